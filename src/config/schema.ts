@@ -1,0 +1,50 @@
+import { z } from "zod";
+
+const weight = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(100).default(fallback);
+const globs = z.array(z.string().min(1).max(200)).max(200).default([]);
+
+/** A repository may pick a model by name. A folder or a host is the operator's to give. */
+const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama:\w[\w./:-]*)$/;
+
+export const configSchema = z
+  .strictObject({
+    version: z.literal(1, "this codegloss reads version 1").default(1).describe("The version of this file's format."),
+    model: z
+      .string()
+      .regex(MODEL_NAME, "expected ollama:NAME, embedded, embedded:OWNER/NAME or none")
+      .optional()
+      .describe("The model that writes explanations. The --model flag and the Action's input come before it."),
+    ignore: globs.describe("Globs of files to leave out, beside generated and vendored ones."),
+    tests: globs.describe("Globs of test files, beside the usual ones. Their changes are listed, not explained."),
+    maxComments: z.int().min(0).max(30).default(10).describe("The most inline comments on one request."),
+    maxExplanations: z
+      .int()
+      .min(0)
+      .max(100)
+      .default(30)
+      .describe("The most changes that the model explains in one review. The rest keep their facts."),
+    shots: z
+      .strictObject({
+        k: z.int().min(0).max(30).default(10).describe("The most documented units shown to the model."),
+        weights: z
+          .strictObject({
+            function: weight(1),
+            library: weight(1),
+            class: weight(1),
+            dataStructure: weight(1),
+            algorithm: weight(1),
+            variable: weight(0),
+            value: weight(0),
+            dataType: weight(0),
+          })
+          .prefault({})
+          .describe("How much each type of shared entity counts when shots are ranked."),
+      })
+      .prefault({})
+      .describe("How documented code is picked for the prompt."),
+  })
+  .meta({ title: "codegloss configuration (.codegloss.yml)" });
+
+export type Config = z.infer<typeof configSchema>;
+
+export const defaultConfig: Config = configSchema.parse({});

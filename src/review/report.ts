@@ -1,0 +1,99 @@
+import type { Fact } from "../changes/facts/fact.js";
+import type { Status } from "../changes/match.js";
+import type { Explanation, Outcome } from "../explain/outcome.js";
+import type { LanguageName, UnitKind } from "../languages/language.js";
+import type { Skipped } from "../sources/read.js";
+
+export type { Explanation, Fact, Outcome, Skipped, Status };
+
+export interface ShotReference {
+  path: string;
+  name: string;
+  /** In the merge base. */
+  startLine: number;
+  score: number;
+  shared: string[];
+  /** From the pool that ships with codegloss, so there is no such file in the repository. */
+  starter: boolean;
+}
+
+export interface Example {
+  call: string;
+  before: string;
+  after: string;
+  differs: boolean;
+}
+
+export interface ExplainedUnit extends Outcome {
+  id: string;
+  path: string;
+  name: string;
+  kind: UnitKind;
+  language: LanguageName;
+  /** From 1, inclusive. In head, or in base for a removed unit. */
+  startLine: number;
+  endLine: number;
+  stage: string | null;
+  /** The best one last. */
+  shots: ShotReference[];
+  examples: Example[];
+  affects: string[];
+}
+
+/**
+ * Where a change is told:
+ * - `inline`: in a comment of its own;
+ * - `summary`: in the summary, since it ranks below the cap on comments or needs no more than a line;
+ * - `grouped`: with the change named by `sameAs`, which made the same edit;
+ * - `housekeeping`, `test`: by name, in a line of the summary;
+ * - `silent`: only counted.
+ */
+export type Placement = "inline" | "summary" | "grouped" | "housekeeping" | "test" | "silent";
+
+export interface Change extends ExplainedUnit {
+  status: Status;
+  facts: Fact[];
+  /** Where the unit was in base; null if it was added. */
+  before: { path: string; name: string; startLine: number; endLine: number } | null;
+  /** Hashes of the syntax, blind to layout, comments and line numbers. Empty where the unit does not exist. */
+  baseHash: string;
+  headHash: string;
+  /** Lines of the unit whose code was deleted from base or added in head, in order. */
+  changedLines: { base: number[]; head: number[] };
+  placement: Placement;
+  sameAs: string | null;
+}
+
+export interface Report {
+  version: 1;
+  /** The merge base. */
+  base: string;
+  head: string;
+  /** The working tree was reviewed, and `head` is the commit that it stands on. */
+  workingTree: boolean;
+  /** The most important first. */
+  changes: Change[];
+  skipped: Skipped[];
+  warnings: string[];
+  /** False while a fuller report is still to come. */
+  complete: boolean;
+}
+
+export interface ExplainReport {
+  version: 1;
+  units: ExplainedUnit[];
+  skipped: Skipped[];
+  warnings: string[];
+}
+
+/** What one comment speaks of: a change, and the others that made the same edit. */
+export interface Topic {
+  lead: Change;
+  others: Change[];
+}
+
+export function topicsOf(report: Report, placement: Placement): Topic[] {
+  return report.changes
+    .filter((change) => change.placement === placement)
+    .map((lead) => ({ lead, others: report.changes.filter((change) => change.sameAs === lead.id) }));
+}

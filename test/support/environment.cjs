@@ -1,0 +1,9 @@
+const { TestEnvironment } = require("jest-environment-node");
+
+// ONNX Runtime checks tensors with instanceof, which fails on the typed arrays of jest's own realm.
+module.exports = class extends TestEnvironment {
+  async setup() {
+    await super.setup();
+    Object.assign(this.global, { Float32Array, Float64Array, BigInt64Array, Int32Array, Uint8Array, ArrayBuffer });
+  }
+};
