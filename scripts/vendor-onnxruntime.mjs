@@ -1,0 +1,32 @@
+// onnxruntime-node's install script downloads CUDA libraries from NuGet and fails the whole install where it cannot.
+// A package cannot switch off the script of a dependency, so the runtime is a devDependency and ships as a copy.
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const scripts = dirname(fileURLToPath(import.meta.url));
+const source = dirname(createRequire(import.meta.url).resolve("onnxruntime-node/package.json"));
+const target = join(scripts, "..", "vendor", "onnxruntime");
+const { version } = JSON.parse(readFileSync(join(source, "package.json"), "utf8"));
+
+// A published package serves every platform. Any other build is for the machine that makes it, at a sixth of the size.
+const binaries = process.env.npm_command === "publish" ? "bin" : join("bin", "napi-v6", process.platform, process.arch);
+const needed = (path) => !/\.(map|d\.ts)$|_providers_/.test(path);
+
+rmSync(target, { recursive: true, force: true });
+mkdirSync(target, { recursive: true });
+for (const folder of ["dist", binaries]) {
+  if (existsSync(join(source, folder))) {
+    cpSync(join(source, folder), join(target, folder), { recursive: true, filter: needed });
+  } else {
+    console.warn(`ONNX Runtime has no build for ${process.platform}/${process.arch}. Use Ollama for explanations.`);
+  }
+}
+writeFileSync(join(target, "package.json"), JSON.stringify({ version, type: "commonjs", main: "dist/index.js" }));
+
+// The npm package holds no licence file, and its terms are word for word those of our own.
+const notice = readFileSync(join(scripts, "..", "LICENSE"), "utf8")
+  .replace(/^Copyright .*$/m, "Copyright (c) Microsoft Corporation")
+  .concat(`\nThird-party notices: https://github.com/microsoft/onnxruntime/blob/v${version}/ThirdPartyNotices.txt\n`);
+writeFileSync(join(target, "LICENSE"), notice);

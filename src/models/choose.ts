@@ -1,0 +1,46 @@
+import type { Progress } from "../progress.js";
+import { type Model, ModelUnavailable } from "./model.js";
+import type { ModelSettings } from "./settings.js";
+import { DEFAULT_EMBEDDED, DEFAULT_OLLAMA_MODEL, type EmbeddedSpec, parseSpec } from "./spec.js";
+
+interface ChooseOptions {
+  /** The answers will be posted where others read them. */
+  posting: boolean;
+  progress?: Progress;
+}
+
+/**
+ * Null for `none`. Otherwise a function that opens the model or throws ModelUnavailable, so that a run with nothing to
+ * explain loads nothing. A malformed spec is a UsageError at once.
+ */
+export function chooseModel(
+  spec: string | undefined,
+  settings: ModelSettings,
+  options: ChooseOptions,
+): (() => Promise<Model>) | null {
+  if (spec === undefined) return () => openDefault(settings, options);
+  const parsed = parseSpec(spec);
+  if (parsed.kind === "none") return null;
+  if (parsed.kind === "ollama") return () => openOllama(parsed.name, settings);
+  return () => openEmbedded(parsed, settings, options.progress);
+}
+
+async function openDefault(settings: ModelSettings, { posting, progress }: ChooseOptions): Promise<Model> {
+  try {
+    return await openOllama(DEFAULT_OLLAMA_MODEL, settings);
+  } catch (error) {
+    if (!(error instanceof ModelUnavailable)) throw error;
+    if (!posting) return openEmbedded(DEFAULT_EMBEDDED, settings, progress);
+    throw new ModelUnavailable(
+      `The embedded model is wrong too often to post unasked: set the model to "embedded", or use Ollama. ${error.message}`,
+    );
+  }
+}
+
+async function openOllama(name: string, settings: ModelSettings): Promise<Model> {
+  return (await import("./ollama/engine.js")).openOllama(name, settings);
+}
+
+async function openEmbedded(_spec: EmbeddedSpec, _settings: ModelSettings, _progress?: Progress): Promise<Model> {
+  throw new ModelUnavailable("This build has no embedded engine. Use ollama:NAME.");
+}
