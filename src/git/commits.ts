@@ -1,0 +1,44 @@
+import { UsageError } from "../errors.js";
+import { GitError, git, gitOrNull } from "./run.js";
+
+/** The top of the working tree that holds `dir`, or the git directory itself if it is bare. */
+export async function findRepository(dir: string): Promise<string> {
+  try {
+    return (
+      (await gitOrNull(dir, ["rev-parse", "--show-toplevel"])) ?? (await git(dir, ["rev-parse", "--absolute-git-dir"]))
+    );
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    const cause = error.message.replace(/^.*?fatal: /, "");
+    throw new UsageError(`Cannot read ${dir} as a git repository (${cause}). Run this inside one, or pass --repo.`);
+  }
+}
+
+function commitOrNull(repo: string, ref: string): Promise<string | null> {
+  return gitOrNull(repo, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
+}
+
+export async function resolveCommit(repo: string, ref: string): Promise<string> {
+  const commit = await commitOrNull(repo, ref);
+  if (commit) return commit;
+  if (ref === "HEAD") throw new UsageError("This repository has no commit yet. Make one, or use codegloss explain.");
+  throw new UsageError(`"${ref}" is not a commit in this repository. Check the name, or fetch it.`);
+}
+
+/** The branch that a request would most likely target. */
+export async function defaultBase(repo: string): Promise<string> {
+  for (const ref of ["origin/HEAD", "origin/main", "origin/master", "main", "master"]) {
+    if (await commitOrNull(repo, ref)) return ref;
+  }
+  return "HEAD";
+}
+
+/** Git's empty tree stands for "before everything", and is its own merge base. */
+export async function mergeBase(repo: string, base: string, head: string): Promise<string> {
+  const found = await gitOrNull(repo, ["merge-base", "--end-of-options", base, head]);
+  if (found) return found;
+  if (base === (await git(repo, ["hash-object", "-t", "tree", "--stdin"]))) return base;
+  const shallow = (await git(repo, ["rev-parse", "--is-shallow-repository"])) === "true";
+  const remedy = shallow ? "This clone is shallow. Run: git fetch --unshallow" : "Pick another base.";
+  throw new UsageError(`${base.slice(0, 7)} and ${head.slice(0, 7)} share no history. ${remedy}`);
+}

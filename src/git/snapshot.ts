@@ -1,0 +1,85 @@
+import { lstat, readFile, realpath } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { git, gitBytes } from "./run.js";
+
+export interface Entry {
+  path: string;
+  type: "file" | "symlink" | "submodule";
+  size: number;
+  /** Absent for a file that differs from the commit that the working tree stands on. */
+  blob?: string;
+}
+
+/** The files of a commit, or of the working tree. */
+export interface Snapshot {
+  entries: Map<string, Entry>;
+  read(entries: Entry[]): Promise<(Buffer | Error)[]>;
+}
+
+const TYPES: Record<string, Entry["type"]> = { "120000": "symlink", "160000": "submodule" };
+
+function records(output: string): string[] {
+  return output.split("\0").filter(Boolean);
+}
+
+export async function commitSnapshot(repo: string, commit: string): Promise<Snapshot> {
+  const entries = new Map<string, Entry>();
+  for (const record of records(await git(repo, ["ls-tree", "-r", "-z", "--long", "--full-tree", commit]))) {
+    const [, mode = "", blob, size, path = ""] = record.match(/^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s) ?? [];
+    entries.set(path, { path, type: TYPES[mode] ?? "file", size: Number(size) || 0, blob });
+  }
+  return { entries, read: (wanted) => readBlobs(repo, wanted) };
+}
+
+async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
+  if (entries.length === 0) return [];
+  const input = entries.map((entry) => `${entry.blob}\n`).join("");
+  const output = await gitBytes(repo, ["cat-file", "--batch"], { input });
+  let offset = 0;
+  return entries.map(() => {
+    const start = output.indexOf("\n", offset) + 1;
+    const size = Number(output.toString("latin1", offset, start).split(" ")[2]);
+    offset = Number.isNaN(size) ? start : start + size + 1;
+    return Number.isNaN(size)
+      ? new Error("its content is missing from this clone")
+      : output.subarray(start, start + size);
+  });
+}
+
+/** Tracked files and untracked ones that are not ignored. `head` is absent in a repository with no commit. */
+export async function workingTreeSnapshot(repo: string, head: string | null): Promise<Snapshot> {
+  const { entries } = head ? await commitSnapshot(repo, head) : { entries: new Map<string, Entry>() };
+  const listings = await Promise.all([
+    git(repo, head ? ["diff-index", "--name-only", "-z", "--ignore-submodules", head] : ["ls-files", "-z"]),
+    git(repo, ["ls-files", "-z", "--others", "--exclude-standard"]),
+  ]);
+  const root = await realpath(repo);
+  for (const path of listings.flatMap(records)) {
+    const full = join(root, path);
+    const stats = await lstat(full).catch(() => undefined);
+    const behindLink = stats && (await realpath(dirname(full))) !== dirname(full);
+    if (stats?.isSymbolicLink() || behindLink) entries.set(path, { path, type: "symlink", size: 0 });
+    else if (stats?.isFile()) entries.set(path, { path, type: "file", size: stats.size });
+    else entries.delete(path);
+  }
+  async function read(wanted: Entry[]): Promise<(Buffer | Error)[]> {
+    const blobs = await readBlobs(
+      repo,
+      wanted.filter((entry) => entry.blob),
+    );
+    const contents: (Buffer | Error)[] = [];
+    for (const { path, blob } of wanted) {
+      const content = blob ? blobs.shift() : await readFile(join(root, path)).catch((error) => new Error(error.code));
+      contents.push(content ?? new Error("its content is missing from this clone"));
+    }
+    return contents;
+  }
+  return { entries, read };
+}
+
+/** One small file's text, or undefined if the snapshot has no such regular file. */
+export async function readText(snapshot: Snapshot, path: string): Promise<string | undefined> {
+  const entry = snapshot.entries.get(path);
+  const [content] = entry?.type === "file" ? await snapshot.read([entry]) : [];
+  return content && !(content instanceof Error) ? new TextDecoder().decode(content) : undefined;
+}

@@ -1,0 +1,113 @@
+import type { RawNode } from "./parser.js";
+import type { Source } from "./source.js";
+import type { Syntax } from "./syntax.js";
+
+export type LanguageName = "python" | "r";
+export type UnitKind = "function" | "block";
+
+/** A function, a method, a class without its methods, or a run of top-level statements. */
+export interface Unit {
+  id: string;
+  file: ParsedFile;
+  name: string;
+  /** What tells it from other definitions of the name: a dispatch decorator or a signature. */
+  variant: string;
+  form: "function" | "class" | "statements";
+  /** The class of a method. */
+  owner: string | undefined;
+  startLine: number;
+  endLine: number;
+  /** The lines of its code, without a docstring or the units inside it. */
+  lines: number[];
+  /** Without the unit's own name, so that a renamed unit keeps its shape. */
+  syntax: Syntax;
+  /** Its docstring, or the comments above it, as written. */
+  documentation: string;
+}
+
+export interface ParsedFile {
+  path: string;
+  language: Language;
+  source: Source;
+  /** What each name that the file imports stands for. */
+  imports: Map<string, Import>;
+  units: Unit[];
+}
+
+export interface Import {
+  /** The name that it binds; empty if it binds none. */
+  local: string;
+  module: string;
+  member?: string;
+}
+
+/** A function or class that a statement defines. */
+export interface Definition {
+  name: string;
+  variant?: string;
+  owner?: string;
+  form: "function" | "class";
+  /** The part of the statement that belongs to it. */
+  whole: Syntax;
+  syntax: Syntax;
+}
+
+export interface CallSite {
+  file: ParsedFile;
+  /** The unit that makes the call. */
+  unit: Unit;
+  call: Syntax;
+  parent: Syntax | undefined;
+}
+
+/** The parameter that each positional argument reaches, or why the call fails. */
+export type Binding = { positions: string[] } | { failure: string };
+
+export interface Vocabulary {
+  keywords: ReadonlySet<string>;
+  /** From the name of a function, or the type of a node, to the entity that it shows. */
+  dataStructures: ReadonlyMap<string, string>;
+  algorithms: ReadonlyMap<string, string>;
+  dataTypes: ReadonlyMap<string, string>;
+}
+
+/** All that the rest of the product may ask about a language. */
+export interface Language {
+  name: LanguageName;
+  title: string;
+  extension: RegExp;
+  grammar: string;
+  testFiles: string[];
+  vocabulary: Vocabulary;
+  /** The file's top-level statements. */
+  normalise(root: RawNode, text: string): Syntax[];
+  definitionsIn(statement: Syntax, source: Source): Definition[];
+  /** What this one node imports. */
+  importsOf(node: Syntax): Import[];
+  /** A top-level statement that only declares: imports, exported names, placeholders for documentation. */
+  isDeclaration(statement: Syntax): boolean;
+  /** The function and library behind a name such as `np.mean` or `dplyr::filter`. */
+  resolve(node: Syntax, file: ParsedFile): { name: string; library?: string } | undefined;
+  /** The class that a call makes an object of. */
+  classMadeBy(call: Syntax): string | undefined;
+  /** The opening paragraph of some documentation, without its markup. */
+  summarise(documentation: string): string;
+  isPublic(unit: Unit): boolean;
+  /** The name that callers write. */
+  calledAs(unit: Unit): string;
+  /** True only when the call surely means this function. */
+  reaches(site: CallSite, target: Unit): boolean;
+  /** Undefined where the call or the function hides its arguments. */
+  bind(site: CallSite, target: Unit): Binding | undefined;
+}
+
+export function kindOf(unit: Unit): UnitKind {
+  return unit.form === "function" ? "function" : "block";
+}
+
+/** `{ sorting: "sort order" }` as a map from `sort` and `order` to `sorting`. */
+export function lookup(groups: Record<string, string>): Map<string, string> {
+  return new Map(
+    Object.entries(groups).flatMap(([entity, names]) => names.split(" ").map((name) => [name, entity] as const)),
+  );
+}

@@ -1,0 +1,94 @@
+import { createRequire } from "node:module";
+import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
+import { LIMITS } from "../limits.js";
+
+export interface Span {
+  /** Offsets in UTF-16 code units, as `String.slice` takes them. */
+  start: number;
+  end: number;
+}
+
+/** A node as the grammar gives it, copied out of WebAssembly memory. */
+export interface RawNode extends Span {
+  type: string;
+  field: string;
+  named: boolean;
+  children: RawNode[];
+}
+
+export class ParseFailure extends Error {
+  constructor(
+    message: string,
+    /** Where the syntax error is; absent when a limit was passed. */
+    readonly line?: number,
+  ) {
+    super(message);
+  }
+}
+
+let runtime: Promise<void> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+async function loadParser(grammar: string): Promise<Parser> {
+  runtime ??= Parser.init();
+  await runtime;
+  return new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(grammar)));
+}
+
+export async function parseRaw(grammar: string, text: string): Promise<{ root: RawNode; comments: Span[] }> {
+  const loading = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, loading);
+  const parser = await loading;
+  const deadline = Date.now() + LIMITS.parseSeconds * 1000;
+  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    throw new ParseFailure(`took more than ${LIMITS.parseSeconds} seconds to parse`);
+  }
+  const cursor = tree.walk();
+  try {
+    if (tree.rootNode.hasError) {
+      const line = errorLine(cursor);
+      throw new ParseFailure(`syntax error near line ${line}`, line);
+    }
+    const comments: Span[] = [];
+    return { root: copy(cursor, comments, 0), comments };
+  } finally {
+    cursor.delete();
+    tree.delete();
+  }
+}
+
+function errorLine(cursor: TreeCursor): number {
+  let node = cursor.currentNode;
+  for (;;) {
+    const child = node.children.find((candidate) => candidate.hasError);
+    if (!child) return node.startPosition.row + 1;
+    node = child;
+  }
+}
+
+function copy(cursor: TreeCursor, comments: Span[], depth: number): RawNode {
+  if (depth > LIMITS.nesting) throw new ParseFailure(`nested more than ${LIMITS.nesting} levels deep`);
+  const node: RawNode = {
+    type: cursor.nodeType,
+    field: cursor.currentFieldName ?? "",
+    named: cursor.nodeIsNamed,
+    start: cursor.startIndex,
+    end: cursor.endIndex,
+    children: [],
+  };
+  if (cursor.gotoFirstChild()) {
+    do {
+      const child = copy(cursor, comments, depth + 1);
+      if (child.type === "comment") comments.push(child);
+      else if (child.type !== "line_continuation") node.children.push(child);
+    } while (cursor.gotoNextSibling());
+    cursor.gotoParent();
+  }
+  return node;
+}
+
+export function rawField(node: RawNode | undefined, field: string): RawNode | undefined {
+  return node?.children.find((child) => child.field === field);
+}

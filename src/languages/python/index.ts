@@ -1,0 +1,48 @@
+import { firstParagraph, summariseComments } from "../comments.js";
+import type { Language, Unit } from "../language.js";
+import { calleeName, type Syntax } from "../syntax.js";
+import { bind, calledAs, reaches } from "./calls.js";
+import { definitionsIn } from "./definitions.js";
+import { importsOf, isDeclaration, resolve } from "./imports.js";
+import { normalise } from "./normalise.js";
+import { vocabulary } from "./vocabulary.js";
+
+/** Where a Google, NumPy or Sphinx docstring leaves its prose. */
+const SECTION = /^(>>>|:\w+.*:|(Args|Arguments|Parameters|Returns|Yields|Raises|Examples?|Notes?):?$|-{3,})/;
+
+function summarise(documentation: string): string {
+  if (documentation.startsWith("#")) return summariseComments(documentation);
+  const lines = documentation.split("\n").map((line) => line.trim());
+  return firstParagraph(lines, SECTION)
+    .join(" ")
+    .replace(/:\w+:(?=`)/g, "")
+    .replaceAll("``", "`");
+}
+
+function classMadeBy(call: Syntax): string | undefined {
+  return calleeName(call)?.match(/^\p{Lu}.*/u)?.[0];
+}
+
+function isPublic(unit: Unit): boolean {
+  return !unit.name.split(".").some((part) => part.startsWith("_") && !part.endsWith("__"));
+}
+
+export const python: Language = {
+  name: "python",
+  title: "Python",
+  extension: /\.py$/i,
+  grammar: "tree-sitter-python/tree-sitter-python.wasm",
+  testFiles: ["**/test_*.py", "**/*_test.py", "**/conftest.py", "**/{test,tests}/**/*.py"],
+  vocabulary,
+  normalise,
+  definitionsIn,
+  importsOf,
+  isDeclaration,
+  resolve,
+  classMadeBy,
+  summarise,
+  isPublic,
+  calledAs,
+  reaches,
+  bind,
+};

@@ -1,0 +1,52 @@
+import { firstParagraph, summariseComments } from "../comments.js";
+import type { Language, Unit } from "../language.js";
+import { calleeName, dottedName, type Syntax } from "../syntax.js";
+import { bind, calledAs, reaches } from "./calls.js";
+import { CLASS_MAKERS, definitionsIn } from "./definitions.js";
+import { importsOf, isDeclaration, resolve } from "./imports.js";
+import { normalise } from "./normalise.js";
+import { vocabulary } from "./vocabulary.js";
+
+function summarise(documentation: string): string {
+  const roxygen = documentation.split("\n").filter((line) => /^#+'/.test(line));
+  if (roxygen.length === 0) return summariseComments(documentation);
+  const lines = roxygen.map((line) => line.replace(/^#+'\s*(@(title|description)\b)?/, "").trim());
+  return firstParagraph(lines, /^@/)
+    .join(" ")
+    .replace(/\\(?:code|link|pkg|emph)\{([^{}]*)\}/g, "$1");
+}
+
+function classMadeBy(call: Syntax): string | undefined {
+  const [callee, first] = call.children;
+  const name = calleeName(call) ?? "";
+  if (name === "new" && callee?.value === "$") return dottedName(callee.children[0]);
+  const namesClass = name === "new" || name === "setClass" || CLASS_MAKERS.has(name);
+  const argument = namesClass ? first : call.children.find((child) => name === "structure" && child.value === "class");
+  return argument?.children[0]?.type === "string" ? argument.children[0].value : undefined;
+}
+
+/** In a package only what is exported; in a script everything. */
+function isPublic(unit: Unit): boolean {
+  if (unit.owner) return unit.variant !== "private";
+  return /(^|\/)R\/[^/]+$/.test(unit.file.path) ? /@export\b/.test(unit.documentation) : !unit.name.startsWith(".");
+}
+
+export const r: Language = {
+  name: "r",
+  title: "R",
+  extension: /\.r$/i,
+  grammar: "@davisvaughan/tree-sitter-r/tree-sitter-r.wasm",
+  testFiles: ["**/{tests,testthat,tinytest}/**/*.r"],
+  vocabulary,
+  normalise,
+  definitionsIn,
+  importsOf,
+  isDeclaration,
+  resolve,
+  classMadeBy,
+  summarise,
+  isPublic,
+  calledAs,
+  reaches,
+  bind,
+};

@@ -1,0 +1,42 @@
+import { lookup, type Vocabulary } from "../language.js";
+
+export const vocabulary: Vocabulary = {
+  keywords: new Set("if else repeat while function for in next break return TRUE FALSE NULL Inf NaN NA".split(" ")),
+  dataStructures: lookup({
+    vector: "c vector seq seq_len seq_along rep",
+    list: "list list2 as.list lapply",
+    matrix: "matrix as.matrix diag",
+    array: "array",
+    "data frame": "data.frame as.data.frame tibble as_tibble tribble data.table read.csv read_csv fread read_excel",
+    factor: "factor as.factor ordered levels",
+    table: "table xtabs",
+    environment: "new.env",
+    "time series": "ts xts zoo",
+  }),
+  algorithms: lookup({
+    sorting: "sort order arrange rank setorder",
+    search: "match findInterval",
+    join: "merge left_join right_join inner_join full_join anti_join semi_join",
+    aggregation: "aggregate tapply summarise summarize group_by count Reduce",
+    reshaping: "pivot_longer pivot_wider gather spread melt dcast reshape",
+    "pattern matching": "grep grepl sub gsub regexpr regmatches str_detect str_replace str_extract",
+    regression: "lm glm nls gam lmer glmer lme brm coxph glmnet loess",
+    "hypothesis test": "t.test wilcox.test chisq.test fisher.test kruskal.test shapiro.test aov anova Anova",
+    correlation: "cor cor.test cov",
+    clustering: "kmeans hclust dbscan",
+    decomposition: "prcomp princomp svd eigen qr chol fft factanal",
+    "tree ensemble": "randomForest ranger xgboost gbm",
+    optimisation: "optim optimize optimise nlm uniroot",
+    interpolation: "approx approxfun spline splinefun",
+    sampling: "sample sample_n slice_sample boot replicate",
+    combinatorics: "combn expand.grid",
+  }),
+  dataTypes: lookup({
+    character: "character as.character is.character <string>",
+    numeric: "numeric as.numeric is.numeric double as.double <number>",
+    integer: "integer as.integer is.integer",
+    logical: "logical as.logical is.logical TRUE FALSE",
+    null: "NULL",
+    date: "as.Date as.POSIXct as.POSIXlt difftime",
+  }),
+};

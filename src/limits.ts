@@ -1,0 +1,7 @@
+/** Past each of these, a file is named in `skipped` with the reason, and the rest is still reviewed. */
+export const LIMITS = {
+  fileBytes: 1_000_000,
+  nesting: 1000,
+  parseSeconds: 10,
+  changedUnits: 2000,
+} as const;
