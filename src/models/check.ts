@@ -1,6 +1,6 @@
 import { ModelUnavailable } from "./model.js";
 import type { ModelSettings } from "./settings.js";
-import { DEFAULT_OLLAMA_MODEL, parseSpec } from "./spec.js";
+import { DEFAULT_EMBEDDED, DEFAULT_OLLAMA_MODEL, type EmbeddedSpec, parseSpec } from "./spec.js";
 
 export interface Check {
   ok: boolean;
@@ -9,9 +9,32 @@ export interface Check {
 
 /** What `chooseModel` would use, and what to mend. Downloads and loads no weights. */
 export async function checkModel(spec: string | undefined, settings: ModelSettings): Promise<Check[]> {
-  const parsed = parseSpec(spec ?? "ollama");
+  if (spec === undefined) return checkDefault(settings);
+  const parsed = parseSpec(spec);
   if (parsed.kind === "none") return [{ ok: true, text: "No model is used: reports hold facts, but no explanations." }];
-  return checkOllama(parsed.kind === "ollama" ? parsed.name : DEFAULT_OLLAMA_MODEL, settings);
+  return parsed.kind === "ollama" ? checkOllama(parsed.name, settings) : checkEmbedded(parsed, settings);
+}
+
+async function checkDefault(settings: ModelSettings): Promise<Check[]> {
+  const ollama = await checkOllama(DEFAULT_OLLAMA_MODEL, settings);
+  if (ollama[0]?.ok) return ollama;
+  return [
+    ...(await checkEmbedded(DEFAULT_EMBEDDED, settings)),
+    {
+      ok: true,
+      text: `It serves the terminal. To post explanations, set the model to "embedded", or use Ollama. ${ollama[0]?.text}`,
+    },
+  ];
+}
+
+async function checkEmbedded(spec: EmbeddedSpec, settings: ModelSettings): Promise<Check[]> {
+  const { describeEmbedded } = await import("./embedded/describe.js");
+  return [await describeEmbedded(spec, settings).then((text) => ({ ok: true, text }), failed)];
+}
+
+function failed(error: unknown): Check {
+  if (!(error instanceof ModelUnavailable)) throw error;
+  return { ok: false, text: error.message };
 }
 
 async function checkOllama(name: string, settings: ModelSettings): Promise<Check[]> {
@@ -24,8 +47,7 @@ async function checkOllama(name: string, settings: ModelSettings): Promise<Check
     if (version === "0.0.0" || version.localeCompare("0.12.4", "en", { numeric: true }) >= 0) return [found];
     return [found, { ok: false, text: "Ollama before 0.12.4 cuts long prompts without saying so. Upgrade it." }];
   } catch (error) {
-    if (!(error instanceof ModelUnavailable)) throw error;
-    return [{ ok: false, text: error.message }];
+    return [failed(error)];
   } finally {
     await server.close();
   }

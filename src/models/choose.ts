@@ -41,6 +41,6 @@ async function openOllama(name: string, settings: ModelSettings): Promise<Model>
   return (await import("./ollama/engine.js")).openOllama(name, settings);
 }
 
-async function openEmbedded(_spec: EmbeddedSpec, _settings: ModelSettings, _progress?: Progress): Promise<Model> {
-  throw new ModelUnavailable("This build has no embedded engine. Use ollama:NAME.");
+async function openEmbedded(spec: EmbeddedSpec, settings: ModelSettings, progress?: Progress): Promise<Model> {
+  return (await import("./embedded/engine.js")).openEmbedded(spec, settings, progress);
 }

@@ -1,0 +1,97 @@
+import { z } from "zod";
+
+const size = z.int().positive();
+const factor = z.number().positive();
+
+const ropeSchema = z.preprocess(
+  // Older configs say `type`.
+  (rope: { type?: unknown } | null | undefined) => ({ rope_type: rope?.type ?? "default", ...rope }),
+  z
+    .discriminatedUnion(
+      "rope_type",
+      [
+        z.object({ rope_type: z.literal("default") }),
+        z.object({ rope_type: z.literal("linear"), factor }),
+        z.object({
+          rope_type: z.literal("llama3"),
+          factor,
+          low_freq_factor: factor,
+          high_freq_factor: factor,
+          original_max_position_embeddings: size,
+        }),
+      ],
+      "expected default, linear or llama3",
+    )
+    .and(z.object({ rope_theta: factor.optional() })),
+);
+
+const configSchema = z.object({
+  model_type: z.enum(["llama", "qwen2"], "only llama and qwen2 are supported"),
+  quantization_config: z.null("the weights must not be quantised already").optional(),
+  hidden_act: z.literal("silu").optional(),
+  use_sliding_window: z.literal(false).optional(),
+  mlp_bias: z.literal(false).optional(),
+  attention_bias: z.literal(false).optional(),
+  hidden_size: size.multipleOf(16),
+  intermediate_size: size.multipleOf(16),
+  num_hidden_layers: size.max(256),
+  num_attention_heads: size,
+  num_key_value_heads: size.nullish(),
+  head_dim: size.multipleOf(8).nullish(),
+  vocab_size: size,
+  max_position_embeddings: size,
+  rms_norm_eps: factor,
+  tie_word_embeddings: z.boolean().default(false),
+  rope_theta: factor.default(10_000),
+  rope_scaling: ropeSchema.prefault({}),
+  // Where transformers 5 puts both of the above.
+  rope_parameters: ropeSchema.optional(),
+});
+
+export interface Architecture {
+  layers: number;
+  hidden: number;
+  intermediate: number;
+  heads: number;
+  keyHeads: number;
+  headSize: number;
+  vocabulary: number;
+  positions: number;
+  epsilon: number;
+  /** The embedding matrix doubles as the output layer. */
+  tied: boolean;
+  /** Queries, keys and values have a bias. */
+  biased: boolean;
+  /** Radians per position, for each pair of a head's channels. */
+  frequencies: number[];
+}
+
+/** Reads a config.json. */
+export const architectureSchema: z.ZodType<Architecture> = configSchema.transform((config) => {
+  const headSize = config.head_dim ?? config.hidden_size / config.num_attention_heads;
+  const rope = config.rope_parameters ?? config.rope_scaling;
+  const theta = rope.rope_theta ?? config.rope_theta;
+  return {
+    layers: config.num_hidden_layers,
+    hidden: config.hidden_size,
+    intermediate: config.intermediate_size,
+    heads: config.num_attention_heads,
+    keyHeads: config.num_key_value_heads ?? config.num_attention_heads,
+    headSize,
+    vocabulary: config.vocab_size,
+    positions: config.max_position_embeddings,
+    epsilon: config.rms_norm_eps,
+    tied: config.tie_word_embeddings,
+    biased: config.model_type === "qwen2",
+    frequencies: Array.from({ length: headSize / 2 }, (_, pair) => scaled(theta ** ((-2 * pair) / headSize), rope)),
+  };
+});
+
+function scaled(frequency: number, rope: z.infer<typeof ropeSchema>): number {
+  if (rope.rope_type === "default") return frequency;
+  if (rope.rope_type === "linear") return frequency / rope.factor;
+  const turns = (rope.original_max_position_embeddings * frequency) / (2 * Math.PI);
+  const ramp = (turns - rope.low_freq_factor) / (rope.high_freq_factor - rope.low_freq_factor);
+  const kept = Math.min(1, Math.max(0, ramp));
+  return frequency * (kept + (1 - kept) / rope.factor);
+}
