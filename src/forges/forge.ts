@@ -1,0 +1,86 @@
+import type { Remote } from "../git/fetch.js";
+import type { Links } from "../render/markdown.js";
+
+/** A repository on a forge, as far as git and a reader's browser need it. */
+export interface Project {
+  remote: Remote;
+  links(commits: { base: string; head: string }): Links;
+}
+
+/** A pull or merge request as it stands now. */
+export interface Request {
+  head: string;
+  targetBranch: string;
+  open: boolean;
+  fromFork: boolean;
+}
+
+export interface Push {
+  branch: string;
+  /** Null if the push created the branch. */
+  before: string | null;
+  after: string;
+  defaultBranch: string;
+}
+
+/** The changed lines of a file in the forge's own diff, which alone are sure to take a comment. */
+export interface FileDiff {
+  path: string;
+  basePath: string;
+  deleted: number[];
+  added: number[];
+}
+
+export interface Anchor {
+  path: string;
+  basePath: string;
+  side: "base" | "head";
+  line: number;
+}
+
+export interface Draft {
+  anchor: Anchor;
+  body: string;
+}
+
+export interface Comment {
+  id: string;
+  body: string;
+  url: string | null;
+}
+
+/** An inline comment, with the state of the thread that it opens. */
+export interface Thread extends Comment {
+  outdated: boolean;
+  resolved: boolean;
+  answered: boolean;
+}
+
+/**
+ * One request on a forge. Lists hold only what the token's own account wrote, oldest first.
+ * No method repeats a write that may have gone through: it throws `ForgeUnavailable`, and the caller lists again.
+ */
+export interface Forge {
+  maxBodyLength: number;
+  request(): Promise<Request>;
+  diff(): Promise<FileDiff[]>;
+  threads(): Promise<Thread[]>;
+  /** Comments on the request as a whole. */
+  comments(): Promise<Comment[]>;
+  /** Posts what it can, and returns the drafts that the forge will never take at this head. */
+  openThreads(head: string, drafts: Draft[]): Promise<Draft[]>;
+  editThread(id: string, body: string): Promise<void>;
+  deleteThread(id: string): Promise<void>;
+  addComment(body: string): Promise<Comment>;
+  editComment(id: string, body: string): Promise<void>;
+  deleteComment(id: string): Promise<void>;
+}
+
+/** Tells the operator something in one line. The text may hold names from the repository. */
+export type Note = (text: string) => void;
+
+/** Worth another try, but a write may have gone through. */
+export class ForgeUnavailable extends Error {}
+
+/** The token may not do this, or may not see the thing. */
+export class ForgeDenied extends Error {}

@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { messageOf, UsageError } from "../../errors.js";
+import type { Push, Request } from "../forge.js";
+import { commitSchema, pullSchema } from "./schema.js";
+
+export type GitHubEvent =
+  | { kind: "request"; number: number; request: Request }
+  | { kind: "push"; push: Push }
+  | { kind: "ignored"; reason: string };
+
+const NO_COMMIT = /^0+$/;
+const BRANCHES = "refs/heads/";
+
+const requestEventSchema = z.object({ pull_request: z.looseObject({ number: z.int().positive() }) });
+
+const pushEventSchema = z.object({
+  ref: z.string(),
+  before: commitSchema,
+  after: commitSchema,
+  repository: z.object({ default_branch: z.string() }),
+});
+
+export function parseEvent(name: string, payload: unknown): GitHubEvent {
+  if (name === "pull_request" || name === "pull_request_target") {
+    const pull = requestEventSchema.parse(payload).pull_request;
+    return { kind: "request", number: pull.number, request: pullSchema.parse(pull) };
+  }
+  if (name !== "push") return { kind: "ignored", reason: `A ${name} event names no pull request or push.` };
+
+  const { ref, before, after, repository } = pushEventSchema.parse(payload);
+  if (!ref.startsWith(BRANCHES)) return { kind: "ignored", reason: "A tag changes no code." };
+  if (NO_COMMIT.test(after)) return { kind: "ignored", reason: "The push deleted its branch." };
+  const branch = ref.slice(BRANCHES.length);
+  const defaultBranch = repository.default_branch;
+  return { kind: "push", push: { branch, before: NO_COMMIT.test(before) ? null : before, after, defaultBranch } };
+}
+
+/** The event that started this workflow run. */
+export function workflowEvent(env: Record<string, string | undefined>): GitHubEvent {
+  const { GITHUB_EVENT_PATH: path, GITHUB_EVENT_NAME: name } = env;
+  if (!path) return { kind: "ignored", reason: "GITHUB_EVENT_PATH is not set." };
+  try {
+    return parseEvent(name || "pull_request", JSON.parse(readFileSync(path, "utf8")));
+  } catch (error) {
+    const [issue] = error instanceof z.ZodError ? error.issues : [];
+    const cause = issue ? `${issue.path.join(".")}: ${issue.message}` : messageOf(error);
+    throw new UsageError(`The event in GITHUB_EVENT_PATH cannot be read (${cause}).`);
+  }
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { UsageError } from "../../errors.js";
+
+export interface GitHubSettings {
+  token: string;
+  owner: string;
+  repo: string;
+  serverUrl: string;
+  apiUrl: string;
+  graphqlUrl: string;
+}
+
+const PUBLIC_SERVER = "https://github.com";
+const PUBLIC_API = "https://api.github.com";
+const TOKEN_ADVICE = "must be set to a token that can read the repository and write to its pull requests";
+const REPOSITORY_ADVICE = "must be set to OWNER/NAME";
+
+const url = z
+  .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+  .refine((value) => !/^\w+:\/\/[^/]*@/.test(value), "must not hold credentials")
+  .transform((value) => value.replace(/\/+$/, ""))
+  .optional();
+
+const environmentSchema = z.object({
+  GITHUB_TOKEN: z.string(TOKEN_ADVICE).regex(/^[!-~]+$/, TOKEN_ADVICE),
+  GITHUB_REPOSITORY: z.string(REPOSITORY_ADVICE).regex(/^\w[\w.-]*\/(?!\.\.?$)[\w.-]+$/, REPOSITORY_ADVICE),
+  GITHUB_SERVER_URL: url,
+  GITHUB_API_URL: url,
+  GITHUB_GRAPHQL_URL: url,
+});
+
+/** One of the server's and the API's URLs is enough, so that an Enterprise token never goes to github.com by default. */
+export function githubSettingsFrom(env: Record<string, string | undefined>): GitHubSettings {
+  const given = Object.keys(environmentSchema.shape).map((name) => [name, env[name]?.trim() || undefined]);
+  const { data, error } = environmentSchema.safeParse(Object.fromEntries(given));
+  if (error) throw new UsageError(error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`).join(" "));
+
+  const [owner = "", repo = ""] = data.GITHUB_REPOSITORY.split("/");
+  const serverUrl = data.GITHUB_SERVER_URL ?? serverOf(data.GITHUB_API_URL ?? PUBLIC_API);
+  const apiUrl = data.GITHUB_API_URL ?? apiOf(serverUrl);
+  const graphqlUrl = data.GITHUB_GRAPHQL_URL ?? `${apiUrl.replace(/\/api\/v3$/, "/api")}/graphql`;
+  return { token: data.GITHUB_TOKEN, owner, repo, serverUrl, apiUrl, graphqlUrl };
+}
+
+function serverOf(apiUrl: string): string {
+  return apiUrl.endsWith("/api/v3") ? apiUrl.slice(0, -"/api/v3".length) : apiUrl.replace("://api.", "://");
+}
+
+function apiOf(serverUrl: string): string {
+  const hosted = serverUrl === PUBLIC_SERVER || serverUrl.endsWith(".ghe.com");
+  return hosted ? serverUrl.replace("://", "://api.") : `${serverUrl}/api/v3`;
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import type { Change, Outcome, Topic } from "../review/report.js";
+import { digest } from "../text.js";
+
+const VERSION = 1;
+const MARKER = /^<!-- codegloss:([a-z]+) v\d+ ([^\n]*?) -->/;
+
+// Whoever may edit our comments may edit their markers, so an outcome is bounded like a model's answer.
+const outcomeSchema = z.object({
+  explanation: z
+    .object({ text: z.string().max(4000), model: z.string().max(300), trimmed: z.literal(true).optional() })
+    .nullable(),
+  withheld: z.string().max(1000).nullable(),
+});
+
+const threadSchema = z.object({
+  id: z.string(),
+  base: z.string(),
+  head: z.string(),
+  /** A digest of the ids and hashes of every unit that the comment speaks of. */
+  topic: z.string(),
+  /** A digest of their facts, which can change with other code: a broken caller is mended, say. */
+  facts: z.string().catch(""),
+  layers: z.array(z.string()).catch([]),
+  outcome: outcomeSchema.nullable().catch(null),
+});
+
+const summarySchema = z.object({
+  base: z.string().catch(""),
+  head: z.string().catch(""),
+  /** Topics whose comment the forge refused at this head. */
+  refused: z.array(z.string()).catch([]),
+  /** By `changeKey`: the outcomes that no inline comment holds. */
+  outcomes: z.record(z.string(), outcomeSchema.nullable().catch(null)).catch({}),
+});
+
+export type ThreadMarker = z.infer<typeof threadSchema>;
+export type SummaryMarker = z.infer<typeof summarySchema>;
+type Kind = "thread" | "summary" | "review";
+
+export function writeMarker(kind: Kind, data: object): string {
+  // These can occur only inside JSON strings, where they could close the HTML comment or mention someone.
+  const json = JSON.stringify(data).replace(
+    /[<>&@#\u007f-\u009f\u2028\u2029]|-(?=-)/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return `<!-- codegloss:${kind} v${VERSION} ${json} -->`;
+}
+
+export function hasMarker(body: string): boolean {
+  return MARKER.test(body);
+}
+
+/** Any version is read for the fields that we know. Null if the body does not start with a marker of this kind. */
+function readMarker(kind: Kind, body: string): object | null {
+  const [, found, json = ""] = MARKER.exec(body) ?? [];
+  if (found !== kind) return null;
+  try {
+    return z.looseObject({}).parse(JSON.parse(json));
+  } catch {
+    return {};
+  }
+}
+
+export function readThreadMarker(body: string): ThreadMarker | null {
+  return threadSchema.safeParse(readMarker("thread", body)).data ?? null;
+}
+
+export function readSummaryMarker(body: string): SummaryMarker | null {
+  return summarySchema.safeParse(readMarker("summary", body)).data ?? null;
+}
+
+function digestOf(parts: string[]): string {
+  return digest(JSON.stringify(parts));
+}
+
+export function changeKey({ id, baseHash, headHash }: Pick<Change, "id" | "baseHash" | "headHash">): string {
+  return digestOf([id, baseHash, headHash]);
+}
+
+export function outcomeOf({ explanation, withheld }: Outcome): Outcome | null {
+  // Parsing puts the keys in one order, so that an outcome is written the same before and after it was read back.
+  return explanation || withheld ? (outcomeSchema.safeParse({ explanation, withheld }).data ?? null) : null;
+}
+
+export function threadMarkerOf({ lead, others }: Topic): ThreadMarker {
+  const members = [lead, ...others];
+  const present = { facts: true, explanation: lead.explanation !== null, withheld: lead.withheld !== null };
+  return {
+    id: lead.id,
+    base: lead.baseHash,
+    head: lead.headHash,
+    topic: digestOf(members.map(changeKey).sort()),
+    facts: digestOf(members.flatMap((member) => member.facts.map((fact) => fact.text)).sort()),
+    layers: Object.entries(present).flatMap(([layer, has]) => (has ? [layer] : [])),
+    outcome: outcomeOf(lead),
+  };
+}

@@ -1,0 +1,34 @@
+import { type Links, renderSummary } from "../render/markdown.js";
+import type { Report } from "../review/report.js";
+import { changeKey, outcomeOf, type SummaryMarker, writeMarker } from "./marker.js";
+import { commentedIn } from "./plan.js";
+import { type PostedThread, threadOutcomes } from "./posted.js";
+
+export interface SummarySettings {
+  links: Links;
+  maxBodyLength: number;
+  refused: string[];
+}
+
+/** Takes at most half of the body. The least important outcomes are left out, and cost a model call next time. */
+function markerOf(report: Report, threads: PostedThread[], { refused, maxBodyLength }: SummarySettings): string {
+  const inThreads = threadOutcomes(threads);
+  const data: SummaryMarker = { base: report.base, head: report.head, refused, outcomes: {} };
+  let marker = writeMarker("summary", data);
+  for (const change of report.changes) {
+    const outcome = outcomeOf(change);
+    if (!outcome || inThreads.has(changeKey(change))) continue;
+    data.outcomes[changeKey(change)] = outcome;
+    const longer = writeMarker("summary", data);
+    if (longer.length > maxBodyLength / 2) break;
+    marker = longer;
+  }
+  return marker;
+}
+
+export function summaryBody(report: Report, threads: PostedThread[], settings: SummarySettings): string {
+  const marker = `${markerOf(report, threads, settings)}\n`;
+  const commented = commentedIn(report, threads);
+  const maxLength = settings.maxBodyLength - marker.length;
+  return marker + renderSummary(report, { links: settings.links, commented, maxLength });
+}

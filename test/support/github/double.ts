@@ -1,0 +1,110 @@
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect } from "@jest/globals";
+import { temporaryFolder, temporaryRepository } from "../repository.js";
+import { gitIn } from "./git.js";
+import { pullReply } from "./routes.js";
+import { serverOf } from "./server.js";
+
+const running = [];
+afterEach(() => {
+  const stopped = running.splice(0);
+  for (const { server } of stopped) server.close().closeAllConnections();
+  expect(stopped.flatMap(({ state }) => state.violations)).toEqual([]);
+});
+
+/**
+ * A GitHub on loopback until the test ends, with one private repository. Its `main` holds `base`, and pull request 7
+ * commits `head` on it. A request or reply that breaks GitHub's OpenAPI description fails the test.
+ */
+export async function startGitHub(base, head, { enterprise = false, fork = false } = {}) {
+  const root = temporaryFolder();
+  const fullName = "lab/survey";
+  const state: any = {
+    root,
+    fullName,
+    dir: join(root, `${fullName}.git`),
+    pull: { number: 7, state: "open", base: "main", fork },
+    nextId: 3_000_000_000,
+    reviews: [],
+    inline: [],
+    conversation: [],
+    /** Requests as `METHOD /path`, failed ones too. */
+    reads: [],
+    writes: [],
+    /** Each is `{ on, times, status, message, headers, afterWriting, meanwhile }`. */
+    faults: [],
+    violations: [],
+    pageSize: 100,
+    /** Paths that are listed with no patch, as large files are. */
+    withoutPatch: [],
+    /** Paths on which every comment gets a 422, whatever their patch says. */
+    unresolvable: [],
+  };
+  const server = serverOf(state).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  running.push({ server, state });
+  state.serverUrl = `http://127.0.0.1:${(server.address() as any).port}`;
+  state.apiUrl = state.serverUrl + (enterprise ? "/api/v3" : "");
+  state.graphqlUrl = state.serverUrl + (enterprise ? "/api/graphql" : "/graphql");
+  state.home = `${state.serverUrl}/${fullName}`;
+
+  gitIn(root, "init", "--quiet", "--bare", "--initial-branch=main", state.dir);
+  const author = temporaryRepository();
+  const send = (...refs) => author.git("push", "--quiet", "--force", state.dir, ...refs.map((ref) => `HEAD:${ref}`));
+
+  const github = Object.assign(state, {
+    /** A clone that stands on the pull request's branch. */
+    author,
+    /** Commits to the pull request. A fork's commits are on no branch of the repository. */
+    push(files) {
+      state.pull.head = author.commit(files);
+      send("refs/pull/7/head", ...(fork ? [] : ["refs/heads/feature"]));
+      return state.pull.head;
+    },
+    /** Replaces the pull request's commits with one on top of `main`. */
+    forcePush(files) {
+      author.git("reset", "--quiet", "--hard", "main");
+      return github.push(files);
+    },
+    pushToMain(files) {
+      author.git("checkout", "--quiet", "main");
+      const commit = author.commit(files);
+      send("refs/heads/main");
+      author.git("checkout", "--quiet", "feature");
+      return commit;
+    },
+    fail(on, fault) {
+      state.faults.push({ on, times: 1, ...fault });
+    },
+    /** Adds to `reviews`, `inline` or `conversation` as someone else would. */
+    add(list, fields) {
+      state[list].push({ id: state.nextId++, login: "reviewer", ...fields });
+      return state[list].at(-1);
+    },
+    reply: (comment) =>
+      github.add("inline", { ...comment, id: state.nextId++, login: "reviewer", body: "Why?", replyTo: comment.id }),
+    /** The writes since the last call. */
+    takeWrites: () => state.writes.splice(0),
+    pullEvent: () => ({ action: "synchronize", number: 7, pull_request: pullReply(state) }),
+    pushEvent: (ref, before, after) => ({ ref, before, after, repository: { default_branch: "main" } }),
+    eventFile(event) {
+      const path = join(temporaryFolder(), "event.json");
+      writeFileSync(path, JSON.stringify(event));
+      return path;
+    },
+    env: {
+      GITHUB_REPOSITORY: fullName,
+      GITHUB_SERVER_URL: state.serverUrl,
+      GITHUB_API_URL: state.apiUrl,
+      GITHUB_GRAPHQL_URL: state.graphqlUrl,
+    },
+  });
+
+  state.pull.baseWhenOpened = author.commit(base);
+  send("refs/heads/main");
+  author.git("checkout", "--quiet", "-b", "feature");
+  github.push(head);
+  return github;
+}

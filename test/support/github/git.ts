@@ -1,0 +1,66 @@
+import { execFileSync, spawn } from "node:child_process";
+import { buffer } from "node:stream/consumers";
+
+export function gitIn(dir, ...args) {
+  return execFileSync("git", ["-C", dir, "--literal-pathspecs", ...args], { encoding: "utf8", stdio: "pipe" });
+}
+
+/** Answers a request of git's smart protocol for the repositories under `root`. */
+export async function serveGit(root, url, request, body, response) {
+  const backend = spawn("git", ["http-backend"], {
+    stdio: ["pipe", "pipe", "ignore"],
+    env: {
+      PATH: process.env.PATH,
+      GIT_PROJECT_ROOT: root,
+      GIT_HTTP_EXPORT_ALL: "1",
+      GIT_PROTOCOL: request.headers["git-protocol"] ?? "",
+      REQUEST_METHOD: request.method,
+      PATH_INFO: url.pathname,
+      QUERY_STRING: url.search.slice(1),
+      CONTENT_TYPE: request.headers["content-type"] ?? "",
+      HTTP_CONTENT_ENCODING: request.headers["content-encoding"] ?? "",
+    },
+  });
+  backend.stdin.on("error", () => {}).end(body);
+  const output = await buffer(backend.stdout);
+  const end = output.indexOf("\r\n\r\n");
+  const lines = output.subarray(0, end).toString().split("\r\n");
+  const { Status = "200", ...headers } = Object.fromEntries(lines.map((line) => line.split(": ")));
+  response.writeHead(Number.parseInt(Status, 10), headers).end(output.subarray(end + 4));
+}
+
+const STATUSES = { A: "added", D: "removed", M: "modified", R: "renamed", T: "changed" };
+
+/** A pull request's files, as GitHub lists them: from the merge base, with renames, each patch without its header. */
+export function filesOf(dir, base, head) {
+  const range = `${base}...${head}`;
+  const fields = gitIn(dir, "diff", "--name-status", "-M", "-z", range).split("\0");
+  const files = [];
+  while (fields.length > 1) {
+    const status = STATUSES[fields.shift()[0]];
+    const paths = fields.splice(0, status === "renamed" ? 2 : 1);
+    const patch = /^@@[\s\S]*/m.exec(gitIn(dir, "diff", "-M", range, "--", ...paths))?.[0].slice(0, -1);
+    files.push({ filename: paths.at(-1), previous_filename: paths.at(-2), status, patch });
+  }
+  return files;
+}
+
+/** Read from the headers alone, so that the double shares no patch parser with the product. */
+function hunksOf(patch) {
+  return [...(patch ?? "").matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm)].map((match) => ({
+    LEFT: { start: Number(match[1]), count: Number(match[2] ?? 1) },
+    RIGHT: { start: Number(match[3]), count: Number(match[4] ?? 1) },
+  }));
+}
+
+export function isInHunk(patch, side, line) {
+  return hunksOf(patch).some((hunk) => line >= hunk[side].start && line < hunk[side].start + hunk[side].count);
+}
+
+/** Where a line of one commit is in another, or null if it was edited or deleted. */
+export function followLine(dir, from, to, path, line) {
+  const patch = gitIn(dir, "diff", "--unified=0", from, to, "--", path);
+  if (isInHunk(patch, "LEFT", line)) return null;
+  const above = hunksOf(patch).filter(({ LEFT }) => LEFT.start < line);
+  return above.reduce((moved, { LEFT, RIGHT }) => moved + RIGHT.count - LEFT.count, line);
+}

@@ -1,0 +1,156 @@
+import { filesOf, followLine, isInHunk } from "./git.js";
+
+export class Refusal extends Error {
+  constructor(
+    readonly status,
+    message,
+    readonly errors?,
+  ) {
+    super(message);
+  }
+}
+
+const unprocessable = (reason) => new Refusal(422, "Unprocessable Entity", [reason]);
+const userOf = (login) => ({ login, type: login.endsWith("[bot]") ? "Bot" : "User" });
+
+function found(list, id) {
+  const item = list.find((candidate) => candidate.id === Number(id));
+  if (!item) throw new Refusal(404, "Not Found");
+  return item;
+}
+
+function checkedBody(body) {
+  if (!body?.trim()) throw unprocessable("Body can't be blank");
+  if (body.length > 65_536) throw unprocessable("Body is too long (maximum is 65536 characters)");
+  return body.trim();
+}
+
+/** The REST routes of one repository with one pull request. Any token that may write can edit anyone's comment. */
+export function routesOf(state) {
+  const { pull } = state;
+  const files = (head) =>
+    filesOf(state.dir, pull.base, head).map((file) =>
+      state.withoutPatch.includes(file.filename) ? { ...file, patch: undefined } : file,
+    );
+  const isPending = (review) => review.state === "PENDING";
+  const visible = () =>
+    state.inline.filter(({ review }) => !state.reviews.some((r) => r.id === review && isPending(r)));
+  const remove = (list, id) => void list.splice(list.indexOf(found(list, id)), 1);
+
+  const commentReply = (fragment) => (comment) => ({
+    id: comment.id,
+    node_id: `C_${comment.id}`,
+    body: comment.body,
+    user: comment.login === null ? null : userOf(comment.login),
+    html_url: `${state.home}/pull/${pull.number}#${fragment}${comment.id}`,
+  });
+  const issueReply = commentReply("issuecomment-");
+  const inlineReply = (comment) => ({
+    ...commentReply("discussion_r")(comment),
+    path: comment.path,
+    side: comment.side,
+    line: lineNow(state, comment) ?? undefined,
+    original_line: comment.line,
+    in_reply_to_id: comment.replyTo,
+  });
+  const reviewReply = (review) => ({ ...commentReply("pullrequestreview-")(review), state: review.state });
+
+  /** All or nothing, and without naming the culprit. */
+  function addReview(login, { commit_id = pull.head, event, body = "", comments = [] }) {
+    if (state.reviews.some((review) => isPending(review) && review.login === login)) {
+      throw unprocessable("User can only have one pending review per pull request");
+    }
+    const diff = files(commit_id);
+    const checked = comments.map(({ path, line, side = "RIGHT", body }) => {
+      const patch = diff.find((file) => file.filename === path)?.patch;
+      if (!isInHunk(patch, side, line) || state.unresolvable.includes(path)) {
+        throw unprocessable("Line could not be resolved");
+      }
+      return { path, line, side, body: checkedBody(body), login, commit: commit_id };
+    });
+    const review = { id: state.nextId++, login, body, state: event ? "COMMENTED" : "PENDING" };
+    state.reviews.push(review);
+    state.inline.push(...checked.map((comment) => ({ ...comment, id: state.nextId++, review: review.id })));
+    return review;
+  }
+
+  const repository = "/repos/{owner}/{repo}";
+  const pulls = `${repository}/pulls/{pull_number}`;
+  const inline = `${repository}/pulls/comments/{comment_id}`;
+  const conversation = `${repository}/issues/{issue_number}/comments`;
+  const comment = `${repository}/issues/comments/{comment_id}`;
+  return {
+    "GET /user": ({ login }) => {
+      if (login.endsWith("[bot]")) throw new Refusal(403, "Resource not accessible by integration");
+      return userOf(login);
+    },
+    [`GET ${pulls}`]: () => pullReply(state),
+    [`GET ${pulls}/files`]: () => files(pull.head),
+    [`GET ${pulls}/comments`]: () => visible().map(inlineReply),
+    [`POST ${pulls}/comments`]: ({ login, body }) => {
+      addReview(login, { commit_id: body.commit_id, event: "COMMENT", comments: [body] });
+      return inlineReply(state.inline.at(-1));
+    },
+    [`GET ${pulls}/reviews`]: ({ login }) =>
+      state.reviews.filter((review) => !isPending(review) || review.login === login).map(reviewReply),
+    [`POST ${pulls}/reviews`]: ({ login, body }) => {
+      if (body.event === "COMMENT") checkedBody(body.body);
+      return reviewReply(addReview(login, body));
+    },
+    [`GET ${pulls}/reviews/{review_id}/comments`]: ({ review_id }) =>
+      state.inline.filter(({ review }) => review === Number(review_id)).map(inlineReply),
+    [`DELETE ${pulls}/reviews/{review_id}`]: ({ review_id }) => {
+      const review = found(state.reviews, review_id);
+      if (!isPending(review)) throw unprocessable("Can not delete a non-pending pull request review");
+      remove(state.reviews, review.id);
+      for (const { id } of state.inline.filter((draft) => draft.review === review.id)) remove(state.inline, id);
+      return reviewReply(review);
+    },
+    [`GET ${inline}`]: ({ comment_id }) => inlineReply(found(state.inline, comment_id)),
+    [`PATCH ${inline}`]: ({ comment_id, body }) =>
+      inlineReply(Object.assign(found(state.inline, comment_id), { body: checkedBody(body.body) })),
+    [`DELETE ${inline}`]: ({ comment_id }) => remove(state.inline, comment_id),
+    [`GET ${conversation}`]: () => state.conversation.map(issueReply),
+    [`POST ${conversation}`]: ({ login, body }) => {
+      state.conversation.push({ id: state.nextId++, login, body: checkedBody(body.body) });
+      return issueReply(state.conversation.at(-1));
+    },
+    [`GET ${comment}`]: ({ comment_id }) => issueReply(found(state.conversation, comment_id)),
+    [`PATCH ${comment}`]: ({ comment_id, body }) =>
+      issueReply(Object.assign(found(state.conversation, comment_id), { body: checkedBody(body.body) })),
+    [`DELETE ${comment}`]: ({ comment_id }) => remove(state.conversation, comment_id),
+  };
+}
+
+/** As on GitHub, `base.sha` stays where the branch was when the request was opened. */
+export function pullReply({ pull, fullName }) {
+  return {
+    number: pull.number,
+    state: pull.state,
+    head: { sha: pull.head, ref: "feature", repo: { full_name: pull.fork ? "outsider/survey" : fullName } },
+    base: { sha: pull.baseWhenOpened, ref: pull.base, repo: { full_name: fullName } },
+  };
+}
+
+/** Null once the comment is outdated. */
+function lineNow({ dir, pull }, { commit, path, side, line }) {
+  if (!commit || commit === pull.head) return line;
+  if (side === "RIGHT") return followLine(dir, commit, pull.head, path, line);
+  const patch = filesOf(dir, pull.base, pull.head).find((file) => file.filename === path)?.patch;
+  return isInHunk(patch, side, line) ? line : null;
+}
+
+/** Answers the two queries that codegloss makes. It matches them by text, and checks no GraphQL schema. */
+export function graphqlReply(state, login, { query, variables }) {
+  if (/\bviewer\b/.test(query)) return { data: { viewer: { login } } };
+  const threads = state.inline.filter((comment) => !comment.replyTo);
+  const start = Number(variables.after ?? 0);
+  const end = start + Math.min(state.pageSize, Number(/reviewThreads\(first: (\d+)/.exec(query)[1]));
+  const nodes = threads.slice(start, end).map((comment) => ({
+    isResolved: comment.resolved ?? false,
+    isOutdated: lineNow(state, comment) === null,
+    comments: { nodes: [{ id: `C_${comment.id}` }] },
+  }));
+  const pageInfo = { hasNextPage: end < threads.length, endCursor: String(end) };
+  return { data: { repository: { pullRequest: { reviewThreads: { pageInfo, nodes } } } } };
+}

@@ -1,0 +1,26 @@
+export const CLEAN_BEFORE = `drop_minors <- function(df, min_age = 18) {
+  df[df$age >= min_age, ]
+}
+`;
+export const CLEAN_AFTER = CLEAN_BEFORE.replace("18", "21");
+
+export const BASE = { "R/clean.R": CLEAN_BEFORE, "README.md": "Survey\n" };
+export const HEAD = { "R/clean.R": CLEAN_AFTER };
+
+/** A module of twenty functions, each scaling by its own factor, so that no two edits are the same. */
+export function twentyFunctions(factorOf) {
+  const functions = Array.from(
+    { length: 20 },
+    (_, index) => `def scale_${index}(values):\n    total = sum(values)\n    return total * ${factorOf(index)}\n`,
+  );
+  return { "scales.py": functions.join("\n\n") };
+}
+
+/** Another change than `HEAD`, large enough to earn a comment. */
+export const PLOT = {
+  "R/plot.R": `draw <- function(df, bins = 10) {
+  ages <- df$age[!is.na(df$age)]
+  hist(ages, breaks = bins, main = "Ages")
+}
+`,
+};
