@@ -1,0 +1,79 @@
+import { loadConfigAt } from "../config/load.js";
+import { type Forge, ForgeDenied, type Request } from "../forges/forge.js";
+import { readPosted, settledBy } from "../forges/posted.js";
+import { type Published, type ReconcileSettings, reconcile, Superseded } from "../forges/reconcile.js";
+import { retrying } from "../forges/retry.js";
+import { fetchCommit, seedFrom } from "../git/fetch.js";
+import { review } from "../review/pipeline.js";
+import type { Report } from "../review/report.js";
+import { inWorkspace, type Job, type Workspace } from "./workspace.js";
+
+export interface RequestJob extends Job {
+  forge: Forge;
+  /** The request as its event told it. If it has moved on since, the later event's job reviews it. */
+  announced?: Request;
+  /** A clone on this machine to take history from. */
+  clone?: string;
+  dryRun: boolean;
+  retryPausesMs?: number[];
+}
+
+export type RequestResult =
+  | ({ status: "published" | "dry-run"; report: Report } & Published)
+  | { status: "read-only"; report: Report; reason: string }
+  | { status: "superseded" | "closed" };
+
+/** Reviews a pull or merge request, and publishes each report as the pipeline yields it. */
+export async function reviewRequest(job: RequestJob): Promise<RequestResult> {
+  const { forge, announced } = job;
+  const current = await unlessDenied(job, () => forge.request());
+  const request = current instanceof ForgeDenied ? announced : current;
+  if (!request) throw current;
+  if (!request.open) return { status: "closed" };
+  if (announced && announced.head !== request.head) return { status: "superseded" };
+  try {
+    return await inWorkspace(job, request.fromFork, (workspace) => reviewAndPublish(job, request, workspace));
+  } catch (error) {
+    if (error instanceof Superseded) return { status: "superseded" };
+    throw error;
+  }
+}
+
+async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache }: Workspace): Promise<RequestResult> {
+  const { forge, project, dryRun, note, progress } = job;
+  if (job.clone) await seedFrom(repo, job.clone);
+  // By name, since the base commit that a forge reports lags behind the branch.
+  const base = await fetchCommit(repo, project.remote, `refs/heads/${request.targetBranch}`, "base");
+  const head = await fetchCommit(repo, project.remote, request.head, "head");
+  const config = await loadConfigAt(repo, base);
+
+  const posted = await unlessDenied(job, () => readPosted(forge));
+  const settled = posted instanceof ForgeDenied ? undefined : settledBy(posted);
+  let denial = posted instanceof ForgeDenied ? posted : undefined;
+  const settings = { targetBranch: request.targetBranch, maxComments: config.maxComments, dryRun, note };
+
+  const openModel = job.modelFor(config);
+  for await (const report of review({ repo, base, head, config, cache, openModel, settled, progress })) {
+    if (dryRun && !report.complete) continue;
+    const outcome = denial ?? (await publish(job, report, { ...settings, links: project.links(report) }));
+    if (outcome instanceof ForgeDenied) denial = outcome;
+    if (!report.complete) continue;
+    return outcome instanceof ForgeDenied
+      ? { status: "read-only", report, reason: outcome.message }
+      : { status: dryRun ? "dry-run" : "published", report, ...outcome };
+  }
+  throw new Error("The review ended without a complete report.");
+}
+
+function publish(job: RequestJob, report: Report, settings: ReconcileSettings): Promise<Published | ForgeDenied> {
+  return unlessDenied(job, () => reconcile(job.forge, report, settings));
+}
+
+async function unlessDenied<T>(job: RequestJob, work: () => Promise<T>): Promise<T | ForgeDenied> {
+  try {
+    return await retrying(work, job.retryPausesMs);
+  } catch (error) {
+    if (error instanceof ForgeDenied) return error;
+    throw error;
+  }
+}

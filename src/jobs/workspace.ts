@@ -1,0 +1,35 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openCache } from "../cache/store.js";
+import type { Config } from "../config/schema.js";
+import type { Note, Project } from "../forges/forge.js";
+import type { Progress } from "../progress.js";
+import type { ReviewOptions } from "../review/pipeline.js";
+import { digest } from "../text.js";
+
+/** What the operator gives every job. */
+export interface Job {
+  project: Project;
+  cacheRoot: string;
+  /** Picks the model once the repository's config is known. */
+  modelFor(config: Config): ReviewOptions["openModel"];
+  note: Note;
+  progress?: Progress;
+}
+
+export type Workspace = Pick<ReviewOptions, "repo" | "cache">;
+
+/** Lends the project's bare repository and cache. A fork's run fetches into a throwaway, and only reads the cache. */
+export async function inWorkspace<T>(job: Job, fromFork: boolean, work: (space: Workspace) => Promise<T>): Promise<T> {
+  const { url } = job.project.remote;
+  const cache = openCache({ root: job.cacheRoot, repository: url, readOnly: fromFork });
+  if (!fromFork) return work({ repo: join(job.cacheRoot, "git", `${digest(url)}.git`), cache });
+
+  const folder = await mkdtemp(join(tmpdir(), "codegloss-"));
+  try {
+    return await work({ repo: join(folder, "fork.git"), cache });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
