@@ -3,5 +3,6 @@ export const LIMITS = {
   fileBytes: 1_000_000,
   nesting: 1000,
   parseSeconds: 10,
+  changedBytes: 20_000_000,
   changedUnits: 2000,
 } as const;

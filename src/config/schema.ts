@@ -48,3 +48,8 @@ export const configSchema = z
 export type Config = z.infer<typeof configSchema>;
 
 export const defaultConfig: Config = configSchema.parse({});
+
+/** What `codegloss.schema.json` holds. */
+export function configJsonSchema(): object {
+  return z.toJSONSchema(configSchema, { io: "input", target: "draft-7" });
+}

@@ -1,5 +1,3 @@
-import { lstat, readFile, realpath } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { git, gitBytes } from "./run.js";
 
 export interface Entry {
@@ -18,7 +16,7 @@ export interface Snapshot {
 
 const TYPES: Record<string, Entry["type"]> = { "120000": "symlink", "160000": "submodule" };
 
-function records(output: string): string[] {
+export function records(output: string): string[] {
   return output.split("\0").filter(Boolean);
 }
 
@@ -31,7 +29,7 @@ export async function commitSnapshot(repo: string, commit: string): Promise<Snap
   return { entries, read: (wanted) => readBlobs(repo, wanted) };
 }
 
-async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
+export async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
   if (entries.length === 0) return [];
   const input = entries.map((entry) => `${entry.blob}\n`).join("");
   const output = await gitBytes(repo, ["cat-file", "--batch"], { input });
@@ -44,37 +42,6 @@ async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Erro
       ? new Error("its content is missing from this clone")
       : output.subarray(start, start + size);
   });
-}
-
-/** Tracked files and untracked ones that are not ignored. `head` is absent in a repository with no commit. */
-export async function workingTreeSnapshot(repo: string, head: string | null): Promise<Snapshot> {
-  const { entries } = head ? await commitSnapshot(repo, head) : { entries: new Map<string, Entry>() };
-  const listings = await Promise.all([
-    git(repo, head ? ["diff-index", "--name-only", "-z", "--ignore-submodules", head] : ["ls-files", "-z"]),
-    git(repo, ["ls-files", "-z", "--others", "--exclude-standard"]),
-  ]);
-  const root = await realpath(repo);
-  for (const path of listings.flatMap(records)) {
-    const full = join(root, path);
-    const stats = await lstat(full).catch(() => undefined);
-    const behindLink = stats && (await realpath(dirname(full))) !== dirname(full);
-    if (stats?.isSymbolicLink() || behindLink) entries.set(path, { path, type: "symlink", size: 0 });
-    else if (stats?.isFile()) entries.set(path, { path, type: "file", size: stats.size });
-    else entries.delete(path);
-  }
-  async function read(wanted: Entry[]): Promise<(Buffer | Error)[]> {
-    const blobs = await readBlobs(
-      repo,
-      wanted.filter((entry) => entry.blob),
-    );
-    const contents: (Buffer | Error)[] = [];
-    for (const { path, blob } of wanted) {
-      const content = blob ? blobs.shift() : await readFile(join(root, path)).catch((error) => new Error(error.code));
-      contents.push(content ?? new Error("its content is missing from this clone"));
-    }
-    return contents;
-  }
-  return { entries, read };
 }
 
 /** One small file's text, or undefined if the snapshot has no such regular file. */

@@ -76,3 +76,7 @@ function nameOf(file: ParsedFile, body: Syntax): string {
   }
   return shorten(oneLine(file.source, body.children[0] ?? body), 30);
 }
+
+export function onlyDeclares(unit: Unit): boolean {
+  return unit.form === "statements" && unit.syntax.children.every(unit.file.language.isDeclaration);
+}

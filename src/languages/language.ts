@@ -78,6 +78,8 @@ export interface Language {
   extension: RegExp;
   grammar: string;
   testFiles: string[];
+  /** In `templates/starter`: documented code to show where a repository has none. */
+  starterFile: string;
   vocabulary: Vocabulary;
   /** The file's top-level statements. */
   normalise(root: RawNode, text: string): Syntax[];

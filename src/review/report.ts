@@ -1,10 +1,11 @@
 import type { Fact } from "../changes/facts/fact.js";
+import type { Chore } from "../changes/housekeeping.js";
 import type { Status } from "../changes/match.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
 import type { LanguageName, UnitKind } from "../languages/language.js";
 import type { Skipped } from "../sources/read.js";
 
-export type { Explanation, Fact, Outcome, Skipped, Status };
+export type { Chore, Explanation, Fact, Outcome, Skipped, Status };
 
 export interface ShotReference {
   path: string;
@@ -62,6 +63,8 @@ export interface Change extends ExplainedUnit {
   changedLines: { base: number[]; head: number[] };
   placement: Placement;
   sameAs: string | null;
+  /** The kind of housekeeping, for that placement. */
+  chore?: Chore;
 }
 
 export interface Report {

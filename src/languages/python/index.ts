@@ -33,6 +33,7 @@ export const python: Language = {
   extension: /\.py$/i,
   grammar: "tree-sitter-python/tree-sitter-python.wasm",
   testFiles: ["**/test_*.py", "**/*_test.py", "**/conftest.py", "**/{test,tests}/**/*.py"],
+  starterFile: "analysis.py",
   vocabulary,
   normalise,
   definitionsIn,

@@ -37,6 +37,7 @@ export const r: Language = {
   extension: /\.r$/i,
   grammar: "@davisvaughan/tree-sitter-r/tree-sitter-r.wasm",
   testFiles: ["**/{tests,testthat,tinytest}/**/*.r"],
+  starterFile: "analysis.R",
   vocabulary,
   normalise,
   definitionsIn,

@@ -1,0 +1,98 @@
+import { calleeName, isLiteral, type Syntax } from "../../languages/syntax.js";
+import { code, shorten } from "../../text.js";
+import { type Edit, holds } from "../edits.js";
+import type { Fact, FactKind } from "./fact.js";
+import { arrow, QUOTE_LENGTH, quote, textOf, type Versions } from "./quote.js";
+
+type Pair = [Syntax, Syntax];
+
+/** How much code is quoted round an edit to show where it is. */
+const CONTEXT_LENGTH = 60;
+
+/** The fact for an edit inside a statement. */
+export function expressionFact(versions: Versions, edit: Edit): Fact {
+  const own: Pair[] = edit.before && edit.after ? [[edit.before, edit.after]] : [];
+  const boundary = edit.within.findIndex(([node]) => /^(block|function|class)$/.test(node.type));
+  const round = [...own, ...edit.within.slice(0, boundary < 0 ? undefined : boundary)];
+  const fits = (pair: Pair, most: number): boolean =>
+    textOf(versions.before, pair[0]).length <= most && textOf(versions.after, pair[1]).length <= most;
+  const widest = (): Pair | undefined =>
+    round.findLast((pair) => fits(pair, CONTEXT_LENGTH) && !pair[1].children.some((child) => child.type === "block")) ??
+    own[0];
+  const fact = (kind: FactKind, label: string, pair: Pair): Fact => ({
+    kind,
+    text: `${label}: ${arrow(versions, pair)}`,
+  });
+
+  const condition = round.find(([, node]) => node.role === "condition");
+  if (condition) return fact("condition", "Condition", condition);
+  const raise = round.findIndex(([a, b]) => a.type === "raise" && b.type === "raise");
+  const error = round[raise - 1];
+  if (error) return fact("error", "Error raised", error);
+
+  const [pair] = own;
+  if (!pair) return membershipFact(versions, edit, widest());
+  const step = stepFact(versions, pair);
+  if (step) return step;
+
+  const constant = pair.every(isLiteral);
+  const slot = round.findIndex(
+    ([, node], index) =>
+      index > 0 && /^(argument|assign|pair|return)$/.test(node.type) && (node.type !== "argument" || node.value !== ""),
+  );
+  const [holder, value] = [round[slot]?.[1], round[slot - 1]];
+  if (holder && value && value[1] === holder.children.at(-1) && (value === pair || fits(value, QUOTE_LENGTH))) {
+    if (holder.type === "return") return fact("return", "Returns", value);
+    const [target] = holder.children;
+    if (holder.type !== "argument" && target)
+      return fact(constant ? "constant" : "expression", `Value of ${quote(versions.after, target)}`, value);
+    const callee = calleeName(round[slot + 1]?.[1]);
+    return fact(
+      constant ? "constant" : "argument",
+      code(holder.value) + (callee ? ` in ${code(`${callee}()`)}` : ""),
+      value,
+    );
+  }
+  const result = round.find(([a, b]) => a.role === "result" && b.role === "result");
+  if (result && (result === pair || fits(result, QUOTE_LENGTH))) return fact("return", "Returns", result);
+  return fact(constant ? "constant" : "expression", constant ? "Constant" : "Changes", widest() ?? pair);
+}
+
+/** Something joined or left a list: an argument, a step of a pipeline, a term, an item, a branch. */
+function membershipFact(versions: Versions, edit: Edit, context: Pair | undefined): Fact {
+  const [unit, node] = edit.after ? [versions.after, edit.after] : [versions.before, edit.before];
+  const parent = edit.within[0]?.[1];
+  const what = node ? quote(unit, node) : "";
+  const [verb, preposition] = edit.after ? ["Adds", "to"] : ["Removes", "from"];
+  const callee = calleeName(parent);
+  if (node?.type === "decorator") return { kind: "decorator", text: `${verb} ${what}` };
+  if (node?.type === "argument" && callee && (node.value || !context)) {
+    return { kind: "argument", text: `${edit.after ? "Now" : "No longer"} passes ${what} to ${code(`${callee}()`)}` };
+  }
+  if (parent?.type === "operator" && node?.type === "call" && (!context || parent.value.includes(">"))) {
+    return { kind: "step", text: `${verb} the step ${what}` };
+  }
+  if (parent?.type === "if_statement" || parent?.type === "try_statement") {
+    const branch = node?.type === "block" ? code(`else ${shorten(textOf(unit, node), 70)}`) : what;
+    return { kind: "condition", text: `${verb} the branch ${branch}` };
+  }
+  if (context) return { kind: callee ? "argument" : "expression", text: `Changes: ${arrow(versions, context)}` };
+  const target = edit.within.find(([, outer]) => outer.type === "assign")?.[1].children[0];
+  return {
+    kind: "expression",
+    text: `${verb} ${what}${target ? ` ${preposition} ${quote(versions.after, target)}` : ""}`,
+  };
+}
+
+/** A method call added to, or taken from, a chain such as `df.dropna().sort_values()`. */
+function stepFact(versions: Versions, [a, b]: Pair): Fact | undefined {
+  const added = holds(b, a);
+  const [unit, outer, inner] = added ? [versions.after, b, a] : [versions.before, a, b];
+  const [receiver, method] =
+    outer.type === "call" && outer.children[0]?.type === "member" ? outer.children[0].children : [];
+  if (!method || receiver?.shape !== inner.shape || inner.type !== "call") return undefined;
+  return {
+    kind: "step",
+    text: `${added ? "Adds" : "Removes"} the step ${quote(unit, { ...outer, start: method.start })}`,
+  };
+}

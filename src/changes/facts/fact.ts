@@ -1,0 +1,43 @@
+/** From the kind that a reviewer most needs to see to the one that they need least. */
+export const FACT_KINDS = [
+  "broken",
+  "caller",
+  "removed",
+  "renamed",
+  "moved",
+  "default",
+  "parameter",
+  "condition",
+  "constant",
+  "error",
+  "argument",
+  "return",
+  "step",
+  "expression",
+  "statement",
+  "decorator",
+  "call",
+  "library",
+  "added",
+  "variable",
+  "annotation",
+] as const;
+
+export type FactKind = (typeof FACT_KINDS)[number];
+
+export interface Fact {
+  kind: FactKind;
+  /** Markdown, with all that comes from the repository inside code spans. */
+  text: string;
+  /** Other facts already tell this, so comments leave it out. */
+  minor?: true;
+}
+
+export function isBreakage(fact: Fact): boolean {
+  return fact.kind === "broken" || fact.kind === "caller";
+}
+
+export function inOrder(facts: Fact[]): Fact[] {
+  const unique = [...new Map(facts.map((fact) => [fact.text, fact])).values()];
+  return unique.sort((a, b) => FACT_KINDS.indexOf(a.kind) - FACT_KINDS.indexOf(b.kind));
+}

@@ -1,0 +1,93 @@
+import type { Entry, Snapshot } from "../git/snapshot.js";
+import type { ParsedFile } from "../languages/language.js";
+import { LIMITS } from "../limits.js";
+import { jaccard } from "../sets.js";
+import type { Classifier } from "../sources/classify.js";
+import { isOfInterest, type Reading, readSources, type Skipped } from "../sources/read.js";
+
+/** One side is absent for a file that was added or deleted. The paths differ for one that was renamed. */
+export interface FilePair {
+  before?: ParsedFile;
+  after?: ParsedFile;
+}
+
+export interface ChangedFiles {
+  pairs: FilePair[];
+  skipped: Skipped[];
+  warnings: string[];
+}
+
+const RENAME_SIMILARITY = 0.4;
+
+export async function changedFiles(base: Snapshot, head: Snapshot, classifier: Classifier): Promise<ChangedFiles> {
+  const result: ChangedFiles = { pairs: [], skipped: [], warnings: [] };
+  const changed = [...new Map([...base.entries, ...head.entries]).values()]
+    .filter((entry) => isOfInterest(entry) && differs(base.entries.get(entry.path), head.entries.get(entry.path)))
+    .map((entry) => entry.path)
+    .sort()
+    .sort((a, b) => Number(classifier.isTest(a)) - Number(classifier.isTest(b)));
+  const paths: string[] = [];
+  let bytes = 0;
+  for (const path of changed) {
+    const size = (head.entries.get(path) ?? base.entries.get(path))?.size ?? 0;
+    const silenced = classifier.silenced(path);
+    if (!silenced && size <= LIMITS.fileBytes) bytes += size;
+    const past =
+      bytes > LIMITS.changedBytes ? `past the limit of ${LIMITS.changedBytes / 1e6} MB of changed files` : "";
+    if (silenced || past) result.skipped.push({ path, reason: silenced || past });
+    else paths.push(path);
+  }
+
+  const [olds, news] = [await readAll(base, paths), await readAll(head, paths)];
+  for (const path of paths) {
+    const [before, after] = [olds.get(path), news.get(path)];
+    if (after && "skipped" in after) result.skipped.push(after.skipped);
+    else if (before && "skipped" in before) {
+      const reason = after ? `nothing to compare with; before the change: ` : "deleted; it was: ";
+      result.skipped.push({ path, reason: reason + before.skipped.reason });
+    } else {
+      result.pairs.push({ before: before?.file, after: after?.file });
+      if (after?.warning) result.warnings.push(after.warning);
+    }
+  }
+  return { ...result, pairs: pairRenames(result.pairs) };
+}
+
+function differs(before: Entry | undefined, after: Entry | undefined): boolean {
+  return !before || !after || before.blob !== after.blob || before.type !== after.type;
+}
+
+async function readAll(snapshot: Snapshot, paths: string[]): Promise<Map<string, Reading>> {
+  const readings = new Map<string, Reading>();
+  const entries = paths.flatMap((path) => snapshot.entries.get(path) ?? []);
+  for await (const reading of readSources(snapshot, entries)) {
+    readings.set("file" in reading ? reading.file.path : reading.skipped.path, reading);
+  }
+  return readings;
+}
+
+/** Git's own rename detection goes by lines, and misses a file that was also reformatted or is not yet tracked. */
+function pairRenames(pairs: FilePair[]): FilePair[] {
+  const outline = (file: ParsedFile): { file: ParsedFile; parts: Set<string> } => ({
+    file,
+    parts: new Set(file.units.flatMap((unit) => [unit.name, unit.syntax.shape])),
+  });
+  const deleted = pairs.flatMap(({ before, after }) => (before && !after ? [outline(before)] : []));
+  const added = pairs.flatMap(({ before, after }) => (after && !before ? [outline(after)] : []));
+  const candidates = deleted
+    .flatMap((old) =>
+      added
+        .filter(({ file }) => file.language === old.file.language)
+        .map(({ file, parts }) => ({ before: old.file, after: file, score: jaccard(old.parts, parts) }))
+        .filter(({ score }) => score >= RENAME_SIMILARITY),
+    )
+    .sort((a, b) => b.score - a.score);
+  const paired = new Set<ParsedFile | undefined>();
+  const renames: FilePair[] = [];
+  for (const { before, after } of candidates) {
+    if (paired.has(before) || paired.has(after)) continue;
+    paired.add(before).add(after);
+    renames.push({ before, after });
+  }
+  return [...pairs.filter(({ before, after }) => !paired.has(before) && !paired.has(after)), ...renames];
+}

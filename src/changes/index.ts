@@ -1,0 +1,82 @@
+import type { Snapshot } from "../git/snapshot.js";
+import { LIMITS } from "../limits.js";
+import { groupBy } from "../sets.js";
+import type { Classifier } from "../sources/classify.js";
+import type { Skipped } from "../sources/read.js";
+import { count } from "../text.js";
+import { brokenCalls } from "./callers.js";
+import { type Edit, editsBetween } from "./edits.js";
+import { type Fact, inOrder } from "./facts/fact.js";
+import { factsOf } from "./facts/index.js";
+import { changedFiles } from "./files.js";
+import { type Chore, choreOf } from "./housekeeping.js";
+import { type ChangedLines, changedLinesOf } from "./lines.js";
+import { type Match, matchUnits } from "./match.js";
+
+export interface UnitChange extends Match {
+  edits: Edit[];
+  facts: Fact[];
+  changedLines: ChangedLines;
+  chore: Chore | undefined;
+  isTest: boolean;
+}
+
+export interface Changes {
+  changes: UnitChange[];
+  skipped: Skipped[];
+  warnings: string[];
+}
+
+/** Every unit that differs between two snapshots, with its facts, by path and line. */
+export async function changesBetween(base: Snapshot, head: Snapshot, classifier: Classifier): Promise<Changes> {
+  const { pairs, skipped, warnings } = await changedFiles(base, head, classifier);
+  const isTest = (match: Match): boolean => classifier.isTest(match.unit.file.path);
+  const kinds = groupBy(pairs, ({ before, after }) => classifier.isTest((after ?? before)?.path ?? ""));
+  const matches = withinLimit(
+    [false, true].flatMap((test) => matchUnits(kinds.get(test) ?? []).sort(byPlace)),
+    skipped,
+  );
+
+  const code = matches.filter((match) => !isTest(match));
+  const breakages = await brokenCalls(code, head, classifier);
+  const renames = new Map(
+    code.flatMap(({ before, after }) =>
+      before && after && after.form !== "statements" && before.name !== after.name
+        ? [[before.file.language.calledAs(before), after.file.language.calledAs(after)] as const]
+        : [],
+    ),
+  );
+  const changes = matches.map((match): UnitChange => {
+    const { status, before, after } = match;
+    const edits = status === "modified" && before && after ? editsBetween(before.syntax, after.syntax) : [];
+    const broken = breakages.get(match);
+    return {
+      ...match,
+      edits,
+      facts: isTest(match) ? [] : inOrder([...(broken ?? []), ...factsOf(match, edits)]),
+      changedLines: changedLinesOf(match, edits),
+      chore: broken ? undefined : choreOf(match, edits, renames),
+      isTest: isTest(match),
+    };
+  });
+  return { changes, skipped, warnings };
+}
+
+function byPlace({ unit: a }: Match, { unit: b }: Match): number {
+  if (a.file.path !== b.file.path) return a.file.path < b.file.path ? -1 : 1;
+  return a.startLine - b.startLine;
+}
+
+/** Reformatted and moved units cost next to nothing, so they do not count. */
+function withinLimit(matches: Match[], skipped: Skipped[]): Match[] {
+  const over = new Set(
+    matches.filter(({ status }) => status !== "cosmetic" && status !== "moved").slice(LIMITS.changedUnits),
+  );
+  for (const [path, left] of groupBy(over, (match) => match.unit.file.path)) {
+    skipped.push({
+      path,
+      reason: `${count(left.length, "change")} past the limit of ${count(LIMITS.changedUnits, "changed unit")}`,
+    });
+  }
+  return matches.filter((match) => !over.has(match));
+}

@@ -1,0 +1,38 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { defaultConfig } from "../config/schema.js";
+import { git } from "../git/run.js";
+import { packagePath } from "../package-files.js";
+import { completeReview } from "../review/pipeline.js";
+import { type CommonOptions, servicesFor } from "./options.js";
+import { printReport } from "./review.js";
+
+/** Fixed, so that the sample's commits have the same ids everywhere. */
+const IDENTITY = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "codegloss"],
+    [`GIT_${role}_EMAIL`, "sample@example.org"],
+    [`GIT_${role}_DATE`, "2026-01-01T00:00:00Z"],
+  ]),
+);
+
+/** Makes a repository of the bundled sample, and reviews its one change like any other. */
+export async function runDemo(flags: CommonOptions): Promise<void> {
+  const repo = await mkdtemp(join(tmpdir(), "codegloss-demo-"));
+  async function commit(version: string, ...parents: string[]): Promise<string> {
+    await git(repo, ["read-tree", "--empty"]);
+    await git(repo, ["--work-tree", packagePath("fixtures", "sample", version), "add", "--all", "--force"]);
+    const tree = await git(repo, ["write-tree"]);
+    return git(repo, ["commit-tree", "--no-gpg-sign", "-m", version, ...parents, tree], { env: IDENTITY });
+  }
+  try {
+    await git(repo, ["init", "--quiet"]);
+    const base = await commit("before");
+    const head = await commit("after", "-p", base);
+    const services = servicesFor(flags, "the sample", defaultConfig);
+    printReport(await completeReview({ repo, base, head, config: defaultConfig, ...services }), flags.format);
+  } finally {
+    await rm(repo, { recursive: true, force: true });
+  }
+}

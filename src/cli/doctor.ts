@@ -1,0 +1,72 @@
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { CONFIG_FILE, loadConfig } from "../config/load.js";
+import { type Config, defaultConfig } from "../config/schema.js";
+import { messageOf } from "../errors.js";
+import { git, gitOrNull } from "../git/run.js";
+import { readText } from "../git/snapshot.js";
+import { workingTreeSnapshot } from "../git/working-tree.js";
+import { languages } from "../languages/index.js";
+import { parseFile } from "../languages/units.js";
+import { type Check, checkModel } from "../models/check.js";
+import { printable, prose } from "../render/escape.js";
+import { list } from "../text.js";
+import { PLACEHOLDER, WORKFLOW_FILE } from "./init.js";
+import { type CommonOptions, cacheRootOf, modelSettingsOf } from "./options.js";
+import { print } from "./output.js";
+
+export async function runDoctor(flags: CommonOptions): Promise<void> {
+  const checks: Check[] = [];
+  const check = async (run: () => Promise<string | undefined>): Promise<void> => {
+    const result = await run().then(
+      (text) => ({ ok: true, text }),
+      (error) => ({ ok: false, text: messageOf(error) }),
+    );
+    if (result.text) checks.push({ ok: result.ok, text: result.text });
+  };
+  let config: Config = defaultConfig;
+
+  await check(async () => `Node ${process.versions.node} and ${await git(".", ["--version"])}.`);
+  await check(async () => {
+    for (const language of languages) await parseFile("probe", language, "x = 1");
+    return `The parsers for ${list(languages.map((language) => language.title))} load.`;
+  });
+  const repo = await gitOrNull(flags.repo ?? ".", ["rev-parse", "--show-toplevel"]).catch(() => null);
+  if (repo) {
+    const snapshot = await workingTreeSnapshot(repo);
+    await check(async () => {
+      config = await loadConfig(snapshot);
+      return snapshot.entries.has(CONFIG_FILE)
+        ? `${CONFIG_FILE} is valid.`
+        : `There is no ${CONFIG_FILE}, so the defaults apply.`;
+    });
+    if ((await readText(snapshot, WORKFLOW_FILE))?.includes(PLACEHOLDER)) {
+      checks.push({
+        ok: false,
+        text: `${WORKFLOW_FILE} still says ${PLACEHOLDER}. Change that to your copy of codegloss.`,
+      });
+    }
+  } else {
+    checks.push({
+      ok: !flags.repo,
+      text: `${flags.repo ?? "This folder"} is not in a git repository, which review needs.`,
+    });
+  }
+  await check(() => cacheIsWritable(cacheRootOf(flags)));
+  checks.push(...(await checkModel(flags.model || config.model, modelSettingsOf(flags))));
+
+  const lines = (escaped: (text: string) => string, bullet: string): string =>
+    checks.map(({ ok, text }) => `${bullet}${ok ? "✓" : "✗"} ${escaped(text)}`).join("\n");
+  print({ version: 1, checks }, flags.format, { text: () => lines(printable, ""), markdown: () => lines(prose, "- ") });
+  if (checks.some(({ ok }) => !ok)) process.exitCode = 1;
+}
+
+async function cacheIsWritable(root: string): Promise<string> {
+  try {
+    await mkdir(root, { recursive: true });
+    await rm(await mkdtemp(join(root, "probe-")), { recursive: true });
+    return `The cache is in ${root}.`;
+  } catch (error) {
+    throw new Error(`The cache cannot be written (${messageOf(error)}). Pass another folder with --cache-dir.`);
+  }
+}

@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { CONFIG_FILE } from "../config/load.js";
+import { UsageError } from "../errors.js";
+import { findRepository } from "../git/commits.js";
+import { readTemplate } from "../package-files.js";
+
+export const WORKFLOW_FILE = ".github/workflows/codegloss.yml";
+export const PLACEHOLDER = "OWNER/codegloss@main";
+
+export async function runInit(flags: { repo?: string; action?: string; force?: boolean }): Promise<void> {
+  const { action = PLACEHOLDER } = flags;
+  if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) throw new UsageError("--action takes OWNER/REPOSITORY@REF.");
+  const repo = await findRepository(flags.repo ?? ".");
+  const files = {
+    [CONFIG_FILE]: readTemplate("codegloss.yml"),
+    [WORKFLOW_FILE]: readTemplate("workflows/github-gpu-runner.yml").replace(PLACEHOLDER, action),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    const path = join(repo, name);
+    if (existsSync(path) && !flags.force) {
+      console.log(`Kept ${name}, which is already there. --force replaces it.`);
+      continue;
+    }
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text);
+    console.log(
+      `Wrote ${name}${text.includes(PLACEHOLDER) ? `. In it, change ${PLACEHOLDER} to your copy of codegloss.` : ""}`,
+    );
+  }
+  console.log("Next, check the set-up with: codegloss doctor");
+}

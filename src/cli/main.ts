@@ -1,0 +1,76 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { messageOf, UsageError } from "../errors.js";
+import { INTENTS } from "../explain/question.js";
+import { packageVersion } from "../package-files.js";
+import { printable } from "../render/escape.js";
+import { withCommonOptions } from "./options.js";
+
+function requestNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+const program = new Command("codegloss")
+  .description("Explains changed R and Python code, with a model on your own hardware.")
+  .version(packageVersion)
+  .exitOverride()
+  .addHelpText(
+    "after",
+    `
+Examples:
+  codegloss review                                the working tree, against the default branch
+  codegloss review --base HEAD~1 --head HEAD      the last commit
+  codegloss review --model none                   facts only, at once
+  codegloss explain R/clean.R:drop_minors --intent how
+
+Exit status: 0 when done, 1 for a failure, 2 for bad usage, a bad ref or a bad config.`,
+  );
+
+withCommonOptions(
+  program
+    .command("review")
+    .description("explain what changed between the merge base and head")
+    .option("--base <ref>", "the branch or commit to compare with (default: the default branch)")
+    .option("--head <ref>", "the commit to review (default: the working tree)")
+    .option("--post", "review a GitHub pull request, and comment on it")
+    .option("--pr <number>", "with --post: the pull request (default: the one in GITHUB_EVENT_PATH)", requestNumber)
+    .option("--dry-run", "with --post: say what would be written, and write nothing"),
+).action(async (flags) => (await import("./review.js")).runReview(flags));
+
+withCommonOptions(
+  program
+    .command("explain")
+    .description("explain code as it stands")
+    .argument("<path[:name]...>", "files or folders; a name picks one function, class or block")
+    .addOption(new Option("--intent <intent>", "the question to answer").choices(INTENTS).default("what")),
+).action(async (operands, flags) => (await import("./explain.js")).runExplain(operands, flags));
+
+program
+  .command("init")
+  .description("write .codegloss.yml and a GitHub workflow")
+  .option("--repo <dir>", "the repository (default: the one that holds the current folder)")
+  .option("--action <owner/repository@ref>", "where the workflow finds the Action")
+  .option("--force", "replace files that are already there")
+  .action(async (flags) => (await import("./init.js")).runInit(flags));
+
+withCommonOptions(program.command("doctor").description("check the set-up, and say what to mend")).action(
+  async (flags) => (await import("./doctor.js")).runDoctor(flags),
+);
+
+withCommonOptions(program.command("demo").description("review a bundled sample change")).action(async (flags) =>
+  (await import("./demo.js")).runDemo(flags),
+);
+
+// A reader such as `head` may stop before the report does.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+    console.error(process.env.CODEGLOSS_DEBUG ? error : `codegloss: ${printable(messageOf(error))}`);
+  }
+}

@@ -1,0 +1,69 @@
+import { CONFIG_FILE, loadConfig, loadConfigAt } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { UsageError } from "../errors.js";
+import { defaultBase, findRepository, resolveCommit } from "../git/commits.js";
+import { git } from "../git/run.js";
+import { workingTreeSnapshot } from "../git/working-tree.js";
+import { printable } from "../render/escape.js";
+import { renderMarkdown } from "../render/markdown.js";
+import { renderTerminal } from "../render/terminal.js";
+import { completeReview } from "../review/pipeline.js";
+import type { Report } from "../review/report.js";
+import { type CommonOptions, cacheRootOf, type Format, servicesFor } from "./options.js";
+import { print } from "./output.js";
+import { progressBar } from "./progress-bar.js";
+
+export interface ReviewFlags extends CommonOptions {
+  base?: string;
+  head?: string;
+  post?: boolean;
+  pr?: number;
+  dryRun?: boolean;
+}
+
+export async function runReview(flags: ReviewFlags): Promise<void> {
+  const repo = await findRepository(flags.repo ?? ".");
+  printReport(flags.post ? await posted(repo, flags) : await local(repo, flags), flags.format);
+}
+
+export function printReport(report: Report, format: Format): void {
+  print(report, format, { text: renderTerminal, markdown: renderMarkdown });
+}
+
+async function posted(repo: string, flags: ReviewFlags): Promise<Report> {
+  if (flags.base || flags.head)
+    throw new UsageError("--post reviews the pull request's own base and head. Leave out --base and --head.");
+  const { postReview } = await import("./post.js");
+  return postReview({
+    repo,
+    pullRequest: flags.pr,
+    model: flags.model || undefined,
+    cacheRoot: cacheRootOf(flags),
+    dryRun: flags.dryRun ?? false,
+    progress: progressBar(process.stderr),
+  });
+}
+
+async function local(repo: string, flags: ReviewFlags): Promise<Report> {
+  if (flags.pr || flags.dryRun) throw new UsageError("--pr and --dry-run go with --post.");
+  const baseRef = flags.base ?? (await defaultBase(repo));
+  const base = await resolveCommit(repo, baseRef);
+  const head = flags.head === undefined ? null : await resolveCommit(repo, flags.head);
+  const hasWorkingTree = (await git(repo, ["rev-parse", "--is-inside-work-tree"])) === "true";
+  if (!head && !hasWorkingTree) throw new UsageError("This repository has no working tree. Give --head.");
+  const config = hasWorkingTree ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
+  const report = await completeReview({ repo, base, head, config, ...servicesFor(flags, repo, config) });
+  if (!flags.base && report.changes.length + report.skipped.length === 0) {
+    process.stderr.write(
+      `Compared with ${printable(baseRef)}. For the last commit, run: codegloss review --base HEAD~1\n`,
+    );
+  }
+  return report;
+}
+
+/** A commit is reviewed under its target's config, which it cannot edit. The user's own uncommitted one comes first. */
+async function localConfig(repo: string, base: string, head: string | null): Promise<Config> {
+  const edited = await git(repo, ["ls-files", "--modified", "--others", "--", CONFIG_FILE]);
+  if (head && !edited) return loadConfigAt(repo, base);
+  return loadConfig(await workingTreeSnapshot(repo));
+}

@@ -1,0 +1,16 @@
+import type { Fact } from "../changes/facts/fact.js";
+import type { Unit } from "../languages/language.js";
+import type { RankedShot } from "../shots/select.js";
+
+export const INTENTS = ["what", "why", "how", "usage", "property"] as const;
+export type Intent = (typeof INTENTS)[number];
+
+/** What the model is asked about. */
+export interface Question {
+  unit: Unit;
+  /** The best one last. */
+  shots: RankedShot[];
+  intent: Intent;
+  /** Absent for new code, and for code as it stands. */
+  change?: { before: Unit; facts: Fact[]; oneLine: boolean };
+}

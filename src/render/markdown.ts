@@ -1,0 +1,177 @@
+import {
+  type Change,
+  type ExplainedUnit,
+  type ExplainReport,
+  type Report,
+  type Topic,
+  topicsOf,
+} from "../review/report.js";
+import { count, list, spansOf } from "../text.js";
+import { codeSpan, inCell, printable, prose } from "./escape.js";
+import {
+  asidesOf,
+  breakagesOf,
+  factLines,
+  leftOutOf,
+  nameOf,
+  othersOf,
+  sourcesOf,
+  TRIMMED_NOTE,
+  tagOf,
+  verdictOf,
+} from "./wording.js";
+
+export type Links = (side: "base" | "head", path: string, line: number) => string;
+
+export interface SummaryOptions {
+  links?: Links;
+  /** The topics that have an inline comment, with its address. Any other is told in full here. */
+  commented: ReadonlyMap<string, string | null>;
+  maxLength: number;
+}
+
+function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+function bullets(lines: string[]): string {
+  return lines.map((line) => `- ${prose(line)}`).join("\n");
+}
+
+function link(label: string, url: string | null | undefined): string {
+  return url
+    ? `[${label}](${url.replace(/[\s()<>|\\]/g, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`)})`
+    : label;
+}
+
+function folded(title: string, body: string): string {
+  return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
+}
+
+function urlOf(change: Change, links: Links | undefined): string | undefined {
+  return links?.(change.status === "removed" ? "base" : "head", change.path, change.startLine);
+}
+
+function placeOf(change: Change, lead: Change): string {
+  return codeSpan(nameOf(change)) + (change.path === lead.path ? "" : ` (${codeSpan(change.path)})`);
+}
+
+export function renderComment(topic: Topic, links?: Links): string {
+  const { lead, others } = topic;
+  const title = [`**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`, tagOf(lead)];
+  return paragraphs(
+    title.filter(Boolean).join(" · "),
+    lead.explanation && prose(lead.explanation.text),
+    bullets(factLines(lead.facts)),
+    others.length > 0 && othersOf(topic, (change) => placeOf(change, lead)),
+    provenance(lead, links),
+  );
+}
+
+function provenance(unit: ExplainedUnit, links: Links | undefined): string {
+  if (!unit.explanation) return "";
+  const { shots, shared } = sourcesOf(unit);
+  const named = list(shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.startLine))));
+  const sources =
+    named && `, which was shown the documentation of ${named}${shared && ` (in common: ${prose(shared)})`}`;
+  const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";
+  return folded("Sources", `Written by ${codeSpan(unit.explanation.model)}${sources}.${trimmed}`);
+}
+
+function row(topic: Topic, { links, commented }: SummaryOptions): string {
+  const { lead, others } = topic;
+  const inline = commented.has(lead.id);
+  const name = link(codeSpan(nameOf(lead)), commented.get(lead.id) ?? urlOf(lead, links));
+  const facts = factLines(lead.facts, 3).map(prose);
+  const explanation =
+    lead.explanation && prose(lead.explanation.text + (lead.explanation.trimmed ? ` ${TRIMMED_NOTE}` : ""));
+  const same = others.length > 0 && othersOf(topic, (change) => placeOf(change, lead), 10);
+  const what = inline
+    ? [(lead.status === "added" && explanation) || facts[0]]
+    : [explanation && `*${explanation}*`, ...facts, same];
+  const title = [name, others.length > 0 && `and ${others.length} more`, tagOf(lead) && `(${tagOf(lead)})`];
+  const cells = [title.filter(Boolean).join(" "), codeSpan(lead.path), what.filter(Boolean).join("<br>")];
+  return `| ${cells.map(inCell).join(" | ")} |`;
+}
+
+export function renderSummary(report: Report, options: SummaryOptions): string {
+  const topics = [...topicsOf(report, "inline"), ...topicsOf(report, "summary")];
+  const models = new Set(
+    topics.flatMap(({ lead }) => (lead.explanation && !options.commented.has(lead.id) ? [lead.explanation.model] : [])),
+  );
+  const withheld = topics.flatMap(({ lead }) =>
+    lead.withheld ? [`No explanation of ${codeSpan(nameOf(lead))}: ${lead.withheld}`] : [],
+  );
+  const leftOut = [...withheld, ...leftOutOf(report)];
+  const breakages = breakagesOf(report);
+
+  const within = (most: number): string => {
+    const some = (lines: string[]): string =>
+      bullets(lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines);
+    const table = (shown: Topic[]): string =>
+      ["| Changed | In | What |", "|---|---|---|", ...shown.map((topic) => row(topic, options))].join("\n");
+    const [first, rest] = [topics.slice(0, Math.min(most, OPEN_ROWS)), topics.slice(OPEN_ROWS, most)];
+    return paragraphs(
+      `**codegloss** · ${prose(verdictOf(report))}`,
+      breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,
+      first.length > 0 && table(first),
+      rest.length > 0 && folded(count(rest.length, "more change"), table(rest)),
+      topics.length > most &&
+        `${count(topics.length - most, "more change")} did not fit here. \`codegloss review\` lists them all.`,
+      models.size > 0 && `Text in italics was written by ${list([...models].map(codeSpan))}.`,
+      some(asidesOf(report)),
+      ...report.warnings.slice(-Math.max(most, 1)).map((warning) => `> ${prose(warning)}`),
+      leftOut.length > 0 && folded("Left out", some(leftOut)),
+    );
+  };
+  for (let most = MOST_ROWS; most > 0; most >>= 1) {
+    const summary = within(most);
+    if (summary.length <= options.maxLength) return summary;
+  }
+  return `**codegloss** · ${prose(verdictOf(report))}`;
+}
+
+const OPEN_ROWS = 15;
+const MOST_ROWS = 200;
+
+/** The summary, then what would be posted inline. */
+export function renderMarkdown(report: Report): string {
+  const topics = topicsOf(report, "inline");
+  const commented = new Map(topics.map(({ lead }) => [lead.id, null]));
+  return paragraphs(
+    renderSummary(report, { commented, maxLength: Number.POSITIVE_INFINITY }),
+    ...topics.flatMap((topic) => ["---", codeSpan(`${topic.lead.path}:${topic.lead.startLine}`), renderComment(topic)]),
+  );
+}
+
+export function renderUnitsMarkdown(report: ExplainReport): string {
+  return paragraphs(
+    ...report.units.flatMap((unit) => [
+      `**${codeSpan(nameOf(unit))}** · ${codeSpan(`${unit.path}:${unit.startLine}`)}`,
+      unit.explanation ? prose(unit.explanation.text) : unit.withheld && prose(`No explanation: ${unit.withheld}.`),
+      provenance(unit, undefined),
+    ]),
+    report.skipped.map((file) => `- Skipped ${codeSpan(file.path)}: ${prose(file.reason)}`).join("\n"),
+    ...report.warnings.map((warning) => `> ${prose(warning)}`),
+  );
+}
+
+/** For places that show no Markdown, such as annotations. */
+export function plainComment(topic: Topic): { title: string; text: string } {
+  const { lead, others } = topic;
+  const lines = [
+    ...(lead.explanation ? [lead.explanation.text] : []),
+    ...factLines(lead.facts).map((line) => `- ${line}`),
+    ...(others.length > 0 ? [othersOf(topic, nameOf)] : []),
+  ];
+  const plain = (line: string): string =>
+    printable(
+      spansOf(line)
+        .map((span) => span.text)
+        .join(""),
+    );
+  return {
+    title: printable([nameOf(lead), tagOf(lead)].filter(Boolean).join(" · ")),
+    text: lines.map(plain).join("\n"),
+  };
+}

@@ -1,0 +1,121 @@
+import picocolors from "picocolors";
+import wrapAnsi from "wrap-ansi";
+import { type ExplainedUnit, type ExplainReport, type Report, type Topic, topicsOf } from "../review/report.js";
+import { code, list, spansOf } from "../text.js";
+import { printable } from "./escape.js";
+import {
+  asidesOf,
+  breakagesOf,
+  factLines,
+  leftOutOf,
+  nameOf,
+  othersOf,
+  sourcesOf,
+  TRIMMED_NOTE,
+  tagOf,
+  verdictOf,
+} from "./wording.js";
+
+export interface Terminal {
+  colour: boolean;
+  width: number;
+}
+
+interface Pen {
+  colours: ReturnType<typeof picocolors.createColors>;
+  /** Wraps text with code spans, hanging under its lead. */
+  line(lead: string, text: string, style?: (text: string) => string): string;
+}
+
+function penFor({ colour, width }: Terminal): Pen {
+  const colours = picocolors.createColors(colour);
+  const line: Pen["line"] = (lead, text, style = String) => {
+    const spans = spansOf(printable(text)).map((span) =>
+      !span.isCode ? span.text : colour ? colours.cyan(span.text) : code(span.text),
+    );
+    const wrapped = wrapAnsi(style(spans.join("")), Math.max(width - lead.length, 20)).split("\n");
+    // A line that began with `::` would be a command in a CI log.
+    return wrapped
+      .map((part, index) => (index === 0 ? lead : " ".repeat(lead.length)) + part.replace(/^::/, ": :"))
+      .join("\n");
+  };
+  return { colours, line };
+}
+
+function sections(...parts: string[][]): string {
+  return parts
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function heading({ colours }: Pen, unit: ExplainedUnit, tag: string): string {
+  const place = printable(`${unit.path}:${unit.startLine}`);
+  return [colours.bold(printable(nameOf(unit))), tag && colours.yellow(tag), colours.dim(place)]
+    .filter(Boolean)
+    .join("  ");
+}
+
+function explanationLines({ colours, line }: Pen, unit: ExplainedUnit): string[] {
+  if (unit.withheld) return [line("  ", `No explanation: ${unit.withheld}.`, colours.dim)];
+  if (!unit.explanation) return [];
+  return [
+    line("  ", unit.explanation.text),
+    ...(unit.explanation.trimmed ? [line("  ", TRIMMED_NOTE, colours.dim)] : []),
+  ];
+}
+
+function topicLines(pen: Pen, topic: Topic): string[] {
+  const { lead, others } = topic;
+  const place = (change: ExplainedUnit): string =>
+    code(nameOf(change)) + (change.path === lead.path ? "" : ` (${change.path})`);
+  return [
+    heading(pen, lead, tagOf(lead)),
+    ...explanationLines(pen, lead),
+    ...factLines(lead.facts).map((fact) => pen.line("  • ", fact)),
+    ...(others.length > 0 ? [pen.line("  ", othersOf(topic, place))] : []),
+  ];
+}
+
+function footer({ colours, line }: Pen, units: ExplainedUnit[], warnings: string[]): string[] {
+  const models = [...new Set(units.flatMap((unit) => unit.explanation?.model ?? []))];
+  const credit = `Sentences are by ${list(models)} and can be wrong.${units.some((unit) => "facts" in unit) ? " Bullets come from the syntax trees." : ""}`;
+  return [
+    ...warnings.map((warning) => line("! ", warning, colours.yellow)),
+    ...(models.length > 0 ? [line("", credit, colours.dim)] : []),
+  ];
+}
+
+export function renderTerminal(report: Report, terminal: Terminal): string {
+  const pen = penFor(terminal);
+  const { colours, line } = pen;
+  const breakages = breakagesOf(report);
+  const range = `${report.base.slice(0, 7)} → ${report.workingTree ? "working tree" : report.head.slice(0, 7)}`;
+  return sections(
+    [`${colours.bold(verdictOf(report))} ${colours.dim(`(${range})`)}`],
+    breakages.length > 0
+      ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
+      : [],
+    ...[...topicsOf(report, "inline"), ...topicsOf(report, "summary")].map((topic) => topicLines(pen, topic)),
+    [...asidesOf(report), ...leftOutOf(report)].map((text) => line("· ", text, colours.dim)),
+    footer(pen, report.changes, report.warnings),
+  );
+}
+
+export function renderUnitsTerminal(report: ExplainReport, terminal: Terminal): string {
+  const pen = penFor(terminal);
+  const similar = (unit: ExplainedUnit): string[] => {
+    const { shots, shared } = sourcesOf(unit);
+    const text = `Most like ${list(shots.map((shot) => code(shot.name)))}${shared && ` (in common: ${shared})`}.`;
+    return shots.length > 0 ? [pen.line("  ", text, pen.colours.dim)] : [];
+  };
+  return sections(
+    ...report.units.map((unit) => [
+      heading(pen, unit, unit.kind === "block" ? "block" : ""),
+      ...explanationLines(pen, unit),
+      ...similar(unit),
+    ]),
+    report.skipped.map((file) => pen.line("· ", `Skipped ${code(file.path)}: ${file.reason}`)),
+    footer(pen, report.units, report.warnings),
+  );
+}

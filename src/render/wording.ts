@@ -1,0 +1,132 @@
+import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Topic } from "../review/report.js";
+import { groupBy } from "../sets.js";
+import { code, count, list } from "../text.js";
+
+// What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
+
+const MOST_FACTS = 6;
+const MOST_NAMES = 6;
+
+export function nameOf(unit: Pick<ExplainedUnit, "name" | "kind">): string {
+  return unit.kind === "function" ? `${unit.name}()` : unit.name;
+}
+
+export function isTold(change: Change): boolean {
+  return change.placement === "inline" || change.placement === "summary";
+}
+
+/** Such as "new block". Empty for the usual case, a modified function. */
+export function tagOf(change: Change): string {
+  const status = { added: "new", removed: "removed", moved: "moved", renamed: "renamed", modified: "", cosmetic: "" }[
+    change.status
+  ];
+  return [status, change.kind === "block" ? "block" : ""].filter(Boolean).join(" ");
+}
+
+export function factLines(facts: Fact[], most = MOST_FACTS): string[] {
+  const shown = facts.filter((fact) => !fact.minor && fact.text !== "Removed").map((fact) => fact.text);
+  return shown.length > most + 1 ? [...shown.slice(0, most), `… and ${shown.length - most} more`] : shown;
+}
+
+export function verdictOf(report: Report): string {
+  const changed = report.changes.filter((change) => isTold(change) || change.placement === "grouped");
+  const unread = report.skipped.length > 0 ? ` ${count(report.skipped.length, "file")} skipped.` : "";
+  if (changed.length === 0) {
+    const kinds = { housekeeping: "housekeeping", test: "tests", silent: "formatting or comments" };
+    const present = Object.entries(kinds).filter(([kind]) =>
+      report.changes.some((change) => change.placement === kind),
+    );
+    const only = `Nothing to explain: only ${list(present.map(([, words]) => words))} changed.`;
+    return (present.length > 0 ? only : `No changed R or Python ${unread ? "could be reviewed" : "code"}.`) + unread;
+  }
+  const kinds = [...groupBy(changed, (change) => change.kind)].sort(([a], [b]) => b.localeCompare(a));
+  const files = new Set(changed.map((change) => change.path)).size;
+  return `${list(kinds.map(([kind, changes]) => count(changes.length, kind)))} changed in ${count(files, "file")}.${unread}`;
+}
+
+export function breakagesOf(report: Report): string[] {
+  const files = report.skipped
+    .filter((file) => file.broken)
+    .map((file) => `${code(file.path)} does not parse: ${file.reason}`);
+  const calls = report.changes.flatMap((change) => {
+    const cause = `${change.status === "removed" ? "Removing" : "The change to"} ${code(nameOf({ ...change, ...change.before }))}`;
+    const callers = change.facts.filter((fact) => fact.kind === "caller");
+    return factLines(callers, 3).map((text) => text.replace(/^Breaks/, () => `${cause} breaks`));
+  });
+  return [...files, ...calls];
+}
+
+function names(changes: Change[]): string {
+  return list([...new Set(changes.map((change) => code(nameOf(change))))], MOST_NAMES);
+}
+
+function paths(changes: Change[]): string {
+  return list([...new Set(changes.map((change) => code(change.path)))], MOST_NAMES);
+}
+
+const CHORES: Record<Chore, (changes: Change[]) => string[]> = {
+  version: (changes) => [`Version number in ${paths(changes)}`],
+  annotations: (changes) => [`Type annotations of ${names(changes)}`],
+  imports: (changes) => {
+    const libraries = new Set(
+      changes.flatMap((change) => change.facts.filter((fact) => fact.kind === "library").map((fact) => fact.text)),
+    );
+    const detail = libraries.size > 0 && new Set(changes.map((change) => change.path)).size === 1;
+    return [`Imports and exports in ${paths(changes)}${detail ? `. ${[...libraries].join(". ")}` : ""}`];
+  },
+  moved: (changes) =>
+    [...groupBy(changes, (change) => `from ${code(change.before?.path ?? "")} to ${code(change.path)}`)].map(
+      ([route, moved]) => `Moved unchanged ${route}: ${names(moved)}`,
+    ),
+  renamed: (changes) => [
+    `Renamed: ${list(
+      changes.map((change) => `${code(change.before?.name ?? "")} → ${code(change.name)}`),
+      MOST_NAMES,
+    )}`,
+  ],
+  names: (changes) => [`Calls follow a rename in ${names(changes)}`],
+};
+
+/** One line for each kind of change that gets no explanation. */
+export function asidesOf(report: Report): string[] {
+  const chores = groupBy(report.changes, (change) => change.chore);
+  const tests = report.changes.filter((change) => change.placement === "test");
+  return [
+    ...[...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes) : [])),
+    ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : []),
+  ];
+}
+
+export function leftOutOf(report: Report): string[] {
+  const cosmetic = report.changes.filter((change) => change.placement === "silent");
+  const skipped = groupBy(
+    report.skipped.filter((file) => !file.broken),
+    (file) => file.reason,
+  );
+  return [
+    ...(cosmetic.length > 0 ? [`Only formatting, comments or documentation: ${names(cosmetic)}`] : []),
+    ...[...skipped].map(
+      ([reason, files]) =>
+        `Skipped ${list(
+          files.map((file) => code(file.path)),
+          20,
+        )}: ${reason}`,
+    ),
+  ];
+}
+
+export function othersOf({ others }: Topic, place: (change: Change) => string, most = 30): string {
+  return `The same edit is in ${list(others.map(place), most)}.`;
+}
+
+/** The closest shots, the best first, and what the unit shares with the best. */
+export function sourcesOf(unit: ExplainedUnit): { shots: ShotReference[]; shared: string } {
+  const shots = unit.shots
+    .filter((shot) => !shot.starter && shot.score > 0)
+    .slice(-2)
+    .reverse();
+  const common = (shots[0]?.shared ?? []).filter((name) => shots.every((shot) => shot.shared.includes(name)));
+  return { shots, shared: list(common.slice(0, 3).map(code)) };
+}
+
+export const TRIMMED_NOTE = "The code is longer than the model's context, so it saw only a part.";

@@ -1,0 +1,53 @@
+import { kindOf, type Unit } from "../languages/language.js";
+import { hashOf } from "../languages/units.js";
+import type { RankedShot } from "../shots/select.js";
+import type { Placed } from "./placement.js";
+import type { Change, ExplainedUnit, ShotReference } from "./report.js";
+
+export function referencesTo(shots: RankedShot[]): ShotReference[] {
+  return shots.map(({ path, name, startLine, score, shared, starter }) => ({
+    path,
+    name,
+    startLine,
+    score,
+    shared,
+    starter,
+  }));
+}
+
+export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
+  return {
+    id: unit.id,
+    path: unit.file.path,
+    name: unit.name,
+    kind: kindOf(unit),
+    language: unit.file.language.name,
+    startLine: unit.startLine,
+    endLine: unit.endLine,
+    stage: null,
+    explanation: null,
+    withheld: null,
+    shots: referencesTo(shots),
+    examples: [],
+    affects: [],
+  };
+}
+
+export function changeEntry({ change, placement, sameAs }: Placed, shots: RankedShot[]): Change {
+  const { id, status, facts, before, after, changedLines, chore } = change;
+  return {
+    ...unitEntry(change.unit, shots),
+    id,
+    status,
+    facts,
+    before: before
+      ? { path: before.file.path, name: before.name, startLine: before.startLine, endLine: before.endLine }
+      : null,
+    baseHash: hashOf(before),
+    headHash: hashOf(after),
+    changedLines,
+    placement,
+    sameAs,
+    ...(placement === "housekeeping" && { chore }),
+  };
+}

@@ -1,0 +1,96 @@
+import type { Cache } from "../cache/store.js";
+import { changesBetween, type UnitChange } from "../changes/index.js";
+import type { Config } from "../config/schema.js";
+import { explainAll } from "../explain/index.js";
+import type { Question } from "../explain/question.js";
+import { mergeBase, resolveCommit } from "../git/commits.js";
+import { commitSnapshot } from "../git/snapshot.js";
+import { workingTreeSnapshot } from "../git/working-tree.js";
+import type { Model } from "../models/model.js";
+import type { Progress } from "../progress.js";
+import { shotFinder } from "../shots/index.js";
+import type { RankedShot } from "../shots/select.js";
+import { classifierFor } from "../sources/classify.js";
+import { count } from "../text.js";
+import { changeEntry, referencesTo } from "./entries.js";
+import { place } from "./placement.js";
+import type { Change, Outcome, Report } from "./report.js";
+
+export interface ReviewOptions {
+  repo: string;
+  base: string;
+  /** Null for the working tree. */
+  head: string | null;
+  config: Config;
+  cache: Cache;
+  /** Null for no model. It is opened only if there is something to ask it. */
+  openModel: (() => Promise<Model>) | null;
+  /** What the model has already said of this very change, which is then not asked again. */
+  settled?: (change: Change) => Outcome | undefined;
+  progress?: Progress;
+}
+
+/** Yields the facts while the model has yet to answer, then the complete report. */
+export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
+  const { repo, config, cache, openModel, progress } = options;
+  const head = options.head ?? (await resolveCommit(repo, "HEAD"));
+  const base = await mergeBase(repo, options.base, head);
+  const [baseFiles, headFiles] = await Promise.all([
+    commitSnapshot(repo, base),
+    options.head ? commitSnapshot(repo, head) : workingTreeSnapshot(repo),
+  ]);
+  const classifier = await classifierFor(baseFiles, config);
+  const { changes, skipped, warnings } = await changesBetween(baseFiles, headFiles, classifier);
+
+  const findShots = shotFinder(baseFiles, { config, classifier, cache, progress });
+  const entries: Change[] = [];
+  const questions = new Map<Change, Question>();
+  let explainable = 0;
+  for (const placed of place(changes, config.maxComments)) {
+    const { after, before } = placed.change;
+    const told = /^(inline|summary|grouped)$/.test(placed.placement);
+    const shots = after && told ? await findShots(after, before) : [];
+    const entry = changeEntry(placed, shots);
+    const settled = placed.explainable ? options.settled?.(entry) : undefined;
+    entries.push(settled ? { ...entry, explanation: settled.explanation, withheld: settled.withheld } : entry);
+    if (placed.explainable && ++explainable <= config.maxExplanations && !settled)
+      questions.set(entry, questionOf(placed.change, shots));
+  }
+  if (openModel && explainable > config.maxExplanations) {
+    warnings.push(
+      `The model is asked about the ${config.maxExplanations} most important of ${count(explainable, "change")} (maxExplanations).`,
+    );
+  }
+
+  const report: Report = {
+    version: 1,
+    base,
+    head,
+    workingTree: !options.head,
+    changes: entries,
+    skipped,
+    warnings,
+    complete: true,
+  };
+  if (!openModel || questions.size === 0) return yield report;
+  yield { ...report, complete: false };
+
+  const { answers, warning } = await explainAll([...questions.values()], { openModel, cache, progress });
+  const explained = entries.map((entry) => {
+    const question = questions.get(entry);
+    const answer = question && answers.get(question);
+    return answer ? { ...entry, ...answer, shots: referencesTo(answer.shots) } : entry;
+  });
+  yield { ...report, changes: explained, warnings: warning ? [...warnings, warning] : warnings };
+}
+
+function questionOf({ unit, before, facts, changedLines }: UnitChange, shots: RankedShot[]): Question {
+  const oneLine = changedLines.base.length <= 1 && changedLines.head.length <= 1;
+  return { unit, shots, intent: "what", change: before && { before, facts, oneLine } };
+}
+
+/** The complete report, for callers that have no use for the facts ahead of it. */
+export async function completeReview(options: ReviewOptions): Promise<Report> {
+  for await (const report of review(options)) if (report.complete) return report;
+  throw new Error("The review ended without a complete report.");
+}

@@ -1,0 +1,92 @@
+import { FACT_KINDS, type Fact, isBreakage } from "../changes/facts/fact.js";
+import type { UnitChange } from "../changes/index.js";
+import { isLiteral, nodesOf } from "../languages/syntax.js";
+import { groupBy } from "../sets.js";
+import type { Placement } from "./report.js";
+
+export interface Placed {
+  change: UnitChange;
+  placement: Placement;
+  sameAs: string | null;
+  /** The model has something to add to the facts. */
+  explainable: boolean;
+}
+
+/** In syntax nodes. A smaller addition reads faster than any comment on it. */
+const WORTH_EXPLAINING = 14;
+
+/** Decides where each change is told, and puts the most important first. */
+export function place(changes: UnitChange[], maxComments: number): Placed[] {
+  const quiet = groupBy(changes, quietPlacement);
+  const groups = [...groupBy(quiet.get(undefined) ?? [], editKey).values()]
+    .map((members) => members.sort((a, b) => importance(b) - importance(a)))
+    .flatMap(([lead, ...others]) =>
+      lead ? [{ lead, others, rank: importance(lead) + Math.min(others.length, 4) }] : [],
+    )
+    .sort((a, b) => b.rank - a.rank);
+
+  let room = maxComments;
+  const told = groups.flatMap(({ lead, others }): Placed[] => {
+    const earns = earnsComment(lead);
+    return [
+      {
+        change: lead,
+        placement: earns && room-- > 0 ? "inline" : "summary",
+        sameAs: null,
+        // Code that the change broke must never be described as if it worked.
+        explainable:
+          earns && /^(modified|added)$/.test(lead.status) && !lead.facts.some((fact) => fact.kind === "broken"),
+      },
+      ...others.map((change): Placed => ({ change, placement: "grouped", sameAs: lead.id, explainable: false })),
+    ];
+  });
+  const rest = (["housekeeping", "test", "silent"] as const).flatMap((placement) =>
+    (quiet.get(placement) ?? []).map((change): Placed => ({ change, placement, sameAs: null, explainable: false })),
+  );
+  return [...told, ...rest];
+}
+
+function quietPlacement(change: UnitChange): Placement | undefined {
+  if (change.status === "cosmetic") return "silent";
+  if (change.isTest) return "test";
+  return change.chore ? "housekeeping" : undefined;
+}
+
+/** Equal for changes that made the same edit. `1` → `2` is the same edit only in the same surroundings. */
+function editKey(change: UnitChange): string {
+  const { status, before, after, edits, facts } = change;
+  if (facts.some(isBreakage)) return change.id;
+  if (status === "added" || status === "removed") return `${status} ${change.unit.name} ${change.unit.syntax.shape}`;
+  if (edits.length === 0 || (after?.form === "function" && before?.name !== after.name)) return change.id;
+  const shapes = new Set(edits.map((edit) => `${edit.before?.shape}>${edit.after?.shape}`));
+  const needsContext = edits.some((edit) =>
+    [edit.before, edit.after].some(
+      (node) => node && (isLiteral(node) || node.type === "token" || node.type === "text"),
+    ),
+  );
+  const context = facts.filter((fact) => (needsContext ? !fact.minor : /^(default|parameter)$/.test(fact.kind)));
+  return JSON.stringify([[...shapes].sort(), context.map((fact) => fact.text)]);
+}
+
+function earnsComment({ status, unit, facts }: UnitChange): boolean {
+  if (facts.some(isBreakage)) return true;
+  if (status === "removed") return false;
+  if (status === "added") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
+  return facts.some((fact) => !/^(variable|annotation|renamed)$/.test(fact.kind));
+}
+
+function weightOf(fact: Fact): number {
+  if (isBreakage(fact)) return 100;
+  if (/^(renamed|moved|variable|annotation)$/.test(fact.kind)) return 0;
+  return 40 - FACT_KINDS.indexOf(fact.kind);
+}
+
+/** What can alter a result that someone already relies on comes before what is new. */
+function importance({ status, unit, facts }: UnitChange): number {
+  const exposed = unit.form === "statements" || unit.file.language.isPublic(unit);
+  const size = Math.min(Math.log2(nodesOf(unit.syntax).length), 8);
+  if (status === "added") return (exposed ? 26 : 10) + size + (facts.some(isBreakage) ? 100 : 0);
+  const strongest = facts.reduce((most, fact) => Math.max(most, weightOf(fact)), 0);
+  if (status === "removed" && strongest < 100) return exposed ? 36 : 5;
+  return strongest + Math.min(facts.length, 5) + (exposed ? 8 : 0);
+}

@@ -1,0 +1,103 @@
+import type { Cache } from "../cache/store.js";
+import type { Config } from "../config/schema.js";
+import { UsageError } from "../errors.js";
+import { explainAll } from "../explain/index.js";
+import type { Intent, Question } from "../explain/question.js";
+import type { Entry, Snapshot } from "../git/snapshot.js";
+import { onlyDeclares } from "../languages/blocks.js";
+import type { Unit } from "../languages/language.js";
+import type { Model } from "../models/model.js";
+import type { Progress } from "../progress.js";
+import { shotFinder } from "../shots/index.js";
+import { type Classifier, classifierFor } from "../sources/classify.js";
+import { isOfInterest, readSources } from "../sources/read.js";
+import { count, list } from "../text.js";
+import { referencesTo, unitEntry } from "./entries.js";
+import type { ExplainReport } from "./report.js";
+
+/** A file or folder from the snapshot's root, and perhaps one unit in it. */
+export interface Target {
+  path: string;
+  name?: string;
+}
+
+export interface StandingOptions {
+  snapshot: Snapshot;
+  targets: Target[];
+  intent: Intent;
+  config: Config;
+  cache: Cache;
+  openModel: (() => Promise<Model>) | null;
+  progress?: Progress;
+}
+
+/** Explains code as it stands. */
+export async function explainStanding(options: StandingOptions): Promise<ExplainReport> {
+  const { snapshot, config, cache, openModel, progress } = options;
+  const classifier = await classifierFor(snapshot, config);
+  const report: ExplainReport = { version: 1, units: [], skipped: [], warnings: [] };
+  const units = new Map<string, Unit>();
+  for (const target of options.targets) {
+    for (const unit of await unitsAt(target, snapshot, classifier, report)) units.set(unit.id, unit);
+  }
+
+  const findShots = shotFinder(snapshot, { config, classifier, cache, progress });
+  const questions: Question[] = [];
+  for (const unit of units.values())
+    questions.push({ unit, shots: await findShots(unit, unit), intent: options.intent });
+  const explainable = questions.filter(({ unit }) => !onlyDeclares(unit));
+  const asked = explainable.slice(0, config.maxExplanations);
+  const { answers, warning } =
+    openModel && asked.length > 0 ? await explainAll(asked, { openModel, cache, progress }) : {};
+  if (warning) report.warnings.push(warning);
+  if (openModel && asked.length < explainable.length) {
+    report.warnings.push(
+      `The model is asked about the first ${asked.length} of ${count(explainable.length, "unit")} (maxExplanations).`,
+    );
+  }
+  report.units = questions.map((question) => {
+    const answer = answers?.get(question);
+    return {
+      ...unitEntry(question.unit, question.shots),
+      ...(answer && { ...answer, shots: referencesTo(answer.shots) }),
+    };
+  });
+  return report;
+}
+
+async function unitsAt(
+  { path, name }: Target,
+  snapshot: Snapshot,
+  classifier: Classifier,
+  report: ExplainReport,
+): Promise<Unit[]> {
+  const file = snapshot.entries.get(path);
+  const isUnder = (entry: Entry): boolean => path === "" || entry.path.startsWith(`${path}/`);
+  const entries = file
+    ? [file]
+    : [...snapshot.entries.values()].filter((entry) => isUnder(entry) && isOfInterest(entry));
+  if (entries.length === 0) throw new UsageError(`There is no R or Python at ${path || "."}, or git ignores it.`);
+  const wanted = entries.filter((entry) => {
+    const reason = file ? undefined : classifier.silenced(entry.path);
+    if (reason) report.skipped.push({ path: entry.path, reason });
+    return !reason;
+  });
+
+  const units: Unit[][] = [];
+  for await (const reading of readSources(snapshot, wanted)) {
+    if ("skipped" in reading) report.skipped.push(reading.skipped);
+    else {
+      units.push(reading.file.units);
+      if (reading.warning) report.warnings.push(reading.warning);
+    }
+  }
+  const all = units.flat();
+  if (name === undefined) return all;
+  const named = all.filter(
+    (unit) => unit.name === name || unit.owner === name || (unit.owner && unit.name === `${unit.owner}.${name}`),
+  );
+  if (named.length > 0 || units.length === 0) return named;
+  throw new UsageError(
+    `${path} has nothing named "${name}". It has ${list([...new Set(all.map((unit) => unit.name))], 10) || "no code"}.`,
+  );
+}

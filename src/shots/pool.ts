@@ -1,0 +1,95 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import type { Cache } from "../cache/store.js";
+import type { Entry, Snapshot } from "../git/snapshot.js";
+import { onlyDeclares } from "../languages/blocks.js";
+import { ENTITY_TYPES, entitiesOf, tokensOf } from "../languages/entities.js";
+import type { Language, ParsedFile, Unit } from "../languages/language.js";
+import { codeOf, hashOf, parseFile } from "../languages/units.js";
+import { packagePath, packageVersion } from "../package-files.js";
+import type { Progress } from "../progress.js";
+import type { Classifier } from "../sources/classify.js";
+import { readSources } from "../sources/read.js";
+import { sentencesOf, shorten } from "../text.js";
+
+const documentedSchema = z.object({
+  name: z.string(),
+  isBlock: z.boolean(),
+  startLine: z.int(),
+  endLine: z.int(),
+  hash: z.string(),
+  summary: z.string(),
+  code: z.array(z.string()),
+  entities: z.record(z.enum(ENTITY_TYPES), z.array(z.string())),
+  tokens: z.array(z.string()),
+});
+
+/** A documented unit, reduced to what ranking and prompting need. */
+export type Shot = z.infer<typeof documentedSchema> & { path: string; starter: boolean };
+
+const LEAST_WORDS = 3;
+const MOST_LINES = 30;
+
+/** The documented code of one language, apart from tests and code that is not the team's own. */
+export async function poolOf(
+  snapshot: Snapshot,
+  language: Language,
+  options: { classifier: Classifier; cache: Cache; progress?: Progress },
+): Promise<Shot[]> {
+  const { classifier, cache, progress } = options;
+  const entries = [...snapshot.entries.values()].filter(
+    ({ path }) => language.extension.test(path) && !classifier.silenced(path) && !classifier.isTest(path),
+  );
+  const keyOf = (entry: Entry): string => `${packageVersion} ${language.name} ${entry.type} ${entry.blob}`;
+  const found = new Map<Entry, z.infer<typeof documentedSchema>[]>();
+  for (const entry of entries) {
+    const cached = entry.blob && (await cache.get("shots", keyOf(entry), z.array(documentedSchema)));
+    if (cached) found.set(entry, cached);
+  }
+  const missing = entries.filter((entry) => !found.has(entry));
+  let done = 0;
+  for await (const reading of readSources(snapshot, missing)) {
+    const entry = missing[done++];
+    if (!entry) continue;
+    progress?.({ task: `Reading documented ${language.title}`, done, total: missing.length });
+    if (!("file" in reading)) continue;
+    found.set(entry, documentedIn(reading.file));
+    if (entry.blob) await cache.set("shots", keyOf(entry), found.get(entry));
+  }
+  return entries.flatMap(
+    (entry) => found.get(entry)?.map((shot) => ({ ...shot, path: entry.path, starter: false })) ?? [],
+  );
+}
+
+export async function starterPool(language: Language): Promise<Shot[]> {
+  const path = `starter/${language.starterFile}`;
+  const file = await parseFile(path, language, readFileSync(packagePath("templates", path), "utf8"));
+  return documentedIn(file).map((shot) => ({ ...shot, path, starter: true }));
+}
+
+function documentedIn(file: ParsedFile): z.infer<typeof documentedSchema>[] {
+  return file.units.flatMap((unit) => {
+    const summary = summaryOf(unit);
+    if (unit.form === "class" || onlyDeclares(unit) || summary.split(" ").length < LEAST_WORDS) return [];
+    const entities = entitiesOf(unit);
+    return {
+      name: unit.name,
+      isBlock: unit.form === "statements",
+      startLine: unit.startLine,
+      endLine: unit.endLine,
+      hash: hashOf(unit),
+      summary,
+      code: codeOf(unit)
+        .slice(0, MOST_LINES)
+        .map((line) => shorten(line, 160)),
+      entities: Object.fromEntries(
+        ENTITY_TYPES.map((type) => [type, [...entities[type]].map((name) => shorten(name, 80))]),
+      ) as Shot["entities"],
+      tokens: [...tokensOf(unit)],
+    };
+  });
+}
+
+function summaryOf(unit: Unit): string {
+  return shorten(sentencesOf(unit.file.language.summarise(unit.documentation)).slice(0, 2).join(" "), 240);
+}

@@ -1,0 +1,14 @@
+# Settings for codegloss. The values shown in comments are the defaults, or examples where a key has none.
+# A pull request is reviewed under the copy of this file on its target branch.
+version: 1
+
+# model: ollama:qwen2.5-coder:7b   # or embedded, or none
+# maxComments: 10
+# maxExplanations: 30
+
+# ignore: [scratch/, "*_old.R"]
+# tests: [checks/]
+
+# shots:
+#   k: 10
+#   weights: { function: 1, library: 1, class: 1, dataStructure: 1, algorithm: 1, variable: 0, value: 0, dataType: 0 }
