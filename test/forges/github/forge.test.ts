@@ -95,6 +95,8 @@ describe("failures", () => {
     ["a 502 after the review was made", REVIEW, { status: 502, afterWriting: true }],
     ["a 502 before the review was made", REVIEW, { status: 502 }],
     ["a 502 after the summary was made", /^POST \/issues/, { status: 502, afterWriting: true }],
+    ["a connection lost after the review was made", REVIEW, { status: "hang up", afterWriting: true }],
+    ["a connection lost to GraphQL", /graphql/, { status: "hang up" }],
     ["a 503 on a list", /files/, { status: 503 }],
     ["a 502 from GraphQL", /graphql/, { status: 502 }],
     ["a review that came too quickly", REVIEW, { status: 422, message: "was submitted too quickly" }],

@@ -33,7 +33,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     /** Requests as `METHOD /path`, failed ones too. */
     reads: [],
     writes: [],
-    /** Each is `{ on, times, status, message, headers, afterWriting, meanwhile }`. */
+    /** Each is `{ on, times, status, message, headers, afterWriting, meanwhile }`. The status may be "hang up". */
     faults: [],
     violations: [],
     pageSize: 100,

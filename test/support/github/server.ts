@@ -84,7 +84,12 @@ export function serverOf(state) {
         : rest(request.method, url, caller, body);
     if (!fault?.status) return answer();
     if (fault.afterWriting) answer();
-    return { status: fault.status, json: { message: fault.message ?? "Server Error" }, headers: fault.headers };
+    if (fault.status === "hang up") request.socket.destroy();
+    return {
+      status: Number(fault.status) || 500,
+      json: { message: fault.message ?? "Server Error" },
+      headers: fault.headers,
+    };
   }
 
   return createServer(async (request, response) => {

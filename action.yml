@@ -1,0 +1,39 @@
+name: codegloss
+description: Explains the R and Python that a pull request changes, with a model on your own hardware.
+branding:
+  icon: message-square
+  color: blue
+
+inputs:
+  token:
+    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary.
+    default: ${{ github.token }}
+  model:
+    description: ollama:NAME, embedded, embedded:ID or none. Comes before the model in .codegloss.yml.
+  ollama-host:
+    description: Where Ollama listens. Comes before OLLAMA_HOST.
+  pull-request:
+    description: The number of a pull request to review, for events that name none, such as workflow_dispatch.
+  cache-dir:
+    description: Where models, answers and the bare repository are kept. Defaults to the runner user's cache folder.
+  dry-run:
+    description: Log what would be posted, and post nothing.
+    default: "false"
+
+outputs:
+  status:
+    description: published, dry-run, read-only, push, superseded, closed or ignored.
+  changes:
+    description: The number of changed functions and blocks, cosmetic ones aside.
+  explained:
+    description: How many of them have an explanation.
+  comments:
+    description: The number of inline comments that describe the current code.
+  summary-url:
+    description: The URL of the summary comment, if there is one.
+  report:
+    description: The path of the report as JSON, if a review was made.
+
+runs:
+  using: node24
+  main: action/bootstrap.mjs

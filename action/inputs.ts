@@ -1,0 +1,30 @@
+import { resolve } from "node:path";
+import { getInput } from "@actions/core";
+import { z } from "zod";
+import { UsageError } from "../src/errors.js";
+
+const inputsSchema = z.object({
+  token: z.string("a token, such as the workflow's own"),
+  model: z.string().optional(),
+  "ollama-host": z.string().optional(),
+  "pull-request": z
+    .string()
+    .regex(/^[1-9]\d{0,8}$/, "a pull request's number")
+    .transform(Number)
+    .optional(),
+  "cache-dir": z
+    .string()
+    .transform((path) => resolve(path))
+    .optional(),
+  "dry-run": z.stringbool("true or false").default(false),
+});
+
+export type Inputs = z.infer<typeof inputsSchema>;
+
+export function readInputs(): Inputs {
+  const given = Object.keys(inputsSchema.shape).map((name) => [name, getInput(name) || undefined]);
+  const { data, error } = inputsSchema.safeParse(Object.fromEntries(given));
+  if (error)
+    throw new UsageError(`The input "${String(error.issues[0]?.path[0])}" must be ${error.issues[0]?.message}.`);
+  return data;
+}

@@ -1,0 +1,78 @@
+import { tmpdir } from "node:os";
+import * as core from "@actions/core";
+import { defaultCacheRoot } from "../src/cache/store.js";
+import { messageOf, UsageError } from "../src/errors.js";
+import { githubClient } from "../src/forges/github/client.js";
+import { workflowEvent } from "../src/forges/github/event.js";
+import { githubForge } from "../src/forges/github/forge.js";
+import { logLine } from "../src/forges/github/log.js";
+import { githubProject } from "../src/forges/github/project.js";
+import { type GitHubSettings, githubSettingsFrom } from "../src/forges/github/settings.js";
+import { reviewPush } from "../src/jobs/review-push.js";
+import { reviewRequest } from "../src/jobs/review-request.js";
+import type { Job } from "../src/jobs/workspace.js";
+import { chooseModel } from "../src/models/choose.js";
+import { modelSettingsFrom } from "../src/models/settings.js";
+import type { Progress } from "../src/progress.js";
+import { type Inputs, readInputs } from "./inputs.js";
+import { type Result, showResult } from "./results.js";
+
+function note(text: string): void {
+  core.info(logLine(text));
+}
+
+/** A log cannot redraw a bar, so each task gets a line for every fifth of its way. */
+function progressInLog(): Progress {
+  const shown = new Map<string, number>();
+  return ({ task, done, total }) => {
+    const percent = total > 0 ? Math.floor((5 * done) / total) * 20 : 100;
+    if (shown.get(task) !== percent) note(`${task}: ${percent}%`);
+    shown.set(task, percent);
+  };
+}
+
+function jobFor(inputs: Inputs, github: GitHubSettings): Job {
+  const cacheRoot = inputs["cache-dir"] ?? defaultCacheRoot();
+  const OLLAMA_HOST = inputs["ollama-host"] ?? process.env.OLLAMA_HOST;
+  const models = modelSettingsFrom({ ...process.env, OLLAMA_HOST }, cacheRoot);
+  const progress = progressInLog();
+  return {
+    project: githubProject(github),
+    modelFor: (config) => chooseModel(inputs.model ?? config.model, models, { posting: true, progress }),
+    cacheRoot,
+    note,
+    progress,
+  };
+}
+
+async function respond(inputs: Inputs, github: GitHubSettings, job: Job): Promise<Result> {
+  const asked = inputs["pull-request"];
+  const event = asked ? ({ kind: "request", number: asked, request: undefined } as const) : workflowEvent(process.env);
+  if (event.kind === "ignored") {
+    note(`Nothing to review. ${event.reason}`);
+    return { status: "ignored" };
+  }
+  if (event.kind === "push") return { status: "push", report: await reviewPush(job, event.push) };
+
+  const forge = githubForge(githubClient(github, note), { ...github, number: event.number }, note);
+  const result = await reviewRequest({ ...job, forge, announced: event.request, dryRun: inputs["dry-run"] });
+  if (result.status === "closed") note("Nothing to review. The pull request is closed.");
+  if (result.status === "superseded") note("The pull request has changed since this run began, so the run stops.");
+  if (result.status === "read-only") {
+    note(
+      "The token may not comment, so the review is in the job summary. That is usual for forks. " +
+        `Otherwise give the job "pull-requests: write". ${result.reason}`,
+    );
+  }
+  return result;
+}
+
+try {
+  const inputs = readInputs();
+  const github = githubSettingsFrom({ ...process.env, GITHUB_TOKEN: inputs.token });
+  const job = jobFor(inputs, github);
+  await showResult(await respond(inputs, github, job), job.project, process.env.RUNNER_TEMP || tmpdir());
+} catch (error) {
+  core.error(logLine(messageOf(error)));
+  process.exitCode = error instanceof UsageError ? 2 : 1;
+}

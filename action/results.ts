@@ -1,0 +1,54 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as core from "@actions/core";
+import type { Project } from "../src/forges/forge.js";
+import { logLine } from "../src/forges/github/log.js";
+import { printable } from "../src/render/escape.js";
+import { plainComment, renderSummary } from "../src/render/markdown.js";
+import { type Report, topicsOf } from "../src/review/report.js";
+
+/** A step's summary may take 1 MiB, and a UTF-16 code unit takes up to three bytes. */
+const SUMMARY_LENGTH = Math.floor(2 ** 20 / 3) - 1;
+/** A runner drops the annotations of a level beyond these. */
+const MOST_ANNOTATIONS = 10;
+const ANNOTATION_LENGTH = 4096;
+const TITLE_LENGTH = 255;
+
+export interface Result {
+  status: "published" | "dry-run" | "read-only" | "push" | "superseded" | "closed" | "ignored";
+  report?: Report;
+  comments?: number;
+  summaryUrl?: string | null;
+}
+
+/** Shows the result in the workflow run, and hands it to later steps. */
+export async function showResult(result: Result, project: Project, temporaryRoot: string): Promise<void> {
+  const { status, report } = result;
+  const changes = report?.changes.filter((change) => change.status !== "cosmetic") ?? [];
+  core.setOutput("status", status);
+  core.setOutput("changes", changes.length);
+  core.setOutput("explained", changes.filter((change) => change.explanation).length);
+  core.setOutput("comments", result.comments ?? 0);
+  core.setOutput("summary-url", result.summaryUrl ?? "");
+  if (!report) return;
+
+  const path = join(mkdtempSync(join(temporaryRoot, "codegloss-")), "report.json");
+  writeFileSync(path, `${JSON.stringify(report, null, 2)}\n`);
+  core.setOutput("report", path);
+
+  const links = project.links(report);
+  await core.summary.addRaw(renderSummary(report, { links, commented: new Map(), maxLength: SUMMARY_LENGTH })).write();
+  for (const warning of report.warnings.slice(0, MOST_ANNOTATIONS)) core.warning(logLine(warning));
+  if (status === "read-only") annotate(report);
+}
+
+function annotate(report: Report): void {
+  for (const topic of topicsOf(report, "inline").slice(0, MOST_ANNOTATIONS)) {
+    const { lead } = topic;
+    const { title, text } = plainComment(topic);
+    // An annotation can only be on a line of head.
+    const startLine = lead.status === "removed" ? undefined : (lead.changedLines.head[0] ?? lead.startLine);
+    const file = printable(lead.path);
+    core.notice(text.slice(0, ANNOTATION_LENGTH), { title: title.slice(0, TITLE_LENGTH), file, startLine });
+  }
+}

@@ -1,0 +1,97 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { parse } from "yaml";
+import { packagePath } from "../../src/package-files.js";
+import { startGitHub } from "../support/github/double.js";
+import { ANSWER, startOllama } from "../support/github/ollama.js";
+import { BASE, CLEAN_AFTER, HEAD } from "../support/github/samples.js";
+import { temporaryFolder } from "../support/repository.js";
+import { runProgram } from "./process.js";
+
+const metadata = parse(readFileSync(packagePath("action.yml"), "utf8"));
+
+/** Runs the built entry with the variables and files that a runner gives it. */
+async function runAction(github, inputs = {}, name = "pull_request", event = github.pullEvent()) {
+  const folder = temporaryFolder();
+  const [summary, output] = ["summary", "output"].map((file) => join(folder, file));
+  for (const file of [summary, output]) writeFileSync(file, "");
+  const given = {
+    token: "workflow-token",
+    model: "ollama:test",
+    "ollama-host": (await startOllama()).host,
+    "cache-dir": join(folder, "cache"),
+    ...inputs,
+  };
+  expect(Object.keys(metadata.inputs)).toEqual(expect.arrayContaining(Object.keys(given)));
+  const env = {
+    PATH: process.env.PATH,
+    ...github.env,
+    ...Object.fromEntries(Object.entries(given).map(([input, value]) => [`INPUT_${input.toUpperCase()}`, value])),
+    GITHUB_EVENT_NAME: name,
+    GITHUB_EVENT_PATH: github.eventFile(event),
+    GITHUB_STEP_SUMMARY: summary,
+    GITHUB_OUTPUT: output,
+    RUNNER_TEMP: folder,
+  };
+  const result = await runProgram(process.execPath, [packagePath("dist/action/main.js")], { cwd: folder, env });
+  const pairs = [...readFileSync(output, "utf8").matchAll(/^(.+)<<.+\n(.*)\n/gm)].map((match) => match.slice(1));
+  const commands = result.stdout.split("\n").filter((line) => /^\s*::|##\[/.test(line));
+  return { ...result, commands, summary: readFileSync(summary, "utf8"), outputs: Object.fromEntries(pairs) };
+}
+
+test("a pull request gets comments, a job summary and every declared output", async () => {
+  const github = await startGitHub(BASE, HEAD, { enterprise: true });
+  const { code, stdout, stderr, commands, summary, outputs } = await runAction(github);
+  expect({ code, stderr, commands }).toEqual({ code: 0, stderr: "", commands: [] });
+  expect(github.inline[0].body).toContain(ANSWER);
+  expect(summary).toContain(ANSWER);
+  expect(stdout).not.toContain("workflow-token");
+  expect(Object.keys(outputs)).toEqual(Object.keys(metadata.outputs));
+  expect(outputs).toMatchObject({ status: "published", changes: "1", explained: "1", comments: "1" });
+  expect(outputs["summary-url"]).toContain("#issuecomment-");
+  expect(JSON.parse(readFileSync(outputs.report, "utf8"))).toMatchObject({ head: github.pull.head, complete: true });
+});
+
+test("with a read-only token the review is in the job summary and annotations, and the step succeeds", async () => {
+  const github = await startGitHub(BASE, HEAD, { fork: true });
+  const { code, commands, summary, outputs } = await runAction(github, { token: "read-only-token" });
+  expect([code, outputs.status]).toEqual([0, "read-only"]);
+  expect(summary).toContain(ANSWER);
+  expect(commands).toEqual([
+    expect.stringMatching(/^::notice title=.*drop_minors.*,file=R\/clean\.R,line=1::Computes/),
+  ]);
+});
+
+test("a dry run of a numbered request writes nothing, and no file's name becomes a workflow command", async () => {
+  const github = await startGitHub(BASE, { "##[error]x ::error::y.R": CLEAN_AFTER });
+  const inputs = { "dry-run": "true", "pull-request": "7" };
+  const { stdout, commands, outputs } = await runAction(github, inputs, "workflow_dispatch", {});
+  expect(stdout).toMatch(/Would comment on ##.\[error\]x/);
+  expect([outputs.status, commands, github.writes]).toEqual(["dry-run", [], []]);
+});
+
+test("a push is explained in the job summary alone, and a tag is ignored", async () => {
+  const github = await startGitHub(BASE, HEAD);
+  const push = (ref) =>
+    runAction(github, {}, "push", github.pushEvent(ref, github.pull.baseWhenOpened, github.pull.head));
+  expect(await push("refs/heads/feature")).toMatchObject({
+    code: 0,
+    outputs: { status: "push" },
+    summary: expect.stringContaining(ANSWER),
+  });
+  expect(await push("refs/tags/v1")).toMatchObject({ code: 0, outputs: { status: "ignored" }, summary: "" });
+  expect(github.writes).toEqual([]);
+});
+
+test.each([
+  [{ token: "" }, 2, /input "token"/],
+  [{ "dry-run": "maybe" }, 2, /input "dry-run" must be true or false/],
+  [{ "pull-request": "#7" }, 2, /input "pull-request"/],
+  [{ model: "gpt" }, 2, /gpt/],
+  [{ token: "expired" }, 1, /does not accept the token/],
+])("the inputs %j fail with exit %d and one line", async (inputs, exit, message) => {
+  const { code, stdout, stderr } = await runAction(await startGitHub(BASE, HEAD), inputs);
+  expect([code, stderr]).toEqual([exit, ""]);
+  expect(stdout.trim().split("\n")).toEqual([expect.stringMatching(new RegExp(`^::error::.*${message.source}`))]);
+});
