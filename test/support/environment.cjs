@@ -1,5 +1,8 @@
 const { TestEnvironment } = require("jest-environment-node");
 
+// Tests get a copy of process.env, so the engine's own setting would not reach the native library.
+process.env.ORT_DISABLE_TELEMETRY = "1";
+
 // ONNX Runtime checks tensors with instanceof, which fails on the typed arrays of jest's own realm.
 module.exports = class extends TestEnvironment {
   async setup() {
