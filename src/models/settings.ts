@@ -45,6 +45,11 @@ function httpUrl(expected: string): z.ZodType<string, string> {
   return z.url({ protocol: /^https?$/, error: expected }).transform((url) => url.replace(/\/+$/, ""));
 }
 
+/** curl and git take a bare HOST:PORT, so that is what many machines have set. */
+function proxyUrl(proxy = ""): string {
+  return proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`;
+}
+
 const environmentSchema = z.object({
   OLLAMA_HOST: z
     .string()
@@ -75,8 +80,8 @@ export function modelSettingsFrom(env: Record<string, string | undefined>, cache
     hubToken: data.HF_TOKEN,
     hubOffline: data.HF_HUB_OFFLINE,
     proxy: {
-      httpProxy: given.http_proxy ?? given.HTTP_PROXY ?? "",
-      httpsProxy: given.https_proxy ?? given.HTTPS_PROXY ?? "",
+      httpProxy: proxyUrl(given.http_proxy ?? given.HTTP_PROXY),
+      httpsProxy: proxyUrl(given.https_proxy ?? given.HTTPS_PROXY),
       noProxy: given.no_proxy ?? given.NO_PROXY ?? "",
     },
     modelsDir: join(cacheRoot, "models"),

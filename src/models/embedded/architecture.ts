@@ -67,7 +67,14 @@ export interface Architecture {
 }
 
 /** Reads a config.json. */
-export const architectureSchema: z.ZodType<Architecture> = configSchema.transform((config) => {
+export const architectureSchema: z.ZodType<Architecture> = configSchema
+  .transform(architectureOf)
+  .refine(
+    ({ heads, keyHeads, headSize }) => heads % keyHeads === 0 && headSize % 2 === 0,
+    "the heads do not divide evenly",
+  );
+
+function architectureOf(config: z.infer<typeof configSchema>): Architecture {
   const headSize = config.head_dim ?? config.hidden_size / config.num_attention_heads;
   const rope = config.rope_parameters ?? config.rope_scaling;
   const theta = rope.rope_theta ?? config.rope_theta;
@@ -85,7 +92,7 @@ export const architectureSchema: z.ZodType<Architecture> = configSchema.transfor
     biased: config.model_type === "qwen2",
     frequencies: Array.from({ length: headSize / 2 }, (_, pair) => scaled(theta ** ((-2 * pair) / headSize), rope)),
   };
-});
+}
 
 function scaled(frequency: number, rope: z.infer<typeof ropeSchema>): number {
   if (rope.rope_type === "default") return frequency;

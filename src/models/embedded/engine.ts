@@ -29,6 +29,7 @@ async function load(spec: EmbeddedSpec, settings: ModelSettings, progress?: Prog
   const session = await openSession(runtime, graphPath, settings);
   const decoder = createDecoder(runtime, session, architecture, contextTokens);
   const inTurn = pLimit(1);
+  let released: Promise<void> | undefined;
 
   async function answer(messages: Message[], maxTokens: number): Promise<Answer> {
     const prompt = chat.encode(messages);
@@ -45,7 +46,7 @@ async function load(spec: EmbeddedSpec, settings: ModelSettings, progress?: Prog
     contextTokens,
     countTokens: chat.count,
     answer,
-    close: () => inTurn(() => session.release()),
+    close: () => (released ??= inTurn(() => session.release())),
   };
 }
 

@@ -31,9 +31,13 @@ export function hubSource(repository: string, settings: ModelSettings): Source &
   const { host } = new URL(settings.hubUrl);
   const { revision, sha256 } = pinOf(repository);
   const silence = settings.timeoutSeconds * 1000;
-  const dispatcher = new EnvHttpProxyAgent({ ...settings.proxy, headersTimeout: silence, bodyTimeout: silence });
   const failed = (cause: string, remedy: string): Error =>
     new ModelUnavailable(`${repository} could not be downloaded from ${host} (${cause}). ${remedy}`);
+  const { httpProxy, httpsProxy } = settings.proxy;
+  if ([httpProxy, httpsProxy].some((url) => url && !URL.canParse(url))) {
+    throw failed("the proxy is not a URL", "Check HTTPS_PROXY and HTTP_PROXY.");
+  }
+  const dispatcher = new EnvHttpProxyAgent({ ...settings.proxy, headersTimeout: silence, bodyTimeout: silence });
 
   async function request(file: string, headers: Record<string, string>): Promise<Response> {
     // fetch drops the token when a redirect leaves the hub.

@@ -1,3 +1,4 @@
+import querystring from "node:querystring";
 import { type ChatRequest, Ollama } from "ollama";
 import { Agent, fetch, type RequestInit } from "undici";
 import { z } from "zod";
@@ -50,7 +51,7 @@ class Refusal extends Error {
 export function connectOllama(settings: ModelSettings): OllamaServer {
   const url = new URL(settings.ollamaUrl);
   const label = `Ollama at ${url.host}`;
-  const login = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64");
+  const login = Buffer.from(querystring.unescape(`${url.username}:${url.password}`)).toString("base64");
   // Node's own fetch gives up after 300 s without headers, and Ollama sends none while it queues or loads.
   const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 

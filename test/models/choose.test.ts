@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import { UsageError } from "../../src/errors.js";
+import { checkModel } from "../../src/models/check.js";
+import { chooseModel } from "../../src/models/choose.js";
+import { DEFAULT_OLLAMA_MODEL, parseSpec } from "../../src/models/spec.js";
+import { copyOf, fixture, open, serveHub, serveOllama, settingsFor, unavailable } from "./support.js";
+
+describe("choosing", () => {
+  test("none is no model", async () => {
+    expect(chooseModel("none", await settingsFor(), { posting: false })).toBeNull();
+  });
+
+  test.each(["", "gpt", "ollama:", "ollama:a b", "embedded:", "embedded:nothing"])(
+    "%j is refused at once",
+    async (spec) => {
+      const settings = await settingsFor();
+      expect(() => chooseModel(spec, settings, { posting: false })).toThrow(UsageError);
+    },
+  );
+
+  test("OWNER/NAME is on the hub even where such a folder exists", () => {
+    expect(parseSpec("embedded:fixtures/models")).toEqual({ kind: "hub", repository: "fixtures/models" });
+    expect(parseSpec("embedded:./fixtures/models")).toEqual({ kind: "folder", path: resolve("fixtures/models") });
+  });
+
+  test("with no spec, an Ollama that has the default model is used", async () => {
+    const ollama = await serveOllama({ name: DEFAULT_OLLAMA_MODEL });
+    const model = await open(undefined, await settingsFor({ OLLAMA_HOST: ollama.url }), { posting: true });
+    expect(model.name).toBe(`ollama:${DEFAULT_OLLAMA_MODEL}`);
+  });
+
+  test("with no spec and no Ollama, the terminal turns to the embedded model", async () => {
+    const settings = await settingsFor({ HF_HUB_OFFLINE: "1" });
+    expect(await unavailable(open(undefined, settings))).toMatch(/SmolLM2-1.7B-Instruct is not in the cache/);
+  });
+
+  test.each([
+    ["posting with no spec", undefined, /set the model to "embedded".*ollama serve/],
+    ["a named Ollama that is down", "ollama:m", /cannot be reached \(ECONNREFUSED\)/],
+  ])("%s never turns to the embedded model", async (_, spec, message) => {
+    const hub = await serveHub(fixture("tiny-llama"));
+    const settings = await settingsFor({ HF_ENDPOINT: hub.url });
+    expect(await unavailable(open(spec, settings, { posting: spec === undefined }))).toMatch(message);
+    expect(hub.requests).toEqual([]);
+  });
+});
+
+describe("checking", () => {
+  const check = (ok, pattern) => ({ ok, text: expect.stringMatching(pattern) });
+
+  test("says what would be used and what posting needs, and downloads nothing", async () => {
+    const hub = await serveHub(fixture("tiny-llama"));
+    const settings = await settingsFor({ HF_ENDPOINT: hub.url });
+    expect(await checkModel(undefined, settings)).toEqual([
+      check(true, /SmolLM2-1.7B-Instruct .* will be downloaded/),
+      check(true, /To post explanations.*ollama serve/),
+    ]);
+    expect(hub.requests).toEqual([]);
+    expect(existsSync(settings.modelsDir)).toBe(false);
+  });
+
+  test("tells a converted folder from a new one, and from one that cannot be used", async () => {
+    const settings = await settingsFor();
+    const spec = `embedded:${fixture("tiny-llama")}`;
+    expect(await checkModel(spec, settings)).toEqual([check(true, /will be converted/)]);
+    await open(spec, settings);
+    expect(await checkModel(spec, settings)).toEqual([check(true, /is ready/)]);
+    const other = `embedded:${copyOf("tiny-llama", { model_type: "gpt2" })}`;
+    expect(await checkModel(other, settings)).toEqual([check(false, /only llama and qwen2/)]);
+  });
+
+  test("asks for a missing model, and for a newer Ollama", async () => {
+    const settings = await settingsFor({ OLLAMA_HOST: (await serveOllama({ version: "0.9.6" })).url });
+    expect(await checkModel("ollama:x", settings)).toEqual([check(false, /ollama pull x$/)]);
+    expect(await checkModel("ollama:m", settings)).toEqual([check(true, /has the model/), check(false, /Upgrade/)]);
+  });
+});

@@ -1,0 +1,72 @@
+import { describe, expect } from "@jest/globals";
+import { checkModel } from "../../src/models/check.js";
+import { PromptTooLong } from "../../src/models/model.js";
+import { estimateTokens } from "../../src/models/ollama/engine.js";
+import { connectOllama } from "../../src/models/ollama/server.js";
+import { testIf } from "../support/needs.js";
+import { temporaryFolder } from "../support/repository.js";
+import { asking, open, settingsFor, unavailable } from "./support.js";
+
+// .ci/models.sh sets these up, both with SmolLM2-135M-Instruct.
+const { CODEGLOSS_TEST_MODEL_DIR: folder, CODEGLOSS_TEST_OLLAMA_HOST: host } = process.env;
+const OLLAMA_MODEL = "smollm2-135m";
+const withFolder = testIf(folder, "CODEGLOSS_TEST_MODEL_DIR");
+const withOllama = testIf(host, "CODEGLOSS_TEST_OLLAMA_HOST");
+
+const cacheRoot = temporaryFolder();
+const realSettings = () => settingsFor({ CODEGLOSS_CONTEXT: "512", ...(host && { OLLAMA_HOST: host }) }, cacheRoot);
+const FRANCE = [{ role: "system" as const, content: "Be brief." }, ...asking("What is the capital of France?")];
+
+describe.each([
+  ["the embedded engine", withFolder, `embedded:${folder}`],
+  ["Ollama", withOllama, `ollama:${OLLAMA_MODEL}`],
+])("%s, with a real model,", (_, test, spec) => {
+  const start = async () => open(spec, await realSettings());
+
+  test("answers and stops", async () => {
+    const model = await start();
+    expect(model.digest).toMatch(/^[\da-f]{64}$/);
+    expect(await model.answer(FRANCE, 40)).toEqual({ text: "The capital of France is Paris.", cutOff: false });
+  });
+
+  test("says when it was cut off", async () => {
+    expect(await (await start()).answer(FRANCE, 2)).toEqual({ text: "The capital", cutOff: true });
+  });
+
+  test("continues an answer that was begun", async () => {
+    const begun = [...FRANCE, { role: "assistant" as const, content: "The capital of France is" }];
+    expect((await (await start()).answer(begun, 20)).text).toBe(" Paris.");
+  });
+
+  test("refuses a prompt that does not fit", async () => {
+    await expect((await start()).answer(asking("word ".repeat(600)), 20)).rejects.toThrow(PromptTooLong);
+  });
+});
+
+withOllama("Ollama's own refusal of a long prompt is understood", async () => {
+  const server = connectOllama(await realSettings());
+  await expect(server.chat(OLLAMA_MODEL, asking("word ".repeat(600)), 512, 20)).rejects.toThrow(PromptTooLong);
+  await server.close();
+});
+
+withOllama(
+  "Ollama passes the check with a model that it has, and names the command for one that it lacks",
+  async () => {
+    const settings = await realSettings();
+    expect(await checkModel(`ollama:${OLLAMA_MODEL}`, settings)).toMatchObject([{ ok: true }]);
+    expect(await unavailable(open("ollama:x", settings))).toBe(
+      `Ollama at ${host} has no model "x". Run: ollama pull x`,
+    );
+  },
+);
+
+withFolder("the estimate used for Ollama is above a real tokenizer's count", async () => {
+  const model = await open(`embedded:${folder}`, await realSettings());
+  for (const text of [
+    "drop_minors <- function(df, min_age = 21) {\n  df[!is.na(df$age) & df$age >= min_age, ]\n}",
+    "def scale(values, factor=0.125):\n    return [round(v * factor, 3) for v in values]",
+    "weights = [0.1234, 15.5e-3, 982341]  # 重み、größer",
+  ]) {
+    expect(estimateTokens(text)).toBeGreaterThanOrEqual(model.countTokens(text));
+  }
+});
