@@ -25,7 +25,7 @@ export function shorten(text: string, most: number): string {
 }
 
 export function count(n: number, noun: string): string {
-  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 }
 
 const conjunction = new Intl.ListFormat("en-GB");

@@ -8,6 +8,7 @@ import { readSources } from "../sources/read.js";
 import { code } from "../text.js";
 import type { Fact } from "./facts/fact.js";
 import type { Match } from "./match.js";
+import { callSitesIn } from "./reach.js";
 
 type Target = Match & { before: Unit };
 
@@ -65,14 +66,6 @@ async function filesMentioning(names: string[], head: Snapshot, classifier: Clas
   const files: ParsedFile[] = [];
   for await (const reading of readSources(head, entries, names)) if ("file" in reading) files.push(reading.file);
   return files;
-}
-
-function callSitesIn(file: ParsedFile): CallSite[] {
-  return file.units.flatMap((unit) =>
-    nodesOf(unit.syntax).flatMap((parent) =>
-      parent.children.filter((node) => node.type === "call").map((call) => ({ file, unit, call, parent })),
-    ),
-  );
 }
 
 /** Something else in head bears the name, so a call may mean that. */

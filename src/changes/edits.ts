@@ -34,7 +34,7 @@ function sameFrame(a: Syntax, b: Syntax): boolean {
 }
 
 /** `round(x)` and `x.dropna()` hold `x`. */
-export function holds(outer: Syntax, inner: Syntax): boolean {
+function holds(outer: Syntax, inner: Syntax): boolean {
   return outer.children.some((child) => [child, ...child.children].some((node) => node.shape === inner.shape));
 }
 

@@ -1,10 +1,10 @@
 import { onlyDeclares } from "../languages/blocks.js";
 import { assignedName, type Syntax } from "../languages/syntax.js";
 import { type Edit, isWithin } from "./edits.js";
-import { isAnnotationEdit } from "./facts/index.js";
+import { followsRename, isAnnotationEdit } from "./facts/index.js";
 import type { Match } from "./match.js";
 
-export type Chore = "version" | "annotations" | "imports" | "moved" | "renamed" | "names";
+export type Chore = "version" | "annotations" | "imports" | "moved" | "renamed" | "names" | "private";
 
 const VERSION_NAME = /^_*(version|release|version_info)_*$/i;
 
@@ -13,14 +13,13 @@ export function choreOf(match: Match, edits: Edit[], renames: Map<string, string
   const { status, before, after, unit } = match;
   if (status === "renamed") return "renamed";
   if ([before, after].every((version) => !version || onlyDeclares(version))) return "imports";
+  if (status === "removed" && unit.form !== "statements" && !unit.file.language.isPublic(unit)) return "private";
   if (status === "moved")
     return unit.form === "statements" && before?.file.path === after?.file.path ? undefined : "moved";
   if (status !== "modified" || edits.length === 0 || before?.syntax.value !== after?.syntax.value) return undefined;
   if (edits.every(isAnnotationEdit)) return "annotations";
   if (unit.form !== "function" && edits.every((edit) => isWithin(edit, statesVersion))) return "version";
-  const follows = ({ before: a, after: b }: Edit): boolean =>
-    a?.type === "name" && b?.type === "name" && renames.get(a.value) === b.value;
-  return edits.every(follows) ? "names" : undefined;
+  return edits.every((edit) => followsRename(edit, renames)) ? "names" : undefined;
 }
 
 function statesVersion(node: Syntax): boolean {

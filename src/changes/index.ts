@@ -12,6 +12,7 @@ import { changedFiles } from "./files.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
 import { type Match, matchUnits } from "./match.js";
+import { publicCallerFinder } from "./reach.js";
 
 export interface UnitChange extends Match {
   edits: Edit[];
@@ -19,6 +20,8 @@ export interface UnitChange extends Match {
   changedLines: ChangedLines;
   chore: Chore | undefined;
   isTest: boolean;
+  /** The public functions that a private one serves. */
+  affects: string[];
 }
 
 export interface Changes {
@@ -46,6 +49,10 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
         : [],
     ),
   );
+  const removed = code.flatMap(({ status, unit }) =>
+    status === "removed" && unit.form !== "statements" && unit.file.language.isPublic(unit) ? [unit] : [],
+  );
+  const publicCallersOf = publicCallerFinder();
   const changes = matches.map((match): UnitChange => {
     const { status, before, after } = match;
     const edits = status === "modified" && before && after ? editsBetween(before.syntax, after.syntax) : [];
@@ -53,10 +60,11 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
     return {
       ...match,
       edits,
-      facts: isTest(match) ? [] : inOrder([...(broken ?? []), ...factsOf(match, edits)]),
+      facts: isTest(match) ? [] : inOrder([...(broken ?? []), ...factsOf(match, edits, removed)]),
       changedLines: changedLinesOf(match, edits),
       chore: broken ? undefined : choreOf(match, edits, renames),
       isTest: isTest(match),
+      affects: status === "modified" && !isTest(match) ? publicCallersOf(match.unit) : [],
     };
   });
   return { changes, skipped, warnings };

@@ -25,8 +25,10 @@ export function entitiesOf(unit: Unit): Entities {
   const nodes = nodesOf(unit.syntax);
   const parameters = new Set(childrenOfType(unit.syntax, "parameter").map((node) => node.value));
   const notVariables = new Set<Syntax | undefined>();
+  const annotated = new Set<Syntax>();
 
   for (const node of nodes) {
+    if (annotated.has(node)) continue;
     const [first, second] = node.children;
     add("dataStructure", dataStructures.get(`<${node.type}>`));
     for (const entry of language.importsOf(node)) add("library", entry.module.split(/(?<=\w)\./)[0]);
@@ -49,7 +51,7 @@ export function entitiesOf(unit: Unit): Entities {
     } else if (node.type === "annotation") {
       for (const part of nodesOf(node)) {
         if (part.type === "name") add("dataType", part.value);
-        notVariables.add(part);
+        annotated.add(part);
       }
     } else if (node.type === "parameter") {
       add("variable", node.value.match(/[\p{L}_][\p{L}\d._]*/u)?.[0]);

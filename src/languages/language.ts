@@ -97,6 +97,8 @@ export interface Language {
   isPublic(unit: Unit): boolean;
   /** The name that callers write. */
   calledAs(unit: Unit): string;
+  /** Whether the unit's bare name, written in this file, can mean it. */
+  sees(file: ParsedFile, unit: Unit): boolean;
   /** True only when the call surely means this function. */
   reaches(site: CallSite, target: Unit): boolean;
   /** Undefined where the call or the function hides its arguments. */

@@ -11,7 +11,7 @@ import { codeSpan, inCell, printable, prose } from "./escape.js";
 import {
   asidesOf,
   breakagesOf,
-  factLines,
+  detailsOf,
   leftOutOf,
   nameOf,
   othersOf,
@@ -58,11 +58,14 @@ function placeOf(change: Change, lead: Change): string {
 
 export function renderComment(topic: Topic, links?: Links): string {
   const { lead, others } = topic;
-  const title = [`**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`, tagOf(lead)];
+  const title = [
+    `**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`,
+    prose(tagOf(lead)),
+  ];
   return paragraphs(
     title.filter(Boolean).join(" · "),
     lead.explanation && prose(lead.explanation.text),
-    bullets(factLines(lead.facts)),
+    bullets(detailsOf(lead)),
     others.length > 0 && othersOf(topic, (change) => placeOf(change, lead)),
     provenance(lead, links),
   );
@@ -82,14 +85,18 @@ function row(topic: Topic, { links, commented }: SummaryOptions): string {
   const { lead, others } = topic;
   const inline = commented.has(lead.id);
   const name = link(codeSpan(nameOf(lead)), commented.get(lead.id) ?? urlOf(lead, links));
-  const facts = factLines(lead.facts, 3).map(prose);
+  const facts = detailsOf({ ...lead, facts: lead.facts.filter((fact) => fact.kind !== "caller") }, inline ? 1 : 3).map(
+    prose,
+  );
   const explanation =
     lead.explanation && prose(lead.explanation.text + (lead.explanation.trimmed ? ` ${TRIMMED_NOTE}` : ""));
   const same = others.length > 0 && othersOf(topic, (change) => placeOf(change, lead), 10);
   const what = inline
-    ? [(lead.status === "added" && explanation) || facts[0]]
+    ? lead.status === "added" && explanation
+      ? [`*${explanation}*`]
+      : facts
     : [explanation && `*${explanation}*`, ...facts, same];
-  const title = [name, others.length > 0 && `and ${others.length} more`, tagOf(lead) && `(${tagOf(lead)})`];
+  const title = [name, tagOf(lead) && `(${prose(tagOf(lead))})`, others.length > 0 && `and ${others.length} more`];
   const cells = [title.filter(Boolean).join(" "), codeSpan(lead.path), what.filter(Boolean).join("<br>")];
   return `| ${cells.map(inCell).join(" | ")} |`;
 }
@@ -97,7 +104,9 @@ function row(topic: Topic, { links, commented }: SummaryOptions): string {
 export function renderSummary(report: Report, options: SummaryOptions): string {
   const topics = [...topicsOf(report, "inline"), ...topicsOf(report, "summary")];
   const models = new Set(
-    topics.flatMap(({ lead }) => (lead.explanation && !options.commented.has(lead.id) ? [lead.explanation.model] : [])),
+    topics.flatMap(({ lead }) =>
+      lead.explanation && (lead.status === "added" || !options.commented.has(lead.id)) ? [lead.explanation.model] : [],
+    ),
   );
   const withheld = topics.flatMap(({ lead }) =>
     lead.withheld ? [`No explanation of ${codeSpan(nameOf(lead))}: ${lead.withheld}`] : [],
@@ -161,7 +170,7 @@ export function plainComment(topic: Topic): { title: string; text: string } {
   const { lead, others } = topic;
   const lines = [
     ...(lead.explanation ? [lead.explanation.text] : []),
-    ...factLines(lead.facts).map((line) => `- ${line}`),
+    ...detailsOf(lead).map((line) => `- ${line}`),
     ...(others.length > 0 ? [othersOf(topic, nameOf)] : []),
   ];
   const plain = (line: string): string =>

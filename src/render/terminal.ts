@@ -6,7 +6,7 @@ import { printable } from "./escape.js";
 import {
   asidesOf,
   breakagesOf,
-  factLines,
+  detailsOf,
   leftOutOf,
   nameOf,
   othersOf,
@@ -49,7 +49,8 @@ function sections(...parts: string[][]): string {
     .join("\n\n");
 }
 
-function heading({ colours }: Pen, unit: ExplainedUnit, tag: string): string {
+function heading({ colours }: Pen, unit: ExplainedUnit): string {
+  const tag = printable(tagOf(unit));
   const place = printable(`${unit.path}:${unit.startLine}`);
   return [colours.bold(printable(nameOf(unit))), tag && colours.yellow(tag), colours.dim(place)]
     .filter(Boolean)
@@ -70,9 +71,9 @@ function topicLines(pen: Pen, topic: Topic): string[] {
   const place = (change: ExplainedUnit): string =>
     code(nameOf(change)) + (change.path === lead.path ? "" : ` (${change.path})`);
   return [
-    heading(pen, lead, tagOf(lead)),
+    heading(pen, lead),
     ...explanationLines(pen, lead),
-    ...factLines(lead.facts).map((fact) => pen.line("  • ", fact)),
+    ...detailsOf(lead).map((fact) => pen.line("  • ", fact)),
     ...(others.length > 0 ? [pen.line("  ", othersOf(topic, place))] : []),
   ];
 }
@@ -110,11 +111,7 @@ export function renderUnitsTerminal(report: ExplainReport, terminal: Terminal): 
     return shots.length > 0 ? [pen.line("  ", text, pen.colours.dim)] : [];
   };
   return sections(
-    ...report.units.map((unit) => [
-      heading(pen, unit, unit.kind === "block" ? "block" : ""),
-      ...explanationLines(pen, unit),
-      ...similar(unit),
-    ]),
+    ...report.units.map((unit) => [heading(pen, unit), ...explanationLines(pen, unit), ...similar(unit)]),
     report.skipped.map((file) => pen.line("· ", `Skipped ${code(file.path)}: ${file.reason}`)),
     footer(pen, report.units, report.warnings),
   );

@@ -1,4 +1,4 @@
-import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Topic } from "../review/report.js";
+import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Status, Topic } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list } from "../text.js";
 
@@ -15,17 +15,30 @@ export function isTold(change: Change): boolean {
   return change.placement === "inline" || change.placement === "summary";
 }
 
-/** Such as "new block". Empty for the usual case, a modified function. */
-export function tagOf(change: Change): string {
-  const status = { added: "new", removed: "removed", moved: "moved", renamed: "renamed", modified: "", cosmetic: "" }[
-    change.status
-  ];
-  return [status, change.kind === "block" ? "block" : ""].filter(Boolean).join(" ");
+export function formOf(unit: ExplainedUnit): string {
+  return unit.form === "statements" ? "block" : unit.form;
+}
+
+/** Such as "new block". Empty for the usual case, a modified function with a name of its own. */
+export function tagOf(unit: ExplainedUnit & { status?: Status }): string {
+  const status = unit.status === "added" ? "new" : unit.status === "modified" ? "" : unit.status;
+  return [status, unit.form !== "function" && formOf(unit), unit.variant && `for ${code(unit.variant)}`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function factLines(facts: Fact[], most = MOST_FACTS): string[] {
-  const shown = facts.filter((fact) => !fact.minor && fact.text !== "Removed").map((fact) => fact.text);
+  const shown = facts.filter((fact) => !fact.minor).map((fact) => fact.text);
   return shown.length > most + 1 ? [...shown.slice(0, most), `… and ${shown.length - most} more`] : shown;
+}
+
+/** The facts, then the public functions that they reach. */
+export function detailsOf(change: Change, most = MOST_FACTS): string[] {
+  const reached = list(
+    change.affects.map((name) => code(`${name}()`)),
+    MOST_NAMES,
+  );
+  return [...factLines(change.facts, most), ...(reached ? [`May affect ${reached}`] : [])];
 }
 
 export function verdictOf(report: Report): string {
@@ -39,7 +52,7 @@ export function verdictOf(report: Report): string {
     const only = `Nothing to explain: only ${list(present.map(([, words]) => words))} changed.`;
     return (present.length > 0 ? only : `No changed R or Python ${unread ? "could be reviewed" : "code"}.`) + unread;
   }
-  const kinds = [...groupBy(changed, (change) => change.kind)].sort(([a], [b]) => b.localeCompare(a));
+  const kinds = [...groupBy(changed, formOf)].sort(([a], [b]) => b.localeCompare(a));
   const files = new Set(changed.map((change) => change.path)).size;
   return `${list(kinds.map(([kind, changes]) => count(changes.length, kind)))} changed in ${count(files, "file")}.${unread}`;
 }
@@ -57,7 +70,11 @@ export function breakagesOf(report: Report): string[] {
 }
 
 function names(changes: Change[]): string {
-  return list([...new Set(changes.map((change) => code(nameOf(change))))], MOST_NAMES);
+  const namesakes = [...groupBy(changes, (change) => code(nameOf(change)))];
+  return list(
+    namesakes.map(([name, same]) => (same.length > 1 ? `${name} (${same.length} of that name)` : name)),
+    MOST_NAMES,
+  );
 }
 
 function paths(changes: Change[]): string {
@@ -84,6 +101,7 @@ const CHORES: Record<Chore, (changes: Change[]) => string[]> = {
       MOST_NAMES,
     )}`,
   ],
+  private: (changes) => [`Private code removed: ${names(changes)}`],
   names: (changes) => [`Calls follow a rename in ${names(changes)}`],
 };
 
@@ -115,7 +133,8 @@ export function leftOutOf(report: Report): string[] {
   ];
 }
 
-export function othersOf({ others }: Topic, place: (change: Change) => string, most = 30): string {
+export function othersOf({ lead, others }: Topic, place: (change: Change) => string, most = 30): string {
+  if (lead.status === "removed" && lead.form === "class") return `It goes with its ${count(others.length, "method")}.`;
   return `The same edit is in ${list(others.map(place), most)}.`;
 }
 

@@ -21,6 +21,8 @@ export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
     path: unit.file.path,
     name: unit.name,
     kind: kindOf(unit),
+    form: unit.form,
+    variant: unit.variant && unit.id.includes(`[${unit.variant}]`) ? unit.variant : null,
     language: unit.file.language.name,
     startLine: unit.startLine,
     endLine: unit.endLine,
@@ -34,12 +36,13 @@ export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
 }
 
 export function changeEntry({ change, placement, sameAs }: Placed, shots: RankedShot[]): Change {
-  const { id, status, facts, before, after, changedLines, chore } = change;
+  const { id, status, facts, before, after, changedLines, chore, affects } = change;
   return {
     ...unitEntry(change.unit, shots),
     id,
     status,
     facts,
+    affects,
     before: before
       ? { path: before.file.path, name: before.name, startLine: before.startLine, endLine: before.endLine }
       : null,

@@ -13,7 +13,7 @@ import type { RankedShot } from "../shots/select.js";
 import { classifierFor } from "../sources/classify.js";
 import { count } from "../text.js";
 import { changeEntry, referencesTo } from "./entries.js";
-import { place } from "./placement.js";
+import { place, withoutEmptyComment } from "./placement.js";
 import type { Change, Outcome, Report } from "./report.js";
 
 export interface ReviewOptions {
@@ -72,8 +72,13 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     warnings,
     complete: true,
   };
-  if (!openModel || questions.size === 0) return yield report;
-  yield { ...report, complete: false };
+  const reportWith = (fields: Partial<Report>): Report => ({
+    ...report,
+    ...fields,
+    changes: (fields.changes ?? entries).map(withoutEmptyComment),
+  });
+  if (!openModel || questions.size === 0) return yield reportWith({});
+  yield reportWith({ complete: false });
 
   const { answers, warning } = await explainAll([...questions.values()], { openModel, cache, progress });
   const explained = entries.map((entry) => {
@@ -81,7 +86,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     const answer = question && answers.get(question);
     return answer ? { ...entry, ...answer, shots: referencesTo(answer.shots) } : entry;
   });
-  yield { ...report, changes: explained, warnings: warning ? [...warnings, warning] : warnings };
+  yield reportWith({ changes: explained, warnings: warning ? [...warnings, warning] : warnings });
 }
 
 function questionOf({ unit, before, facts, changedLines }: UnitChange, shots: RankedShot[]): Question {

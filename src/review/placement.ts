@@ -2,7 +2,7 @@ import { FACT_KINDS, type Fact, isBreakage } from "../changes/facts/fact.js";
 import type { UnitChange } from "../changes/index.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
-import type { Placement } from "./report.js";
+import type { Change, Placement } from "./report.js";
 
 export interface Placed {
   change: UnitChange;
@@ -18,7 +18,12 @@ const WORTH_EXPLAINING = 14;
 /** Decides where each change is told, and puts the most important first. */
 export function place(changes: UnitChange[], maxComments: number): Placed[] {
   const quiet = groupBy(changes, quietPlacement);
-  const groups = [...groupBy(quiet.get(undefined) ?? [], editKey).values()]
+  const removedClasses = new Set(
+    changes.flatMap(({ status, unit }) =>
+      status === "removed" && unit.form === "class" ? [`${unit.file.path} ${unit.name}`] : [],
+    ),
+  );
+  const groups = [...groupBy(quiet.get(undefined) ?? [], (change) => editKey(change, removedClasses)).values()]
     .map((members) => members.sort((a, b) => importance(b) - importance(a)))
     .flatMap(([lead, ...others]) =>
       lead ? [{ lead, others, rank: importance(lead) + Math.min(others.length, 4) }] : [],
@@ -53,10 +58,13 @@ function quietPlacement(change: UnitChange): Placement | undefined {
 }
 
 /** Equal for changes that made the same edit. `1` → `2` is the same edit only in the same surroundings. */
-function editKey(change: UnitChange): string {
+function editKey(change: UnitChange, removedClasses: Set<string>): string {
   const { status, before, after, edits, facts } = change;
   if (facts.some(isBreakage)) return change.id;
-  if (status === "added" || status === "removed") return `${status} ${change.unit.name} ${change.unit.syntax.shape}`;
+  const { unit } = change;
+  if (status === "removed" && removedClasses.has(`${unit.file.path} ${unit.owner ?? unit.name}`))
+    return `class ${unit.file.path} ${unit.owner ?? unit.name}`;
+  if (status === "added" || status === "removed") return `${status} ${unit.name} ${unit.syntax.shape}`;
   if (edits.length === 0 || (after?.form === "function" && before?.name !== after.name)) return change.id;
   const shapes = new Set(edits.map((edit) => `${edit.before?.shape}>${edit.after?.shape}`));
   const needsContext = edits.some((edit) =>
@@ -70,23 +78,29 @@ function editKey(change: UnitChange): string {
 
 function earnsComment({ status, unit, facts }: UnitChange): boolean {
   if (facts.some(isBreakage)) return true;
-  if (status === "removed") return false;
+  if (status === "removed") return unit.form === "statements";
   if (status === "added") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
-  return facts.some((fact) => !/^(variable|annotation|renamed)$/.test(fact.kind));
+  return facts.some((fact) => !/^(spelling|annotation|renamed)$/.test(fact.kind));
 }
 
 function weightOf(fact: Fact): number {
   if (isBreakage(fact)) return 100;
-  if (/^(renamed|moved|variable|annotation)$/.test(fact.kind)) return 0;
+  if (/^(renamed|moved|spelling|annotation)$/.test(fact.kind)) return 0;
   return 40 - FACT_KINDS.indexOf(fact.kind);
 }
 
 /** What can alter a result that someone already relies on comes before what is new. */
-function importance({ status, unit, facts }: UnitChange): number {
-  const exposed = unit.form === "statements" || unit.file.language.isPublic(unit);
+function importance({ status, unit, facts, affects }: UnitChange): number {
+  const exposed = unit.form === "statements" || unit.file.language.isPublic(unit) || affects.length > 0;
   const size = Math.min(Math.log2(nodesOf(unit.syntax).length), 8);
-  if (status === "added") return (exposed ? 26 : 10) + size + (facts.some(isBreakage) ? 100 : 0);
+  if (status === "added") return (exposed ? 22 : 10) + size + (facts.some(isBreakage) ? 100 : 0);
   const strongest = facts.reduce((most, fact) => Math.max(most, weightOf(fact)), 0);
-  if (status === "removed" && strongest < 100) return exposed ? 36 : 5;
-  return strongest + Math.min(facts.length, 5) + (exposed ? 8 : 0);
+  if (status === "removed" && strongest < 100) return 36;
+  return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
+}
+
+/** Without an explanation, a comment on new code could only repeat what stands right above it. */
+export function withoutEmptyComment(change: Change): Change {
+  const empty = change.status === "added" && !change.explanation && !change.facts.some(isBreakage);
+  return empty && change.placement === "inline" ? { ...change, placement: "summary" } : change;
 }

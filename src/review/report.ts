@@ -2,7 +2,7 @@ import type { Fact } from "../changes/facts/fact.js";
 import type { Chore } from "../changes/housekeeping.js";
 import type { Status } from "../changes/match.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
-import type { LanguageName, UnitKind } from "../languages/language.js";
+import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
 import type { Skipped } from "../sources/read.js";
 
 export type { Chore, Explanation, Fact, Outcome, Skipped, Status };
@@ -30,6 +30,10 @@ export interface ExplainedUnit extends Outcome {
   path: string;
   name: string;
   kind: UnitKind;
+  /** A block can be a class without its methods, or a run of statements. */
+  form: Unit["form"];
+  /** The decorator or signature that tells it from others of its name, if there are others. */
+  variant: string | null;
   language: LanguageName;
   /** From 1, inclusive. In head, or in base for a removed unit. */
   startLine: number;

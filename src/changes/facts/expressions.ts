@@ -1,6 +1,6 @@
 import { calleeName, isLiteral, type Syntax } from "../../languages/syntax.js";
 import { code, shorten } from "../../text.js";
-import { type Edit, holds } from "../edits.js";
+import type { Edit } from "../edits.js";
 import type { Fact, FactKind } from "./fact.js";
 import { arrow, QUOTE_LENGTH, quote, textOf, type Versions } from "./quote.js";
 
@@ -16,22 +16,31 @@ export function expressionFact(versions: Versions, edit: Edit): Fact {
   const round = [...own, ...edit.within.slice(0, boundary < 0 ? undefined : boundary)];
   const fits = (pair: Pair, most: number): boolean =>
     textOf(versions.before, pair[0]).length <= most && textOf(versions.after, pair[1]).length <= most;
-  const widest = (): Pair | undefined =>
-    round.findLast((pair) => fits(pair, CONTEXT_LENGTH) && !pair[1].children.some((child) => child.type === "block")) ??
-    own[0];
+  const widest = (type?: string): Pair | undefined =>
+    round.findLast(
+      (pair) =>
+        fits(pair, CONTEXT_LENGTH) &&
+        (type ?? pair[1].type) === pair[1].type &&
+        !pair[1].children.some((child) => child.type === "block"),
+    ) ?? own[0];
   const fact = (kind: FactKind, label: string, pair: Pair): Fact => ({
     kind,
     text: `${label}: ${arrow(versions, pair)}`,
   });
 
+  const [pair] = own;
+  const respelt = pair && spellingFact(pair);
+  if (respelt) return respelt;
   const condition = round.find(([, node]) => node.role === "condition");
   if (condition) return fact("condition", "Condition", condition);
   const raise = round.findIndex(([a, b]) => a.type === "raise" && b.type === "raise");
   const error = round[raise - 1];
   if (error) return fact("error", "Error raised", error);
 
-  const [pair] = own;
-  if (!pair) return membershipFact(versions, edit, widest());
+  if (!pair) {
+    // A formula or a sum shows a new term well enough by itself.
+    return membershipFact(versions, edit, widest(round[0]?.[1].type === "operator" ? "operator" : undefined));
+  }
   const step = stepFact(versions, pair);
   if (step) return step;
 
@@ -84,15 +93,33 @@ function membershipFact(versions: Versions, edit: Edit, context: Pair | undefine
   };
 }
 
-/** A method call added to, or taken from, a chain such as `df.dropna().sort_values()`. */
+/** A method call added to, taken from or swapped in a chain such as `df.dropna().sort_values()`. */
 function stepFact(versions: Versions, [a, b]: Pair): Fact | undefined {
-  const added = holds(b, a);
-  const [unit, outer, inner] = added ? [versions.after, b, a] : [versions.before, a, b];
+  const [old, current] = [stepOf(a), stepOf(b)];
+  if (current?.receiver.shape === a.shape && a.type === "call")
+    return { kind: "step", text: `Adds the step ${quote(versions.after, current.step)}` };
+  if (old?.receiver.shape === b.shape && b.type === "call")
+    return { kind: "step", text: `Removes the step ${quote(versions.before, old.step)}` };
+  if (old?.receiver.type !== "call" || old.receiver.shape !== current?.receiver.shape) return undefined;
+  return { kind: "step", text: `Step: ${arrow(versions, [old.step, current.step])}` };
+}
+
+function stepOf(call: Syntax): { receiver: Syntax; step: Syntax } | undefined {
   const [receiver, method] =
-    outer.type === "call" && outer.children[0]?.type === "member" ? outer.children[0].children : [];
-  if (!method || receiver?.shape !== inner.shape || inner.type !== "call") return undefined;
-  return {
-    kind: "step",
-    text: `${added ? "Adds" : "Removes"} the step ${quote(unit, { ...outer, start: method.start })}`,
-  };
+    call.type === "call" && call.children[0]?.type === "member" ? call.children[0].children : [];
+  return receiver && method && { receiver, step: { ...call, start: method.start } };
+}
+
+/** Another way to write the same thing, which the syntax trees still tell apart. */
+function spellingFact([a, b]: Pair): Fact | undefined {
+  const fact = (text: string): Fact => ({ kind: "spelling", text });
+  const returns = (outer: Syntax, result: Syntax): boolean =>
+    outer.type === "return" && result.role === "result" && outer.children[0]?.shape === result.shape;
+  if (returns(b, a) && b.role === "result") return fact("Returns its result with an explicit `return()`");
+  if (returns(a, b) && a.role === "result") return fact("Returns its result without `return()`");
+  const pipes = [a, b].every((node) => node.type === "operator" && /^(%>%|\|>)$/.test(node.value));
+  const sameSteps =
+    a.children.length === b.children.length &&
+    a.children.every((step, index) => step.shape === b.children[index]?.shape);
+  return pipes && sameSteps ? fact(`Pipes with ${code(b.value)} instead of ${code(a.value)}`) : undefined;
 }

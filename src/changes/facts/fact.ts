@@ -7,6 +7,7 @@ export const FACT_KINDS = [
   "moved",
   "default",
   "parameter",
+  "rewrite",
   "condition",
   "constant",
   "error",
@@ -18,8 +19,7 @@ export const FACT_KINDS = [
   "decorator",
   "call",
   "library",
-  "added",
-  "variable",
+  "spelling",
   "annotation",
 ] as const;
 

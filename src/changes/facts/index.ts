@@ -1,22 +1,24 @@
 import { entitiesOf } from "../../languages/entities.js";
 import type { Unit } from "../../languages/language.js";
-import { assignedName, nodesOf, parametersOf } from "../../languages/syntax.js";
-import { without } from "../../sets.js";
-import { code, list } from "../../text.js";
+import { assignedName, nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
+import { code, count, list } from "../../text.js";
 import { type Edit, isWithin } from "../edits.js";
 import type { Match } from "../match.js";
 import { expressionFact } from "./expressions.js";
 import { type Fact, inOrder } from "./fact.js";
-import type { Versions } from "./quote.js";
+import { quote, type Versions } from "./quote.js";
 import { renamedParameters, signatureFacts, spell } from "./signature.js";
 import { errorOf, isStatementEdit, statementFacts } from "./statements.js";
+import { lostSupportFacts, namesOf, usageFacts } from "./usage.js";
 
-const MOST_NAMES = 6;
+/** With more edits than this to a body, a list of them says less than the calls that came and went. */
+const MOST_EDITS = 10;
 
-export function factsOf({ status, before, after }: Match, edits: Edit[]): Fact[] {
+/** `removed` is the public code that the same request removes. */
+export function factsOf({ status, before, after }: Match, edits: Edit[], removed: Unit[]): Fact[] {
   if (status === "cosmetic") return [];
   if (!before) return after ? additionFacts(after) : [];
-  if (!after) return [{ kind: "removed", text: "Removed" }];
+  if (!after) return removalFacts(before);
   const facts: Fact[] = [];
   if (before.name !== after.name && after.form !== "statements") {
     facts.push({ kind: "renamed", text: `Renamed from ${code(before.name)}` });
@@ -26,26 +28,30 @@ export function factsOf({ status, before, after }: Match, edits: Edit[]): Fact[]
   if (status !== "modified") return facts;
 
   const versions = { before, after };
-  const told = [...facts, ...signatureFacts(versions), ...bodyFacts(versions, edits)];
+  const told = [
+    ...facts,
+    ...lostSupportFacts(versions, removed),
+    ...signatureFacts(versions),
+    ...bodyFacts(versions, edits),
+  ];
   return inOrder([...told, ...usageFacts(versions, told)]);
 }
 
 function additionFacts(unit: Unit): Fact[] {
   const parameters = parametersOf(unit.syntax).filter(({ name }) => !/^(self|cls|\*|\/)$/.test(name));
+  const spelt = parameters.map((parameter) => spell(unit, parameter));
   const errors = nodesOf(unit.syntax).flatMap((node) => (node.type === "raise" ? [errorOf(unit, node)] : []));
-  const libraries = [...entitiesOf(unit).library].map(code);
+  const libraries = [...entitiesOf(unit).library];
   const facts: Fact[] = [];
-  if (parameters.length > 0)
-    facts.push({
-      kind: "parameter",
-      text: `Takes ${list(
-        parameters.map((item) => spell(unit, item)),
-        8,
-      )}`,
-    });
+  if (spelt.length > 0) facts.push({ kind: "parameter", text: `Takes ${list(spelt, 8)}` });
   if (errors.length > 0) facts.push({ kind: "error", text: `Can raise ${list([...new Set(errors)], 2)}` });
-  if (libraries.length > 0) facts.push({ kind: "library", text: `Uses ${list(libraries, MOST_NAMES)}` });
+  if (libraries.length > 0) facts.push({ kind: "library", text: `Uses ${namesOf(libraries)}` });
   return facts;
+}
+
+function removalFacts(unit: Unit): Fact[] {
+  if (unit.form !== "statements") return [{ kind: "removed", text: `Removes ${code(unit.name)}`, minor: true }];
+  return unit.syntax.children.map((statement) => ({ kind: "statement", text: `Removes ${quote(unit, statement)}` }));
 }
 
 export function isAnnotationEdit(edit: Edit): boolean {
@@ -56,23 +62,40 @@ function bodyFacts(versions: Versions, edits: Edit[]): Fact[] {
   const facts: Fact[] = edits.some(isAnnotationEdit) ? [{ kind: "annotation", text: "Type annotations changed" }] : [];
   const variables = renamedVariables(versions, edits);
   for (const [old, current] of variables) {
-    facts.push({ kind: "variable", text: `Variable ${code(old)} is renamed to ${code(current)}` });
+    facts.push({ kind: "spelling", text: `Variable ${code(old)} is renamed to ${code(current)}` });
   }
   const renames = new Map([...variables, ...renamedParameters(versions)]);
   const parameters = new Set(
-    [versions.before, versions.after].flatMap((unit) => parametersOf(unit.syntax)).map(({ node }) => node),
+    Object.values(versions).flatMap((unit) => parametersOf(unit.syntax).map(({ node }) => node)),
   );
   const rest = edits
     .filter((edit) => !isAnnotationEdit(edit) && !isWithin(edit, (node) => parameters.has(node)))
-    .filter(
-      ({ before, after }) =>
-        !(before?.type === "name" && after?.type === "name" && renames.get(before.value) === after.value),
-    );
-  return [
-    ...facts,
+    .filter((edit) => !followsRename(edit, renames));
+  const details = inOrder([
     ...statementFacts(versions, rest.filter(isStatementEdit)),
     ...rest.filter((edit) => !isStatementEdit(edit)).map((edit) => expressionFact(versions, edit)),
-  ];
+  ]);
+  if (details.length <= MOST_EDITS) return [...facts, ...details];
+  return [...facts, rewriteFact(versions), ...details.map((fact): Fact => ({ ...fact, minor: true }))];
+}
+
+export function followsRename({ before, after }: Edit, renames: Map<string, string>): boolean {
+  return before?.type === "name" && after?.type === "name" && renames.get(before.value) === after.value;
+}
+
+function rewriteFact({ before, after }: Versions): Fact {
+  const hasBody = (node: Syntax): boolean => nodesOf(node).some((inner) => inner.type === "block");
+  const statementsOf = (unit: Unit): string[] =>
+    nodesOf(unit.syntax)
+      .flatMap((node) => (node.type === "block" ? node.children : []))
+      .flatMap((node) => (hasBody(node) ? [] : [node.shape]));
+  const [olds, news] = [statementsOf(before), statementsOf(after)];
+  const known = new Set(olds);
+  const fresh = news.filter((shape) => !known.has(shape)).length;
+  return {
+    kind: "rewrite",
+    text: `Reworked: ${fresh} of its ${count(news.length, "statement")} new or edited (it had ${olds.length})`,
+  };
 }
 
 /** Local names that were replaced everywhere by one that the function did not have. */
@@ -82,37 +105,15 @@ function renamedVariables({ before, after }: Versions, edits: Edit[]): Map<strin
   const swaps = edits.flatMap(({ before: a, after: b }) =>
     a?.type === "name" && b?.type === "name" ? [[a.value, b.value] as const] : [],
   );
+  const isLocal = (name: string): boolean =>
+    olds.some((node) => assignedName(node) === name && node.children[0]?.type === "name" && node.value !== "<<-");
   return new Map(
     swaps.filter(
       ([old, current]) =>
-        olds.some((node) => assignedName(node) === old && node.children[0]?.type === "name" && node.value !== "<<-") &&
-        ![...olds.filter((node) => node.value === current), ...news.filter((node) => node.value === old)].length &&
+        isLocal(old) &&
+        !olds.some((node) => node.value === current) &&
+        !news.some((node) => node.value === old) &&
         swaps.every(([a, b]) => (a === old) === (b === current)),
     ),
   );
-}
-
-/** Calls and libraries that the unit gained or lost altogether. */
-function usageFacts({ before, after }: Versions, told: Fact[]): Fact[] {
-  const [olds, news] = [entitiesOf(before), entitiesOf(after)];
-  const [oldCalls, newCalls] = [olds, news].map((entities) => [...entities.function, ...entities.class]) as [
-    string[],
-    string[],
-  ];
-  const shown = told.flatMap((fact) => (fact.minor ? [] : [fact.text])).join("\n");
-  const fact = (kind: "call" | "library", lead: string, names: string[]): Fact[] => {
-    const text = `${lead} ${list(
-      names.map((name) => code(kind === "call" ? `${name}()` : name)),
-      MOST_NAMES,
-    )}`;
-    if (names.length === 0) return [];
-    return [names.every((name) => shown.includes(name)) ? { kind, text, minor: true } : { kind, text }];
-  };
-  const own = [before, after].map((unit) => (unit.form === "class" ? unit.name : (unit.owner ?? "")));
-  return [
-    ...fact("call", "Now calls", without(newCalls, [...oldCalls, ...own])),
-    ...fact("call", "No longer calls", without(oldCalls, [...newCalls, ...own])),
-    ...fact("library", "Now uses", without(news.library, olds.library)),
-    ...fact("library", "No longer uses", without(olds.library, news.library)),
-  ];
 }

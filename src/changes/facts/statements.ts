@@ -1,12 +1,9 @@
 import type { Unit } from "../../languages/language.js";
-import { calleeName, childrenOfType, nodesOf, type Syntax } from "../../languages/syntax.js";
-import { code, count, shorten } from "../../text.js";
+import { childrenOfType, nodesOf, type Syntax } from "../../languages/syntax.js";
+import { groupBy } from "../../sets.js";
 import type { Edit } from "../edits.js";
 import type { Fact } from "./fact.js";
-import { QUOTE_LENGTH, quote, textOf, type Versions } from "./quote.js";
-
-/** With more statements than this added and removed, their count says more than a list of them. */
-const MOST_LISTED = 6;
+import { quote, type Versions } from "./quote.js";
 
 export function isStatementEdit(edit: Edit): boolean {
   return edit.within[0]?.[0].type === "block" && !(edit.before && edit.after);
@@ -17,41 +14,46 @@ export function statementFacts({ before, after }: Versions, edits: Edit[]): Fact
   const gone = edits.flatMap((edit) => edit.before ?? []);
   const come = edits.flatMap((edit) => edit.after ?? []);
   const [inGone, inCome] = [shapesIn(gone), shapesIn(come)];
-  const keeps = (node: Syntax, others: Syntax[]): boolean => {
+  const wraps = (node: Syntax, others: Syntax[]): boolean => {
     const inner = shapesIn(node.children);
     return others.some((other) => inner.has(other.shape));
   };
-  const facts = edits.flatMap(({ before: old, after: current }): Fact[] => {
+  const facts: Fact[] = [];
+  const plain: Edit[] = [];
+  for (const edit of edits) {
+    const { before: old, after: current } = edit;
     if (current && gone.some((node) => node.shape === current.shape)) {
-      return [{ kind: "statement", text: `Moves ${quote(after, current)}` }];
+      facts.push({ kind: "statement", text: `Moves ${quote(after, current)}` });
+    } else if ((current && inGone.has(current.shape)) || (old && inCome.has(old.shape))) {
+      // Told with the statement that it entered or left.
+    } else if (current && wraps(current, gone)) {
+      facts.push({ kind: "condition", text: `Existing code now runs inside ${quote(after, current)}` });
+    } else if (old && wraps(old, come)) {
+      facts.push({ kind: "condition", text: `Code no longer runs inside ${quote(before, old)}` });
+    } else plain.push(edit);
+  }
+  for (const neighbours of groupBy(plain, (edit) => edit.within[0]?.[0]).values()) {
+    const [old, current] = [neighbours[0]?.before, neighbours[1]?.after];
+    if (neighbours.length === 2 && old && current && takesPlaceOf(neighbours[0], old, current)) {
+      const kind = [old, current].some((node) => exitOf(node)?.type === "raise") ? "error" : "statement";
+      facts.push({ kind, text: `Replaces ${quote(before, old)} with ${quote(after, current)}` });
+      continue;
     }
-    if (current && !inGone.has(current.shape)) {
-      const wraps = keeps(current, gone);
-      return [
-        wraps
-          ? { kind: "condition", text: `Existing code now runs inside ${quote(after, current)}` }
-          : describe(after, current, true),
-      ];
+    // A check that went while new calls came may only have moved into one of them.
+    const delegated = neighbours.some((edit) => edit.after?.type === "call");
+    for (const edit of neighbours) {
+      if (edit.after) facts.push(describe(after, edit.after, true));
+      else if (edit.before && delegated)
+        facts.push({ kind: "statement", text: `Removes ${quote(before, edit.before)}` });
+      else if (edit.before) facts.push(describe(before, edit.before, false));
     }
-    if (old && !inCome.has(old.shape)) {
-      const wrapped = keeps(old, come);
-      return [
-        wrapped
-          ? { kind: "condition", text: `Code no longer runs inside ${quote(before, old)}` }
-          : describe(before, old, false),
-      ];
-    }
-    return [];
-  });
-  if (facts.filter((fact) => fact.kind === "statement").length <= MOST_LISTED) return facts;
-  const totals = [
-    come.length && `${count(come.length, "statement")} added`,
-    gone.length && `${count(gone.length, "statement")} removed`,
-  ];
-  return [
-    { kind: "statement", text: totals.filter(Boolean).join(", ") },
-    ...facts.map((fact): Fact => (fact.kind === "statement" ? { ...fact, minor: true } : fact)),
-  ];
+  }
+  return facts;
+}
+
+function takesPlaceOf(edit: Edit | undefined, old: Syntax, current: Syntax): boolean {
+  const [a, b] = edit?.within[0] ?? [];
+  return a?.children.indexOf(old) === b?.children.indexOf(current);
 }
 
 /** The statements in these nodes, at any depth. */
@@ -60,11 +62,16 @@ function shapesIn(nodes: Syntax[]): Set<string> {
   return new Set([...nodes, ...inner].map((node) => node.shape));
 }
 
+/** The statement itself, or the only one that an `if` without other branches guards. */
+function exitOf(statement: Syntax): Syntax | undefined {
+  const [body] = childrenOfType(statement, "block");
+  const isGuard = statement.type === "if_statement" && statement.children.at(-1) === body;
+  return isGuard && body?.children.length === 1 ? body.children[0] : statement;
+}
+
 function describe(unit: Unit, statement: Syntax, added: boolean): Fact {
   const condition = statement.children.find((child) => child.role === "condition");
-  const [body, ...others] = childrenOfType(statement, "block");
-  const isGuard = statement.type === "if_statement" && others.length === 0 && statement.children.at(-1) === body;
-  const exit = isGuard && body?.children.length === 1 ? body.children[0] : statement;
+  const exit = exitOf(statement);
   const when = condition && exit !== statement ? ` when ${quote(unit, condition)}` : "";
   const lead = added ? "Now" : "No longer";
   if (exit?.type === "raise") return { kind: "error", text: `${lead} raises ${errorOf(unit, exit)}${when}` };
@@ -80,7 +87,5 @@ function describe(unit: Unit, statement: Syntax, added: boolean): Fact {
 
 export function errorOf(unit: Unit, raise: Syntax): string {
   const [error] = raise.children;
-  if (!error) return "the caught error";
-  const text = textOf(unit, error);
-  return code(text.length > QUOTE_LENGTH && calleeName(error) ? `${shorten(text, 60)})` : shorten(text, QUOTE_LENGTH));
+  return error ? quote(unit, error) : "the caught error";
 }

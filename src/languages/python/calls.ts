@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { code, count, list } from "../../text.js";
-import type { Binding, CallSite, Unit } from "../language.js";
+import type { Binding, CallSite, ParsedFile, Unit } from "../language.js";
 import { assignedName, childrenOfType, dottedName, nodesOf, parametersOf } from "../syntax.js";
 import { decoratorName } from "./definitions.js";
 import { importedName } from "./imports.js";
@@ -11,6 +11,10 @@ const TRANSPARENT = /(^|\.)(staticmethod|classmethod|cache|lru_cache|njit|jit|co
 export function calledAs(unit: Unit): string {
   const name = unit.name.replace(/\.__init__$/, "");
   return name.slice(name.lastIndexOf(".") + 1);
+}
+
+export function sees(file: ParsedFile, unit: Unit): boolean {
+  return file.path === unit.file.path || file.imports.get(unit.name)?.member === unit.name;
 }
 
 export function reaches(site: CallSite, target: Unit): boolean {

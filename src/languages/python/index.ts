@@ -1,7 +1,7 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, type Syntax } from "../syntax.js";
-import { bind, calledAs, reaches } from "./calls.js";
+import { bind, calledAs, reaches, sees } from "./calls.js";
 import { definitionsIn } from "./definitions.js";
 import { importsOf, isDeclaration, resolve } from "./imports.js";
 import { normalise } from "./normalise.js";
@@ -44,6 +44,7 @@ export const python: Language = {
   summarise,
   isPublic,
   calledAs,
+  sees,
   reaches,
   bind,
 };

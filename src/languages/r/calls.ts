@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { code, count, list } from "../../text.js";
-import type { Binding, CallSite, Unit } from "../language.js";
+import type { Binding, CallSite, ParsedFile, Unit } from "../language.js";
 import { assignedName, calleeName, childrenOfType, dottedName, nodesOf, parametersOf } from "../syntax.js";
 import { isPipe } from "./normalise.js";
 
@@ -22,15 +22,15 @@ export function reaches(site: CallSite, target: Unit): boolean {
   const shadowed = nodesOf(site.unit.syntax).some(
     (node) => (node.type === "parameter" ? node.value : assignedName(node)) === name,
   );
-  return !shadowed && sees(site, target.file.path);
+  return !shadowed && sees(site.file, target);
 }
 
 /** A file sees its own functions, its package's, and those of a file that it sources. */
-function sees(site: CallSite, path: string): boolean {
-  if (site.file.path === path) return true;
+export function sees(file: ParsedFile, { file: { path } }: Unit): boolean {
+  if (file.path === path) return true;
   const root = path.match(/^(.*\/)?R\/[^/]+$/);
-  if (root && ["R/", "tests/"].some((folder) => site.file.path.startsWith((root[1] ?? "") + folder))) return true;
-  return site.file.units
+  if (root && ["R/", "tests/"].some((folder) => file.path.startsWith((root[1] ?? "") + folder))) return true;
+  return file.units
     .flatMap((unit) => nodesOf(unit.syntax))
     .filter((node) => calleeName(node) === "source")
     .flatMap((call) => nodesOf(call))

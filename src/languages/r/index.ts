@@ -1,7 +1,7 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, dottedName, type Syntax } from "../syntax.js";
-import { bind, calledAs, reaches } from "./calls.js";
+import { bind, calledAs, reaches, sees } from "./calls.js";
 import { CLASS_MAKERS, definitionsIn } from "./definitions.js";
 import { importsOf, isDeclaration, resolve } from "./imports.js";
 import { normalise } from "./normalise.js";
@@ -48,6 +48,7 @@ export const r: Language = {
   summarise,
   isPublic,
   calledAs,
+  sees,
   reaches,
   bind,
 };

@@ -163,6 +163,6 @@ function markResult(node: Syntax): Syntax {
     );
   }
   if (node.type !== "block")
-    return /^(assign|raise|return|\w+_statement)$/.test(node.type) ? node : { ...node, role: "result" };
+    return /^(assign|raise|\w+_statement)$/.test(node.type) ? node : { ...node, role: "result" };
   return withChildren(node, [...node.children.slice(0, -1), ...node.children.slice(-1).map(markResult)]);
 }
