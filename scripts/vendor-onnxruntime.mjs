@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const scripts = dirname(fileURLToPath(import.meta.url));
-const source = dirname(createRequire(import.meta.url).resolve("onnxruntime-node/package.json"));
+const source = findRuntime();
 const target = join(scripts, "..", "vendor", "onnxruntime");
 const { version } = JSON.parse(readFileSync(join(source, "package.json"), "utf8"));
 
@@ -30,3 +30,17 @@ const notice = readFileSync(join(scripts, "..", "LICENSE"), "utf8")
   .replace(/^Copyright .*$/m, "Copyright (c) Microsoft Corporation")
   .concat(`\nThird-party notices: https://github.com/microsoft/onnxruntime/blob/v${version}/ThirdPartyNotices.txt\n`);
 writeFileSync(join(target, "LICENSE"), notice);
+
+function findRuntime() {
+  try {
+    return dirname(createRequire(import.meta.url).resolve("onnxruntime-node/package.json"));
+  } catch {
+    // With --global and a git URL, npm runs `prepare` without having installed anything in the clone.
+    console.error(
+      process.env.npm_config_global === "true"
+        ? "npm cannot build a git URL globally. Run: npm pack URL, then npm install --global on the file that it writes."
+        : "Building codegloss needs its devDependencies. Run: npm ci --include=dev",
+    );
+    process.exit(1);
+  }
+}
