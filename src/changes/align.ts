@@ -82,7 +82,10 @@ function likeness(a: Profile | undefined, b: Profile | undefined): number {
   // A statement that was wrapped in an `if` or a loop is not an edit of the wrapper.
   if (!sameType && [a, b].some(({ node }) => node.type.endsWith("_statement"))) return 0;
   const bothResults = a.node.role === "result" && b.node.role === "result";
-  const sameSubject = bothResults || (sameType && a.subject !== undefined && a.subject === b.subject);
+  if (!sameType && !bothResults && [a, b].some(({ node }) => node.type === "return")) return 0;
+  const sameValue =
+    sameType && a.node.type === "assign" && a.node.children.at(-1)?.shape === b.node.children.at(-1)?.shape;
+  const sameSubject = bothResults || sameValue || (sameType && a.subject !== undefined && a.subject === b.subject);
   const score = jaccard(a.words, b.words) + (sameSubject ? SAME_NODE : 0);
   return score >= SAME_NODE ? score : 0;
 }

@@ -22,20 +22,20 @@ export interface ReviewFlags extends CommonOptions {
 }
 
 export async function runReview(flags: ReviewFlags): Promise<void> {
-  const repo = await findRepository(flags.repo ?? ".");
-  printReport(flags.post ? await posted(repo, flags) : await local(repo, flags), flags.format);
+  printReport(await (flags.post ? posted(flags) : local(flags)), flags.format);
 }
 
 export function printReport(report: Report, format: Format): void {
   print(report, format, { text: renderTerminal, markdown: renderMarkdown });
 }
 
-async function posted(repo: string, flags: ReviewFlags): Promise<Report> {
+async function posted(flags: ReviewFlags): Promise<Report> {
   if (flags.base || flags.head)
     throw new UsageError("--post reviews the pull request's own base and head. Leave out --base and --head.");
   const { postReview } = await import("./post.js");
   return postReview({
-    repo,
+    // A clone only saves fetching the history, so none is needed.
+    repo: flags.repo ?? ".",
     pullRequest: flags.pr,
     model: flags.model || undefined,
     cacheRoot: cacheRootOf(flags),
@@ -44,8 +44,9 @@ async function posted(repo: string, flags: ReviewFlags): Promise<Report> {
   });
 }
 
-async function local(repo: string, flags: ReviewFlags): Promise<Report> {
+async function local(flags: ReviewFlags): Promise<Report> {
   if (flags.pr || flags.dryRun) throw new UsageError("--pr and --dry-run go with --post.");
+  const repo = await findRepository(flags.repo ?? ".");
   const baseRef = flags.base ?? (await defaultBase(repo));
   const base = await resolveCommit(repo, baseRef);
   const head = flags.head === undefined ? null : await resolveCommit(repo, flags.head);

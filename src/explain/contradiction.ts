@@ -1,3 +1,4 @@
+import type { Fact } from "../changes/facts/fact.js";
 import type { Unit } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
 import { code, shorten, spansOf } from "../text.js";
@@ -6,22 +7,52 @@ import type { Question } from "./question.js";
 /** A name or value as a sentence gives it: in backticks, in quotes, as a number, or as one of the literal words. */
 const THING = /`[^`]+`|"[^"]*"|-?\d+(?:\.\d+)?|\b(?:TRUE|FALSE|NULL|True|False|None)\b/.source;
 /** A few words, which cross no comma, conjunction or other thing. */
-const FILLER = /(?:(?!(?:and|but|to|from|for|in|of|with|when|if|instead)\b)[a-z-]+ ){0,3}/.source;
-const ADDS = new RegExp(`\\b(?:[Aa]dds|[Aa]dded|[Ii]ntroduces|new) ${FILLER}(?:call to )?(${THING})`, "g");
-const DROPS = new RegExp(
-  `\\b(?:no longer (?:calls|uses|takes|accepts|passes|raises|imports)|[Rr]emoves the (?:call to|parameter|argument)) ${FILLER}(${THING})`,
-  "g",
-);
-const FROM_TO = new RegExp(
-  `(?:\\bfrom|[Rr]eplaces) ${FILLER}(?<old>${THING})[^\`\\d,.]{0,12} (?:to|with) ${FILLER}(?<now>${THING})`,
-  "g",
-);
-const INSTEAD = new RegExp(
-  `(?<now>${THING})[^\`\\d".]{0,25}(?:instead of|rather than|previously|up from|down from) ${FILLER}(?<old>${THING})`,
-  "g",
-);
+const FILLER = /(?:(?!(?:and|but|to|from|for|in|of|with|when|if|instead|not)\b)[a-z-]+ ){0,3}(?:call to )?/.source;
+
+/** What the edit did to the names and values in a thing. */
+interface Fate {
+  rose: boolean;
+  fell: boolean;
+  vanished: boolean;
+}
+
+interface Claim {
+  /** `A` and `B` stand for things. */
+  phrase: string;
+  isFalse(a: Fate, b: Fate): boolean;
+  told(a: string, b: string): string;
+}
+
+const replaced: Omit<Claim, "phrase"> = {
+  isFalse: (a, b) => (a.rose && !a.fell && !b.rose) || (b.fell && !b.rose && !a.fell),
+  told: (a, b) => `${a} became ${b}`,
+};
+
+const CLAIMS: Claim[] = [
+  {
+    phrase: "\\b(?:[Aa]dds|[Aa]dded|[Ii]ntroduces|new) <A>",
+    isFalse: (a) => a.fell && !a.rose,
+    told: (a) => `${a} is new`,
+  },
+  {
+    phrase:
+      "\\b(?:no longer (?:calls|uses|takes|passes|raises|imports)|[Rr]emoves the (?:call to|parameter|argument)) <A>",
+    isFalse: (a) => !a.fell,
+    told: (a) => `${a} is gone`,
+  },
+  {
+    phrase: "\\b(?:now (?:also )?(?:calls|uses|takes|accepts|passes|raises|imports|defaults to)|(?:is|are) now) <A>",
+    isFalse: (a) => a.vanished,
+    told: (a) => `${a} is used`,
+  },
+  { phrase: "(?:\\bfrom|[Rr]eplaces) <A>[^`\\d,.]{0,12} (?:to|with) <B>", ...replaced },
+  { phrase: `(?<B>${THING})[^\`\\d".]{0,25}(?:instead of|rather than|previously|up from|down from) <A>`, ...replaced },
+];
+
 const UNCHANGED =
   /\b(?:no (?:functional |behaviou?ral )?changes?|nothing (?:has )?change[sd]|(?:behaviou?r|result|output|it) (?:is|remains|stays) (?:unchanged|the same)|does not (?:change|alter|affect) (?:anything|the (?:behaviou?r|result|output))|only (?:cosmetic|formatting))\b/i;
+const DOWN = /\b(?:lowered|decreased|reduced|(?:lowers|decreases|reduces) the default)\b/i;
+const UP = /\b(?:(?<!error is )raised|increased|(?:raises|increases) the default)\b/i;
 
 /**
  * Says how the text runs against the facts. Its claims that something came, went or replaced another thing are held
@@ -29,55 +60,46 @@ const UNCHANGED =
  */
 export function contradiction(text: string, { unit, change }: Question): string | undefined {
   if (!change) return undefined;
-  const [before, after] = [tally(change.before), tally(unit)];
-  const gains = (thing: string): number[] => keysOf(thing).map((key) => (after.get(key) ?? 0) - (before.get(key) ?? 0));
-  const came = (thing: string): boolean => gains(thing).some((gain) => gain > 0);
-  const went = (thing: string): boolean => gains(thing).some((gain) => gain < 0);
-  const quoted = (thing: string): string => code(shorten(thing.replaceAll("`", ""), 40));
-
-  for (const [, thing = ""] of text.matchAll(ADDS)) {
-    if (went(thing) && !came(thing)) return `said that ${quoted(thing)} is new, against the facts`;
-  }
-  for (const [, thing = ""] of text.matchAll(DROPS)) {
-    if (!went(thing)) return `said that ${quoted(thing)} is gone, against the facts`;
-  }
-  for (const [, thing = ""] of text.matchAll(
-    new RegExp(
-      `\\bnow (?:also )?(?:calls|uses|takes|accepts|passes|raises|imports|defaults to) ${FILLER}(${THING})`,
-      "g",
-    ),
-  )) {
-    if (keysOf(thing).some((key) => before.has(key) && !after.has(key)))
-      return `said that ${quoted(thing)} is used, against the facts`;
-  }
-  for (const match of [...text.matchAll(FROM_TO), ...text.matchAll(INSTEAD)]) {
-    const { old = "", now = "" } = match.groups ?? {};
-    const backwards = (came(old) && !went(old) && !came(now)) || (went(now) && !came(now) && !went(old));
-    if (backwards) return `said that ${quoted(old)} became ${quoted(now)}, against the facts`;
-  }
-  const moves = change.facts.flatMap((fact) =>
-    /^(default|constant)$/.test(fact.kind) ? [numericMove(fact.text)] : [],
-  );
-  const [move] = moves;
-  if (move && change.facts.length === 1) {
-    const opposite =
-      move > 0
-        ? /\b(?:lowered|decreased|reduced|(?:lowers|decreases|reduces) the default)\b/i
-        : /\b(?:raised|increased|(?:raises|increases) the default)\b/i;
-    if (opposite.test(text)) return `had a value go ${move > 0 ? "down" : "up"}, against the facts`;
-  }
-  const alters = change.facts.some(
-    (fact) => /^(default|constant|condition|error)$/.test(fact.kind) && !fact.text.includes("falls back"),
-  );
-  return alters && UNCHANGED.test(text) ? "said that nothing changes, against the facts" : undefined;
+  const claim =
+    falseClaim(text, change.before, unit) ?? wrongDirection(text, change.facts) ?? deniedChange(text, change.facts);
+  return claim && `said that ${claim}, against the facts`;
 }
 
-function numericMove(fact: string): number {
-  const [old = Number.NaN, now = Number.NaN] = spansOf(fact)
-    .filter((span) => span.isCode)
-    .slice(-2)
-    .map((span) => Number(span.text.replace(/L$/, "")));
-  return Math.sign(now - old) || 0;
+function falseClaim(text: string, old: Unit, current: Unit): string | undefined {
+  const [before, after] = [tally(old), tally(current)];
+  const fateOf = (thing: string): Fate => {
+    const counts = keysOf(thing).map((key) => [before.get(key) ?? 0, after.get(key) ?? 0] as const);
+    return {
+      rose: counts.some(([was, is]) => is > was),
+      fell: counts.some(([was, is]) => is < was),
+      vanished: counts.some(([was, is]) => was > 0 && is === 0),
+    };
+  };
+  const quoted = (thing: string): string => code(shorten(thing.replaceAll("`", ""), 40));
+  for (const { phrase, isFalse, told } of CLAIMS) {
+    const pattern = phrase.replace(/ <([AB])>/g, (_, name) => ` ${FILLER}(?<${name}>${THING})`);
+    for (const match of text.matchAll(new RegExp(pattern, "g"))) {
+      const { A = "", B = "" } = match.groups ?? {};
+      if (isFalse(fateOf(A), fateOf(B))) return told(quoted(A), quoted(B));
+    }
+  }
+  return undefined;
+}
+
+/** Only where one number is all that changed, since "lowered" could speak of anything else. */
+function wrongDirection(text: string, [fact, ...others]: Fact[]): string | undefined {
+  if (!fact || others.length > 0 || !/^(default|constant)$/.test(fact.kind)) return undefined;
+  const values = spansOf(fact.text).filter((span) => span.isCode);
+  const [old = Number.NaN, current = Number.NaN] = values.slice(-2).map((span) => Number(span.text.replace(/L$/, "")));
+  if (current > old && DOWN.test(text)) return "a value went down";
+  return current < old && UP.test(text) ? "a value went up" : undefined;
+}
+
+function deniedChange(text: string, facts: Fact[]): string | undefined {
+  const alters = facts.some(
+    (fact) => /^(default|constant|condition|error)$/.test(fact.kind) && !fact.text.includes("falls back"),
+  );
+  return alters && UNCHANGED.test(text) ? "nothing changes" : undefined;
 }
 
 function keysOf(text: string): string[] {

@@ -10,22 +10,28 @@ export interface Listing {
   trimmed: boolean;
 }
 
-/** The unit's code, or its diff, from whole down to ever less of what surrounds the change. */
-export function* listingsOf({ unit, change }: Question): Generator<Listing> {
+/** The unit's code, as it is now or as a diff, from whole down to ever less of what surrounds the change. */
+export function* listingsOf({ unit, change }: Question, asDiff: boolean): Generator<Listing> {
   const current = codeOf(unit);
-  const old = change && codeOf(change.before);
-  const runs = old && diffArrays(old, current, { comparator: (a, b) => a.trim() === b.trim(), maxEditLength: 4000 });
-  const whole =
-    runs?.flatMap((run) => run.value.map((line) => (run.added ? "+" : run.removed ? "-" : " ") + line)) ?? current;
+  const runs =
+    change &&
+    diffArrays(codeOf(change.before), current, { comparator: (a, b) => a.trim() === b.trim(), maxEditLength: 4000 });
+  const whole: string[] = [];
+  const changed: number[] = [];
+  for (const { added, removed, value } of runs ?? [{ added: false, removed: false, value: current }]) {
+    for (const line of value) {
+      if ((added || removed) && changed.at(-1) !== whole.length) changed.push(whole.length);
+      if (asDiff) whole.push((added ? "+" : removed ? "-" : " ") + line);
+      else if (!removed) whole.push(line);
+    }
+  }
   const lines = whole.map((line) => shorten(line, LONGEST_LINE));
   yield { text: lines.join("\n"), trimmed: whole.some((line) => line.length > LONGEST_LINE) };
 
-  const changed = lines.flatMap((line, index) => (runs && /^[+-]/.test(line) ? [index] : []));
   const around = (centres: number[], radius: number): Listing => {
-    const kept = new Set(
-      [0, ...centres].flatMap((centre) => Array.from({ length: 2 * radius + 1 }, (_, i) => centre - radius + i)),
-    );
-    const shown = lines.flatMap((line, index) => (kept.has(index) ? [line] : kept.has(index - 1) ? [" …"] : []));
+    const near = (centre: number): number[] => Array.from({ length: 2 * radius + 1 }, (_, i) => centre - radius + i);
+    const kept = new Set([0, ...centres].flatMap(near));
+    const shown = lines.flatMap((line, index) => (kept.has(index) ? [line] : kept.has(index - 1) ? ["…"] : []));
     return { text: shown.join("\n"), trimmed: true };
   };
   for (const radius of [160, 80, 40, 20, 10, 5, 2]) yield around(changed, radius);

@@ -1,5 +1,6 @@
 import { parse } from "yaml";
 import { z } from "zod";
+import type { Fact } from "../changes/facts/fact.js";
 import type { Unit } from "../languages/language.js";
 import type { Message, Model } from "../models/model.js";
 import { readTemplate } from "../package-files.js";
@@ -11,7 +12,11 @@ import { INTENTS, type Question } from "./question.js";
 const TEXT = z
   .object({
     change: z.object({ system: z.string(), examples: z.array(z.object({ question: z.string(), answer: z.string() })) }),
-    standing: z.object({ system: z.string(), intents: z.record(z.enum(INTENTS), z.string()) }),
+    standing: z.object({
+      system: z.string(),
+      example: z.string(),
+      intents: z.record(z.enum(INTENTS), z.object({ ask: z.string(), answer: z.string() })),
+    }),
   })
   .parse(parse(readTemplate("prompts/prompts.yml")));
 
@@ -20,7 +25,9 @@ export const ANSWER_TOKENS = 120;
 const RETRY_TOKENS = 60;
 /** What a chat template puts round each message. */
 const MESSAGE_TOKENS = 8;
-const SHOT_LINES = 8;
+/** Of the context. Reading the prompt is most of the time that an answer takes on a CPU. */
+const SHOT_SHARE = 0.2;
+const SHOT_LINES = 6;
 const MOST_FACTS = 8;
 
 export interface Prompt {
@@ -31,43 +38,55 @@ export interface Prompt {
 }
 
 /** The code has first call on the context, and shots fill what is left. Undefined if not even a part of it fits. */
-export function promptFor(
-  question: Question,
-  model: Pick<Model, "contextTokens" | "countTokens">,
-  budget = model.contextTokens,
-): Prompt | undefined {
-  const fits = (messages: Message[]): boolean =>
+export function promptFor(question: Question, model: Pick<Model, "countTokens">, budget: number): Prompt | undefined {
+  const sizeOf = (messages: Message[]): number =>
     messages.reduce(
       (sum, { content }) => sum + model.countTokens(content) + MESSAGE_TOKENS,
       ANSWER_TOKENS + RETRY_TOKENS,
-    ) <= budget;
-  for (const { text, trimmed } of listingsOf(question)) {
+    );
+  for (const { text, trimmed } of listingsOf(question, needsDiff(question))) {
     // No tokenizer makes tokens this long on average, and counting a huge text is slow.
-    if (text.length > budget * 12 || !fits(messagesFor(question, text, []))) continue;
+    const bare = text.length > budget * 12 ? Number.POSITIVE_INFINITY : sizeOf(messagesFor(question, text, []));
+    if (bare > budget) continue;
+    const most = Math.min(budget, bare + budget * SHOT_SHARE);
     let { shots } = question;
-    while (!fits(messagesFor(question, text, shots))) shots = shots.slice(1);
+    while (sizeOf(messagesFor(question, text, shots)) > most) shots = shots.slice(1);
     return { messages: messagesFor(question, text, shots), shots, trimmed };
   }
   return undefined;
 }
 
-function messagesFor({ unit, change, intent }: Question, listing: string, shots: RankedShot[]): Message[] {
-  const documented = shots.map((shot) => `${fenced(excerpt(shot), unit.file.language.name)}\nPurpose: ${shot.summary}`);
-  const voice = shots.length > 0 ? ["Other code in this project, as its authors describe it:", ...documented] : [];
-  if (!change) {
-    const subject = `${heading(unit)}\n${fenced(listing, unit.file.language.name)}\n${TEXT.standing.intents[intent]}`;
-    return [
-      { role: "system", content: TEXT.standing.system },
-      { role: "user", content: [...voice, subject].join("\n\n") },
-    ];
-  }
-  const facts = change.facts.filter((fact) => !fact.minor && fact.kind !== "caller").slice(0, MOST_FACTS);
-  const subject = [heading(unit), fenced(listing, "diff"), "Facts:", ...facts.map((fact) => `- ${fact.text}`)].join(
-    "\n",
-  );
+/** Small models misread a diff, so they get one only where the facts do not hold every edit. */
+function needsDiff({ change }: Question): boolean {
+  const facts = change?.facts.filter((fact) => !fact.minor) ?? [];
+  return facts.length > MOST_FACTS || facts.some((fact) => fact.kind === "rewrite");
+}
+
+/** They take "B instead of A" better than an arrow, too. */
+function inWords(fact: Fact): string {
+  const [, label, old, current] = fact.text.match(/^(.*?): (`.*`) → (`.*`)/) ?? [];
+  if (!label) return fact.text;
+  const lead =
+    label === "Changes" || label === "Constant" ? "Uses" : label === "Returns" ? "Now returns" : `${label} is now`;
+  return `${lead} ${current} instead of ${old}${fact.text.slice(fact.text.lastIndexOf("`") + 1)}`;
+}
+
+function messagesFor(question: Question, listing: string, shots: RankedShot[]): Message[] {
+  const { unit, change, intent } = question;
+  const { name: language } = unit.file.language;
+  const { ask, answer } = TEXT.standing.intents[intent];
+  const documented = shots.map((shot) => `${fenced(excerpt(shot), language)}\nPurpose: ${shot.summary}`);
+  const voice =
+    shots.length > 0
+      ? ["Other code in this project, as its authors describe it:", ...documented, "Now the code to explain."]
+      : [];
+  const facts = change?.facts.filter((fact) => !fact.minor && fact.kind !== "caller").slice(0, MOST_FACTS);
+  const task = facts ? ["What the edit changed:", ...facts.map((fact) => `- ${inWords(fact)}`)] : [ask];
+  const subject = [heading(unit), fenced(listing, needsDiff(question) ? "diff" : language), ...task].join("\n");
+  const examples = change ? TEXT.change.examples : [{ question: `${TEXT.standing.example}\n${ask}`, answer }];
   return [
-    { role: "system", content: TEXT.change.system },
-    ...TEXT.change.examples.flatMap(({ question, answer }): Message[] => [
+    { role: "system", content: (change ? TEXT.change : TEXT.standing).system },
+    ...examples.flatMap(({ question, answer }): Message[] => [
       { role: "user", content: question },
       { role: "assistant", content: answer },
     ]),

@@ -4,7 +4,7 @@ import { blockOf, splitIntoBlocks } from "./blocks.js";
 import { commentsAbove } from "./comments.js";
 import type { Definition, Language, ParsedFile, Unit } from "./language.js";
 import { parseRaw } from "./parser.js";
-import { linesOf, sourceOf } from "./source.js";
+import { isCommentLine, linesOf, sourceOf } from "./source.js";
 import { nodesOf, type Syntax, withChildren } from "./syntax.js";
 
 /** Throws a `ParseFailure` for a syntax error or a passed limit. */
@@ -68,7 +68,10 @@ function definedUnit(file: ParsedFile, definition: Definition, wholes: Set<Synta
   const all = linesOf(file.source, whole);
   const startLine = all[0] ?? 1;
   const holes = [...inner, ...(own.docstring ? [own.docstring] : [])].flatMap((span) => linesOf(file.source, span));
-  const lines = [startLine, ...without(all.slice(1), holes)].filter((line) => file.source.lines[line - 1]?.trim());
+  const lines = [startLine, ...without(all.slice(1), holes)].filter(
+    // In a class, a comment is more likely to speak of the method under it.
+    (line) => file.source.lines[line - 1]?.trim() && !(form === "class" && isCommentLine(file.source, line)),
+  );
   return {
     id: "",
     file,

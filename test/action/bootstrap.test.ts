@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { packagePath } from "../../src/package-files.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
-import { runProgram } from "./process.js";
+import { runProgram } from "../support/process.js";
 
 const BUILD = `
 import { cpSync, writeFileSync } from "node:fs";

@@ -4,10 +4,10 @@ import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { packagePath } from "../../src/package-files.js";
 import { startGitHub } from "../support/github/double.js";
-import { ANSWER, startOllama } from "../support/github/ollama.js";
+import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { BASE, CLEAN_AFTER, HEAD } from "../support/github/samples.js";
 import { temporaryFolder } from "../support/repository.js";
-import { runProgram } from "./process.js";
+import { runProgram } from "../support/process.js";
 
 const metadata = parse(readFileSync(packagePath("action.yml"), "utf8"));
 

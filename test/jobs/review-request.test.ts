@@ -8,7 +8,7 @@ import { modelSettingsFrom } from "../../src/models/settings.js";
 import { visible } from "../forges/reports.js";
 import { connect } from "../support/github/connect.js";
 import { startGitHub } from "../support/github/double.js";
-import { ANSWER, startOllama } from "../support/github/ollama.js";
+import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { BASE, CLEAN_AFTER, CLEAN_BEFORE, HEAD, PLOT, twentyFunctions } from "../support/github/samples.js";
 import { temporaryFolder } from "../support/repository.js";
 

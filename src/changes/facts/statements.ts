@@ -1,6 +1,7 @@
 import type { Unit } from "../../languages/language.js";
 import { childrenOfType, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
+import { code, list } from "../../text.js";
 import type { Edit } from "../edits.js";
 import type { Fact } from "./fact.js";
 import { quote, type Versions } from "./quote.js";
@@ -71,6 +72,12 @@ function exitOf(statement: Syntax): Syntax | undefined {
 
 function describe(unit: Unit, statement: Syntax, added: boolean): Fact {
   const condition = statement.children.find((child) => child.role === "condition");
+  if (statement.type === "import" && unit.form === "function") {
+    const names = statement.children
+      .flatMap(unit.file.language.importsOf)
+      .map(({ module, member }) => code(member ?? module));
+    return { kind: "statement", text: `${added ? "Imports" : "No longer imports"} ${list(names)} inside the function` };
+  }
   const exit = exitOf(statement);
   const when = condition && exit !== statement ? ` when ${quote(unit, condition)}` : "";
   const lead = added ? "Now" : "No longer";

@@ -2,8 +2,8 @@ import { expect, test } from "@jest/globals";
 import { packagePath } from "../../src/package-files.js";
 import { startGitHub } from "../support/github/double.js";
 import { BASE, HEAD } from "../support/github/samples.js";
+import { runProgram } from "../support/process.js";
 import { temporaryFolder } from "../support/repository.js";
-import { runProgram } from "./process.js";
 
 function post(github, flags, variables = {}) {
   const args = ["review", "--post", "--model", "none", "--format", "json", "--cache-dir", temporaryFolder(), ...flags];

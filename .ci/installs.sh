@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Installs the package as a user would, from a tarball and from a git URL, and has each copy run a real model.
+set -euo pipefail
+work=$1
+checkout=$PWD
+tarball="$work/$(npm pack --silent --pack-destination "$work" | tail -n 1)"
+
+for source in "$tarball" "git+file://$checkout"; do
+  cd "$(mktemp -d -p "$work")"
+  npm install --prefix . --loglevel error "$source"
+  node_modules/.bin/codegloss demo --model "embedded:$CODEGLOSS_TEST_MODEL_DIR" --cache-dir cache | tee report.txt
+  grep --quiet "Sentences are by" report.txt
+done

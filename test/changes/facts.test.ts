@@ -1,0 +1,92 @@
+import { expect, test } from "@jest/globals";
+import { changesOf, reviewOf, shownFacts } from "../support/changes.js";
+
+async function facts(path, before, after) {
+  return shownFacts((await changesOf(path, before, after))[0]);
+}
+
+test.each([
+  ["(x, n = 18) x > n", "(x, n = 21) x > n", ["Default of `n`: `18` → `21`"]],
+  ["(x, n) x > n", "(x, n = 2) x > n", ["`n` now defaults to `2`"]],
+  ["(x, old) x", "(x, ..., k = 1) x", ["Drops parameter `old`", "New parameter `...`", "New parameter `k = 1`"]],
+  ["(a, b) a - b", "(b, a) a - b", ["Parameter order: `a, b` → `b, a`"]],
+  ["(df) nrow(df)", "(data) nrow(data)", ["Parameter `df` is renamed to `data`"]],
+  ["(x) if (x > 0) 1", "(x) if (x >= 0) 1", ["Condition: `x > 0` → `x >= 0`"]],
+  ["(x) round(x, digits = 2)", "(x) round(x, digits = 3)", ["`digits` in `round()`: `2` → `3`"]],
+  ["(x) { a <- 0.05; x < a }", "(x) { a <- 0.01; x < a }", ["Value of `a`: `0.05` → `0.01`"]],
+  ["(x) mean(x)", "(x) mean(x, na.rm = TRUE)", ["Now passes `na.rm = TRUE` to `mean()`"]],
+  ["(x) mean(x)", "(x) stats::median(x)", ["Returns: `mean(x)` → `stats::median(x)`"]],
+  ["(x) { x }", "(x) { if (anyNA(x)) stop('no'); x }", ["Now raises `stop('no')` when `anyNA(x)`"]],
+  ["(x) { if (!ok(x)) stop('no'); x }", "(x) { check(x); x }", ["Replaces `if (!ok(x)) stop('no')` with `check(x)`"]],
+  ["(d) d |> a() |> c()", "(d) d |> a() |> filter(x > 1) |> c()", ["Adds the step `filter(x > 1)`"]],
+  ["(d) lm(y ~ a + b, d)", "(d) lm(y ~ a + b + c, d)", ["Changes: `y ~ a + b` → `y ~ a + b + c`"]],
+  ["(x) { a(x); b(x); 1 }", "(x) { b(x); a(x); 1 }", ["Moves `a(x)`"]],
+  ["(x) { save(x); 1 }", "(x) { if (ok) save(x); 1 }", ["Existing code now runs inside `if (ok) save(x)`"]],
+  ["(x) { a <- x; a }", "(x) { b <- x; b }", ["Variable `a` is renamed to `b`"]],
+  ["(x) x %>% g()", "(x) x |> g()", ["Pipes with `|>` instead of `%>%`"]],
+  ["(x) g(x)", "(x) return(g(x))", ["Returns its result with an explicit `return()`"]],
+  [
+    "(m = ',') { m }",
+    "(m = NULL) { m <- m %||% getOption('m', ','); m }",
+    ["Default of `m`: `','` → `NULL`; the body falls back to the old value", "Adds `m <- m %||% getOption('m', ',')`"],
+  ],
+  ["(m = 2) { m }", "(m = NULL) { m <- m * 2; m }", ["Default of `m`: `2` → `NULL`", "Adds `m <- m * 2`"]],
+])("R: %s to %s", async (before, after, expected) => {
+  expect(await facts("a.R", `f <- function${before}`, `f <- function${after}`)).toEqual(expected);
+});
+
+test.each([
+  ["(x, y): pass", "(x, *, y): pass", ["Now keyword-only: `y`"]],
+  ["(x): pass", "(x, y): pass", ["New parameter `y`, with no default"]],
+  ["(x): raise KeyError(x)", "(x): raise ValueError(x)", ["Error raised: `KeyError(x)` → `ValueError(x)`"]],
+  ["(x):\n  return x", "(x):\n  if not x: return None\n  return x", ["Now returns `None` when `not x`"]],
+  ["(d): return d.a().c()", "(d): return d.a().dropna().c()", ["Adds the step `dropna()`"]],
+  ["(d): return d.a().melt(x)", "(d): return d.a().unpivot(on=y)", ["Step: `melt(x)` → `unpivot(on=y)`"]],
+  ["(d): return [x for x in d if x > 1]", "(d): return [x for x in d if x > 2]", ["Condition: `x > 1` → `x > 2`"]],
+  ["(d):\n  y = g(d)\n  return y", "(d):\n  return g(d)", ["Returns: `y` → `g(d)`", "Removes `y = g(d)`"]],
+  ["(d):\n  return d", "(d):\n  import math\n  return d", ["Imports `math` inside the function"]],
+])("Python: %j to %j", async (before, after, expected) => {
+  expect(await facts("a.py", `def f${before}`, `def f${after}`)).toEqual(expected);
+});
+
+test("calls and libraries that came or went are facts, under their real names", async () => {
+  const head = "import numpy as np\nfrom statistics import mean as m\n";
+  const [change] = await changesOf("a.py", `${head}def f(x): return m(x)`, `${head}def f(x): return np.median(x)`);
+  expect(change.facts.map((fact) => [fact.kind, fact.text])).toEqual([
+    ["return", "Returns: `m(x)` → `np.median(x)`"],
+    ["call", "Now calls `median()`"],
+    ["call", "No longer calls `mean()`"],
+    ["library", "Now uses `numpy`"],
+    ["library", "No longer uses `statistics`"],
+  ]);
+});
+
+test("the difference in a long expression is never the part that is cut", async () => {
+  const text = (last) => `def f(x):\n    if ${"x.some_long_attribute and ".repeat(8)}x > ${last}: pass`;
+  expect(await facts("a.py", text(18), text(21))).toEqual([expect.stringMatching(/x > 18` → `….*x > 21`$/)]);
+});
+
+test("a rewritten body is summed up, not listed", async () => {
+  const body = (name) => Array.from({ length: 12 }, (_, i) => `    ${name}_${i}()\n`).join("");
+  const shown = await facts("a.py", `def f():\n${body("a")}`, `def f():\n${body("b")}`);
+  expect(shown[0]).toBe("Reworked: 12 of its 12 statements new or edited (it had 12)");
+  expect(shown).toHaveLength(3);
+});
+
+test("losing support for a removed class is told first, with the public function that it reaches", async () => {
+  const join = (line) =>
+    `from u import col\ndef join(c):\n    return _check(c)\ndef _check(c):\n${line}    return c\ndef other():\n    return 1\n`;
+  const { changes } = await reviewOf(
+    {
+      "u.py": "class col:\n    def a(self): pass\n    def b(self): pass\n",
+      "j.py": join("    c = c.args if isinstance(c, col) else c\n"),
+    },
+    { "u.py": "", "j.py": join("").replace("return 1", "return 2") },
+  );
+  expect(changes[0]).toMatchObject({ name: "_check", affects: ["join"] });
+  expect(changes[0].facts[0].text).toBe("No longer uses `col`, which this change removes");
+  expect(changes.filter((change) => change.sameAs === "u.py::col").map((change) => change.name)).toEqual([
+    "col.a",
+    "col.b",
+  ]);
+});

@@ -1,0 +1,40 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { codegloss } from "../support/cli.js";
+import { startOllama } from "../support/counting-ollama.js";
+import { temporaryFolder, temporaryRepository } from "../support/repository.js";
+
+test("init writes a set-up that doctor accepts, and keeps files that are there", async () => {
+  const { dir, write } = temporaryRepository();
+  await codegloss(["init", "--action", "lab/codegloss@v1"], dir);
+  expect(readFileSync(join(dir, ".github/workflows/codegloss.yml"), "utf8")).toContain("uses: lab/codegloss@v1");
+  expect(await codegloss(["doctor"], dir)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("✓ .codegloss.yml is valid."),
+  });
+  write({ ".codegloss.yml": "maxComments: 1" });
+  expect((await codegloss(["init"], dir)).stdout).toContain("Kept .codegloss.yml");
+  expect(readFileSync(join(dir, ".codegloss.yml"), "utf8")).toBe("maxComments: 1");
+});
+
+test("doctor lists all that there is to mend, and exits with 1", async () => {
+  const ollama = await startOllama();
+  const { dir, write } = temporaryRepository();
+  await codegloss(["init"], dir);
+  write({ ".codegloss.yml": "unknown: 1" });
+  const args = ["doctor", "--model", "ollama:absent", "--cache-dir", ".codegloss.yml"];
+  const { code, stdout } = await codegloss(args, dir, { OLLAMA_HOST: ollama.host });
+  expect(code).toBe(1);
+  expect(stdout.match(/^✗.*/gm)).toEqual(
+    ["unknown", "OWNER/codegloss", "--cache-dir", "ollama pull absent"].map((text) => expect.stringContaining(text)),
+  );
+});
+
+test("--help names the commands and succeeds, and an unknown command does not", async () => {
+  expect(await codegloss(["--help"], temporaryFolder())).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/review.*explain.*init.*doctor/s),
+  });
+  expect((await codegloss(["reviwe"], temporaryFolder())).code).toBe(2);
+});

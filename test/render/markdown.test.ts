@@ -1,0 +1,61 @@
+import { expect, test } from "@jest/globals";
+import { renderComment, renderSummary } from "../../src/render/markdown.js";
+import { topicsOf } from "../../src/review/report.js";
+import { reviewOf, scriptedModel } from "../support/changes.js";
+
+const links = (side, path, line) => `https://forge.test/${side}/${path}#L${line}`;
+const summaryOf = (report, options = {}) =>
+  renderSummary(report, { commented: new Map(), maxLength: 65_000, ...options });
+
+test("a comment has the explanation, the facts, the other places and its sources", async () => {
+  const shot = "#' Orders the given values.\nordered <- function(x) sort(x)\n";
+  const text = (line) => `${shot}f <- function(x) {\n${line}  x[1]\n}\ng <- function(x) {\n${line}  x[2]\n}\n`;
+  const model = scriptedModel(["It now sorts `x` first."]);
+  const report = await reviewOf({ "a.R": text("") }, { "a.R": text("  x <- sort(x)\n") }, { model });
+  expect(renderComment(topicsOf(report, "inline")[0], links).split("\n\n")).toEqual([
+    "**`f()`** and 1 more",
+    "It now sorts `x` first.",
+    "- Adds `x <- sort(x)`",
+    "The same edit is in `g()`.",
+    "<details><summary>Sources</summary>",
+    "Written by `scripted`, which was shown the documentation of [`ordered`](https://forge.test/base/a.R#L2) (in common: `sort` and `sorting`).",
+    "</details>",
+  ]);
+});
+
+test("the summary opens with what breaks, and folds what was left out", async () => {
+  const report = await reviewOf(
+    { "a.py": "def f(x, k): pass\ndef g(): f(1, k=2)\ndef h(): return 'a'", "b.R": "x <- 1" },
+    { "a.py": 'def f(x): pass\ndef g(): f(1, k=2)\ndef h(): return "a"', "b.R": "x <- (" },
+  );
+  expect(summaryOf(report).split("\n\n")).toEqual([
+    "**codegloss** · 1 function changed in 1 file. 1 file skipped.",
+    "**What this breaks**",
+    "- `b.R` does not parse: syntax error near line 1\n- The change to `f()` breaks `g()` in `a.py`, which still passes `k`",
+    "| Changed | In | What |\n|---|---|---|\n| `f()` | `a.py` | Drops parameter `k` |",
+    "<details><summary>Left out</summary>",
+    "- Only formatting, comments or documentation: `h()`",
+    "</details>",
+  ]);
+});
+
+test("an explanation is in the summary exactly when it has no comment", async () => {
+  const report = await reviewOf(
+    { "a.R": "f <- function() 1" },
+    { "a.R": "f <- function() 2" },
+    { model: scriptedModel(["It now gives 2."]) },
+  );
+  expect(summaryOf(report)).toContain("It now gives 2.");
+  const commented = summaryOf(report, { commented: new Map([["a.R::f", "https://forge.test/c/1"]]) });
+  expect(commented).toContain("[`f()`](https://forge.test/c/1)");
+  expect(commented).not.toContain("It now gives 2.");
+});
+
+test("a summary that is too long drops its last rows, and says so", async () => {
+  const text = (operator) =>
+    Array.from({ length: 100 }, (_, i) => `f${i} <- function(x) x ${operator} ${i}\n`).join("");
+  const summary = summaryOf(await reviewOf({ "a.R": text("+") }, { "a.R": text("-") }), { maxLength: 2000 });
+  expect(summary.length).toBeLessThanOrEqual(2000);
+  const [, left] = summary.match(/(\d+) more changes did not fit/);
+  expect(summary.match(/^\| `f/gm).length + Number(left)).toBe(100);
+});
