@@ -82,7 +82,8 @@ function likeness(a: Profile | undefined, b: Profile | undefined): number {
   // A statement that was wrapped in an `if` or a loop is not an edit of the wrapper.
   if (!sameType && [a, b].some(({ node }) => node.type.endsWith("_statement"))) return 0;
   const bothResults = a.node.role === "result" && b.node.role === "result";
-  if (!sameType && !bothResults && [a, b].some(({ node }) => node.type === "return")) return 0;
+  const isResult = ({ node }: Profile): boolean => node.type === "return" || node.role === "result";
+  if (!sameType && [a, b].some(({ node }) => node.type === "return") && ![a, b].every(isResult)) return 0;
   const sameValue =
     sameType && a.node.type === "assign" && a.node.children.at(-1)?.shape === b.node.children.at(-1)?.shape;
   const sameSubject = bothResults || sameValue || (sameType && a.subject !== undefined && a.subject === b.subject);

@@ -23,7 +23,10 @@ export async function brokenCalls(
 ): Promise<Map<Match, Fact[]>> {
   const facts = new Map<Match, Fact[]>();
   const add = (match: Match, fact: Fact): unknown => facts.set(match, [...(facts.get(match) ?? []), fact]);
-  const targets = groupBy(matches.filter(mayBreakCalls), ({ before }) => before.file.language.calledAs(before));
+  const targets = groupBy(
+    matches.filter(mayBreakCalls).filter(({ unit }) => !classifier.isTest(unit.file.path)),
+    ({ before }) => before.file.language.calledAs(before),
+  );
   if (targets.size === 0) return facts;
   const files = await filesMentioning([...targets.keys()], head, classifier);
   const sites = groupBy(files.flatMap(callSitesIn), (site) => calleeName(site.call));
@@ -36,7 +39,9 @@ export async function brokenCalls(
       for (const site of sites.get(name) ?? []) {
         if (site.file.language !== language || !language.reaches(site, target.before)) continue;
         const caller = changed.get(site.unit.id);
-        const problem = problemWith(site, target, caller);
+        const isNew = caller !== undefined && !makesCall(caller.before, site);
+        // A new test may call it wrongly on purpose.
+        const problem = isNew && classifier.isTest(site.file.path) ? undefined : problemWith(site, target, isNew);
         if (!problem) continue;
         const who = site.unit.form === "function" ? code(`${site.unit.name}()`) : `the ${code(site.unit.name)} block`;
         add(target, { kind: "caller", text: `Breaks ${who} in ${code(site.file.path)}, which ${problem}` });
@@ -82,12 +87,14 @@ function isAmbiguous({ before, after }: Target, files: ParsedFile[]): boolean {
   );
 }
 
-function problemWith(site: CallSite, { before, after }: Target, caller: Match | undefined): string | undefined {
+function makesCall(unit: Unit | undefined, { call }: CallSite): boolean {
+  return unit !== undefined && nodesOf(unit.syntax).some((node) => node.shape === call.shape);
+}
+
+function problemWith(site: CallSite, { before, after }: Target, isNew: boolean): string | undefined {
   if (after?.name !== before.name) return after ? "still calls it by the old name" : "still calls it";
   const { bind } = site.file.language;
   const [old, current] = [bind(site, before), bind(site, after)];
-  const isNew =
-    caller && !(caller.before && nodesOf(caller.before.syntax).some((node) => node.shape === site.call.shape));
   if (!old || !current) return undefined;
   if ("failure" in current) return "failure" in old && !isNew ? undefined : current.failure;
   if ("failure" in old || isNew) return undefined;

@@ -41,7 +41,7 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   );
 
   const code = matches.filter((match) => !isTest(match));
-  const breakages = await brokenCalls(code, head, classifier);
+  const breakages = await brokenCalls(matches, head, classifier);
   const renames = new Map(
     code.flatMap(({ before, after }) =>
       before && after && after.form !== "statements" && before.name !== after.name

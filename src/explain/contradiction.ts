@@ -80,7 +80,7 @@ function falseClaim(text: string, old: Unit, current: Unit): string | undefined 
     const pattern = phrase.replace(/ <([AB])>/g, (_, name) => ` ${FILLER}(?<${name}>${THING})`);
     for (const match of text.matchAll(new RegExp(pattern, "g"))) {
       const { A = "", B = "" } = match.groups ?? {};
-      if (isFalse(fateOf(A), fateOf(B))) return told(quoted(A), quoted(B));
+      if (A === B || isFalse(fateOf(A), fateOf(B))) return told(quoted(A), quoted(B));
     }
   }
   return undefined;

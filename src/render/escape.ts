@@ -24,6 +24,7 @@ export function prose(text: string): string {
 function literal(text: string): string {
   return text
     .replace(/[@#!~%$&](?=[\p{L}\d"_])|GH-(?=\d)|\/(?=\/)|:(?=[\w+-]+:)|\bwww(?=\.)/giu, `$&${ZERO_WIDTH_SPACE}`)
+    .replace(/(?<=\S)@/g, `${ZERO_WIDTH_SPACE}@`)
     .replace(/[\\`*_[\]<>|~#$&]/g, "\\$&");
 }
 

@@ -1,10 +1,10 @@
+import { FACTS_SHOWN } from "../changes/facts/fact.js";
 import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Status, Topic } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list } from "../text.js";
 
 // What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
 
-const MOST_FACTS = 6;
 const MOST_NAMES = 6;
 
 export function nameOf(unit: Pick<ExplainedUnit, "name" | "kind">): string {
@@ -27,13 +27,17 @@ export function tagOf(unit: ExplainedUnit & { status?: Status }): string {
     .join(" ");
 }
 
-export function factLines(facts: Fact[], most = MOST_FACTS): string[] {
-  const shown = facts.filter((fact) => !fact.minor).map((fact) => fact.text);
-  return shown.length > most + 1 ? [...shown.slice(0, most), `… and ${shown.length - most} more`] : shown;
+export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
+  const shown = facts.filter((fact) => !fact.minor);
+  const usage =
+    most < FACTS_SHOWN ? [] : shown.slice(most).filter((fact) => fact.kind === "call" || fact.kind === "library");
+  const hidden = shown.length - most - usage.length;
+  const lines = (hidden > 1 ? [...shown.slice(0, most), ...usage] : shown).map((fact) => fact.text);
+  return hidden > 1 ? [...lines, `… and ${hidden} more`] : lines;
 }
 
 /** The facts, then the public functions that they reach. */
-export function detailsOf(change: Change, most = MOST_FACTS): string[] {
+export function detailsOf(change: Change, most = FACTS_SHOWN): string[] {
   const reached = list(
     change.affects.map((name) => code(`${name}()`)),
     MOST_NAMES,

@@ -12,7 +12,7 @@ export interface Placed {
   explainable: boolean;
 }
 
-/** In syntax nodes. A smaller addition reads faster than any comment on it. */
+/** In syntax nodes. A smaller addition or removal reads faster than any comment on it. */
 const WORTH_EXPLAINING = 14;
 
 /** Decides where each change is told, and puts the most important first. */
@@ -78,8 +78,8 @@ function editKey(change: UnitChange, removedClasses: Set<string>): string {
 
 function earnsComment({ status, unit, facts }: UnitChange): boolean {
   if (facts.some(isBreakage)) return true;
-  if (status === "removed") return unit.form === "statements";
-  if (status === "added") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
+  if (status === "removed" && unit.form !== "statements") return false;
+  if (status === "added" || status === "removed") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
   return facts.some((fact) => !/^(spelling|annotation|renamed)$/.test(fact.kind));
 }
 

@@ -79,3 +79,11 @@ test("a changed caller that is broken is never explained as if it worked", async
   const caller = changes.find((change) => change.name === "g");
   expect([caller.facts[0].kind, caller.explanation, model.prompts.length]).toEqual(["broken", null, 1]);
 });
+
+test("a call written for the new signature is not taken for one that it broke", async () => {
+  const report = await reviewOf(
+    { "R/f.R": "f <- function(x, a = 1) x", "tests/test-f.R": "check(f(1))" },
+    { "R/f.R": "f <- function(x, w = 1, a = 1) x", "tests/test-f.R": "check(f(1, 2))\nexpect_error(f(1, z = 2))" },
+  );
+  expect(report.changes[0].facts.map((fact) => fact.kind)).toEqual(["parameter"]);
+});

@@ -21,7 +21,7 @@ test.each([
   ["(d) d |> a() |> c()", "(d) d |> a() |> filter(x > 1) |> c()", ["Adds the step `filter(x > 1)`"]],
   ["(d) lm(y ~ a + b, d)", "(d) lm(y ~ a + b + c, d)", ["Changes: `y ~ a + b` → `y ~ a + b + c`"]],
   ["(x) { a(x); b(x); 1 }", "(x) { b(x); a(x); 1 }", ["Moves `a(x)`"]],
-  ["(x) { save(x); 1 }", "(x) { if (ok) save(x); 1 }", ["Existing code now runs inside `if (ok) save(x)`"]],
+  ["(x) { save(x); 1 }", "(x) { if (ok) save(x); 1 }", ["Existing code now runs inside `if (ok)`"]],
   ["(x) { a <- x; a }", "(x) { b <- x; b }", ["Variable `a` is renamed to `b`"]],
   ["(x) x %>% g()", "(x) x |> g()", ["Pipes with `|>` instead of `%>%`"]],
   ["(x) g(x)", "(x) return(g(x))", ["Returns its result with an explicit `return()`"]],
@@ -69,7 +69,7 @@ test("the difference in a long expression is never the part that is cut", async 
 test("a rewritten body is summed up, not listed", async () => {
   const body = (name) => Array.from({ length: 12 }, (_, i) => `    ${name}_${i}()\n`).join("");
   const shown = await facts("a.py", `def f():\n${body("a")}`, `def f():\n${body("b")}`);
-  expect(shown[0]).toBe("Reworked: 12 of its 12 statements new or edited (it had 12)");
+  expect(shown[0]).toBe("Reworked: 0 of its 12 statements kept, 12 new or edited");
   expect(shown).toHaveLength(3);
 });
 
@@ -89,4 +89,14 @@ test("losing support for a removed class is told first, with the public function
     "col.a",
     "col.b",
   ]);
+});
+
+test("a result that became an early return is not taken for a wrapper", async () => {
+  const shown = await facts(
+    "a.R",
+    "f <- function(x) { if (ok(x)) x else g(x) }",
+    "f <- function(x) { if (ok(x)) return(x); g(x) }",
+  );
+  expect(shown.join()).not.toMatch(/inside `return/);
+  expect(shown).toContain("Changes: `x` → `return(x)`");
 });

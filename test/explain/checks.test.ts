@@ -33,6 +33,7 @@ test.each([
   ["The default goes from 21 to 18.", /against the facts/],
   ["It now uses a `min_age` of 18 instead of 21.", /against the facts/],
   ["The default is now 18.", /against the facts/],
+  ["It uses `df` with a limit instead of `df`.", /against the facts/],
   ["It adds a call to `unique()`.", /against the facts/],
   ["It now uses `unique`.", /against the facts/],
   ["It no longer calls `is.na()`.", /against the facts/],

@@ -33,6 +33,9 @@ export interface Fact {
   minor?: true;
 }
 
+/** A comment lists this many, and then only the calls and libraries that they do not show. */
+export const FACTS_SHOWN = 6;
+
 export function isBreakage(fact: Fact): boolean {
   return fact.kind === "broken" || fact.kind === "caller";
 }

@@ -43,6 +43,7 @@ function additionFacts(unit: Unit): Fact[] {
   const errors = nodesOf(unit.syntax).flatMap((node) => (node.type === "raise" ? [errorOf(unit, node)] : []));
   const libraries = [...entitiesOf(unit).library];
   const facts: Fact[] = [];
+  if (unit.form === "statements" && unit.syntax.children.length <= 2) facts.push(...statementsOf(unit, "Adds"));
   if (spelt.length > 0) facts.push({ kind: "parameter", text: `Takes ${list(spelt, 8)}` });
   if (errors.length > 0) facts.push({ kind: "error", text: `Can raise ${list([...new Set(errors)], 2)}` });
   if (libraries.length > 0) facts.push({ kind: "library", text: `Uses ${namesOf(libraries)}` });
@@ -51,7 +52,11 @@ function additionFacts(unit: Unit): Fact[] {
 
 function removalFacts(unit: Unit): Fact[] {
   if (unit.form !== "statements") return [{ kind: "removed", text: `Removes ${code(unit.name)}`, minor: true }];
-  return unit.syntax.children.map((statement) => ({ kind: "statement", text: `Removes ${quote(unit, statement)}` }));
+  return statementsOf(unit, "Removes");
+}
+
+function statementsOf(block: Unit, verb: string): Fact[] {
+  return block.syntax.children.map((statement) => ({ kind: "statement", text: `${verb} ${quote(block, statement)}` }));
 }
 
 export function isAnnotationEdit(edit: Edit): boolean {
@@ -75,26 +80,29 @@ function bodyFacts(versions: Versions, edits: Edit[]): Fact[] {
     ...statementFacts(versions, rest.filter(isStatementEdit)),
     ...rest.filter((edit) => !isStatementEdit(edit)).map((edit) => expressionFact(versions, edit)),
   ]);
-  if (details.length <= MOST_EDITS) return [...facts, ...details];
-  return [...facts, rewriteFact(versions), ...details.map((fact): Fact => ({ ...fact, minor: true }))];
+  const rewrite = details.length > MOST_EDITS && rewriteFact(versions);
+  if (!rewrite) return [...facts, ...details];
+  return [...facts, rewrite, ...details.map((fact): Fact => ({ ...fact, minor: true }))];
 }
 
 export function followsRename({ before, after }: Edit, renames: Map<string, string>): boolean {
   return before?.type === "name" && after?.type === "name" && renames.get(before.value) === after.value;
 }
 
-function rewriteFact({ before, after }: Versions): Fact {
+/** Many edits to a body that mostly stayed are still worth listing. */
+function rewriteFact({ before, after }: Versions): Fact | undefined {
   const hasBody = (node: Syntax): boolean => nodesOf(node).some((inner) => inner.type === "block");
-  const statementsOf = (unit: Unit): string[] =>
+  const shapesOf = (unit: Unit): string[] =>
     nodesOf(unit.syntax)
       .flatMap((node) => (node.type === "block" ? node.children : []))
       .flatMap((node) => (hasBody(node) ? [] : [node.shape]));
-  const [olds, news] = [statementsOf(before), statementsOf(after)];
+  const [olds, news] = [shapesOf(before), shapesOf(after)];
   const known = new Set(olds);
-  const fresh = news.filter((shape) => !known.has(shape)).length;
+  const kept = news.filter((shape) => known.has(shape)).length;
+  if (kept > 0.6 * Math.max(olds.length, news.length)) return undefined;
   return {
     kind: "rewrite",
-    text: `Reworked: ${fresh} of its ${count(news.length, "statement")} new or edited (it had ${olds.length})`,
+    text: `Reworked: ${kept} of its ${count(olds.length, "statement")} kept, ${news.length - kept} new or edited`,
   };
 }
 

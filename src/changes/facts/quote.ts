@@ -15,12 +15,29 @@ export function textOf(unit: Unit, node: Syntax): string {
   return oneLine(unit.file.source, node) || (node.children[0] ?? node).value;
 }
 
-/** A statement with a body is quoted by its head alone. */
+function bodiesOf(node: Syntax): Syntax[] {
+  const holder = node.type === "definition" ? node.children[0] : node;
+  return (
+    holder?.children.filter(
+      (child) => child.type === "block" || /^(elif|else|except|finally)_clause$/.test(child.type),
+    ) ?? []
+  );
+}
+
+/** What stands before a statement's body: `if (x > 0)`. */
+export function headOf(unit: Unit, node: Syntax): string {
+  const end = bodiesOf(node).find((body) => body.type === "block")?.start ?? node.end;
+  return shorten(oneLine(unit.file.source, { start: node.start, end }), QUOTE_LENGTH);
+}
+
+/** A statement with a body is quoted by its head and the first thing that it does. */
 export function quote(unit: Unit, node: Syntax): string {
-  const whole = textOf(unit, node);
-  const body = (node.type === "definition" ? node.children[0] : node)?.children.find((child) => child.type === "block");
-  if (!body || (whole.length <= 70 && body.children.length === 1)) return code(shorten(whole, QUOTE_LENGTH));
-  return code(`${shorten(oneLine(unit.file.source, { start: node.start, end: body.start }), QUOTE_LENGTH)} …`);
+  const bodies = bodiesOf(node);
+  const [first, ...more] = bodies.find((body) => body.type === "block")?.children ?? [];
+  if (!first) return code(shorten(textOf(unit, node), QUOTE_LENGTH));
+  const start = headOf(unit, first);
+  const goesOn = more.length > 0 || bodies.length > 1 || start !== textOf(unit, first);
+  return code(`${headOf(unit, node)} ${shorten(start + (goesOn ? " …" : ""), 60)}`);
 }
 
 /** `old` → `new`. Long code loses what both versions start with, so that the difference is never what is cut off. */

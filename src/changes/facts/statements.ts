@@ -4,7 +4,7 @@ import { groupBy } from "../../sets.js";
 import { code, list } from "../../text.js";
 import type { Edit } from "../edits.js";
 import type { Fact } from "./fact.js";
-import { quote, type Versions } from "./quote.js";
+import { headOf, quote, type Versions } from "./quote.js";
 
 export function isStatementEdit(edit: Edit): boolean {
   return edit.within[0]?.[0].type === "block" && !(edit.before && edit.after);
@@ -16,7 +16,7 @@ export function statementFacts({ before, after }: Versions, edits: Edit[]): Fact
   const come = edits.flatMap((edit) => edit.after ?? []);
   const [inGone, inCome] = [shapesIn(gone), shapesIn(come)];
   const wraps = (node: Syntax, others: Syntax[]): boolean => {
-    const inner = shapesIn(node.children);
+    const inner = shapesIn([node]);
     return others.some((other) => inner.has(other.shape));
   };
   const facts: Fact[] = [];
@@ -28,9 +28,9 @@ export function statementFacts({ before, after }: Versions, edits: Edit[]): Fact
     } else if ((current && inGone.has(current.shape)) || (old && inCome.has(old.shape))) {
       // Told with the statement that it entered or left.
     } else if (current && wraps(current, gone)) {
-      facts.push({ kind: "condition", text: `Existing code now runs inside ${quote(after, current)}` });
+      facts.push({ kind: "condition", text: `Existing code now runs inside ${code(headOf(after, current))}` });
     } else if (old && wraps(old, come)) {
-      facts.push({ kind: "condition", text: `Code no longer runs inside ${quote(before, old)}` });
+      facts.push({ kind: "condition", text: `Existing code no longer runs inside ${code(headOf(before, old))}` });
     } else plain.push(edit);
   }
   for (const neighbours of groupBy(plain, (edit) => edit.within[0]?.[0]).values()) {
@@ -84,7 +84,7 @@ function describe(unit: Unit, statement: Syntax, added: boolean): Fact {
   if (exit?.type === "raise") return { kind: "error", text: `${lead} raises ${errorOf(unit, exit)}${when}` };
   if (exit?.type === "return") {
     const [value] = exit.children;
-    return { kind: "return", text: `${lead} returns${value ? ` ${quote(unit, value)}` : ""}${when}` };
+    return { kind: "return", text: `${lead} returns${value ? ` ${quote(unit, value)}` : " early"}${when}` };
   }
   return {
     kind: condition ? "condition" : "statement",

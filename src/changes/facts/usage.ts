@@ -3,7 +3,7 @@ import type { Unit } from "../../languages/language.js";
 import { nodesOf } from "../../languages/syntax.js";
 import { without } from "../../sets.js";
 import { code, list } from "../../text.js";
-import type { Fact } from "./fact.js";
+import { FACTS_SHOWN, type Fact, inOrder } from "./fact.js";
 import type { Versions } from "./quote.js";
 
 const MOST_NAMES = 6;
@@ -18,7 +18,11 @@ export function usageFacts({ before, after }: Versions, told: Fact[]): Fact[] {
   const own = [before, after].map((unit) => (unit.form === "class" ? unit.name : (unit.owner ?? "")));
   const oldCalls = without([...olds.function, ...olds.class], own);
   const newCalls = without([...news.function, ...news.class], own);
-  const shown = told.flatMap((fact) => (fact.minor ? [] : [fact.text])).join("\n");
+  const shown = inOrder(told)
+    .filter((fact) => !fact.minor)
+    .slice(0, FACTS_SHOWN)
+    .map((fact) => fact.text)
+    .join("\n");
   const fact = (kind: "call" | "library", lead: string, names: string[]): Fact[] => {
     if (names.length === 0) return [];
     const text = `${lead} ${namesOf(names.map((name) => (kind === "call" ? `${name}()` : name)))}`;
