@@ -41,8 +41,12 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
   const [olds, news] = [await readAll(base, paths), await readAll(head, paths)];
   for (const path of paths) {
     const [before, after] = [olds.get(path), news.get(path)];
-    if (after && "skipped" in after) result.skipped.push(after.skipped);
-    else if (before && "skipped" in before) {
+    if (after && "skipped" in after) {
+      const brokenBefore = before && "skipped" in before && before.skipped.broken && after.skipped.broken;
+      result.skipped.push(
+        brokenBefore ? { path, reason: `${after.skipped.reason}; it did not parse before either` } : after.skipped,
+      );
+    } else if (before && "skipped" in before) {
       const reason = after ? `nothing to compare with; before the change: ` : "deleted; it was: ";
       result.skipped.push({ path, reason: reason + before.skipped.reason });
     } else {

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, parse, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { CONFIG_FILE, loadConfig } from "../config/load.js";
 import { UsageError } from "../errors.js";
 import type { Intent } from "../explain/question.js";
@@ -15,8 +15,11 @@ export async function runExplain(operands: string[], flags: CommonOptions & { in
   const from = resolve(flags.repo ?? ".");
   const wanted = operands.map((operand) => targetOf(operand, from));
   const repo = await gitOrNull(from, ["rev-parse", "--show-toplevel"]);
-  const holdsAll = (folder: string): boolean => wanted.every(({ path }) => !pathFrom(folder, path).startsWith("../"));
-  const root = [repo ?? realpathSync(from)].find(holdsAll) ?? parse(from).root;
+  const holdsAll = (folder: string): boolean =>
+    wanted.every(({ path }) => pathFrom(folder, path).split("/")[0] !== "..");
+  let root = repo ?? realpathSync(from);
+  if (!holdsAll(root)) root = dirname(wanted[0]?.path ?? root);
+  while (!holdsAll(root)) root = dirname(root);
   const targets = wanted.map((target) => ({ ...target, path: pathFrom(root, target.path) }));
   const paths = targets.map((target) => target.path);
 

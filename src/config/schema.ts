@@ -4,7 +4,7 @@ const weight = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0
 const globs = z.array(z.string().min(1).max(200)).max(200).default([]);
 
 /** A repository may pick a model by name. A folder or a host is the operator's to give. */
-const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama:\w[\w./:-]*)$/;
+const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama(:\w[\w./:-]*)?)$/;
 
 export const configSchema = z
   .strictObject({

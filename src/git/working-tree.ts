@@ -3,12 +3,15 @@ import { dirname, join, relative, sep } from "node:path";
 import { git, gitOrNull } from "./run.js";
 import { commitSnapshot, type Entry, readBlobs, records, type Snapshot } from "./snapshot.js";
 
+/** Not `diff-index`, which also lists files that were only touched. */
+const DIFFERING = ["diff", "--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules"];
+
 /** Tracked files and untracked ones that are not ignored. `also` are read from disk whatever git thinks of them. */
 export async function workingTreeSnapshot(repo: string, also: string[] = []): Promise<Snapshot> {
   const head = await gitOrNull(repo, ["rev-parse", "--verify", "--quiet", "HEAD"]);
   const committed = head ? (await commitSnapshot(repo, head)).entries : new Map<string, Entry>();
   const listings = await Promise.all([
-    git(repo, head ? ["diff-index", "--name-only", "-z", "--ignore-submodules", head] : ["ls-files", "-z"]),
+    git(repo, head ? [...DIFFERING, head, "--"] : ["ls-files", "-z"]),
     git(repo, ["ls-files", "-z", "--others", "--exclude-standard"]),
   ]);
   return overlay(repo, committed, [...listings.flatMap(records), ...also]);

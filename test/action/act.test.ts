@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { expect } from "@jest/globals";
 import { parse, stringify } from "yaml";
 import { packagePath } from "../../src/package-files.js";
+import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { startGitHub } from "../support/github/double.js";
 import { gitIn } from "../support/github/git.js";
-import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { BASE, HEAD, PLOT, twentyFunctions } from "../support/github/samples.js";
 import { testWith } from "../support/needs.js";
-import { temporaryFolder } from "../support/repository.js";
 import { runProgram } from "../support/process.js";
+import { temporaryFolder } from "../support/repository.js";
 
 const TEMPLATE = packagePath("templates/workflows/github-gpu-runner.yml");
 /** Whichever test runs first installs the action. */

@@ -2,8 +2,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, w
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { packagePath } from "../../src/package-files.js";
-import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 import { runProgram } from "../support/process.js";
+import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 const BUILD = `
 import { cpSync, writeFileSync } from "node:fs";

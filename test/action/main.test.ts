@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { packagePath } from "../../src/package-files.js";
-import { startGitHub } from "../support/github/double.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
+import { startGitHub } from "../support/github/double.js";
 import { BASE, CLEAN_AFTER, HEAD } from "../support/github/samples.js";
-import { temporaryFolder } from "../support/repository.js";
 import { runProgram } from "../support/process.js";
+import { temporaryFolder } from "../support/repository.js";
 
 const metadata = parse(readFileSync(packagePath("action.yml"), "utf8"));
 

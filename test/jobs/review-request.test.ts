@@ -6,9 +6,9 @@ import { reviewRequest } from "../../src/jobs/review-request.js";
 import { chooseModel } from "../../src/models/choose.js";
 import { modelSettingsFrom } from "../../src/models/settings.js";
 import { visible } from "../forges/reports.js";
+import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { connect } from "../support/github/connect.js";
 import { startGitHub } from "../support/github/double.js";
-import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { BASE, CLEAN_AFTER, CLEAN_BEFORE, HEAD, PLOT, twentyFunctions } from "../support/github/samples.js";
 import { temporaryFolder } from "../support/repository.js";
 

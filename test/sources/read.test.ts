@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { completeReview } from "../../src/review/pipeline.js";
@@ -76,4 +76,17 @@ test("links are not followed and submodules not entered, in a commit or in the w
     changes: [],
     skipped: [link, { path: "module", reason: "a submodule" }],
   });
+});
+
+test("a file that did not parse before is not said to be broken by the change", async () => {
+  const { skipped } = await reviewOf({ "a.R": "f(1" }, { "a.R": "f(2" });
+  expect(skipped).toEqual([{ path: "a.R", reason: expect.stringContaining("did not parse before either") }]);
+});
+
+test("a file in the working tree that was only touched is no change", async () => {
+  const repository = temporaryRepository();
+  const base = repository.commit({ "report.Rmd": "text" });
+  utimesSync(join(repository.dir, "report.Rmd"), 1000, 1000);
+  const report = await completeReview({ ...requestOf({}, {}), repo: repository.dir, base, head: null });
+  expect(report.skipped).toEqual([]);
 });

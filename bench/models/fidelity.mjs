@@ -1,11 +1,11 @@
-// Usage: node test/models/measure/fidelity.mjs MODEL CACHE_DIR REFERENCE, where reference.py wrote REFERENCE.
+// Usage: node bench/models/fidelity.mjs MODEL CACHE_DIR REFERENCE, where reference.py wrote REFERENCE.
 import { readFileSync } from "node:fs";
-import { createChat } from "../../../dist/src/models/embedded/chat.js";
-import { createDecoder } from "../../../dist/src/models/embedded/decoder.js";
-import { ensureConverted } from "../../../dist/src/models/embedded/store.js";
-import { loadRuntime, openSession } from "../../../dist/src/models/onnxruntime.js";
-import { modelSettingsFrom } from "../../../dist/src/models/settings.js";
-import { parseSpec } from "../../../dist/src/models/spec.js";
+import { createChat } from "../../dist/src/models/embedded/chat.js";
+import { createDecoder } from "../../dist/src/models/embedded/decoder.js";
+import { ensureConverted } from "../../dist/src/models/embedded/store.js";
+import { loadRuntime, openSession } from "../../dist/src/models/onnxruntime.js";
+import { modelSettingsFrom } from "../../dist/src/models/settings.js";
+import { parseSpec } from "../../dist/src/models/spec.js";
 
 const [spec, cacheRoot, reference] = process.argv.slice(2);
 const settings = modelSettingsFrom(process.env, cacheRoot);

@@ -1,10 +1,10 @@
-// Usage: node test/models/measure/speed.mjs MODEL CACHE_DIR
+// Usage: node bench/models/speed.mjs MODEL CACHE_DIR
 import { readFileSync } from "node:fs";
-import { chooseModel } from "../../../dist/src/models/choose.js";
-import { modelSettingsFrom } from "../../../dist/src/models/settings.js";
+import { chooseModel } from "../../dist/src/models/choose.js";
+import { modelSettingsFrom } from "../../dist/src/models/settings.js";
 
 const [spec, cacheRoot] = process.argv.slice(2);
-const code = readFileSync(new URL("../../../src/models/embedded/graph.ts", import.meta.url), "utf8").slice(0, 3300);
+const code = readFileSync(new URL("../../src/models/embedded/graph.ts", import.meta.url), "utf8").slice(0, 3300);
 
 async function timed(label, work) {
   const start = performance.now();
