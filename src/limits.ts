@@ -1,6 +1,8 @@
 /** Past each of these, a file is named in `skipped` with the reason, and the rest is still reviewed. */
 export const LIMITS = {
   fileBytes: 1_000_000,
+  /** A Jupyter notebook with its outputs. Its code must still fit in `fileBytes`. */
+  notebookBytes: 30_000_000,
   nesting: 1000,
   parseSeconds: 10,
   changedBytes: 20_000_000,

@@ -1,5 +1,5 @@
 import type { Snapshot } from "../git/snapshot.js";
-import { languageOf } from "../languages/index.js";
+import { holdsCode } from "../languages/document.js";
 import type { CallSite, ParsedFile, Unit } from "../languages/language.js";
 import { assignedName, calleeName, nodesOf, parametersOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
@@ -37,7 +37,8 @@ export async function brokenCalls(
       const { language } = target.before.file;
       if (isAmbiguous(target, files)) continue;
       for (const site of sites.get(name) ?? []) {
-        if (site.file.language !== language || !language.reaches(site, target.before)) continue;
+        if (site.file.language !== language || !site.unit.chunk.runs || !language.reaches(site, target.before))
+          continue;
         const caller = changed.get(site.unit.id);
         const isNew = caller !== undefined && !makesCall(caller.before, site);
         // A new test may call it wrongly on purpose.
@@ -67,9 +68,9 @@ function mayBreakCalls(match: Match): match is Target {
 }
 
 async function filesMentioning(names: string[], head: Snapshot, classifier: Classifier): Promise<ParsedFile[]> {
-  const entries = [...head.entries.values()].filter(({ path }) => languageOf(path) && !classifier.silenced(path));
+  const entries = [...head.entries.values()].filter(({ path }) => holdsCode(path) && !classifier.silenced(path));
   const files: ParsedFile[] = [];
-  for await (const reading of readSources(head, entries, names)) if ("file" in reading) files.push(reading.file);
+  for await (const reading of readSources(head, entries, names)) if ("files" in reading) files.push(...reading.files);
   return files;
 }
 

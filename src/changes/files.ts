@@ -1,9 +1,11 @@
 import type { Entry, Snapshot } from "../git/snapshot.js";
+import { languages } from "../languages/index.js";
 import type { ParsedFile } from "../languages/language.js";
 import { LIMITS } from "../limits.js";
 import { jaccard } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import { isOfInterest, type Reading, readSources, type Skipped } from "../sources/read.js";
+import { setAsideUnparsed } from "./unparsed.js";
 
 /** One side is absent for a file that was added or deleted. The paths differ for one that was renamed. */
 export interface FilePair {
@@ -31,7 +33,7 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
   for (const path of changed) {
     const size = (head.entries.get(path) ?? base.entries.get(path))?.size ?? 0;
     const silenced = classifier.silenced(path);
-    if (!silenced && size <= LIMITS.fileBytes) bytes += size;
+    if (!silenced) bytes += Math.min(size, LIMITS.fileBytes);
     const past =
       bytes > LIMITS.changedBytes ? `past the limit of ${LIMITS.changedBytes / 1e6} MB of changed files` : "";
     if (silenced || past) result.skipped.push({ path, reason: silenced || past });
@@ -50,11 +52,16 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
       const reason = after ? `nothing to compare with; before the change: ` : "deleted; it was: ";
       result.skipped.push({ path, reason: reason + before.skipped.reason });
     } else {
-      result.pairs.push({ before: before?.file, after: after?.file });
+      for (const language of languages) {
+        const [old, current] = [before, after].map((side) => side?.files.find((file) => file.language === language));
+        if (old || current) result.pairs.push({ before: old, after: current });
+      }
       if (after?.warning) result.warnings.push(after.warning);
     }
   }
-  return { ...result, pairs: pairRenames(result.pairs) };
+  const pairs = pairRenames(result.pairs);
+  const unparsed = pairs.flatMap(({ before, after }) => setAsideUnparsed(before, after));
+  return { ...result, pairs, skipped: [...result.skipped, ...unparsed] };
 }
 
 function differs(before: Entry | undefined, after: Entry | undefined): boolean {
@@ -65,7 +72,7 @@ async function readAll(snapshot: Snapshot, paths: string[]): Promise<Map<string,
   const readings = new Map<string, Reading>();
   const entries = paths.flatMap((path) => snapshot.entries.get(path) ?? []);
   for await (const reading of readSources(snapshot, entries)) {
-    readings.set("file" in reading ? reading.file.path : reading.skipped.path, reading);
+    readings.set("files" in reading ? reading.path : reading.skipped.path, reading);
   }
   return readings;
 }

@@ -9,10 +9,17 @@ import { type Edit, editsBetween } from "./edits.js";
 import { type Fact, inOrder } from "./facts/fact.js";
 import { factsOf } from "./facts/index.js";
 import { changedFiles } from "./files.js";
+import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
 import { type Match, matchUnits } from "./match.js";
 import { publicCallerFinder } from "./reach.js";
+
+export interface Affected {
+  /** A public function, the variable that holds a model or a plot, or a path. */
+  name: string;
+  kind: "function" | "model" | "figure" | "file";
+}
 
 export interface UnitChange extends Match {
   edits: Edit[];
@@ -20,8 +27,8 @@ export interface UnitChange extends Match {
   changedLines: ChangedLines;
   chore: Chore | undefined;
   isTest: boolean;
-  /** The public functions that a private one serves. */
-  affects: string[];
+  /** What it may affect, the most telling first. */
+  downstream: Affected[];
 }
 
 export interface Changes {
@@ -42,6 +49,7 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
 
   const code = matches.filter((match) => !isTest(match));
   const breakages = await brokenCalls(matches, head, classifier);
+  const hazards = await hazardsOf(code, head);
   const renames = new Map(
     code.flatMap(({ before, after }) =>
       before && after && after.form !== "statements" && before.name !== after.name
@@ -60,11 +68,16 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
     return {
       ...match,
       edits,
-      facts: isTest(match) ? [] : inOrder([...(broken ?? []), ...factsOf(match, edits, removed)]),
+      facts: isTest(match)
+        ? []
+        : inOrder([...(broken ?? []), ...(hazards.get(match) ?? []), ...factsOf(match, edits, removed)]),
       changedLines: changedLinesOf(match, edits),
       chore: broken ? undefined : choreOf(match, edits, renames),
       isTest: isTest(match),
-      affects: status === "modified" && !isTest(match) ? publicCallersOf(match.unit) : [],
+      downstream:
+        status === "modified" && !isTest(match)
+          ? publicCallersOf(match.unit).map((name) => ({ name, kind: "function" }))
+          : [],
     };
   });
   return { changes, skipped, warnings };

@@ -36,7 +36,7 @@ export function matchBlocks(before: ParsedFile, after: ParsedFile): { pairs: [Un
     const home = statements[0] && homes.get(statements[0]);
     if (!block || !home) continue;
     const id = matched.has(home) ? `${home.id}+${block.id.slice(block.id.lastIndexOf("::block ") + 8)}` : home.id;
-    const origin = blockOf(before, statements);
+    const origin = blockOf(before, home.chunk, statements);
     const own = new Set([...new Set(statements.map((node) => homes.get(node)))].flatMap((unit) => unit?.lines ?? []));
     pairs.push([{ ...origin, id, lines: origin.lines.filter((line) => own.has(line)) }, block]);
     matched.add(block);

@@ -7,7 +7,7 @@ import { git, gitOrNull } from "../git/run.js";
 import { readText } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { languages } from "../languages/index.js";
-import { parseFile } from "../languages/units.js";
+import { parseRaw } from "../languages/parser.js";
 import { type Check, checkModel } from "../models/check.js";
 import { printable, prose } from "../render/escape.js";
 import { list } from "../text.js";
@@ -28,7 +28,7 @@ export async function runDoctor(flags: CommonOptions): Promise<void> {
 
   await check(async () => `Node ${process.versions.node} and ${await git(".", ["--version"])}.`);
   await check(async () => {
-    for (const language of languages) await parseFile("probe", language, "x = 1");
+    for (const language of languages) await parseRaw(language.grammar, "x = 1", { offset: 0, line: 1 });
     return `The parsers for ${list(languages.map((language) => language.title))} load.`;
   });
   const repo = await gitOrNull(flags.repo ?? ".", ["rev-parse", "--show-toplevel"]).catch(() => null);

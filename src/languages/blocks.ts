@@ -1,6 +1,6 @@
 import { shorten } from "../text.js";
 import { commentsAbove } from "./comments.js";
-import type { ParsedFile, Unit } from "./language.js";
+import type { Chunk, ParsedFile, Unit } from "./language.js";
 import { lineAt, linesOf, oneLine } from "./source.js";
 import { assignedName, dottedName, isLiteral, nodesOf, type Syntax, syntax } from "./syntax.js";
 
@@ -48,7 +48,7 @@ function isSetting(statement: Syntax): boolean {
 }
 
 /** The unit that these statements make. Its id is given later, when the file's other names are known. */
-export function blockOf(file: ParsedFile, statements: Syntax[]): Unit {
+export function blockOf(file: ParsedFile, chunk: Chunk, statements: Syntax[]): Unit {
   const span = { start: statements[0]?.start ?? 0, end: statements.at(-1)?.end ?? 0 };
   const lines = linesOf(file.source, span);
   const startLine = lines[0] ?? 1;
@@ -56,6 +56,7 @@ export function blockOf(file: ParsedFile, statements: Syntax[]): Unit {
   return {
     id: "",
     file,
+    chunk,
     name: nameOf(file, body),
     variant: "",
     form: "statements",

@@ -1,3 +1,6 @@
+import type { AnalysisRules } from "./analysis.js";
+import type { Effects } from "./effects.js";
+import type { FlowRules } from "./flow.js";
 import type { RawNode } from "./parser.js";
 import type { Source } from "./source.js";
 import type { Syntax } from "./syntax.js";
@@ -5,10 +8,37 @@ import type { Syntax } from "./syntax.js";
 export type LanguageName = "python" | "r";
 export type UnitKind = "function" | "block";
 
+/** Code that is parsed by itself: a whole script, a chunk of R Markdown or Quarto, or a cell of a notebook. */
+export interface Chunk {
+  language: Language;
+  form: "script" | "chunk" | "cell";
+  startLine: number;
+  endLine: number;
+  /** Counted from 1 over all of the notebook's cells. */
+  cell?: number;
+  /** False for `eval = FALSE`. */
+  runs: boolean;
+}
+
+/** A file's code, before it is parsed. Lines outside the chunks are blank. */
+export interface Document {
+  path: string;
+  lines: string[];
+  chunks: Chunk[];
+}
+
+export interface ParsedChunk extends Chunk {
+  /** Its top-level statements, in order. None if it does not parse. */
+  statements: Syntax[];
+  /** The line of its syntax error. */
+  errorLine?: number;
+}
+
 /** A function, a method, a class without its methods, or a run of top-level statements. */
 export interface Unit {
   id: string;
   file: ParsedFile;
+  chunk: Chunk;
   name: string;
   /** What tells it from other definitions of the name: a dispatch decorator or a signature. */
   variant: string;
@@ -25,10 +55,12 @@ export interface Unit {
   documentation: string;
 }
 
+/** One language's share of a file. A notebook that mixes R and Python has two, with the same source. */
 export interface ParsedFile {
   path: string;
   language: Language;
   source: Source;
+  chunks: ParsedChunk[];
   /** What each name that the file imports stands for. */
   imports: Map<string, Import>;
   units: Unit[];
@@ -81,6 +113,9 @@ export interface Language {
   /** In `templates/starter`: documented code to show where a repository has none. */
   starterFile: string;
   vocabulary: Vocabulary;
+  effects: Effects;
+  analysis: AnalysisRules;
+  flow: FlowRules;
   /** The file's top-level statements. */
   normalise(root: RawNode, text: string): Syntax[];
   definitionsIn(statement: Syntax, source: Source): Definition[];

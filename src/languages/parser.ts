@@ -35,7 +35,12 @@ async function loadParser(grammar: string): Promise<Parser> {
   return new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(grammar)));
 }
 
-export async function parseRaw(grammar: string, text: string): Promise<{ root: RawNode; comments: Span[] }> {
+/** `text` is a part of a file, which starts at this offset and line. Positions come back as the file's. */
+export async function parseRaw(
+  grammar: string,
+  text: string,
+  origin: { offset: number; line: number },
+): Promise<{ root: RawNode; comments: Span[] }> {
   const loading = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, loading);
   const parser = await loading;
@@ -48,11 +53,11 @@ export async function parseRaw(grammar: string, text: string): Promise<{ root: R
   const cursor = tree.walk();
   try {
     if (tree.rootNode.hasError) {
-      const line = errorLine(cursor);
+      const line = errorLine(cursor) + origin.line - 1;
       throw new ParseFailure(`syntax error near line ${line}`, line);
     }
     const comments: Span[] = [];
-    return { root: copy(cursor, comments, 0), comments };
+    return { root: copy(cursor, comments, origin.offset, 0), comments };
   } finally {
     cursor.delete();
     tree.delete();
@@ -68,19 +73,19 @@ function errorLine(cursor: TreeCursor): number {
   }
 }
 
-function copy(cursor: TreeCursor, comments: Span[], depth: number): RawNode {
+function copy(cursor: TreeCursor, comments: Span[], offset: number, depth: number): RawNode {
   if (depth > LIMITS.nesting) throw new ParseFailure(`nested more than ${LIMITS.nesting} levels deep`);
   const node: RawNode = {
     type: cursor.nodeType,
     field: cursor.currentFieldName ?? "",
     named: cursor.nodeIsNamed,
-    start: cursor.startIndex,
-    end: cursor.endIndex,
+    start: cursor.startIndex + offset,
+    end: cursor.endIndex + offset,
     children: [],
   };
   if (cursor.gotoFirstChild()) {
     do {
-      const child = copy(cursor, comments, depth + 1);
+      const child = copy(cursor, comments, offset, depth + 1);
       if (child.type === "comment") comments.push(child);
       else if (child.type !== "line_continuation") node.children.push(child);
     } while (cursor.gotoNextSibling());

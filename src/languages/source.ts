@@ -9,16 +9,14 @@ export interface Source {
   comments: Map<number, Span>;
 }
 
-export function sourceOf(text: string, comments: Span[]): Source {
-  const lines = text.split("\n");
+/** The parser fills in the comments. */
+export function sourceOf(lines: string[]): Source {
   let offset = 0;
   const lineStarts = lines.map((line) => {
     offset += line.length + 1;
     return offset - line.length - 1;
   });
-  const source: Source = { text, lines, lineStarts, comments: new Map() };
-  for (const comment of comments) source.comments.set(lineAt(source, comment.start), comment);
-  return source;
+  return { text: lines.join("\n"), lines, lineStarts, comments: new Map() };
 }
 
 export function lineAt({ lineStarts }: Source, offset: number): number {

@@ -1,34 +1,39 @@
 import { groupBy, without } from "../sets.js";
 import { digest } from "../text.js";
 import { blockOf, splitIntoBlocks } from "./blocks.js";
+import { parseChunks } from "./chunks.js";
 import { commentsAbove } from "./comments.js";
-import type { Definition, Language, ParsedFile, Unit } from "./language.js";
-import { parseRaw } from "./parser.js";
-import { isCommentLine, linesOf, sourceOf } from "./source.js";
+import type { Chunk, Definition, Document, ParsedChunk, ParsedFile, Unit } from "./language.js";
+import { isCommentLine, linesOf } from "./source.js";
 import { nodesOf, type Syntax, withChildren } from "./syntax.js";
 
-/** Throws a `ParseFailure` for a syntax error or a passed limit. */
-export async function parseFile(path: string, language: Language, content: string): Promise<ParsedFile> {
-  const text = content.replace(/\r\n?/g, "\n");
-  const { root, comments } = await parseRaw(language.grammar, text);
-  const statements = language.normalise(root, text);
-  const imports = statements.flatMap((statement) => nodesOf(statement)).flatMap(language.importsOf);
-  const file: ParsedFile = {
-    path,
-    language,
-    source: sourceOf(text, comments),
-    imports: new Map(imports.map((entry) => [entry.local || `* ${entry.module}`, entry])),
-    units: [],
-  };
-  file.units = unitsOf(file, statements).sort((a, b) => a.startLine - b.startLine);
-  assignIds(file);
-  return file;
+/** The document's units, by language. Throws a `ParseFailure` for a passed limit. */
+export async function parseDocument(document: Document): Promise<ParsedFile[]> {
+  const { source, chunks: all } = await parseChunks(document);
+  const files = [...groupBy(all, (chunk) => chunk.language)].map(([language, chunks]) => {
+    const imports = chunks
+      .flatMap((chunk) => chunk.statements)
+      .flatMap((statement) => nodesOf(statement))
+      .flatMap(language.importsOf);
+    const file: ParsedFile = {
+      path: document.path,
+      language,
+      source,
+      chunks,
+      imports: new Map(imports.map((entry) => [entry.local || `* ${entry.module}`, entry])),
+      units: [],
+    };
+    file.units = chunks.flatMap((chunk) => unitsOf(file, chunk)).sort((a, b) => a.startLine - b.startLine);
+    return file;
+  });
+  assignIds(files.flatMap((file) => file.units));
+  return files;
 }
 
-function unitsOf(file: ParsedFile, statements: Syntax[]): Unit[] {
+function unitsOf(file: ParsedFile, chunk: ParsedChunk): Unit[] {
   const definitions: Definition[] = [];
   const runs: Syntax[][] = [[]];
-  for (const statement of statements) {
+  for (const statement of chunk.statements) {
     const found = file.language.definitionsIn(statement, file.source);
     for (const definition of found) definitions.push(definition);
     const rest = cutOut(statement, new Set(found.map((definition) => definition.whole)));
@@ -36,11 +41,11 @@ function unitsOf(file: ParsedFile, statements: Syntax[]): Unit[] {
     else runs.push([]);
   }
   const wholes = new Set(definitions.map((definition) => definition.whole));
-  const named = definitions.map((definition) => definedUnit(file, definition, wholes));
+  const named = definitions.map((definition) => definedUnit(file, chunk, definition, wholes));
   const taken = new Set(named.flatMap((unit) => unit.lines));
   const blocks = runs
     .flatMap((run) => splitIntoBlocks(file, run))
-    .map((run) => blockOf(file, run))
+    .map((run) => blockOf(file, chunk, run))
     .map((block) => ({ ...block, lines: block.lines.filter((line) => line === block.startLine || !taken.has(line)) }));
   return [...named, ...blocks];
 }
@@ -57,7 +62,7 @@ function cutOut(node: Syntax, wholes: Set<Syntax>, cut: Syntax[] = []): Syntax |
   );
 }
 
-function definedUnit(file: ParsedFile, definition: Definition, wholes: Set<Syntax>): Unit {
+function definedUnit(file: ParsedFile, chunk: Chunk, definition: Definition, wholes: Set<Syntax>): Unit {
   const { name, form, owner, whole } = definition;
   const inner: Syntax[] = [];
   const own = definition.syntax;
@@ -75,6 +80,7 @@ function definedUnit(file: ParsedFile, definition: Definition, wholes: Set<Synta
   return {
     id: "",
     file,
+    chunk,
     name,
     variant: definition.variant ?? "",
     form,
@@ -87,9 +93,9 @@ function definedUnit(file: ParsedFile, definition: Definition, wholes: Set<Synta
   };
 }
 
-function assignIds(file: ParsedFile): void {
-  const stem = (unit: Unit): string => `${file.path}::${unit.form === "statements" ? "block " : ""}${unit.name}`;
-  for (const [id, namesakes] of groupBy(file.units, stem)) {
+function assignIds(units: Unit[]): void {
+  const stem = (unit: Unit): string => `${unit.file.path}::${unit.form === "statements" ? "block " : ""}${unit.name}`;
+  for (const [id, namesakes] of groupBy(units, stem)) {
     const qualified = (unit: Unit): string => (namesakes.length > 1 && unit.variant ? `${id}[${unit.variant}]` : id);
     for (const [variantId, twins] of groupBy(namesakes, qualified)) {
       for (const [index, unit] of twins.entries()) unit.id = index === 0 ? variantId : `${variantId}~${index + 1}`;

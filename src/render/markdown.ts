@@ -7,10 +7,10 @@ import {
   topicsOf,
 } from "../review/report.js";
 import { count, list, spansOf } from "../text.js";
+import { breakagesOf } from "./breakages.js";
 import { codeSpan, inCell, printable, prose } from "./escape.js";
 import {
   asidesOf,
-  breakagesOf,
   detailsOf,
   leftOutOf,
   nameOf,

@@ -2,10 +2,10 @@ import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
 import { type ExplainedUnit, type ExplainReport, type Report, type Topic, topicsOf } from "../review/report.js";
 import { code, list, spansOf } from "../text.js";
+import { breakagesOf } from "./breakages.js";
 import { printable } from "./escape.js";
 import {
   asidesOf,
-  breakagesOf,
   detailsOf,
   leftOutOf,
   nameOf,

@@ -7,7 +7,7 @@ import { code, count, list } from "../text.js";
 
 const MOST_NAMES = 6;
 
-export function nameOf(unit: Pick<ExplainedUnit, "name" | "kind">): string {
+export function nameOf(unit: { name: string; kind: string }): string {
   return unit.kind === "function" ? `${unit.name}()` : unit.name;
 }
 
@@ -36,10 +36,10 @@ export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
   return hidden > 1 ? [...lines, `… and ${hidden} more`] : lines;
 }
 
-/** The facts, then the public functions that they reach. */
+/** The facts, then what lies downstream of them. */
 export function detailsOf(change: Change, most = FACTS_SHOWN): string[] {
   const reached = list(
-    change.affects.map((name) => code(`${name}()`)),
+    change.downstream.map(({ name, kind }) => code(nameOf({ name, kind }))),
     MOST_NAMES,
   );
   return [...factLines(change.facts, most), ...(reached ? [`May affect ${reached}`] : [])];
@@ -59,18 +59,6 @@ export function verdictOf(report: Report): string {
   const kinds = [...groupBy(changed, formOf)].sort(([a], [b]) => b.localeCompare(a));
   const files = new Set(changed.map((change) => change.path)).size;
   return `${list(kinds.map(([kind, changes]) => count(changes.length, kind)))} changed in ${count(files, "file")}.${unread}`;
-}
-
-export function breakagesOf(report: Report): string[] {
-  const files = report.skipped
-    .filter((file) => file.broken)
-    .map((file) => `${code(file.path)} does not parse: ${file.reason}`);
-  const calls = report.changes.flatMap((change) => {
-    const cause = `${change.status === "removed" ? "Removing" : "The change to"} ${code(nameOf({ ...change, ...change.before }))}`;
-    const callers = change.facts.filter((fact) => fact.kind === "caller");
-    return factLines(callers, 3).map((text) => text.replace(/^Breaks/, () => `${cause} breaks`));
-  });
-  return [...files, ...calls];
 }
 
 function names(changes: Change[]): string {

@@ -26,6 +26,7 @@ export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
     language: unit.file.language.name,
     startLine: unit.startLine,
     endLine: unit.endLine,
+    cell: unit.chunk.cell ?? null,
     stage: null,
     explanation: null,
     withheld: null,
@@ -36,13 +37,14 @@ export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
 }
 
 export function changeEntry({ change, placement, sameAs }: Placed, shots: RankedShot[]): Change {
-  const { id, status, facts, before, after, changedLines, chore, affects } = change;
+  const { id, status, facts, before, after, changedLines, chore, downstream } = change;
   return {
     ...unitEntry(change.unit, shots),
     id,
     status,
     facts,
-    affects,
+    affects: downstream.map(({ name }) => name),
+    downstream,
     before: before
       ? { path: before.file.path, name: before.name, startLine: before.startLine, endLine: before.endLine }
       : null,

@@ -36,7 +36,8 @@ export function place(changes: UnitChange[], maxComments: number): Placed[] {
     return [
       {
         change: lead,
-        placement: earns && room-- > 0 ? "inline" : "summary",
+        // A line of a notebook's JSON is no place for a comment.
+        placement: earns && lead.unit.chunk.form !== "cell" && room-- > 0 ? "inline" : "summary",
         sameAs: null,
         // Code that the change broke must never be described as if it worked.
         explainable:
@@ -90,8 +91,8 @@ function weightOf(fact: Fact): number {
 }
 
 /** What can alter a result that someone already relies on comes before what is new. */
-function importance({ status, unit, facts, affects }: UnitChange): number {
-  const exposed = unit.form === "statements" || unit.file.language.isPublic(unit) || affects.length > 0;
+function importance({ status, unit, facts, downstream }: UnitChange): number {
+  const exposed = unit.form === "statements" || unit.file.language.isPublic(unit) || downstream.length > 0;
   const size = Math.min(Math.log2(nodesOf(unit.syntax).length), 8);
   if (status === "added") return (exposed ? 22 : 10) + size + (facts.some(isBreakage) ? 100 : 0);
   const strongest = facts.reduce((most, fact) => Math.max(most, weightOf(fact)), 0);

@@ -1,5 +1,6 @@
 import type { Fact } from "../changes/facts/fact.js";
 import type { Chore } from "../changes/housekeeping.js";
+import type { Affected } from "../changes/index.js";
 import type { Status } from "../changes/match.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
 import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
@@ -38,6 +39,8 @@ export interface ExplainedUnit extends Outcome {
   /** From 1, inclusive. In head, or in base for a removed unit. */
   startLine: number;
   endLine: number;
+  /** In a Jupyter notebook. Its lines count the code cells as one script, with two blank lines after each. */
+  cell: number | null;
   stage: string | null;
   /** The best one last. */
   shots: ShotReference[];
@@ -58,6 +61,8 @@ export type Placement = "inline" | "summary" | "grouped" | "housekeeping" | "tes
 export interface Change extends ExplainedUnit {
   status: Status;
   facts: Fact[];
+  /** `affects`, with the kind of each. */
+  downstream: Affected[];
   /** Where the unit was in base; null if it was added. */
   before: { path: string; name: string; startLine: number; endLine: number } | null;
   /** Hashes of the syntax, blind to layout, comments and line numbers. Empty where the unit does not exist. */

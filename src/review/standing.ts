@@ -10,7 +10,7 @@ import type { Model } from "../models/model.js";
 import type { Progress } from "../progress.js";
 import { shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
-import { isOfInterest, readSources } from "../sources/read.js";
+import { isOfInterest, readSources, unparsedIn } from "../sources/read.js";
 import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
 import type { ExplainReport } from "./report.js";
@@ -87,7 +87,8 @@ async function unitsAt(
   for await (const reading of readSources(snapshot, wanted)) {
     if ("skipped" in reading) report.skipped.push(reading.skipped);
     else {
-      units.push(reading.file.units);
+      units.push(reading.files.flatMap((parsed) => parsed.units).sort((a, b) => a.startLine - b.startLine));
+      report.skipped.push(...unparsedIn(reading.files));
       if (reading.warning) report.warnings.push(reading.warning);
     }
   }

@@ -1,12 +1,13 @@
-import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { Cache } from "../cache/store.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
+import { documentOf, holdsCode } from "../languages/document.js";
 import { ENTITY_TYPES, entitiesOf, tokensOf } from "../languages/entities.js";
+import { languageOf } from "../languages/index.js";
 import type { Language, ParsedFile, Unit } from "../languages/language.js";
-import { codeOf, hashOf, parseFile } from "../languages/units.js";
-import { packagePath, packageVersion } from "../package-files.js";
+import { codeOf, hashOf, parseDocument } from "../languages/units.js";
+import { packageVersion, readTemplate } from "../package-files.js";
 import type { Progress } from "../progress.js";
 import type { Classifier } from "../sources/classify.js";
 import { readSources } from "../sources/read.js";
@@ -38,7 +39,11 @@ export async function poolOf(
 ): Promise<Shot[]> {
   const { classifier, cache, progress } = options;
   const entries = [...snapshot.entries.values()].filter(
-    ({ path }) => language.extension.test(path) && !classifier.silenced(path) && !classifier.isTest(path),
+    ({ path }) =>
+      (languageOf(path) ?? language) === language &&
+      holdsCode(path) &&
+      !classifier.silenced(path) &&
+      !classifier.isTest(path),
   );
   const keyOf = (entry: Entry): string => `${packageVersion} ${language.name} ${entry.type} ${entry.blob}`;
   const found = new Map<Entry, z.infer<typeof documentedSchema>[]>();
@@ -52,8 +57,8 @@ export async function poolOf(
     const entry = missing[done++];
     if (!entry) continue;
     progress?.({ task: `Reading documented ${language.title}`, done, total: missing.length });
-    if (!("file" in reading)) continue;
-    found.set(entry, documentedIn(reading.file));
+    if (!("files" in reading)) continue;
+    found.set(entry, reading.files.filter((file) => file.language === language).flatMap(documentedIn));
     if (entry.blob) await cache.set("shots", keyOf(entry), found.get(entry));
   }
   return entries.flatMap(
@@ -63,8 +68,8 @@ export async function poolOf(
 
 export async function starterPool(language: Language): Promise<Shot[]> {
   const path = `starter/${language.starterFile}`;
-  const file = await parseFile(path, language, readFileSync(packagePath("templates", path), "utf8"));
-  return documentedIn(file).map((shot) => ({ ...shot, path, starter: true }));
+  const files = await parseDocument(documentOf(path, readTemplate(path)));
+  return files.flatMap(documentedIn).map((shot) => ({ ...shot, path, starter: true }));
 }
 
 function documentedIn(file: ParsedFile): z.infer<typeof documentedSchema>[] {

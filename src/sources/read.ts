@@ -1,46 +1,58 @@
 import { isUtf8 } from "node:buffer";
 import type { Entry, Snapshot } from "../git/snapshot.js";
-import { languageOf } from "../languages/index.js";
-import type { ParsedFile } from "../languages/language.js";
+import { documentOf, holdsCode, isJupyter } from "../languages/document.js";
+import type { Document, ParsedChunk, ParsedFile } from "../languages/language.js";
 import { ParseFailure } from "../languages/parser.js";
-import { parseFile } from "../languages/units.js";
+import { parseDocument } from "../languages/units.js";
 import { LIMITS } from "../limits.js";
 import { saysItIsGenerated } from "./classify.js";
 
 export interface Skipped {
   path: string;
   reason: string;
-  /** The change leaves this file with a syntax error or conflict markers. */
+  /** The change leaves this file, or a chunk of it, with a syntax error or conflict markers. */
   broken?: true;
 }
 
-export type Reading = { file: ParsedFile; warning?: string } | { skipped: Skipped };
+export type Opened = { document: Document; warning?: string } | { skipped: Skipped };
+export type Reading = { path: string; files: ParsedFile[]; warning?: string } | { skipped: Skipped };
 
-const DOCUMENT = /\.(rmd|qmd|ipynb)$/i;
-/** Files read from git at one time, which bounds memory. */
-const BATCH = 200;
+/** Read from git at one time, which bounds memory. */
+const BATCH_BYTES = 30_000_000;
+const BATCH_FILES = 200;
 
 /** Whether a reviewer would expect to hear of this path, if only that it was skipped. */
 export function isOfInterest(entry: Entry): boolean {
-  return entry.type === "submodule" || languageOf(entry.path) !== undefined || DOCUMENT.test(entry.path);
+  return entry.type === "submodule" || holdsCode(entry.path);
 }
 
 function refusal(entry: Entry): string | undefined {
   if (entry.type === "symlink") return "a symbolic link, which is not followed";
   if (entry.type === "submodule") return "a submodule";
-  if (DOCUMENT.test(entry.path)) return "R Markdown, Quarto and notebooks are not read";
-  if (entry.size > LIMITS.fileBytes) return `larger than the limit of ${LIMITS.fileBytes / 1e6} MB`;
-  return undefined;
+  const most = isJupyter(entry.path) ? LIMITS.notebookBytes : LIMITS.fileBytes;
+  return entry.size > most ? `larger than the limit of ${most / 1e6} MB` : undefined;
 }
 
-/** One reading for each entry, in order. With `mentioning`, a file that holds none of these words is passed over. */
-export async function* readSources(
+function* batchesOf(entries: Entry[]): Generator<Entry[]> {
+  let batch: Entry[] = [];
+  let bytes = 0;
+  for (const entry of entries) {
+    batch.push(entry);
+    bytes += entry.size;
+    if (bytes < BATCH_BYTES && batch.length < BATCH_FILES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  yield batch;
+}
+
+/** One result for each entry, in order. With `mentioning`, a file that holds none of these words is passed over. */
+export async function* openDocuments(
   snapshot: Snapshot,
   entries: Entry[],
   mentioning?: string[],
-): AsyncGenerator<Reading> {
-  for (let start = 0; start < entries.length; start += BATCH) {
-    const batch = entries.slice(start, start + BATCH);
+): AsyncGenerator<Opened> {
+  for (const batch of batchesOf(entries)) {
     const contents = await snapshot.read(batch.filter((entry) => !refusal(entry)));
     for (const entry of batch) {
       const reason = refusal(entry);
@@ -48,29 +60,74 @@ export async function* readSources(
       if (!content || content instanceof Error) {
         yield { skipped: { path: entry.path, reason: reason ?? `cannot be read: ${content?.message}` } };
       } else if (!mentioning || mentioning.some((word) => content.includes(word))) {
-        yield await readSource(entry.path, content);
+        yield openDocument(entry.path, content);
       }
     }
   }
 }
 
-async function readSource(path: string, content: Buffer): Promise<Reading> {
-  const skip = (reason: string): Reading => ({ skipped: { path, reason } });
-  const language = languageOf(path);
-  if (!language) return skip("not R or Python");
+export function openDocument(path: string, content: Buffer): Opened {
+  const skip = (reason: string): Opened => ({ skipped: { path, reason } });
   if (content.includes(0)) return skip("binary, or saved as UTF-16; source files are read as UTF-8");
   const text = new TextDecoder().decode(content);
   if (text.startsWith("version https://git-lfs.github.com/spec/")) return skip("a Git LFS pointer");
-  if (saysItIsGenerated(text)) return skip("generated code: its header says not to edit it");
   try {
-    const file = await parseFile(path, language, text);
-    if (isUtf8(content)) return { file };
-    return { file, warning: `${path} is not valid UTF-8, so some characters were read as "\uFFFD". Save it as UTF-8.` };
+    const document = documentOf(path, text);
+    if (document.lines.reduce((sum, line) => sum + line.length, 0) > LIMITS.fileBytes) {
+      return skip(`its code is larger than the limit of ${LIMITS.fileBytes / 1e6} MB`);
+    }
+    if (isUtf8(content)) return { document };
+    const warning = `${path} is not valid UTF-8, so some characters were read as "\uFFFD". Save it as UTF-8.`;
+    return { document, warning };
   } catch (error) {
-    if (!(error instanceof ParseFailure)) throw error;
-    if (error.line === undefined) return skip(error.message);
-    const conflict = text.split("\n").findIndex((line) => line.startsWith("<<<<<<< "));
-    const reason = conflict < 0 ? error.message : `merge conflict markers at line ${conflict + 1}`;
-    return { skipped: { path, reason, broken: true } };
+    return skippedFor(path, error);
   }
+}
+
+/** As `openDocuments`, and parsed. A script with a syntax error is skipped; a notebook keeps its other chunks. */
+export async function* readSources(
+  snapshot: Snapshot,
+  entries: Entry[],
+  mentioning?: string[],
+): AsyncGenerator<Reading> {
+  for await (const opened of openDocuments(snapshot, entries, mentioning)) {
+    yield "skipped" in opened ? opened : await parsed(opened.document, opened.warning);
+  }
+}
+
+async function parsed(document: Document, warning: string | undefined): Promise<Reading> {
+  const { path, lines } = document;
+  if (saysItIsGenerated(lines.slice(0, 40).join("\n"))) {
+    return { skipped: { path, reason: "generated code: its header says not to edit it" } };
+  }
+  try {
+    const files = await parseDocument(document);
+    const [chunk] = files[0]?.chunks ?? [];
+    if (chunk?.form !== "script" || !chunk.errorLine) return { path, files, warning };
+    return { skipped: { path, reason: syntaxProblem(lines, chunk), broken: true } };
+  } catch (error) {
+    return skippedFor(path, error);
+  }
+}
+
+function skippedFor(path: string, error: unknown): { skipped: Skipped } {
+  if (!(error instanceof ParseFailure)) throw error;
+  return { skipped: { path, reason: error.message, ...(error.line !== undefined && { broken: true }) } };
+}
+
+export function syntaxProblem(lines: string[], { form, cell, startLine, endLine, errorLine = 0 }: ParsedChunk): string {
+  const conflict = lines.slice(startLine - 1, endLine).findIndex((line) => line.startsWith("<<<<<<< "));
+  const [problem, line] =
+    conflict < 0 ? ["syntax error near", errorLine] : ["merge conflict markers at", startLine + conflict];
+  if (form === "cell") return `${problem} line ${line - startLine + 1} of cell ${cell}`;
+  return `${problem} line ${line}${form === "chunk" ? `, in the chunk that starts at line ${startLine - 1}` : ""}`;
+}
+
+/** The chunks of a notebook that should run and do not parse. */
+export function unparsedIn(files: ParsedFile[]): Skipped[] {
+  return files.flatMap(({ path, source, chunks }) =>
+    chunks.flatMap((chunk) =>
+      chunk.errorLine && chunk.runs ? [{ path, reason: syntaxProblem(source.lines, chunk) }] : [],
+    ),
+  );
 }

@@ -39,6 +39,8 @@ export function change(unit, fields: any = {}) {
     shots: [],
     examples: [],
     affects: [],
+    downstream: [],
+    cell: null,
     before: place,
     baseHash: "base",
     headHash: "head",

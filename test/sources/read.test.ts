@@ -20,7 +20,7 @@ test.each([
   ["renv/activate.R", EDITED, /^vendored code$/],
   ["copied/a.R", EDITED, /^vendored code$/],
   ["scratch/deep/a.R", EDITED, /^ignored in .codegloss.yml$/],
-  ["report.Rmd", "text", /not read/],
+  ["notes.ipynb", "{}", /not a notebook of format 4/],
 ])("%s is named with its reason, and the rest is reviewed (%#)", async (path, content, reason) => {
   const report = await reviewOf(
     { "good.r": CODE, [path]: CODE.replace("f", "g"), ".gitattributes": "copied/** linguist-vendored\r\n" },

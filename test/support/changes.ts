@@ -1,12 +1,12 @@
 import { openCache } from "../../src/cache/store.js";
 import { configSchema } from "../../src/config/schema.js";
-import { languageOf } from "../../src/languages/index.js";
-import { parseFile } from "../../src/languages/units.js";
+import { documentOf } from "../../src/languages/document.js";
+import { parseDocument } from "../../src/languages/units.js";
 import { completeReview } from "../../src/review/pipeline.js";
 import { temporaryFolder, temporaryRepository } from "./repository.js";
 
-export function parse(path, text) {
-  return parseFile(path, languageOf(path), text);
+export async function parse(path, text) {
+  return (await parseDocument(documentOf(path, text)))[0];
 }
 
 /** Commits both sets of files to a real repository, and gives the pipeline's options for the second commit. */

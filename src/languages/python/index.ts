@@ -1,8 +1,11 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, type Syntax } from "../syntax.js";
+import { analysis } from "./analysis/index.js";
 import { bind, calledAs, reaches, sees } from "./calls.js";
 import { definitionsIn } from "./definitions.js";
+import { effects } from "./effects.js";
+import { flow } from "./flow/index.js";
 import { importsOf, isDeclaration, resolve } from "./imports.js";
 import { normalise } from "./normalise.js";
 import { vocabulary } from "./vocabulary.js";
@@ -35,6 +38,9 @@ export const python: Language = {
   testFiles: ["**/test_*.py", "**/*_test.py", "**/conftest.py", "**/{test,tests}/**/*.py"],
   starterFile: "analysis.py",
   vocabulary,
+  effects,
+  analysis,
+  flow,
   normalise,
   definitionsIn,
   importsOf,

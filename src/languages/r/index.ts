@@ -1,8 +1,11 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, dottedName, type Syntax } from "../syntax.js";
+import { analysis } from "./analysis/index.js";
 import { bind, calledAs, reaches, sees } from "./calls.js";
 import { CLASS_MAKERS, definitionsIn } from "./definitions.js";
+import { effects } from "./effects.js";
+import { flow } from "./flow/index.js";
 import { importsOf, isDeclaration, resolve } from "./imports.js";
 import { normalise } from "./normalise.js";
 import { vocabulary } from "./vocabulary.js";
@@ -39,6 +42,9 @@ export const r: Language = {
   testFiles: ["**/{tests,testthat,tinytest}/**/*.r"],
   starterFile: "analysis.R",
   vocabulary,
+  effects,
+  analysis,
+  flow,
   normalise,
   definitionsIn,
   importsOf,

@@ -1,0 +1,2 @@
+/** What a language's calls mean to an analysis. */
+export type AnalysisRules = Record<string, never>;

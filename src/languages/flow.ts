@@ -1,0 +1,2 @@
+/** How values move through a language's code. */
+export type FlowRules = Record<string, never>;

@@ -1,0 +1,3 @@
+import type { AnalysisRules } from "../../analysis.js";
+
+export const analysis: AnalysisRules = {};

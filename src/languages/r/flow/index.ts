@@ -1,0 +1,3 @@
+import type { FlowRules } from "../../flow.js";
+
+export const flow: FlowRules = {};
