@@ -10,4 +10,5 @@ for source in "$tarball" "git+file://$checkout"; do
   npm install --prefix . --loglevel error "$source"
   node_modules/.bin/codegloss demo --model "embedded:$CODEGLOSS_TEST_MODEL_DIR" --cache-dir cache | tee report.txt
   grep --quiet "Sentences are by" report.txt
+  grep --quiet "analysis block" report.txt
 done

@@ -8,10 +8,10 @@ import { githubForge } from "../src/forges/github/forge.js";
 import { logLine } from "../src/forges/github/log.js";
 import { githubProject } from "../src/forges/github/project.js";
 import { type GitHubSettings, githubSettingsFrom } from "../src/forges/github/settings.js";
+import { modelsForPosting } from "../src/jobs/models.js";
 import { reviewPush } from "../src/jobs/review-push.js";
 import { reviewRequest } from "../src/jobs/review-request.js";
 import type { Job } from "../src/jobs/workspace.js";
-import { chooseModel } from "../src/models/choose.js";
 import { modelSettingsFrom } from "../src/models/settings.js";
 import type { Progress } from "../src/progress.js";
 import { type Inputs, readInputs } from "./inputs.js";
@@ -38,7 +38,7 @@ function jobFor(inputs: Inputs, github: GitHubSettings): Job {
   const progress = progressInLog();
   return {
     project: githubProject(github),
-    modelFor: (config) => chooseModel(inputs.model ?? config.model, models, { posting: true, progress }),
+    modelsFor: modelsForPosting(inputs.model, models, progress),
     cacheRoot,
     note,
     progress,

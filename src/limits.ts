@@ -7,4 +7,6 @@ export const LIMITS = {
   parseSeconds: 10,
   changedBytes: 20_000_000,
   changedUnits: 2000,
+  /** Statements and comment lines that one review finds stages for. */
+  stagedPieces: 20_000,
 } as const;

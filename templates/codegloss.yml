@@ -9,6 +9,9 @@ version: 1
 # ignore: [scratch/, "*_old.R"]
 # tests: [checks/]
 
+# stages:
+#   encoder: segmenter   # your own, from training/train.py
+
 # shots:
 #   k: 10
 #   weights: { function: 1, library: 1, class: 1, dataStructure: 1, algorithm: 1, variable: 0, value: 0, dataType: 0 }

@@ -10,12 +10,13 @@ import shutil
 import statistics
 import sys
 import textwrap
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-FUNCTIONS = [
+FUNCTIONS: list[Callable[..., object]] = [
     statistics.median,
     statistics.fmean,
     statistics.covariance,
@@ -27,9 +28,10 @@ FUNCTIONS = [
 ]
 
 
-def without_docstring(function):
-    tree = ast.parse(inspect.getsource(function))
-    tree.body[0].body.pop(0)
+def without_docstring(function: Callable[..., object]) -> str:
+    [tree] = ast.parse(inspect.getsource(function)).body
+    assert isinstance(tree, ast.FunctionDef)
+    tree.body.pop(0)
     return ast.unparse(tree)
 
 

@@ -12,7 +12,7 @@ import { type Check, checkModel } from "../models/check.js";
 import { printable, prose } from "../render/escape.js";
 import { list } from "../text.js";
 import { PLACEHOLDER, WORKFLOW_FILE } from "./init.js";
-import { type CommonOptions, cacheRootOf, modelSettingsOf } from "./options.js";
+import { type CommonOptions, cacheRootOf, modelSettingsOf, servicesFor } from "./options.js";
 import { print } from "./output.js";
 
 export async function runDoctor(flags: CommonOptions): Promise<void> {
@@ -53,6 +53,10 @@ export async function runDoctor(flags: CommonOptions): Promise<void> {
     });
   }
   await check(() => cacheIsWritable(cacheRootOf(flags)));
+  await check(async () => {
+    await (await servicesFor(flags, repo ?? ".", config).openSegmenter()).close();
+    return `The ${config.stages.encoder ? "configured" : "shipped"} segmenter loads.`;
+  });
   checks.push(...(await checkModel(flags.model || config.model, modelSettingsOf(flags))));
 
   const lines = (escaped: (text: string) => string, bullet: string): string =>

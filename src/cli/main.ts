@@ -11,6 +11,11 @@ function requestNumber(text: string): number {
   return Number(text);
 }
 
+function smallNumber(text: string): number {
+  if (!/^\d\d?$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 0 to 99.");
+  return Number(text);
+}
+
 const program = new Command("codegloss")
   .description("Explains changed R and Python code, with a model on your own hardware.")
   .version(packageVersion)
@@ -23,6 +28,7 @@ Examples:
   codegloss review --base HEAD~1 --head HEAD      the last commit
   codegloss review --model none                   facts only, at once
   codegloss explain R/clean.R:drop_minors --intent how
+  codegloss segment analysis.R                    the stage of each line
 
 Exit status: 0 when done, 1 for a failure, 2 for bad usage, a bad ref or a bad config.`,
   );
@@ -45,6 +51,22 @@ withCommonOptions(
     .argument("<path[:name]...>", "files or folders; a name picks one function, class or block")
     .addOption(new Option("--intent <intent>", "the question to answer").choices(INTENTS).default("what")),
 ).action(async (operands, flags) => (await import("./explain.js")).runExplain(operands, flags));
+
+withCommonOptions(
+  program
+    .command("segment")
+    .description("show the stages of scripts and notebooks")
+    .argument("<path...>", "files or folders, in a repository or not")
+    .addOption(
+      new Option("--method <method>", "the small encoder, or a language model asked about lines or ranges")
+        .choices(["encoder", "lines", "ranges"])
+        .default("encoder"),
+    )
+    .option("--encoder <dir>", "a segmenter that you trained (default: the config's, else the shipped one)")
+    .option("--context <lines>", "with --method lines: how many to show on either side", smallNumber, 3)
+    .option("--shots <count>", "with --method lines: how many similar labelled lines to show", smallNumber, 0),
+  "mermaid",
+).action(async (operands, flags) => (await import("./segment.js")).runSegment(operands, flags));
 
 program
   .command("init")

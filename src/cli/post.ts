@@ -6,8 +6,8 @@ import { githubForge } from "../forges/github/forge.js";
 import { logLine } from "../forges/github/log.js";
 import { githubProject } from "../forges/github/project.js";
 import { githubSettingsFrom } from "../forges/github/settings.js";
+import { modelsForPosting } from "../jobs/models.js";
 import { reviewRequest } from "../jobs/review-request.js";
-import { chooseModel } from "../models/choose.js";
 import { modelSettingsFrom } from "../models/settings.js";
 import type { Progress } from "../progress.js";
 import type { Report } from "../review/report.js";
@@ -42,7 +42,7 @@ export async function postReview(options: PostOptions): Promise<Report> {
   const result = await reviewRequest({
     forge: githubForge(githubClient(github, note), { ...github, number }, note),
     project: githubProject(github),
-    modelFor: (config) => chooseModel(options.model ?? config.model, models, { posting: true, progress }),
+    modelsFor: modelsForPosting(options.model, models, progress),
     clone: options.repo,
     cacheRoot,
     dryRun,

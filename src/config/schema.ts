@@ -6,6 +6,8 @@ const globs = z.array(z.string().min(1).max(200)).max(200).default([]);
 /** A repository may pick a model by name. A folder or a host is the operator's to give. */
 const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama(:\w[\w./:-]*)?)$/;
 
+const FOLDER_BELOW = /^(?!\/|.*\.\.)[^\\:]{1,200}$/;
+
 export const configSchema = z
   .strictObject({
     version: z.literal(1, "this codegloss reads version 1").default(1).describe("The version of this file's format."),
@@ -23,6 +25,16 @@ export const configSchema = z
       .max(100)
       .default(30)
       .describe("The most changes that the model explains in one review. The rest keep their facts."),
+    stages: z
+      .strictObject({
+        encoder: z
+          .string()
+          .regex(FOLDER_BELOW, "expected a relative path with / between its folders, and no ..")
+          .optional()
+          .describe("A folder that training/train.py wrote, in place of the shipped segmenter."),
+      })
+      .prefault({})
+      .describe("How code is cut into stages."),
     shots: z
       .strictObject({
         k: z.int().min(0).max(30).default(10).describe("The most documented units shown to the model."),

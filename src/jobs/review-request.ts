@@ -52,8 +52,8 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
   let denial = posted instanceof ForgeDenied ? posted : undefined;
   const settings = { targetBranch: request.targetBranch, maxComments: config.maxComments, dryRun, note };
 
-  const openModel = job.modelFor(config);
-  for await (const report of review({ repo, base, head, config, cache, openModel, settled, progress })) {
+  const models = job.modelsFor(config);
+  for await (const report of review({ repo, base, head, config, cache, ...models, settled, progress })) {
     if (dryRun && !report.complete) continue;
     const outcome = denial ?? (await publish(job, report, { ...settings, links: project.links(report) }));
     if (outcome instanceof ForgeDenied) denial = outcome;

@@ -12,8 +12,8 @@ import { digest } from "../text.js";
 export interface Job {
   project: Project;
   cacheRoot: string;
-  /** Picks the model once the repository's config is known. */
-  modelFor(config: Config): ReviewOptions["openModel"];
+  /** Picks the models once the repository's config is known. */
+  modelsFor(config: Config): Pick<ReviewOptions, "openModel" | "openSegmenter">;
   note: Note;
   progress?: Progress;
 }

@@ -109,6 +109,8 @@ export interface Language {
   title: string;
   extension: RegExp;
   grammar: string;
+  /** A pattern for a name, for code that is read without the grammar. */
+  identifier: string;
   testFiles: string[];
   /** In `templates/starter`: documented code to show where a repository has none. */
   starterFile: string;

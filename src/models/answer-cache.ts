@@ -12,11 +12,11 @@ export function withAnswerCache(model: Model, cache: Cache): Model {
     contextTokens: model.contextTokens,
     countTokens: (text) => model.countTokens(text),
     close: () => model.close(),
-    async answer(messages, maxTokens) {
-      const key = JSON.stringify([model.digest, maxTokens, messages]);
+    async answer(messages, maxTokens, choices) {
+      const key = JSON.stringify([model.digest, maxTokens, messages, ...(choices ?? [])]);
       const cached = await cache.get("answers", key, answerSchema);
       if (cached) return cached;
-      const answer = await model.answer(messages, maxTokens);
+      const answer = await model.answer(messages, maxTokens, choices);
       await cache.set("answers", key, answer);
       return answer;
     },

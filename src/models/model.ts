@@ -19,8 +19,11 @@ export interface Model {
   contextTokens: number;
   /** Exact where the tokenizer is at hand, and otherwise on the high side. */
   countTokens(text: string): number;
-  /** May be called many times at once: the engine bounds its own parallel work. */
-  answer(messages: Message[], maxTokens: number): Promise<Answer>;
+  /**
+   * May be called many times at once: the engine bounds its own parallel work. With `choices`, none of which may
+   * begin another, the answer is one of them.
+   */
+  answer(messages: Message[], maxTokens: number, choices?: string[]): Promise<Answer>;
   close(): Promise<void>;
 }
 

@@ -12,6 +12,8 @@ export interface ModelSettings {
   proxy: { httpProxy: string; httpsProxy: string; noProxy: string };
   /** Where converted models are kept. */
   modelsDir: string;
+  /** What `stages.encoder` is relative to. */
+  encoderRoot: string | undefined;
   /** For one answer from Ollama, and for silence from the hub. */
   timeoutSeconds: number;
   /** Requests in flight to Ollama. */
@@ -85,6 +87,7 @@ export function modelSettingsFrom(env: Record<string, string | undefined>, cache
       noProxy: given.no_proxy ?? given.NO_PROXY ?? "",
     },
     modelsDir: join(cacheRoot, "models"),
+    encoderRoot: given.CODEGLOSS_ENCODER_ROOT,
     timeoutSeconds: data.CODEGLOSS_TIMEOUT,
     parallel: data.CODEGLOSS_PARALLEL,
     contextTokens: data.CODEGLOSS_CONTEXT,

@@ -1,3 +1,4 @@
+import { inReadingOrder } from "../review/reading-order.js";
 import {
   type Change,
   type ExplainedUnit,
@@ -9,10 +10,12 @@ import {
 import { count, list, spansOf } from "../text.js";
 import { breakagesOf } from "./breakages.js";
 import { codeSpan, inCell, printable, prose } from "./escape.js";
+import { renderStageMap } from "./stage-map.js";
 import {
   asidesOf,
   detailsOf,
   leftOutOf,
+  locationOf,
   nameOf,
   othersOf,
   sourcesOf,
@@ -97,12 +100,16 @@ function row(topic: Topic, { links, commented }: SummaryOptions): string {
       : facts
     : [explanation && `*${explanation}*`, ...facts, same];
   const title = [name, tagOf(lead) && `(${prose(tagOf(lead))})`, others.length > 0 && `and ${others.length} more`];
-  const cells = [title.filter(Boolean).join(" "), codeSpan(lead.path), what.filter(Boolean).join("<br>")];
+  const cells = [
+    title.filter(Boolean).join(" "),
+    codeSpan(lead.path) + (lead.cell ? `, cell ${lead.cell}` : ""),
+    what.filter(Boolean).join("<br>"),
+  ];
   return `| ${cells.map(inCell).join(" | ")} |`;
 }
 
 export function renderSummary(report: Report, options: SummaryOptions): string {
-  const topics = [...topicsOf(report, "inline"), ...topicsOf(report, "summary")];
+  const topics = inReadingOrder(report);
   const models = new Set(
     topics.flatMap(({ lead }) =>
       lead.explanation && (lead.status === "added" || !options.commented.has(lead.id)) ? [lead.explanation.model] : [],
@@ -113,6 +120,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   );
   const leftOut = [...withheld, ...leftOutOf(report)];
   const breakages = breakagesOf(report);
+  const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
   const within = (most: number): string => {
     const some = (lines: string[]): string =>
@@ -128,6 +136,10 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
       topics.length > most &&
         `${count(topics.length - most, "more change")} did not fit here. \`codegloss review\` lists them all.`,
       models.size > 0 && `Text in italics was written by ${list([...models].map(codeSpan))}.`,
+      maps.length > 0 &&
+        (maps.length > 1
+          ? folded(`Stages of ${count(maps.length, "script")}`, maps.slice(0, Math.min(most, MOST_MAPS)).join("\n\n"))
+          : `Stages of ${maps[0]}`),
       some(asidesOf(report)),
       ...report.warnings.slice(-Math.max(most, 1)).map((warning) => `> ${prose(warning)}`),
       leftOut.length > 0 && folded("Left out", some(leftOut)),
@@ -142,6 +154,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
 
 const OPEN_ROWS = 15;
 const MOST_ROWS = 200;
+const MOST_MAPS = 10;
 
 /** The summary, then what would be posted inline. */
 export function renderMarkdown(report: Report): string {
@@ -149,14 +162,14 @@ export function renderMarkdown(report: Report): string {
   const commented = new Map(topics.map(({ lead }) => [lead.id, null]));
   return paragraphs(
     renderSummary(report, { commented, maxLength: Number.POSITIVE_INFINITY }),
-    ...topics.flatMap((topic) => ["---", codeSpan(`${topic.lead.path}:${topic.lead.startLine}`), renderComment(topic)]),
+    ...topics.flatMap((topic) => ["---", codeSpan(locationOf(topic.lead)), renderComment(topic)]),
   );
 }
 
 export function renderUnitsMarkdown(report: ExplainReport): string {
   return paragraphs(
     ...report.units.flatMap((unit) => [
-      `**${codeSpan(nameOf(unit))}** · ${codeSpan(`${unit.path}:${unit.startLine}`)}`,
+      `**${codeSpan(nameOf(unit))}** · ${codeSpan(locationOf(unit))}`,
       unit.explanation ? prose(unit.explanation.text) : unit.withheld && prose(`No explanation: ${unit.withheld}.`),
       provenance(unit, undefined),
     ]),

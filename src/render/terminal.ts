@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
-import { type ExplainedUnit, type ExplainReport, type Report, type Topic, topicsOf } from "../review/report.js";
+import { inReadingOrder } from "../review/reading-order.js";
+import type { ExplainedUnit, ExplainReport, Report, Topic } from "../review/report.js";
 import { code, list, spansOf } from "../text.js";
 import { breakagesOf } from "./breakages.js";
 import { printable } from "./escape.js";
@@ -8,6 +9,7 @@ import {
   asidesOf,
   detailsOf,
   leftOutOf,
+  locationOf,
   nameOf,
   othersOf,
   sourcesOf,
@@ -21,13 +23,13 @@ export interface Terminal {
   width: number;
 }
 
-interface Pen {
+export interface Pen {
   colours: ReturnType<typeof picocolors.createColors>;
   /** Wraps text with code spans, hanging under its lead. */
   line(lead: string, text: string, style?: (text: string) => string): string;
 }
 
-function penFor({ colour, width }: Terminal): Pen {
+export function penFor({ colour, width }: Terminal): Pen {
   const colours = picocolors.createColors(colour);
   const line: Pen["line"] = (lead, text, style = String) => {
     const spans = spansOf(printable(text)).map((span) =>
@@ -42,7 +44,7 @@ function penFor({ colour, width }: Terminal): Pen {
   return { colours, line };
 }
 
-function sections(...parts: string[][]): string {
+export function sections(...parts: string[][]): string {
   return parts
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
@@ -51,7 +53,7 @@ function sections(...parts: string[][]): string {
 
 function heading({ colours }: Pen, unit: ExplainedUnit): string {
   const tag = printable(tagOf(unit));
-  const place = printable(`${unit.path}:${unit.startLine}`);
+  const place = printable(locationOf(unit));
   return [colours.bold(printable(nameOf(unit))), tag && colours.yellow(tag), colours.dim(place)]
     .filter(Boolean)
     .join("  ");
@@ -97,7 +99,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     breakages.length > 0
       ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
       : [],
-    ...[...topicsOf(report, "inline"), ...topicsOf(report, "summary")].map((topic) => topicLines(pen, topic)),
+    ...inReadingOrder(report).map((topic) => topicLines(pen, topic)),
     [...asidesOf(report), ...leftOutOf(report)].map((text) => line("· ", text, colours.dim)),
     footer(pen, report.changes, report.warnings),
   );

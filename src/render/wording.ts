@@ -19,10 +19,14 @@ export function formOf(unit: ExplainedUnit): string {
   return unit.form === "statements" ? "block" : unit.form;
 }
 
-/** Such as "new block". Empty for the usual case, a modified function with a name of its own. */
+export function locationOf({ path, cell, startLine }: ExplainedUnit): string {
+  return cell ? `${path}, cell ${cell}` : `${path}:${startLine}`;
+}
+
+/** Such as "wrangling" for a modified function, or "new analysis block". */
 export function tagOf(unit: ExplainedUnit & { status?: Status }): string {
   const status = unit.status === "added" ? "new" : unit.status === "modified" ? "" : unit.status;
-  return [status, unit.form !== "function" && formOf(unit), unit.variant && `for ${code(unit.variant)}`]
+  return [status, unit.stage, unit.form !== "function" && formOf(unit), unit.variant && `for ${code(unit.variant)}`]
     .filter(Boolean)
     .join(" ");
 }

@@ -1,6 +1,7 @@
 import { kindOf, type Unit } from "../languages/language.js";
 import { hashOf } from "../languages/units.js";
 import type { RankedShot } from "../shots/select.js";
+import type { Stage } from "../stages/stage.js";
 import type { Placed } from "./placement.js";
 import type { Change, ExplainedUnit, ShotReference } from "./report.js";
 
@@ -15,7 +16,7 @@ export function referencesTo(shots: RankedShot[]): ShotReference[] {
   }));
 }
 
-export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
+export function unitEntry(unit: Unit, stage: Stage | null, shots: RankedShot[]): ExplainedUnit {
   return {
     id: unit.id,
     path: unit.file.path,
@@ -27,7 +28,7 @@ export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
     startLine: unit.startLine,
     endLine: unit.endLine,
     cell: unit.chunk.cell ?? null,
-    stage: null,
+    stage,
     explanation: null,
     withheld: null,
     shots: referencesTo(shots),
@@ -36,10 +37,10 @@ export function unitEntry(unit: Unit, shots: RankedShot[]): ExplainedUnit {
   };
 }
 
-export function changeEntry({ change, placement, sameAs }: Placed, shots: RankedShot[]): Change {
+export function changeEntry({ change, placement, sameAs }: Placed, stage: Stage | null, shots: RankedShot[]): Change {
   const { id, status, facts, before, after, changedLines, chore, downstream } = change;
   return {
-    ...unitEntry(change.unit, shots),
+    ...unitEntry(change.unit, stage, shots),
     id,
     status,
     facts,

@@ -1,4 +1,3 @@
-import type { Cache } from "../cache/store.js";
 import { changesBetween, type UnitChange } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
 import { explainAll } from "../explain/index.js";
@@ -7,7 +6,6 @@ import { mergeBase, resolveCommit } from "../git/commits.js";
 import { commitSnapshot } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import type { Model } from "../models/model.js";
-import type { Progress } from "../progress.js";
 import { shotFinder } from "../shots/index.js";
 import type { RankedShot } from "../shots/select.js";
 import { classifierFor } from "../sources/classify.js";
@@ -15,19 +13,19 @@ import { count } from "../text.js";
 import { changeEntry, referencesTo } from "./entries.js";
 import { place, withoutEmptyComment } from "./placement.js";
 import type { Change, Outcome, Report } from "./report.js";
+import { stageChanges } from "./stage-maps.js";
+import type { StageOptions } from "./stages.js";
 
-export interface ReviewOptions {
+export interface ReviewOptions extends StageOptions {
   repo: string;
   base: string;
   /** Null for the working tree. */
   head: string | null;
   config: Config;
-  cache: Cache;
   /** Null for no model. It is opened only if there is something to ask it. */
   openModel: (() => Promise<Model>) | null;
   /** What the model has already said of this very change, which is then not asked again. */
   settled?: (change: Change) => Outcome | undefined;
-  progress?: Progress;
 }
 
 /** Yields the facts while the model has yet to answer, then the complete report. */
@@ -42,15 +40,18 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const classifier = await classifierFor(baseFiles, config);
   const { changes, skipped, warnings } = await changesBetween(baseFiles, headFiles, classifier);
 
+  const staging = await stageChanges(changes, options);
+  warnings.push(...staging.warnings);
+
   const findShots = shotFinder(baseFiles, { config, classifier, cache, progress });
   const entries: Change[] = [];
   const questions = new Map<Change, Question>();
   let explainable = 0;
-  for (const placed of place(changes, config.maxComments)) {
+  for (const placed of place(changes, staging.stages, config.maxComments)) {
     const { after, before } = placed.change;
     const told = /^(inline|summary|grouped)$/.test(placed.placement);
     const shots = after && told ? await findShots(after, before) : [];
-    const entry = changeEntry(placed, shots);
+    const entry = changeEntry(placed, staging.stages.get(placed.change.unit) ?? null, shots);
     const settled = placed.explainable ? options.settled?.(entry) : undefined;
     entries.push(settled ? { ...entry, explanation: settled.explanation, withheld: settled.withheld } : entry);
     if (placed.explainable && ++explainable <= config.maxExplanations && !settled)
@@ -68,6 +69,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     head,
     workingTree: !options.head,
     changes: entries,
+    stageMaps: staging.maps,
     skipped,
     warnings,
     complete: true,

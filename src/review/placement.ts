@@ -1,7 +1,9 @@
 import { FACT_KINDS, type Fact, isBreakage } from "../changes/facts/fact.js";
 import type { UnitChange } from "../changes/index.js";
+import type { Unit } from "../languages/language.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
+import type { Stage } from "../stages/stage.js";
 import type { Change, Placement } from "./report.js";
 
 export interface Placed {
@@ -14,9 +16,11 @@ export interface Placed {
 
 /** In syntax nodes. A smaller addition or removal reads faster than any comment on it. */
 const WORTH_EXPLAINING = 14;
+/** What a change to a plot loses in importance, so that under the cap it gives way to one that can alter results. */
+const STYLING = 25;
 
 /** Decides where each change is told, and puts the most important first. */
-export function place(changes: UnitChange[], maxComments: number): Placed[] {
+export function place(changes: UnitChange[], stages: ReadonlyMap<Unit, Stage>, maxComments: number): Placed[] {
   const quiet = groupBy(changes, quietPlacement);
   const removedClasses = new Set(
     changes.flatMap(({ status, unit }) =>
@@ -26,7 +30,18 @@ export function place(changes: UnitChange[], maxComments: number): Placed[] {
   const groups = [...groupBy(quiet.get(undefined) ?? [], (change) => editKey(change, removedClasses)).values()]
     .map((members) => members.sort((a, b) => importance(b) - importance(a)))
     .flatMap(([lead, ...others]) =>
-      lead ? [{ lead, others, rank: importance(lead) + Math.min(others.length, 4) }] : [],
+      lead
+        ? [
+            {
+              lead,
+              others,
+              rank:
+                importance(lead) +
+                Math.min(others.length, 4) -
+                (stages.get(lead.unit) === "visualization" ? STYLING : 0),
+            },
+          ]
+        : [],
     )
     .sort((a, b) => b.rank - a.rank);
 

@@ -5,6 +5,7 @@ import type { Status } from "../changes/match.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
 import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
 import type { Skipped } from "../sources/read.js";
+import type { Segment, Stage } from "../stages/stage.js";
 
 export type { Chore, Explanation, Fact, Outcome, Skipped, Status };
 
@@ -41,7 +42,7 @@ export interface ExplainedUnit extends Outcome {
   endLine: number;
   /** In a Jupyter notebook. Its lines count the code cells as one script, with two blank lines after each. */
   cell: number | null;
-  stage: string | null;
+  stage: Stage | null;
   /** The best one last. */
   shots: ShotReference[];
   examples: Example[];
@@ -76,6 +77,14 @@ export interface Change extends ExplainedUnit {
   chore?: Chore;
 }
 
+/** The stages of a changed script, in head. */
+export interface StageMap {
+  path: string;
+  segments: Segment[];
+  /** Where its changes are. */
+  changedLines: number[];
+}
+
 export interface Report {
   version: 1;
   /** The merge base. */
@@ -85,6 +94,7 @@ export interface Report {
   workingTree: boolean;
   /** The most important first. */
   changes: Change[];
+  stageMaps: StageMap[];
   skipped: Skipped[];
   warnings: string[];
   /** False while a fuller report is still to come. */

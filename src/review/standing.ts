@@ -1,4 +1,3 @@
-import type { Cache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
 import { explainAll } from "../explain/index.js";
@@ -7,13 +6,13 @@ import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
 import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
-import type { Progress } from "../progress.js";
 import { shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
 import { isOfInterest, readSources, unparsedIn } from "../sources/read.js";
 import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
 import type { ExplainReport } from "./report.js";
+import { type StageOptions, stageUnits } from "./stages.js";
 
 /** A file or folder from the snapshot's root, and perhaps one unit in it. */
 export interface Target {
@@ -21,14 +20,12 @@ export interface Target {
   name?: string;
 }
 
-export interface StandingOptions {
+export interface StandingOptions extends StageOptions {
   snapshot: Snapshot;
   targets: Target[];
   intent: Intent;
   config: Config;
-  cache: Cache;
   openModel: (() => Promise<Model>) | null;
-  progress?: Progress;
 }
 
 /** Explains code as it stands. */
@@ -40,6 +37,10 @@ export async function explainStanding(options: StandingOptions): Promise<Explain
   for (const target of options.targets) {
     for (const unit of await unitsAt(target, snapshot, classifier, report)) units.set(unit.id, unit);
   }
+
+  const scripts = [...units.values()].filter((unit) => unit.form === "statements").map((unit) => unit.file);
+  const { stages, warnings } = await stageUnits([...units.values()], new Set(scripts), options);
+  report.warnings.push(...warnings);
 
   const findShots = shotFinder(snapshot, { config, classifier, cache, progress });
   const questions: Question[] = [];
@@ -58,7 +59,7 @@ export async function explainStanding(options: StandingOptions): Promise<Explain
   report.units = questions.map((question) => {
     const answer = answers?.get(question);
     return {
-      ...unitEntry(question.unit, question.shots),
+      ...unitEntry(question.unit, stages.get(question.unit) ?? null, question.shots),
       ...(answer && { ...answer, shots: referencesTo(answer.shots) }),
     };
   });

@@ -33,7 +33,7 @@ test("the JSON has the documented fields", async () => {
         status: "modified",
         startLine: 1,
         endLine: 1,
-        stage: null,
+        stage: expect.any(String),
         facts: [{ kind: "default", text: "Default of `n`: `18` → `21`" }],
         explanation: null,
         shots: expect.arrayContaining([expect.objectContaining({ name: "keep_complete", score: expect.any(Number) })]),
@@ -50,7 +50,7 @@ test("with no flags, from any folder, the working tree is compared with the defa
   const { code: exit, stdout, stderr } = await codegloss(["review"], join(dir, "R"));
   expect([exit, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(
-    /^1 function changed in 1 file\. \(\w{7} → working tree\)\n\nf\(\) {2}R\/a.R:1\n {2}• Default of `n`: `18` → `30`\n$/,
+    /^1 function changed in 1 file\. \(\w{7} → working tree\)\n\nf\(\) {2}\w+ {2}R\/a.R:1\n {2}• Default of `n`: `18` → `30`\n$/,
   );
   expect(git("status", "--short")).toBe("M R/a.R");
 });

@@ -55,7 +55,18 @@ export const explained = (text) => ({ explanation: { text, model: "ollama:test" 
 
 export function reportOf(github, changes, fields = {}): any {
   const { baseWhenOpened: base, head } = github.pull;
-  return { version: 1, base, head, workingTree: false, changes, skipped: [], warnings: [], complete: true, ...fields };
+  return {
+    version: 1,
+    base,
+    head,
+    workingTree: false,
+    changes,
+    stageMaps: [],
+    skipped: [],
+    warnings: [],
+    complete: true,
+    ...fields,
+  };
 }
 
 /** Publishes as a job does, but with no pause between tries. */

@@ -10,7 +10,7 @@ const file = (name) => ({ [`R/${name}.R`]: `${name} <- function(x) ${name}_of(x)
 
 async function pushed(github, branch, before, after) {
   const { project, note, notes } = connect(github);
-  const job = { project, note, cacheRoot: temporaryFolder(), modelFor: () => null };
+  const job = { project, note, cacheRoot: temporaryFolder(), modelsFor: () => ({ openModel: null }) };
   const report = await reviewPush(job, { branch, before, after, defaultBranch: "main" });
   expect([...github.reads, ...github.writes]).toEqual([]);
   return { changes: report.changes.map(({ name, status }) => `${status} ${name}`).sort(), notes };

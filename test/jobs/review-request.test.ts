@@ -25,7 +25,7 @@ async function setUp(base, head, options?) {
     return reviewRequest({
       ...connect(github, token),
       announced: (parseEvent("pull_request", event) as any).request,
-      modelFor: () => chooseModel("ollama:test", settings, { posting: true }),
+      modelsFor: () => ({ openModel: chooseModel("ollama:test", settings, { posting: true }) }),
       cacheRoot,
       dryRun: false,
       retryPausesMs: [0],
@@ -207,6 +207,6 @@ test("400 changed files fit the cap and the body limit", async () => {
       Array.from({ length: 400 }, (_, index) => [`R/f${index}.R`, `f${index} <- function(x) x * ${offset + index}\n`]),
     );
   const { github, run } = await setUp(files(1000), files(2000));
-  expect(await run({ modelFor: () => null })).toMatchObject({ status: "published", comments: 10 });
+  expect(await run({ modelsFor: () => ({ openModel: null }) })).toMatchObject({ status: "published", comments: 10 });
   expect(github.conversation).toHaveLength(1);
 });

@@ -83,7 +83,7 @@ describe.each(SAMPLES)("$path", ({ path, text, deep, broken }) => {
   });
 
   test("names the line of a syntax error, and the limit on nesting", async () => {
-    await expect(parse(path, broken)).rejects.toThrow(/syntax error near line 2/);
+    expect((await parse(path, broken)).chunks).toMatchObject([{ errorLine: 2, statements: [] }]);
     await expect(parse(path, deep)).rejects.toThrow(new ParseFailure("nested more than 1000 levels deep"));
   });
 

@@ -35,6 +35,7 @@ export const python: Language = {
   title: "Python",
   extension: /\.py$/i,
   grammar: "tree-sitter-python/tree-sitter-python.wasm",
+  identifier: "(?<!\\d)[\\p{L}_][\\p{L}\\d_]*",
   testFiles: ["**/test_*.py", "**/*_test.py", "**/conftest.py", "**/{test,tests}/**/*.py"],
   starterFile: "analysis.py",
   vocabulary,

@@ -39,6 +39,7 @@ export const r: Language = {
   title: "R",
   extension: /\.r$/i,
   grammar: "@davisvaughan/tree-sitter-r/tree-sitter-r.wasm",
+  identifier: "(?<![\\d.])\\p{L}[\\p{L}\\d_.]*",
   testFiles: ["**/{tests,testthat,tinytest}/**/*.r"],
   starterFile: "analysis.R",
   vocabulary,

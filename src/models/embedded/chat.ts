@@ -25,6 +25,7 @@ const stopsSchema = z.object({ eos_token_id: z.union([z.int(), z.array(z.int())]
 export interface Chat {
   stops: Set<number>;
   count(text: string): number;
+  tokensOf(text: string): number[];
   /** A last message from the assistant is left open, for the model to continue. */
   encode(messages: Message[]): number[];
   /** The text that `tokens` add after `prompt`. */
@@ -63,6 +64,7 @@ export function createChat(files: Record<string, string | undefined>): Chat {
   return {
     stops: new Set(stops),
     count: (text) => tokensOf(asText(text)).length,
+    tokensOf,
     encode(conversation) {
       const messages = conversation.map(({ role, content }) => ({ role, content: asText(content) }));
       const begun = messages.at(-1)?.role === "assistant" ? messages.pop()?.content : "";

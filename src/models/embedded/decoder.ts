@@ -92,6 +92,19 @@ export async function decodeGreedily(
   return { tokens, cutOff: true };
 }
 
+/** The index of the choice that greedy decoding spells when it may take no other token. */
+export async function decodeChoice(decoder: Decoder, prompt: number[], choices: number[][]): Promise<number> {
+  let open = choices;
+  let last: number | undefined;
+  for (let at = 0; open.length > 1; at++) {
+    const logits = await (last === undefined ? decoder.start(prompt) : decoder.append(last));
+    const allowed = open.map((tokens) => tokens[at] ?? 0);
+    last = allowed[likeliest(Float32Array.from(allowed, (token) => logits[token] ?? 0))];
+    open = open.filter((tokens) => tokens[at] === last);
+  }
+  return choices.indexOf(open[0] ?? []);
+}
+
 function likeliest(logits: Float32Array): number {
   let best = 0;
   for (let token = 1; token < logits.length; token++) {

@@ -6,7 +6,7 @@ import { loadRuntime, openSession } from "../onnxruntime.js";
 import type { ModelSettings } from "../settings.js";
 import type { EmbeddedSpec } from "../spec.js";
 import { createChat } from "./chat.js";
-import { createDecoder, decodeGreedily } from "./decoder.js";
+import { createDecoder, decodeChoice, decodeGreedily } from "./decoder.js";
 import { UnusableModel } from "./source.js";
 import { ensureConverted, nameOf } from "./store.js";
 
@@ -17,7 +17,7 @@ export async function openEmbedded(spec: EmbeddedSpec, settings: ModelSettings, 
     throw explained(error, spec);
   };
   const model = await load(spec, settings, progress).catch(fail);
-  return { ...model, answer: (messages, maxTokens) => model.answer(messages, maxTokens).catch(fail) };
+  return { ...model, answer: (...question) => model.answer(...question).catch(fail) };
 }
 
 async function load(spec: EmbeddedSpec, settings: ModelSettings, progress?: Progress): Promise<Model> {
@@ -31,10 +31,14 @@ async function load(spec: EmbeddedSpec, settings: ModelSettings, progress?: Prog
   const inTurn = pLimit(1);
   let released: Promise<void> | undefined;
 
-  async function answer(messages: Message[], maxTokens: number): Promise<Answer> {
+  async function answer(messages: Message[], maxTokens: number, choices?: string[]): Promise<Answer> {
     const prompt = chat.encode(messages);
     if (prompt.length + maxTokens > contextTokens) {
       throw new PromptTooLong(`${prompt.length} tokens and an answer of ${maxTokens} do not fit in ${contextTokens}.`);
+    }
+    if (choices) {
+      const index = await inTurn(() => decodeChoice(decoder, prompt, choices.map(chat.tokensOf)));
+      return { text: choices[index] ?? "", cutOff: false };
     }
     const { tokens, cutOff } = await inTurn(() => decodeGreedily(decoder, prompt, maxTokens, chat.stops));
     return { text: chat.decode(prompt, tokens), cutOff };

@@ -27,7 +27,7 @@ export async function openOllama(name: string, settings: ModelSettings): Promise
   const limit = pLimit(settings.parallel);
   let lastFailure: ModelUnavailable | undefined;
 
-  async function answer(messages: Message[], maxTokens: number): Promise<Answer> {
+  async function answer(messages: Message[], maxTokens: number, choices?: string[]): Promise<Answer> {
     // Servers before 0.12.4 ignore `truncate: false`, so the budget is kept here as well.
     const tokens = messages.reduce((sum, message) => sum + estimateTokens(message.content), 0);
     if (tokens + maxTokens > contextTokens) {
@@ -38,7 +38,7 @@ export async function openOllama(name: string, settings: ModelSettings): Promise
       // Otherwise a hung server costs one whole time-out for each request that was waiting.
       if (lastFailure !== failureWhenQueued) throw lastFailure;
       try {
-        return await server.chat(name, messages.map(defused), contextTokens, maxTokens);
+        return await server.chat(name, messages.map(defused), contextTokens, maxTokens, choices);
       } catch (error) {
         if (error instanceof ModelUnavailable) lastFailure = error;
         throw error;

@@ -35,7 +35,13 @@ export interface OllamaServer {
   label: string;
   version(): Promise<string>;
   find(model: string): Promise<InstalledModel>;
-  chat(model: string, messages: Message[], contextTokens: number, maxTokens: number): Promise<Answer>;
+  chat(
+    model: string,
+    messages: Message[],
+    contextTokens: number,
+    maxTokens: number,
+    choices?: string[],
+  ): Promise<Answer>;
   close(): Promise<void>;
 }
 
@@ -125,12 +131,13 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
       return { digest: listed.digest, trainedContext: z.int().positive().safeParse(context).data };
     },
 
-    async chat(model, messages, contextTokens, maxTokens) {
+    async chat(model, messages, contextTokens, maxTokens, choices) {
       const request: ChatRequest & { stream: false; truncate: false; shift: false } = {
         model,
         messages,
         stream: false,
         think: false,
+        format: choices && { type: "string", enum: choices },
         // By default Ollama cuts an overlong prompt without a word, and the instructions go first.
         truncate: false,
         shift: false,
@@ -140,7 +147,9 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
       const reply = await ask((client) => client.chat(request), chatSchema, settings.timeoutSeconds, model);
       // Ollama abandons an answer that loops, without marking it done. Other prompts are not affected.
       if (!reply.done) return { text: "", cutOff: true };
-      return { text: reply.message.content, cutOff: reply.done_reason === "length" };
+      // A choice comes back as a JSON string.
+      const text = choices ? reply.message.content.trim().slice(1, -1) : reply.message.content;
+      return { text, cutOff: reply.done_reason === "length" };
     },
 
     close: () => dispatcher.destroy(),

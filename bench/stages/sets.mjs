@@ -1,0 +1,79 @@
+// The files that stages are scored on. Each has an outline, and `truth`, the stage of each line that counts.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { documentOf } from "../../dist/src/languages/document.js";
+import { outlineOf } from "../../dist/src/stages/outline.js";
+import { labelledFiles } from "../../training/labelled.mjs";
+
+const SAMPLE = { files: 6, lines: 25 };
+
+const JUPYLABEL = {
+  setup_notebook: "library",
+  ingest_data: "load",
+  process_data: "wrangling",
+  validate_data: "wrangling",
+  train_model: "analysis",
+  evaluate_model: "analysis",
+  visualize_data: "visualization",
+  transfer_results: "saving",
+};
+/** Its `setup` is much wider than `library`, and `exploratory` and `communication` have no counterpart. */
+const TIDYCODE = {
+  setup: "library",
+  import: "load",
+  "data cleaning": "wrangling",
+  modeling: "analysis",
+  evaluation: "analysis",
+  visualization: "visualization",
+  export: "saving",
+};
+
+export async function* ownFiles(clones, split) {
+  for (const name of ["r", "python"]) {
+    const labels = fileURLToPath(new URL(`../../training/labels/${name}.json`, import.meta.url));
+    for await (const file of labelledFiles(labels, clones, split)) yield { ...file, set: name };
+  }
+}
+
+/** 300 lines, for the slow methods: the middle 25 of the first six test files in each language, by blob id. */
+export async function* sample(clones) {
+  const all = [];
+  for await (const file of ownFiles(clones, "test")) all.push(file);
+  all.sort((a, b) => a.blob.localeCompare(b.blob));
+  for (const set of ["r", "python"]) {
+    for (const file of all.filter((candidate) => candidate.set === set).slice(0, SAMPLE.files)) {
+      const start = (file.truth.size - SAMPLE.lines) >> 1;
+      yield { ...file, set: "sample", truth: new Map([...file.truth].slice(start, start + SAMPLE.lines)) };
+    }
+  }
+}
+
+/** Snippets that people labelled whole. Those with several stages, or with none of ours, are left out. */
+export async function* publicFiles(folder) {
+  const rows = (name) =>
+    readFileSync(join(folder, name), "utf8")
+      .trim()
+      .split("\n")
+      .map((row) => JSON.parse(row));
+  const snippets = [
+    ...rows("jupylabel-train.jsonl").map(({ code, labels }) => [
+      "jupylabel",
+      code,
+      labels.map((tag) => JUPYLABEL[tag]),
+    ]),
+    ...rows("tidycode-consensus.jsonl").map(({ code, label }) => ["tidycode", code, [TIDYCODE[label]]]),
+  ];
+  for (const [set, code, stages] of snippets) {
+    const [stage] = stages;
+    if (!stage || stages.some((other) => other !== stage)) continue;
+    const notebook = JSON.stringify({ cells: [{ cell_type: "code", source: code }] });
+    const outline = await outlineOf(set === "tidycode" ? documentOf("a.R", code) : documentOf("a.ipynb", notebook));
+    const lines = outline.pieces.flatMap((piece) => (piece.kind === "comment" ? [] : piece.lines));
+    // By text, since both sets repeat themselves.
+    const split = createHash("sha256").update(code.trim()).digest()[0] < 128 ? "test" : "train";
+    if (lines.length > 0)
+      yield { set, split, whole: true, outline, truth: new Map(lines.map((line) => [line, stage])) };
+  }
+}

@@ -1,0 +1,27 @@
+import { isBreakage } from "../changes/facts/fact.js";
+import type { Stage } from "../stages/stage.js";
+import { type Change, type Report, type Topic, topicsOf } from "./report.js";
+
+/** What decides the results comes before how they are shown. */
+const STAGE_RANKS: Record<Stage, number> = {
+  wrangling: 2,
+  analysis: 2,
+  load: 3,
+  saving: 4,
+  library: 5,
+  comment: 5,
+  visualization: 6,
+};
+
+/** Lower is read sooner: what is broken, then changed results, then by stage. */
+export function readingRank({ facts, stage }: Pick<Change, "facts" | "stage">): number {
+  if (facts.some(isBreakage)) return 0;
+  if (facts.some((fact) => fact.kind === "output")) return 1;
+  return STAGE_RANKS[stage ?? "wrangling"];
+}
+
+/** All that is told. Within one rank, the most important change comes first. */
+export function inReadingOrder(report: Report): Topic[] {
+  const topics = [...topicsOf(report, "inline"), ...topicsOf(report, "summary")];
+  return topics.sort((a, b) => readingRank(a.lead) - readingRank(b.lead));
+}

@@ -1,0 +1,42 @@
+import type { UnitChange } from "../changes/index.js";
+import type { ParsedFile } from "../languages/language.js";
+import { calleeName, nodesOf } from "../languages/syntax.js";
+import { groupBy } from "../sets.js";
+import type { StageMap } from "./report.js";
+import { type StageOptions, type Staging, stageUnits } from "./stages.js";
+
+/** The stage of each change, and a map of each script that has a change worth telling. */
+export async function stageChanges(
+  changes: UnitChange[],
+  options: StageOptions,
+): Promise<Staging & { maps: StageMap[] }> {
+  const isTold = (change: UnitChange): boolean => change.status !== "cosmetic" && !change.isTest && !change.chore;
+  const inHead = groupBy(
+    changes.filter((change) => isTold(change) && change.after),
+    (change) => change.unit.file,
+  );
+  const scripts = new Set([...inHead.keys()].filter(isScript));
+  const units = changes.toSorted((a, b) => Number(isTold(b)) - Number(isTold(a))).map((change) => change.unit);
+  const staging = await stageUnits(units, scripts, options);
+  const maps = [...staging.segments].map(([file, segments]) => {
+    const own = inHead.get(file) ?? [];
+    // In a new file every box would be marked, which marks nothing.
+    const isNew =
+      own.every((change) => !change.before) &&
+      changes.filter(({ unit }) => unit.file === file).length === file.units.length;
+    const lines = own.flatMap(({ changedLines, unit }) =>
+      changedLines.head.length > 0 ? changedLines.head : [unit.startLine],
+    );
+    return { path: file.path, segments, changedLines: isNew ? [] : lines };
+  });
+  return { ...staging, maps };
+}
+
+/** It runs from top to bottom, where a library mostly defines things. */
+function isScript({ units, language }: ParsedFile): boolean {
+  const blocks = units.filter((unit) => unit.form === "statements");
+  const touchesData = blocks
+    .flatMap((unit) => nodesOf(unit.syntax))
+    .some((node) => language.effects.has(calleeName(node) ?? ""));
+  return touchesData || (blocks.length > 2 && blocks.length === units.length);
+}
