@@ -1,5 +1,6 @@
 import { calleeName, type Syntax } from "../languages/syntax.js";
 import { type Aligned, align } from "./align.js";
+import { stepsOf } from "./facts/chains.js";
 
 /** A node that was replaced, or inserted (no `before`), or deleted (no `after`). */
 export interface Edit {
@@ -7,14 +8,18 @@ export interface Edit {
   after: Syntax | undefined;
   /** The nodes round it in both versions, the nearest first. */
   within: [before: Syntax, after: Syntax][];
+  /** It is a whole step of a chain, without the steps before it. */
+  step?: boolean;
 }
 
 /** The smallest replacements that turn one tree into the other, in reading order. */
 export function editsBetween(before: Syntax, after: Syntax): Edit[] {
   const edits: Edit[] = [];
-  function compare([a, b]: Aligned, within: Edit["within"]): void {
+  function compare([a, b]: Aligned, within: Edit["within"], step = false): void {
     if (a?.shape === b?.shape) return;
-    if (!a || !b || (within.length > 0 && !sameFrame(a, b))) edits.push({ before: a, after: b, within });
+    const steps = a && b && !step ? stepsOf(a, b) : undefined;
+    if (a && b && steps) for (const pair of withReplacements(align(...steps))) compare(pair, [[a, b], ...within], true);
+    else if (!a || !b || (within.length > 0 && !sameFrame(a, b))) edits.push({ before: a, after: b, within, step });
     else for (const pair of childPairs(a, b)) compare(pair, [[a, b], ...within]);
   }
   compare([before, after], []);
@@ -38,10 +43,13 @@ function holds(outer: Syntax, inner: Syntax): boolean {
   return outer.children.some((child) => [child, ...child.children].some((node) => node.shape === inner.shape));
 }
 
-/** Outside a list of statements, one node gone and one come in the same place is a replacement. */
 function childPairs(a: Syntax, b: Syntax): Aligned[] {
   const pairs = align(a.children, b.children);
-  if (a.type === "block" || a.type === "function") return pairs;
+  return a.type === "block" || a.type === "function" ? pairs : withReplacements(pairs);
+}
+
+/** Outside a list of statements, one node gone and one come in the same place is a replacement. */
+function withReplacements(pairs: Aligned[]): Aligned[] {
   const merged: Aligned[] = [];
   for (let start = 0; start < pairs.length; ) {
     let end = start;

@@ -88,7 +88,7 @@ function falseClaim(text: string, old: Unit, current: Unit): string | undefined 
 
 /** Only where one number is all that changed, since "lowered" could speak of anything else. */
 function wrongDirection(text: string, [fact, ...others]: Fact[]): string | undefined {
-  if (!fact || others.length > 0 || !/^(default|constant)$/.test(fact.kind)) return undefined;
+  if (!fact || others.length > 0 || !/^(default|constant|analysis)$/.test(fact.kind)) return undefined;
   const values = spansOf(fact.text).filter((span) => span.isCode);
   const [old = Number.NaN, current = Number.NaN] = values.slice(-2).map((span) => Number(span.text.replace(/L$/, "")));
   if (current > old && DOWN.test(text)) return "a value went down";
@@ -97,7 +97,7 @@ function wrongDirection(text: string, [fact, ...others]: Fact[]): string | undef
 
 function deniedChange(text: string, facts: Fact[]): string | undefined {
   const alters = facts.some(
-    (fact) => /^(default|constant|condition|error)$/.test(fact.kind) && !fact.text.includes("falls back"),
+    (fact) => /^(default|constant|condition|error|analysis)$/.test(fact.kind) && !fact.text.includes("falls back"),
   );
   return alters && UNCHANGED.test(text) ? "nothing changes" : undefined;
 }

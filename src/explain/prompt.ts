@@ -64,11 +64,14 @@ function needsDiff({ change }: Question): boolean {
 
 /** They take "B instead of A" better than an arrow, too. */
 function inWords(fact: Fact): string {
-  const [, label, old, current] = fact.text.match(/^(.*?): (`.*`) → (`.*`)/) ?? [];
-  if (!label) return fact.text;
+  const [, label, old, current] = fact.text.match(/^(.*?): ((?:`.*`|[a-z])[a-z ()]*) → (.+)$/) ?? [];
+  if (!label || !current) return fact.text;
+  const note = current.match(/;[^`]*$/)?.[0] ?? "";
+  const value = current.slice(0, current.length - note.length);
+  if (label.endsWith(" with")) return `${label} ${value} instead of ${old}`;
   const lead =
     label === "Changes" || label === "Constant" ? "Uses" : label === "Returns" ? "Now returns" : `${label} is now`;
-  return `${lead} ${current} instead of ${old}${fact.text.slice(fact.text.lastIndexOf("`") + 1)}`;
+  return `${lead} ${value} instead of ${old}${note}`;
 }
 
 function messagesFor(question: Question, listing: string, shots: RankedShot[]): Message[] {

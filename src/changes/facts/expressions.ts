@@ -1,6 +1,7 @@
 import { calleeName, isLiteral, type Syntax } from "../../languages/syntax.js";
 import { code, shorten } from "../../text.js";
 import type { Edit } from "../edits.js";
+import { isPipe } from "./chains.js";
 import type { Fact, FactKind } from "./fact.js";
 import { arrow, QUOTE_LENGTH, quote, textOf, type Versions } from "./quote.js";
 
@@ -37,6 +38,7 @@ export function expressionFact(versions: Versions, edit: Edit): Fact {
   const error = round[raise - 1];
   if (error) return fact("error", "Error raised", error);
 
+  if (edit.step && pair) return fact("step", "Step", pair);
   if (!pair) {
     // A formula or a sum shows a new term well enough by itself.
     return membershipFact(versions, edit, widest(round[0]?.[1].type === "operator" ? "operator" : undefined));
@@ -78,7 +80,7 @@ function membershipFact(versions: Versions, edit: Edit, context: Pair | undefine
   if (node?.type === "argument" && callee && (node.value || !context)) {
     return { kind: "argument", text: `${edit.after ? "Now" : "No longer"} passes ${what} to ${code(`${callee}()`)}` };
   }
-  if (parent?.type === "operator" && node?.type === "call" && (!context || parent.value.includes(">"))) {
+  if (edit.step || (parent?.type === "operator" && node?.type === "call" && (!context || isPipe(parent)))) {
     return { kind: "step", text: `${verb} the step ${what}` };
   }
   if (parent?.type === "if_statement" || parent?.type === "try_statement") {

@@ -9,6 +9,7 @@ export const FACT_KINDS = [
   "default",
   "parameter",
   "hazard",
+  "analysis",
   "rewrite",
   "condition",
   "constant",

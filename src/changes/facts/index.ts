@@ -4,9 +4,10 @@ import { assignedName, nodesOf, parametersOf, type Syntax } from "../../language
 import { code, count, list } from "../../text.js";
 import { type Edit, isWithin } from "../edits.js";
 import type { Match } from "../match.js";
+import { type CallFacts, changedCallFacts, isTold, wholeCallFacts } from "./calls/index.js";
 import { expressionFact } from "./expressions.js";
 import { type Fact, inOrder } from "./fact.js";
-import { quote, type Versions } from "./quote.js";
+import { outline, type Versions } from "./quote.js";
 import { renamedParameters, signatureFacts, spell } from "./signature.js";
 import { errorOf, isStatementEdit, statementFacts } from "./statements.js";
 import { lostSupportFacts, namesOf, usageFacts } from "./usage.js";
@@ -28,13 +29,9 @@ export function factsOf({ status, before, after }: Match, edits: Edit[], removed
   if (status !== "modified") return facts;
 
   const versions = { before, after };
-  const told = [
-    ...facts,
-    ...lostSupportFacts(versions, removed),
-    ...signatureFacts(versions),
-    ...bodyFacts(versions, edits),
-  ];
-  return inOrder([...told, ...usageFacts(versions, told)]);
+  const body = bodyFacts(versions, edits);
+  const told = [...facts, ...lostSupportFacts(versions, removed), ...signatureFacts(versions), ...body.facts];
+  return inOrder([...told, ...usageFacts(versions, told, body.told)]);
 }
 
 function additionFacts(unit: Unit): Fact[] {
@@ -42,8 +39,8 @@ function additionFacts(unit: Unit): Fact[] {
   const spelt = parameters.map((parameter) => spell(unit, parameter));
   const errors = nodesOf(unit.syntax).flatMap((node) => (node.type === "raise" ? [errorOf(unit, node)] : []));
   const libraries = [...entitiesOf(unit).library];
-  const facts: Fact[] = [];
-  if (unit.form === "statements" && unit.syntax.children.length <= 2) facts.push(...statementsOf(unit, "Adds"));
+  const { facts, told } = wholeCallFacts(unit, true);
+  if (unit.form === "statements" && unit.syntax.children.length <= 2) facts.push(...statementsOf(unit, "Adds", told));
   if (spelt.length > 0) facts.push({ kind: "parameter", text: `Takes ${list(spelt, 8)}` });
   if (errors.length > 0) facts.push({ kind: "error", text: `Can raise ${list([...new Set(errors)], 2)}` });
   if (libraries.length > 0) facts.push({ kind: "library", text: `Uses ${namesOf(libraries)}` });
@@ -52,18 +49,21 @@ function additionFacts(unit: Unit): Fact[] {
 
 function removalFacts(unit: Unit): Fact[] {
   if (unit.form !== "statements") return [{ kind: "removed", text: `Removes ${code(unit.name)}`, minor: true }];
-  return statementsOf(unit, "Removes");
+  const { facts, told } = wholeCallFacts(unit, false);
+  return [...facts, ...statementsOf(unit, "Removes", told)];
 }
 
-function statementsOf(block: Unit, verb: string): Fact[] {
-  return block.syntax.children.map((statement) => ({ kind: "statement", text: `${verb} ${quote(block, statement)}` }));
+function statementsOf(block: Unit, verb: string, told: Set<Syntax>): Fact[] {
+  return block.syntax.children
+    .filter((statement) => !isTold({ before: undefined, after: statement }, told))
+    .map((statement) => ({ kind: "statement", text: `${verb} ${outline(block, statement, told)}` }));
 }
 
 export function isAnnotationEdit(edit: Edit): boolean {
   return isWithin(edit, (node) => node.type === "annotation");
 }
 
-function bodyFacts(versions: Versions, edits: Edit[]): Fact[] {
+function bodyFacts(versions: Versions, edits: Edit[]): CallFacts {
   const facts: Fact[] = edits.some(isAnnotationEdit) ? [{ kind: "annotation", text: "Type annotations changed" }] : [];
   const variables = renamedVariables(versions, edits);
   for (const [old, current] of variables) {
@@ -76,13 +76,17 @@ function bodyFacts(versions: Versions, edits: Edit[]): Fact[] {
   const rest = edits
     .filter((edit) => !isAnnotationEdit(edit) && !isWithin(edit, (node) => parameters.has(node)))
     .filter((edit) => !followsRename(edit, renames));
+  const { facts: ofCalls, told } = changedCallFacts(versions, rest);
+  const untold = rest.filter((edit) => !isTold(edit, told));
   const details = inOrder([
-    ...statementFacts(versions, rest.filter(isStatementEdit)),
-    ...rest.filter((edit) => !isStatementEdit(edit)).map((edit) => expressionFact(versions, edit)),
+    ...ofCalls,
+    ...statementFacts(versions, untold.filter(isStatementEdit), told),
+    ...untold.filter((edit) => !isStatementEdit(edit)).map((edit) => expressionFact(versions, edit)),
   ]);
   const rewrite = details.length > MOST_EDITS && rewriteFact(versions);
-  if (!rewrite) return [...facts, ...details];
-  return [...facts, rewrite, ...details.map((fact): Fact => ({ ...fact, minor: true }))];
+  if (!rewrite) return { facts: [...facts, ...details], told };
+  const summed = details.map((fact): Fact => (fact.kind === "analysis" ? fact : { ...fact, minor: true }));
+  return { facts: [...facts, rewrite, ...summed], told };
 }
 
 export function followsRename({ before, after }: Edit, renames: Map<string, string>): boolean {

@@ -4,14 +4,14 @@ import { groupBy } from "../../sets.js";
 import { code, list } from "../../text.js";
 import type { Edit } from "../edits.js";
 import type { Fact } from "./fact.js";
-import { headOf, quote, type Versions } from "./quote.js";
+import { headOf, outline, quote, type Versions } from "./quote.js";
 
 export function isStatementEdit(edit: Edit): boolean {
   return edit.within[0]?.[0].type === "block" && !(edit.before && edit.after);
 }
 
 /** Facts for whole statements that came or went. */
-export function statementFacts({ before, after }: Versions, edits: Edit[]): Fact[] {
+export function statementFacts({ before, after }: Versions, edits: Edit[], told: Set<Syntax>): Fact[] {
   const gone = edits.flatMap((edit) => edit.before ?? []);
   const come = edits.flatMap((edit) => edit.after ?? []);
   const [inGone, inCome] = [shapesIn(gone), shapesIn(come)];
@@ -37,16 +37,16 @@ export function statementFacts({ before, after }: Versions, edits: Edit[]): Fact
     const [old, current] = [neighbours[0]?.before, neighbours[1]?.after];
     if (neighbours.length === 2 && old && current && takesPlaceOf(neighbours[0], old, current)) {
       const kind = [old, current].some((node) => exitOf(node)?.type === "raise") ? "error" : "statement";
-      facts.push({ kind, text: `Replaces ${quote(before, old)} with ${quote(after, current)}` });
+      facts.push({ kind, text: `Replaces ${outline(before, old, told)} with ${outline(after, current, told)}` });
       continue;
     }
     // A check that went while new calls came may only have moved into one of them.
     const delegated = neighbours.some((edit) => edit.after?.type === "call");
     for (const edit of neighbours) {
-      if (edit.after) facts.push(describe(after, edit.after, true));
+      if (edit.after) facts.push(describe(after, edit.after, true, told));
       else if (edit.before && delegated)
-        facts.push({ kind: "statement", text: `Removes ${quote(before, edit.before)}` });
-      else if (edit.before) facts.push(describe(before, edit.before, false));
+        facts.push({ kind: "statement", text: `Removes ${outline(before, edit.before, told)}` });
+      else if (edit.before) facts.push(describe(before, edit.before, false, told));
     }
   }
   return facts;
@@ -70,7 +70,7 @@ function exitOf(statement: Syntax): Syntax | undefined {
   return isGuard && body?.children.length === 1 ? body.children[0] : statement;
 }
 
-function describe(unit: Unit, statement: Syntax, added: boolean): Fact {
+function describe(unit: Unit, statement: Syntax, added: boolean, told: Set<Syntax>): Fact {
   const condition = statement.children.find((child) => child.role === "condition");
   if (statement.type === "import" && unit.form === "function") {
     const names = statement.children
@@ -88,7 +88,7 @@ function describe(unit: Unit, statement: Syntax, added: boolean): Fact {
   }
   return {
     kind: condition ? "condition" : "statement",
-    text: `${added ? "Adds" : "Removes"} ${quote(unit, statement)}`,
+    text: `${added ? "Adds" : "Removes"} ${outline(unit, statement, told)}`,
   };
 }
 

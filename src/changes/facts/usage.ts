@@ -1,6 +1,6 @@
 import { entitiesOf } from "../../languages/entities.js";
 import type { Unit } from "../../languages/language.js";
-import { nodesOf } from "../../languages/syntax.js";
+import { nodesOf, type Syntax } from "../../languages/syntax.js";
 import { without } from "../../sets.js";
 import { code, list } from "../../text.js";
 import { FACTS_SHOWN, type Fact, inOrder } from "./fact.js";
@@ -12,8 +12,8 @@ export function namesOf(names: string[]): string {
   return list(names.map(code), MOST_NAMES);
 }
 
-/** Calls and libraries that the unit gained or lost altogether. Those that `told` already shows are minor. */
-export function usageFacts({ before, after }: Versions, told: Fact[]): Fact[] {
+/** Calls and libraries that the unit gained or lost altogether. Those that `told` shows or `covered` holds are minor. */
+export function usageFacts({ before, after }: Versions, told: Fact[], covered: Set<Syntax>): Fact[] {
   const [olds, news] = [entitiesOf(before), entitiesOf(after)];
   const own = [before, after].map((unit) => (unit.form === "class" ? unit.name : (unit.owner ?? "")));
   const oldCalls = without([...olds.function, ...olds.class], own);
@@ -23,10 +23,13 @@ export function usageFacts({ before, after }: Versions, told: Fact[]): Fact[] {
     .slice(0, FACTS_SHOWN)
     .map((fact) => fact.text)
     .join("\n");
+  const implied = new Set([...covered].map((node) => node.value));
   const fact = (kind: "call" | "library", lead: string, names: string[]): Fact[] => {
     if (names.length === 0) return [];
     const text = `${lead} ${namesOf(names.map((name) => (kind === "call" ? `${name}()` : name)))}`;
-    return [names.every((name) => shown.includes(name)) ? { kind, text, minor: true } : { kind, text }];
+    return [
+      names.every((name) => shown.includes(name) || implied.has(name)) ? { kind, text, minor: true } : { kind, text },
+    ];
   };
   return [
     ...fact("call", "Now calls", without(newCalls, oldCalls)),

@@ -1,8 +1,19 @@
 import type { Snapshot } from "../../git/snapshot.js";
 import type { Fact } from "../facts/fact.js";
 import type { Match } from "../match.js";
+import { undeclaredPackages } from "./packages.js";
+import { absolutePaths } from "./paths.js";
+import { unseededDraws } from "./randomness.js";
 
 /** What these changes introduce that keeps the analysis from running the same way elsewhere. */
-export async function hazardsOf(_matches: Match[], _head: Snapshot): Promise<Map<Match, Fact[]>> {
-  return new Map();
+export async function hazardsOf(matches: Match[], head: Snapshot): Promise<Map<Match, Fact[]>> {
+  const edited = matches.filter(({ status, unit }) => status !== "cosmetic" && unit.chunk.runs);
+  const hazards = [
+    ...absolutePaths(edited),
+    ...(await unseededDraws(edited, head)),
+    ...(await undeclaredPackages(edited, head)),
+  ];
+  const facts = new Map<Match, Fact[]>();
+  for (const { match, text } of hazards) facts.set(match, [...(facts.get(match) ?? []), { kind: "hazard", text }]);
+  return facts;
 }
