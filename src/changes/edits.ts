@@ -45,7 +45,21 @@ function holds(outer: Syntax, inner: Syntax): boolean {
 
 function childPairs(a: Syntax, b: Syntax): Aligned[] {
   const pairs = align(a.children, b.children);
-  return a.type === "block" || a.type === "function" ? pairs : withReplacements(pairs);
+  return a.type === "block" || a.type === "function" ? pairs : withReplacements(byKeyword(pairs));
+}
+
+/** A named argument that both moved and changed is still one argument. */
+function byKeyword(pairs: Aligned[]): Aligned[] {
+  const keyword = (node: Syntax | undefined): string => (node?.type === "argument" ? node.value : "");
+  const gone = new Map(pairs.flatMap(([a, b]) => (a && !b && keyword(a) ? [[keyword(a), a] as const] : [])));
+  const taken = new Set<Syntax | undefined>();
+  const joined = pairs.map(([a, b]): Aligned => {
+    const twin = a ? undefined : gone.get(keyword(b));
+    if (!twin || twin.shape === b?.shape || taken.has(twin)) return [a, b];
+    taken.add(twin);
+    return [twin, b];
+  });
+  return joined.filter(([a, b]) => b || !taken.has(a));
 }
 
 /** Outside a list of statements, one node gone and one come in the same place is a replacement. */

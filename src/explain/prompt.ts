@@ -68,7 +68,7 @@ function inWords(fact: Fact): string {
   if (!label || !current) return fact.text;
   const note = current.match(/;[^`]*$/)?.[0] ?? "";
   const value = current.slice(0, current.length - note.length);
-  if (label.endsWith(" with")) return `${label} ${value} instead of ${old}`;
+
   const lead =
     label === "Changes" || label === "Constant" ? "Uses" : label === "Returns" ? "Now returns" : `${label} is now`;
   return `${lead} ${value} instead of ${old}${note}`;

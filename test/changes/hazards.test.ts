@@ -110,6 +110,7 @@ describe("a package", () => {
     ["it is optional", "a.R", 'if (requireNamespace("lme4")) lme4::lmer(f)', { DESCRIPTION }],
     ["another script needed it before", "a.R", "library(lme4)", { DESCRIPTION, "b.R": "library(lme4)" }],
     ["a maintainer's script needs it", "data-raw/a.R", "library(lme4)", { DESCRIPTION, NAMESPACE: "" }],
+    ["a script installs it", "a.R", "library(lme4)", { DESCRIPTION, "install.R": 'install.packages("lme4")' }],
     ["the manifest is malformed", "a.R", "library(lme4)", { DESCRIPTION, "renv.lock": "{" }],
     ["the manifest only configures tools", "a.py", "import scipy", { "pyproject.toml": "[tool.black]\nx = 1\n" }],
     ["the manifest is another folder's", "a.py", "import scipy", { "web/requirements.txt": "flask" }],

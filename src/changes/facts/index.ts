@@ -7,7 +7,7 @@ import type { Match } from "../match.js";
 import { type CallFacts, changedCallFacts, isTold, wholeCallFacts } from "./calls/index.js";
 import { expressionFact } from "./expressions.js";
 import { type Fact, inOrder } from "./fact.js";
-import { outline, type Versions } from "./quote.js";
+import { outline, quote, type Versions } from "./quote.js";
 import { renamedParameters, signatureFacts, spell } from "./signature.js";
 import { errorOf, isStatementEdit, statementFacts } from "./statements.js";
 import { lostSupportFacts, namesOf, usageFacts } from "./usage.js";
@@ -40,7 +40,11 @@ function additionFacts(unit: Unit): Fact[] {
   const errors = nodesOf(unit.syntax).flatMap((node) => (node.type === "raise" ? [errorOf(unit, node)] : []));
   const libraries = [...entitiesOf(unit).library];
   const { facts, told } = wholeCallFacts(unit, true);
-  if (unit.form === "statements" && unit.syntax.children.length <= 2) facts.push(...statementsOf(unit, "Adds", told));
+  if (unit.form === "statements" && unit.syntax.children.length <= 2) {
+    // The code stands right above the comment, so an outline of it adds nothing.
+    const plain = unit.syntax.children.filter((statement) => !nodesOf(statement).some((node) => told.has(node)));
+    facts.push(...plain.map((statement): Fact => ({ kind: "statement", text: `Adds ${quote(unit, statement)}` })));
+  }
   if (spelt.length > 0) facts.push({ kind: "parameter", text: `Takes ${list(spelt, 8)}` });
   if (errors.length > 0) facts.push({ kind: "error", text: `Can raise ${list([...new Set(errors)], 2)}` });
   if (libraries.length > 0) facts.push({ kind: "library", text: `Uses ${namesOf(libraries)}` });
@@ -50,13 +54,11 @@ function additionFacts(unit: Unit): Fact[] {
 function removalFacts(unit: Unit): Fact[] {
   if (unit.form !== "statements") return [{ kind: "removed", text: `Removes ${code(unit.name)}`, minor: true }];
   const { facts, told } = wholeCallFacts(unit, false);
-  return [...facts, ...statementsOf(unit, "Removes", told)];
-}
-
-function statementsOf(block: Unit, verb: string, told: Set<Syntax>): Fact[] {
-  return block.syntax.children
-    .filter((statement) => !isTold({ before: undefined, after: statement }, told))
-    .map((statement) => ({ kind: "statement", text: `${verb} ${outline(block, statement, told)}` }));
+  const rest = unit.syntax.children.filter((before) => !isTold({ before, after: undefined }, told));
+  return [
+    ...facts,
+    ...rest.map((statement): Fact => ({ kind: "statement", text: `Removes ${outline(unit, statement, told)}` })),
+  ];
 }
 
 export function isAnnotationEdit(edit: Edit): boolean {

@@ -3,8 +3,9 @@ import type { Unit } from "../../../languages/language.js";
 import { isLiteral, nodesOf, type Syntax } from "../../../languages/syntax.js";
 import { code } from "../../../text.js";
 import type { Fact } from "../fact.js";
-import { contrast, quote, textOf, type Versions } from "../quote.js";
+import { contrast, QUOTE_LENGTH, quote, textOf, type Versions } from "../quote.js";
 import { type Comparison, compareCalls, type Side } from "./compare.js";
+import { conditionChanges } from "./conditions.js";
 import { type BoundCall, keywordOf, valueIn } from "./find.js";
 import { termChanges } from "./formula.js";
 import { analysisFact, type Telling, valuesOf } from "./telling.js";
@@ -82,10 +83,11 @@ function tellCallee({ before, after, replaced }: CallPair): Telling {
   }
   if (before.title === after.title || !after.topic) return { facts: [], covers: replaced ? covers : [] };
   const label = SWAP_LABELS[after.topic];
-  const fact: Fact = {
-    kind: label.endsWith(" with") ? "step" : "analysis",
-    text: `${label}: ${code(before.title)} → ${code(after.title)}`,
-  };
+  const [old, current] = [code(before.title), code(after.title)];
+  // Another function for the same job need not change the result.
+  const fact: Fact = label.endsWith(" with")
+    ? { kind: "step", text: `${label} ${current} instead of ${old}` }
+    : analysisFact(`${label}: ${old} → ${current}`);
   return { facts: [fact], covers };
 }
 
@@ -109,6 +111,11 @@ function roleFacts(versions: Versions, pair: CallPair, comparison: Comparison): 
     const added = after.given.length > 0;
     const given = [...before.given, ...after.given];
     return [analysisFact(selectionText(added ? versions.after : versions.before, role, given, added))];
+  }
+  const isLong = (unit: Unit, { given }: Side): boolean => valuesOf(unit, given).length > QUOTE_LENGTH;
+  if (role === "rows" && (isLong(versions.before, before) || isLong(versions.after, after))) {
+    const changes = conditionChanges(versions, comparison);
+    if (changes.length > 0) return changes.map(analysisFact);
   }
   const ownLabel = role === "path" ? topic && `File ${topic === "read" ? "read" : "written"}` : LABELS[role];
   const label = role === topic && role === "seed" ? "Seed" : ownLabel;

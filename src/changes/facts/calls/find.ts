@@ -13,6 +13,8 @@ export interface BoundCall extends Call {
   slots: Map<string, Slot>;
   /** The key of the slot that a pipe fills. */
   pipedInto: string | undefined;
+  /** The statement that assigns its result. */
+  assignment: Syntax | undefined;
 }
 
 /** Functions differ in what they call these, and some spread them over several arguments. */
@@ -35,18 +37,19 @@ export function valueIn(given: Syntax): Syntax | undefined {
 export function callsIn(root: Syntax, file: ParsedFile): BoundCall[] {
   const { callAt, keywords } = file.language.analysis;
   const calls: BoundCall[] = [];
-  function visit(node: Syntax, parent: Syntax | undefined, assigned: boolean): void {
+  function visit(node: Syntax, parent: Syntax | undefined, assigned: boolean, assignment?: Syntax): void {
     const call = assigned ? undefined : callAt(node, parent, file);
-    if (call) calls.push(bind(call, keywords));
+    if (call) calls.push({ ...bind(call, keywords), assignment });
+    const holder = node.type === "assign" ? node : node.type === "block" ? undefined : assignment;
     for (const [index, child] of node.children.entries()) {
-      visit(child, node, index === 0 && (assigned || node.type === "assign"));
+      visit(child, node, index === 0 && (assigned || node.type === "assign"), holder);
     }
   }
   visit(root, undefined, false);
   return calls;
 }
 
-function bind(call: Call, keywords: ReadonlyMap<string, Role>): BoundCall {
+function bind(call: Call, keywords: ReadonlyMap<string, Role>): Omit<BoundCall, "assignment"> {
   const named = (keyword: string): Formal | undefined =>
     call.formals.find(({ name }) => name === keyword) ??
     // The options of tests are often abbreviated: `alt = "less"`.

@@ -1,9 +1,9 @@
 import type { Role, Topic } from "../../../languages/analysis.js";
 import type { Unit } from "../../../languages/language.js";
 import { oneLine } from "../../../languages/source.js";
-import type { Syntax } from "../../../languages/syntax.js";
+import { nodesOf, type Syntax } from "../../../languages/syntax.js";
 import { code, shorten } from "../../../text.js";
-import { QUOTE_LENGTH } from "../quote.js";
+import { QUOTE_LENGTH, quote } from "../quote.js";
 import { type BoundCall, slotOf } from "./find.js";
 import { analysisFact, quoteValues, type Telling } from "./telling.js";
 
@@ -31,11 +31,19 @@ export function tellWhole(unit: Unit, call: BoundCall, added: boolean): Telling 
 
   const selections = (["rows", "groups"] as const).flatMap((role) => {
     const given = slotOf(call, role)?.given;
-    return given ? [{ given, fact: analysisFact(selectionText(unit, role, given, added)) }] : [];
+    return given ? [{ given, fact: analysisFact(selectionText(unit, role, given, added) + placeOf(unit, call)) }] : [];
   });
   if (selections.length === 0) return undefined;
   const name = call.topic || call.node.type === "index" ? call.callee : undefined;
   return { facts: selections.map(({ fact }) => fact), covers: [name, ...selections.flatMap(({ given }) => given)] };
+}
+
+/** A filter that makes a new variable must not be taken for one on the data as a whole. */
+function placeOf(unit: Unit, { assignment }: BoundCall): string {
+  const [target, value] = [assignment?.children[0], assignment?.children.at(-1)];
+  if (!target || !value || target.value === unit.name || nodesOf(value).some((node) => node.shape === target.shape))
+    return "";
+  return `, for ${quote(unit, target)}`;
 }
 
 function summary(unit: Unit, call: BoundCall, added: boolean): string | undefined {
@@ -50,7 +58,7 @@ function summary(unit: Unit, call: BoundCall, added: boolean): string | undefine
     case "write":
       return part(added ? "Writes" : "No longer writes", "path");
     case "seed":
-      return part(added ? "Sets the seed" : "No longer sets the seed", "seed");
+      return part(added ? "Sets the seed to" : "No longer sets the seed to", "seed");
     case "join":
       return [verb, "the", call.joins, "join", part("with", "table"), part("on", "keys")].filter(Boolean).join(" ");
     case "model":

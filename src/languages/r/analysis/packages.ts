@@ -22,10 +22,13 @@ const BUNDLES = new Map([
   ],
 ]);
 
+/** A script such as `install.R` may supply any package that it names, but need not name them all. */
+const INSTALLER = /\.r$/i;
 const LOCKFILE = z.object({ Packages: z.record(z.string(), z.unknown()) });
 
 function declaredIn(path: string, text: string): string[] {
   if (path.endsWith("renv.lock")) return Object.keys(LOCKFILE.parse(JSON.parse(text)).Packages);
+  if (INSTALLER.test(path)) return text.match(/[A-Za-z][\w.]*/g) ?? [];
   if (!path.endsWith("DESCRIPTION")) {
     const names = [...text.matchAll(/^\s*-\s*["']?(?:[\w-]+::)?(?:r|bioconductor)-([\w.]+)/gm)].map(
       ([, name = ""]) => name,
@@ -54,7 +57,7 @@ const optionalIn = perFile((file) => {
 });
 
 export const packages: PackageRules = {
-  manifests: /(^|\/)(DESCRIPTION|renv\.lock|environment[^/]*\.ya?ml)$/,
+  manifests: /(^|\/)(DESCRIPTION|renv\.lock|environment[^/]*\.ya?ml|(install|requirements)[^/]*\.[Rr])$/,
   declaredIn,
   neededBy: (root, file) =>
     nodesOf(root)
@@ -65,6 +68,7 @@ export const packages: PackageRules = {
       )
       .filter((name) => !optionalIn(file).has(name)),
   governs(manifest, { path }, paths) {
+    if (INSTALLER.test(manifest)) return false;
     const root = posix.dirname(manifest);
     // A package does not declare what its maintainers' scripts use.
     const isPackage = manifest.endsWith("DESCRIPTION") && paths.includes(posix.join(root, "NAMESPACE"));
