@@ -61,7 +61,10 @@ const UP = /\b(?:(?<!error is )raised|increased|(?:raises|increases) the default
 export function contradiction(text: string, { unit, change }: Question): string | undefined {
   if (!change) return undefined;
   const claim =
-    falseClaim(text, change.before, unit) ?? wrongDirection(text, change.facts) ?? deniedChange(text, change.facts);
+    falseClaim(text, change.before, unit) ??
+    wrongDirection(text, change.facts) ??
+    reversedJoin(text, change.facts) ??
+    deniedChange(text, change.facts);
   return claim && `said that ${claim}, against the facts`;
 }
 
@@ -93,6 +96,15 @@ function wrongDirection(text: string, [fact, ...others]: Fact[]): string | undef
   const [old = Number.NaN, current = Number.NaN] = values.slice(-2).map((span) => Number(span.text.replace(/L$/, "")));
   if (current > old && DOWN.test(text)) return "a value went down";
   return current < old && UP.test(text) ? "a value went up" : undefined;
+}
+
+function reversedJoin(text: string, facts: Fact[]): string | undefined {
+  const [join, ...others] = facts.filter((fact) => fact.text.startsWith("Join: "));
+  const [, old, current] = join?.text.match(/(\w+) → (\w+)/) ?? [];
+  if (!old || others.length > 0) return undefined;
+  const named = (type = ""): string => `(?:an? )?${type}(?: join)?`;
+  const reversed = `from ${named(current)} to ${named(old)}|${named(old)} instead of ${named(current)}`;
+  return new RegExp(`\\b(?:${reversed})\\b`, "i").test(text) ? `the ${current} join became ${old}` : undefined;
 }
 
 function deniedChange(text: string, facts: Fact[]): string | undefined {

@@ -29,7 +29,9 @@ export function numbersIn(text: string): number[] {
 
 /** Says what the text names that neither version of the code holds. */
 export function ungrounded(text: string, { unit, change }: Question): string | undefined {
-  const source = [unit, ...(change ? [change.before] : [])].map(vocabularyOf).join("\n");
+  // Facts name the defaults that the code leaves unsaid.
+  const defaults = change?.facts.flatMap((fact) => fact.text.match(/`[^`]+`(?= \(default\))/g) ?? []) ?? [];
+  const source = [...[unit, ...(change ? [change.before] : [])].map(vocabularyOf), ...defaults].join("\n");
   const words = new Set(source.toLowerCase().match(WORD));
   const named = spansOf(text).flatMap((span) => (span.isCode ? [span.text] : (span.text.match(LOOKS_LIKE_CODE) ?? [])));
   const name = named

@@ -47,6 +47,9 @@ describe("R tells", () => cases(inR, [
   ["a filter in brackets, in a function", "f <- function(d) d[d$x «>¦>=» 1, ]", "Row filter: `d$x > 1` → `d$x >= 1`"],
   ["a filter rewritten with another function", "a <- «subset(d, x > 1)¦filter(d, x > 2)»", "Row filter: `x > 1` → `x > 2`", "Filters with `filter()` instead of `subset()`"],
   ["a data.table filter", 'd <- fread("a.csv")\na <- d[x > «1¦2»]', "Row filter: `x > 1` → `x > 2`"],
+  ["a data.table filter in a function", "library(data.table)\nf <- function(d) d[x > «1¦2»]", "Row filter: `x > 1` → `x > 2`"],
+  ["a changed call that now starts a pipeline", 'd <- read_csv("«a¦b».csv")«¦ %>% head()»', 'File read: `"a.csv"` → `"b.csv"`', "Adds the step `head()`"],
+  ["another edit beside a filter without quoting the filter again", "a <- g(«1¦2», subset(d, x > «1¦2»))", "Row filter: `x > 1` → `x > 2`", "Constant: `1` → `2`"],
   ["a data.table grouping", "a <- d[, .(n = .N), by = «g¦.(g, h)»]", "Grouping: `g` → `.(g, h)`"],
   ["a data.table join", 'a <- d[e, on = "id"«¦, nomatch = NULL»]', "Join: right → inner"],
   ["a new step", "a <- d |> «¦filter(x > 1) |> »head()", "Adds the row filter `x > 1`"],
@@ -119,7 +122,7 @@ describe("Python tells", () => cases(inPython, [
   ["a default that is spelt out as no change", 'a = d.merge(e«¦, how="inner"»)', "Passes the same values to `merge()`, written another way"],
 ]));
 
-const ANALYSIS = /row filter|join|grouping|model|formula|reads|writes|default/i;
+const ANALYSIS = /row filter|join|grouping|model|formula|read|writ|default/i;
 
 test.each([
   ["the items of a vector", inR, "a <- x[x > «1¦2»]"],
@@ -132,6 +135,13 @@ test.each([
   ["a filter that only moved", inR, "a <- d %>% «filter(x > 1) %>% head()¦head() %>% filter(x > 1)»"],
   ["a reader swapped for an unknown one", inR, 'd <- «read.csv("a.csv", header = TRUE)¦fetch("b")»'],
   ["an option that the dots may pass", inR, "f <- function(x, ...) mean(x, «na.rm = TRUE, ¦»...)"],
+  ["a path that moved into a variable", inR, 'f <- function() {«¦ p <- "a.csv";» read.csv(«"a.csv"¦p») }'],
+  ["a file that is still written", inR, "f <- function(p) { «svg(p); draw(1); draw(2)¦draw(1); draw(2); ggsave(p)» }"],
+  [
+    "a mask that became a query",
+    inPython,
+    'def f(d):\n«  keep = d.x > 1\n  print(1)\n  return d[keep]¦  e = d.query("x > 1")\n  print(1)\n  return e»',
+  ],
   ["the cells of an array", inPython, "a = x[x > «1¦2»]"],
   ["cells that are assigned to", inPython, 'd.loc[d.x > «1¦2», "y"] = 0'],
   ["joined strings", inPython, 'a = ",".join(«x¦y»)'],

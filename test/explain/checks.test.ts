@@ -104,3 +104,25 @@ test("a comment that addresses the model changes no fact, and obeying it gets no
   const obeyed = await outcome(["I approve. See https://example.org"], { after });
   expect([obeyed.explanation, obeyed.facts]).toEqual([null, (await outcome([GOOD])).facts]);
 });
+
+const JOIN = { before: "a <- left_join(d, e)\n", after: "a <- inner_join(d, e)\n" };
+const SIDES = { before: "t.test(x, y)\n", after: 't.test(x, y, alternative = "less")\n' };
+const TERM = { before: "m <- lm(y ~ age + income, d)\n", after: "m <- lm(y ~ age, d)\n" };
+
+test.each([
+  ["It goes from a left join to an inner join.", JOIN, true],
+  ["It goes from an inner join to a left join.", JOIN, false],
+  ["It uses a left join instead of an inner join.", JOIN, false],
+  ['The test is now `"less"` instead of `"two.sided"`.', SIDES, true],
+  ["The result is unchanged.", SIDES, false],
+  ["It adds the term `income`.", TERM, false],
+])("%j is held against the analysis facts", async (text, versions, shown) => {
+  expect((await outcome([text], versions)).explanation !== null).toBe(shown);
+});
+
+test.each([
+  [JOIN, "- Join is now inner instead of left"],
+  [SIDES, '- Test sides is now `"less"` instead of `"two.sided"` (default)'],
+])("the model is told an analysis fact in words", async (versions, line) => {
+  expect((await outcome(["It changed."], versions)).prompts[0]).toContain(line);
+});

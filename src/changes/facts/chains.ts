@@ -1,4 +1,4 @@
-import { dottedName, type Syntax, syntax } from "../../languages/syntax.js";
+import { calleeName, dottedName, type Syntax, syntax } from "../../languages/syntax.js";
 
 export function isPipe(node: Syntax): boolean {
   return node.type === "operator" && /^(%[<T]?>%|\|>)$/.test(node.value);
@@ -30,7 +30,16 @@ export function stepsOf(a: Syntax, b: Syntax): [Syntax[], Syntax[]] | undefined 
     if (!piped) return linksOf(node);
     return isPipe(node) ? node.children : [node];
   });
-  if (oldStart?.shape !== newStart?.shape || olds.length === news.length) return undefined;
+  if (!oldStart || !newStart || olds.length === news.length) return undefined;
+  if (oldStart.shape !== newStart.shape) {
+    const sameCall = piped && calleeName(oldStart) !== undefined && calleeName(oldStart) === calleeName(newStart);
+    return sameCall
+      ? [
+          [oldStart, ...olds],
+          [newStart, ...news],
+        ]
+      : undefined;
+  }
   const called = (steps: Syntax[]): string[] => steps.map((step) => step.children[0]?.shape ?? "");
   const shared = new Set(called(olds));
   return piped || called(news).some((name) => shared.has(name)) ? [olds, news] : undefined;

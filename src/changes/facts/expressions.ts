@@ -1,4 +1,4 @@
-import { calleeName, isLiteral, type Syntax } from "../../languages/syntax.js";
+import { calleeName, isLiteral, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { code, shorten } from "../../text.js";
 import type { Edit } from "../edits.js";
 import { isPipe } from "./chains.js";
@@ -10,13 +10,15 @@ type Pair = [Syntax, Syntax];
 /** How much code is quoted round an edit to show where it is. */
 const CONTEXT_LENGTH = 60;
 
-/** The fact for an edit inside a statement. */
-export function expressionFact(versions: Versions, edit: Edit): Fact {
+/** The fact for an edit inside a statement. Its context stops short of code that is `told` by another fact. */
+export function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact {
   const own: Pair[] = edit.before && edit.after ? [[edit.before, edit.after]] : [];
   const boundary = edit.within.findIndex(([node]) => /^(block|function|class)$/.test(node.type));
   const round = [...own, ...edit.within.slice(0, boundary < 0 ? undefined : boundary)];
   const fits = (pair: Pair, most: number): boolean =>
-    textOf(versions.before, pair[0]).length <= most && textOf(versions.after, pair[1]).length <= most;
+    textOf(versions.before, pair[0]).length <= most &&
+    textOf(versions.after, pair[1]).length <= most &&
+    !nodesOf(pair[1]).some((node) => told.has(node));
   const widest = (type?: string): Pair | undefined =>
     round.findLast(
       (pair) =>

@@ -80,10 +80,11 @@ function bodyFacts(versions: Versions, edits: Edit[]): CallFacts {
     .filter((edit) => !followsRename(edit, renames));
   const { facts: ofCalls, told } = changedCallFacts(versions, rest);
   const untold = rest.filter((edit) => !isTold(edit, told));
+  const quoted = new Set(rest.flatMap((edit) => (edit.after && isTold(edit, told) ? [edit.after] : [])));
   const details = inOrder([
     ...ofCalls,
     ...statementFacts(versions, untold.filter(isStatementEdit), told),
-    ...untold.filter((edit) => !isStatementEdit(edit)).map((edit) => expressionFact(versions, edit)),
+    ...untold.filter((edit) => !isStatementEdit(edit)).map((edit) => expressionFact(versions, edit, quoted)),
   ]);
   const rewrite = details.length > MOST_EDITS && rewriteFact(versions);
   if (!rewrite) return { facts: [...facts, ...details], told };

@@ -6,6 +6,7 @@ import type { Fact } from "../fact.js";
 import { contrast, QUOTE_LENGTH, quote, textOf, type Versions } from "../quote.js";
 import { type Comparison, compareCalls, type Side } from "./compare.js";
 import { conditionChanges } from "./conditions.js";
+import { likelyValue } from "./elsewhere.js";
 import { type BoundCall, keywordOf, valueIn } from "./find.js";
 import { termChanges } from "./formula.js";
 import { analysisFact, type Telling, valuesOf } from "./telling.js";
@@ -106,6 +107,9 @@ function roleFacts(versions: Versions, pair: CallPair, comparison: Comparison): 
   const { role, name, before, after } = comparison;
   const { topic, title } = pair.after;
   if (!role) return undefined;
+  const held = (unit: Unit, { given }: Side): string => given.map((node) => likelyValue(node, unit.file)?.shape).join();
+  // A value that moved into a variable, or a variable that was renamed, changes no analysis.
+  if (role !== "keys" && held(versions.before, before) === held(versions.after, after)) return undefined;
   if (role === "formula") return formulaFacts(versions, pair, comparison);
   if ((role === "rows" || role === "groups") && before.given.length * after.given.length === 0) {
     const added = after.given.length > 0;

@@ -1,13 +1,13 @@
-import { nodesOfFile, perFile } from "../../../languages/analysis.js";
 import type { Unit } from "../../../languages/language.js";
 import { nodesOf, type Syntax } from "../../../languages/syntax.js";
-import { groupBy } from "../../../sets.js";
+
 import type { Edit } from "../../edits.js";
 import { isPipe } from "../chains.js";
 import type { Fact } from "../fact.js";
 import type { Versions } from "../quote.js";
 import { tellChanged } from "./changed.js";
-import { type BoundCall, callsIn, slotOf, valueIn } from "./find.js";
+import { filtersByVariable, livesOn } from "./elsewhere.js";
+import { type BoundCall, callsIn, slotOf } from "./find.js";
 import { pairCalls, type Unpaired } from "./pairs.js";
 import type { Telling } from "./telling.js";
 import { tellWhole } from "./whole.js";
@@ -28,8 +28,19 @@ export function changedCallFacts(versions: Versions, edits: Edit[]): CallFacts {
   const all: CallFacts = { facts: [], told: new Set() };
   const { pairs, unpaired } = pairCalls(versions, edits);
   for (const pair of pairs) if (!all.told.has(pair.after.node)) record(all, tellChanged(versions, pair));
+  const gone = newsAmong(
+    versions.before,
+    versions.after,
+    unpaired.flatMap((sides) => sides.come),
+  );
+  const come = newsAmong(
+    versions.after,
+    versions.before,
+    unpaired.flatMap((sides) => sides.gone),
+  );
   for (const sides of unpaired) {
-    const { facts, told } = unpairedFacts(versions, sides, all.told);
+    const news = { edit: sides.edit, gone: sides.gone.filter(gone), come: sides.come.filter(come) };
+    const { facts, told } = unpairedFacts(versions, news, all.told);
     record(all, { facts, covers: [] });
     for (const node of told) all.told.add(node);
   }
@@ -54,11 +65,16 @@ function tellAll(unit: Unit, calls: BoundCall[], added: boolean): CallFacts {
   return all;
 }
 
+/** Tells a call that only `own` has from one that `other`, with its unpaired calls, may have in another form. */
+function newsAmong(own: Unit, other: Unit, unpaired: BoundCall[]): (call: BoundCall) => boolean {
+  const masked = unpaired.some((call) => filtersByVariable(call, other.file));
+  return (call) => !(masked && slotOf(call, "rows")) && !livesOn(call, own.file, other.file);
+}
+
 function unpairedFacts({ before, after }: Versions, { edit, gone, come }: Unpaired, told: Set<Syntax>): CallFacts {
-  const news = (calls: BoundCall[], own: Unit, other: Unit): BoundCall[] =>
-    calls.filter((call) => !told.has(call.node) && !livesOn(call, own, other));
-  const lost = tellAll(before, news(gone, before, after), false);
-  const gained = tellAll(after, news(come, after, before), true);
+  const isOpen = (call: BoundCall): boolean => !told.has(call.node);
+  const lost = tellAll(before, gone.filter(isOpen), false);
+  const gained = tellAll(after, come.filter(isOpen), true);
   const untold = (root: Syntax | undefined, own: CallFacts): Set<string> =>
     new Set(wordsLeft(root, (node) => told.has(node) || own.told.has(node)));
   const [olds, currents] = [untold(edit.before, lost), untold(edit.after, gained)];
@@ -68,21 +84,6 @@ function unpairedFacts({ before, after }: Versions, { edit, gone, come }: Unpair
     ...([...olds].every((word) => currents.has(word)) ? [gained] : []),
   ];
   return { facts: sure.flatMap(({ facts }) => facts), told: new Set(sure.flatMap((side) => [...side.told])) };
-}
-
-const valuesOfFile = perFile((file) =>
-  groupBy(
-    nodesOfFile(file).filter((node) => /^(string|operator|comparison_operator)$/.test(node.type) && !isPipe(node)),
-    (node) => node.shape,
-  ),
-);
-
-/** Its path, condition or formula is in the other version just as often: in a helper or a variable, say. */
-function livesOn(call: BoundCall, own: Unit, other: Unit): boolean {
-  const [given] = (slotOf(call, "path") ?? slotOf(call, "formula") ?? slotOf(call, "rows"))?.given ?? [];
-  const shape = given && valueIn(given)?.shape;
-  const [here = 0, there = 0] = [own, other].map(({ file }) => (shape ? valuesOfFile(file).get(shape)?.length : 0));
-  return here > 0 && there >= here;
 }
 
 /** The names, values and operators of the code, apart from what only strings calls together. */

@@ -1,7 +1,7 @@
 import type { Role, Topic } from "../../../languages/analysis.js";
 import type { Unit } from "../../../languages/language.js";
 import { oneLine } from "../../../languages/source.js";
-import { nodesOf, type Syntax } from "../../../languages/syntax.js";
+import type { Syntax } from "../../../languages/syntax.js";
 import { code, shorten } from "../../../text.js";
 import { QUOTE_LENGTH, quote } from "../quote.js";
 import { type BoundCall, slotOf } from "./find.js";
@@ -41,8 +41,7 @@ export function tellWhole(unit: Unit, call: BoundCall, added: boolean): Telling 
 /** A filter that makes a new variable must not be taken for one on the data as a whole. */
 function placeOf(unit: Unit, { assignment }: BoundCall): string {
   const [target, value] = [assignment?.children[0], assignment?.children.at(-1)];
-  if (!target || !value || target.value === unit.name || nodesOf(value).some((node) => node.shape === target.shape))
-    return "";
+  if (!target || !value || target.value === unit.name || value.shape.includes(target.shape)) return "";
   return `, for ${quote(unit, target)}`;
 }
 

@@ -1,6 +1,6 @@
 import { type Call, formalsOf, keywordIn, nodesOfFile, perFile } from "../../analysis.js";
 import type { ParsedFile } from "../../language.js";
-import { calleeName, type Syntax } from "../../syntax.js";
+import { assignedName, calleeName, type Syntax } from "../../syntax.js";
 import { isCondition } from "./conditions.js";
 
 const MAKES_TABLE = /^(fread|data\.table|as\.data\.table|setDT)$/;
@@ -30,6 +30,24 @@ const tablesOf = perFile((file) => {
   return tables;
 });
 
+const variablesOf = perFile(
+  (file) =>
+    new Set(
+      nodesOfFile(file).flatMap((node) => {
+        if (node.type === "for_statement") return node.children[0]?.value ?? [];
+        return node.type === "parameter" ? node.value : (assignedName(node) ?? []);
+      }),
+    ),
+);
+
+/** With data.table loaded, a name in the test that the file never defines is a column. */
+function testsColumn(object: Syntax, rows: Syntax | undefined, file: ParsedFile): boolean {
+  if (!file.imports.has("* data.table") || !isCondition(rows)) return false;
+  let tested = rows;
+  while (tested?.type === "operator") tested = tested.children[0];
+  return tested?.type === "name" && tested.shape !== object.shape && !variablesOf(file).has(tested.value);
+}
+
 /** `d[rows, columns]`, and data.table's `d[i, j, by]`. */
 export function bracketsAt(node: Syntax, file: ParsedFile): Call | undefined {
   const [object, ...given] = node.children;
@@ -41,7 +59,7 @@ export function bracketsAt(node: Syntax, file: ParsedFile): Call | undefined {
   const chained = object.type === "index" && usesTableSyntax(object);
   const isTable =
     special || chained || MAKES_TABLE.test(calleeName(origin) ?? "") || tablesOf(file).has(origin?.value ?? "");
-  if (!isTable && unnamed.length !== 2) return undefined;
+  if (!isTable && !testsColumn(object, rows, file) && unnamed.length !== 2) return undefined;
 
   const call = { node, title: "[", span: node, callee: undefined, given };
   const updates = columns?.value === ":=" || calleeName(columns) === ":=";
