@@ -22,25 +22,22 @@ function linksOf(node: Syntax): Syntax[] {
   return [rest, ...steps.reverse()];
 }
 
-/** The steps of two versions of a chain that start alike and differ in length, which nesting would hide. */
+/** The steps of two versions of a chain in which steps came, went or shifted, which nesting would hide. */
 export function stepsOf(a: Syntax, b: Syntax): [Syntax[], Syntax[]] | undefined {
-  if (isPipe(a) && isPipe(b)) return undefined;
-  const piped = isPipe(a) || isPipe(b);
-  const [[oldStart, ...olds] = [], [newStart, ...news] = []] = [a, b].map((node) => {
-    if (!piped) return linksOf(node);
-    return isPipe(node) ? node.children : [node];
-  });
-  if (!oldStart || !newStart || olds.length === news.length) return undefined;
-  if (oldStart.shape !== newStart.shape) {
-    const sameCall = piped && calleeName(oldStart) !== undefined && calleeName(oldStart) === calleeName(newStart);
-    return sameCall
-      ? [
-          [oldStart, ...olds],
-          [newStart, ...news],
-        ]
-      : undefined;
-  }
-  const called = (steps: Syntax[]): string[] => steps.map((step) => step.children[0]?.shape ?? "");
-  const shared = new Set(called(olds));
-  return piped || called(news).some((name) => shared.has(name)) ? [olds, news] : undefined;
+  if (isPipe(a) || isPipe(b)) return isPipe(a) && isPipe(b) ? undefined : pipedSteps(a, b);
+  const [olds, news] = [linksOf(a), linksOf(b)];
+  const called = (links: Syntax[]): (string | undefined)[] => links.slice(1).map((step) => step.children[0]?.shape);
+  const [oldNames, newNames] = [called(olds), called(news)];
+  const shifted = olds.length !== news.length || newNames.filter((name, index) => name !== oldNames[index]).length > 1;
+  const known = new Set(oldNames);
+  const shared = newNames.filter((name) => known.has(name)).length;
+  return shifted && shared >= (olds[0]?.shape === news[0]?.shape ? 1 : 2) ? [olds, news] : undefined;
+}
+
+/** One version is a pipeline, and the other only what it starts with. */
+function pipedSteps(a: Syntax, b: Syntax): [Syntax[], Syntax[]] | undefined {
+  const [olds, news] = [isPipe(a) ? a.children : [a], isPipe(b) ? b.children : [b]];
+  const [old, current] = [olds[0], news[0]];
+  const sameCall = calleeName(old) !== undefined && calleeName(old) === calleeName(current);
+  return sameCall || old?.shape === current?.shape ? [olds, news] : undefined;
 }

@@ -1,7 +1,7 @@
 import { calleeName, isLiteral, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { code, shorten } from "../../text.js";
 import type { Edit } from "../edits.js";
-import { isPipe } from "./chains.js";
+import { isPipe, stepsOf } from "./chains.js";
 import type { Fact, FactKind } from "./fact.js";
 import { arrow, QUOTE_LENGTH, quote, textOf, type Versions } from "./quote.js";
 
@@ -13,7 +13,7 @@ const CONTEXT_LENGTH = 60;
 /** The fact for an edit inside a statement. Its context stops short of code that is `told` by another fact. */
 export function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact {
   const own: Pair[] = edit.before && edit.after ? [[edit.before, edit.after]] : [];
-  const boundary = edit.within.findIndex(([node]) => /^(block|function|class)$/.test(node.type));
+  const boundary = edit.within.findIndex(([a, b]) => /^(block|function|class)$/.test(a.type) || stepsOf(a, b));
   const round = [...own, ...edit.within.slice(0, boundary < 0 ? undefined : boundary)];
   const fits = (pair: Pair, most: number): boolean =>
     textOf(versions.before, pair[0]).length <= most &&
@@ -40,7 +40,8 @@ export function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>
   const error = round[raise - 1];
   if (error) return fact("error", "Error raised", error);
 
-  if (edit.step && pair) return fact("step", "Step", pair);
+  if (edit.step && pair?.every((node) => node.type === "call" || node.type === "index"))
+    return fact("step", "Step", pair);
   if (!pair) {
     // A formula or a sum shows a new term well enough by itself.
     return membershipFact(versions, edit, widest(round[0]?.[1].type === "operator" ? "operator" : undefined));

@@ -1,11 +1,11 @@
 import type { Role, Topic } from "../../../languages/analysis.js";
 import type { Unit } from "../../../languages/language.js";
-import { isLiteral, nodesOf, type Syntax } from "../../../languages/syntax.js";
+import { calleeName, isLiteral, nodesOf, type Syntax } from "../../../languages/syntax.js";
 import { code } from "../../../text.js";
 import type { Fact } from "../fact.js";
 import { contrast, QUOTE_LENGTH, quote, textOf, type Versions } from "../quote.js";
 import { type Comparison, compareCalls, type Side } from "./compare.js";
-import { conditionChanges } from "./conditions.js";
+import { conditionChanges, sameConditions } from "./conditions.js";
 import { likelyValue } from "./elsewhere.js";
 import { type BoundCall, keywordOf, valueIn } from "./find.js";
 import { termChanges } from "./formula.js";
@@ -105,11 +105,17 @@ function tellOrder({ after }: CallPair, comparisons: Comparison[]): Telling {
 
 function roleFacts(versions: Versions, pair: CallPair, comparison: Comparison): Fact[] | undefined {
   const { role, name, before, after } = comparison;
-  const { topic, title } = pair.after;
+  const { topic, title } = after.given.length > 0 ? pair.after : pair.before;
   if (!role) return undefined;
   const held = (unit: Unit, { given }: Side): string => given.map((node) => likelyValue(node, unit.file)?.shape).join();
   // A value that moved into a variable, or a variable that was renamed, changes no analysis.
   if (role !== "keys" && held(versions.before, before) === held(versions.after, after)) return undefined;
+  const isSelection = ({ given: [given] }: Side): boolean =>
+    /^(call|index)$/.test((given && valueIn(given)?.type) ?? "");
+  // The edit inside it says more.
+  if (role === "sample" && !pair.replaced && isSelection(before) && isSelection(after)) return undefined;
+  if (role === "rows" && sameConditions(comparison))
+    return [{ kind: "spelling", text: "Row filter has the same conditions, written another way" }];
   if (role === "formula") return formulaFacts(versions, pair, comparison);
   if ((role === "rows" || role === "groups") && before.given.length * after.given.length === 0) {
     const added = after.given.length > 0;
@@ -131,7 +137,9 @@ function roleFacts(versions: Versions, pair: CallPair, comparison: Comparison): 
 
 function formulaFacts(versions: Versions, { after: call }: CallPair, comparison: Comparison): Fact[] | undefined {
   const formulaIn = (unit: Unit, { given: [given] }: Side): string => {
-    const value = given && valueIn(given);
+    const written = given && valueIn(given);
+    const wrapped = /formula$/.test(calleeName(written) ?? "") ? written?.children[1] : undefined;
+    const value = wrapped ? valueIn(wrapped) : written;
     if (value?.type === "string") return value.value;
     return value?.value === "~" ? textOf(unit, value) : "";
   };
@@ -142,8 +150,10 @@ function formulaFacts(versions: Versions, { after: call }: CallPair, comparison:
   return call.topic === "model" ? [analysisFact(`Model formula: ${transition(versions, comparison)}`)] : undefined;
 }
 
-function plainFacts(versions: Versions, { after: call, replaced }: CallPair, comparison: Comparison): Fact[] {
+function plainFacts(versions: Versions, pair: CallPair, comparison: Comparison): Fact[] {
   const { name, declared, before, after } = comparison;
+  const { replaced } = pair;
+  const call = after.given.length > 0 ? pair.after : pair.before;
   const sides = [before, after];
   const title = code(call.title);
   const [only, ...more] = [...before.given, ...after.given];
@@ -154,8 +164,8 @@ function plainFacts(versions: Versions, { after: call, replaced }: CallPair, com
   }
   const values = [only, ...more].flatMap((given) => valueIn(given) ?? []);
   const simple = (value: Syntax): boolean => isLiteral(value) || nodesOf(value).length === 1;
-  const isInput = comparison.role === "data" || name === "...";
-  if (isInput || (more.length > 0 && !replaced && !values.every(simple))) return [];
+
+  if (name.startsWith(".") || (more.length > 0 && !replaced && !values.every(simple))) return [];
   const kind = values.every(isLiteral) ? "constant" : "argument";
   return [{ kind, text: `${code(name)} in ${title}: ${transition(versions, comparison)}` }];
 }

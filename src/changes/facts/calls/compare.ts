@@ -51,7 +51,8 @@ function meaningOf({ given, fallback }: Side, slot: Slot | undefined): string | 
   // `by.x = "id"` and `by.y = "id"` share a slot.
   const sided = /^(keys|how)$/.test(slot.role ?? "") && !/^(by|on)$/.test(slot.formal?.name ?? "");
   const named = (node: Syntax): boolean => sided || (slot.role === "groups" && keywordOf(node) === "level");
-  return given.map((node) => (named(node) ? keywordOf(node) : "") + spelling(valueIn(node))).join();
+  const values = given.map((node) => (named(node) ? keywordOf(node) : "") + spelling(valueIn(node)));
+  return (sided ? values.sort() : values).join();
 }
 
 /** A simple value is spelt as the tables spell defaults. */

@@ -12,6 +12,16 @@ function partsOf(given: Syntax[]): Syntax[] {
     .flatMap((value) => (value.type === "operator" && value.value === "&" ? value.children : [value]));
 }
 
+export function sameConditions({ before, after }: Comparison): boolean {
+  const [olds, news] = [before, after].map(({ given }) =>
+    partsOf(given)
+      .map(({ shape }) => shape)
+      .sort()
+      .join(),
+  );
+  return olds === news;
+}
+
 /** For a filter too long to quote whole: only the conditions that differ. Empty if none stayed. */
 export function conditionChanges(versions: Versions, { before, after }: Comparison): string[] {
   const [olds, news] = [partsOf(before.given), partsOf(after.given)];

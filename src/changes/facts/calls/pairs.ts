@@ -1,7 +1,7 @@
 import { nodesOf, type Syntax } from "../../../languages/syntax.js";
 import { groupBy } from "../../../sets.js";
 import type { Edit } from "../../edits.js";
-import { stepsOf } from "../chains.js";
+import { isPipe, stepsOf } from "../chains.js";
 import type { Versions } from "../quote.js";
 import type { CallPair } from "./changed.js";
 import { type BoundCall, callsIn, slotOf } from "./find.js";
@@ -38,28 +38,40 @@ export function pairCalls(versions: Versions, edits: Edit[]): { pairs: CallPair[
   const inside = (root: Syntax | undefined, calls: typeof olds): BoundCall[] =>
     root ? nodesOf(root).flatMap((node) => calls?.get(placeOf(node)) ?? []) : [];
   const loose = edits.map((edit) => ({ edit, gone: inside(edit.before, olds), come: inside(edit.after, news) }));
-  const moved = movedCalls(loose);
+  const taken = movedCalls(loose);
 
   const pairs = new Map<BoundCall, CallPair>();
-  const unpaired = loose.map(({ edit, ...sides }): Unpaired => {
-    for (const [a, b] of edit.within.toReversed()) {
-      // The last steps of two such chains need not be versions of each other.
-      if (stepsOf(a, b)) continue;
-      const [before, after] = [olds?.get(placeOf(a)), news?.get(placeOf(b))];
-      if (before && after && comparable(before, after)) pairs.set(before, { before, after, replaced: false });
+  for (const [a, b] of edits.flatMap(({ within }) => within.toReversed())) {
+    const [before, after] = [olds?.get(placeOf(a)), news?.get(placeOf(b))];
+    // The last steps of two chains that are compared step by step need not be versions of each other.
+    if (before && after && !pairs.has(before) && comparable(before, after) && !stepsOf(a, b))
+      pairs.set(before, { before, after, replaced: false });
+  }
+  const open = (calls: BoundCall[]): BoundCall[] => calls.filter((call) => !taken.has(call));
+  const pairAmong = (neighbours: Unpaired[]): void => {
+    const [gone, come] = [open(neighbours.flatMap(({ gone }) => gone)), open(neighbours.flatMap(({ come }) => come))];
+    for (const pair of replacements(gone, come)) {
+      pairs.set(pair.before, pair);
+      taken.add(pair.before).add(pair.after);
     }
-    const [gone, come] = [sides.gone.filter((call) => !moved.has(call)), sides.come.filter((call) => !moved.has(call))];
-    const [left, right] = [groupBy(gone, topicOf), groupBy(come, topicOf)];
-    const taken = new Set<BoundCall>();
-    for (const [topic, [before, ...others]] of left) {
-      const [after, ...rivals] = right.get(topic) ?? [];
-      if (!topic || !before || !after || others.length + rivals.length > 0 || (before.unsure && after.unsure)) continue;
-      pairs.set(before, { before, after, replaced: true });
-      taken.add(before).add(after);
-    }
-    return { edit, gone: gone.filter((call) => !taken.has(call)), come: come.filter((call) => !taken.has(call)) };
-  });
+  };
+  for (const sides of loose) pairAmong([sides]);
+  const steps = loose.filter(({ edit }) => edit.step || (edit.within[0] && isPipe(edit.within[0][1])));
+  for (const chain of groupBy(steps, ({ edit }) => edit.within[0]?.[1]).values()) pairAmong(chain);
+  const unpaired = loose.map(({ edit, gone, come }) => ({ edit, gone: open(gone), come: open(come) }));
   return { pairs: [...pairs.values()], unpaired };
+}
+
+/** Where one call went and one with the same job came. */
+function replacements(gone: BoundCall[], come: BoundCall[]): CallPair[] {
+  const candidates = groupBy(come, topicOf);
+  return [...groupBy(gone, topicOf)].flatMap(([topic, [before, ...others]]) => {
+    const [after, ...rivals] = candidates.get(topic) ?? [];
+    const alone = others.length + rivals.length === 0;
+    return topic && before && after && alone && !(before.unsure && after.unsure)
+      ? [{ before, after, replaced: true }]
+      : [];
+  });
 }
 
 /** Calls that one edit takes away and the same or another edit brings back. */
