@@ -4,7 +4,9 @@ import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import type { Skipped } from "../sources/read.js";
 import { count } from "../text.js";
-import { brokenCalls } from "./callers.js";
+import { breakagesOf } from "./breakage/index.js";
+import { type Affected, impactsOf } from "./downstream/index.js";
+import { projectOf } from "./downstream/project.js";
 import { type Edit, editsBetween } from "./edits.js";
 import { type Fact, inOrder } from "./facts/fact.js";
 import { factsOf } from "./facts/index.js";
@@ -13,13 +15,8 @@ import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
 import { type Match, matchUnits } from "./match.js";
-import { publicCallerFinder } from "./reach.js";
 
-export interface Affected {
-  /** A public function, the variable that holds a model or a plot, or a path. */
-  name: string;
-  kind: "function" | "model" | "figure" | "file";
-}
+export type { Affected };
 
 export interface UnitChange extends Match {
   edits: Edit[];
@@ -48,7 +45,12 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   );
 
   const code = matches.filter((match) => !isTest(match));
-  const breakages = await brokenCalls(matches, head, classifier);
+  const project = projectOf(
+    head,
+    classifier,
+    pairs.flatMap(({ after }) => after ?? []),
+  );
+  const breakages = await breakagesOf(matches, pairs, { base: projectOf(base, classifier, []), head: project });
   const hazards = await hazardsOf(code, head);
   const renames = new Map(
     code.flatMap(({ before, after }) =>
@@ -60,7 +62,6 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   const removed = code.flatMap(({ status, unit }) =>
     status === "removed" && unit.form !== "statements" && unit.file.language.isPublic(unit) ? [unit] : [],
   );
-  const publicCallersOf = publicCallerFinder();
   const changes = matches.map((match): UnitChange => {
     const { status, before, after } = match;
     const edits = status === "modified" && before && after ? editsBetween(before.syntax, after.syntax) : [];
@@ -74,12 +75,14 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
       changedLines: changedLinesOf(match, edits),
       chore: broken ? undefined : choreOf(match, edits, renames),
       isTest: isTest(match),
-      downstream:
-        status === "modified" && !isTest(match)
-          ? publicCallersOf(match.unit).map((name) => ({ name, kind: "function" }))
-          : [],
+      downstream: [],
     };
   });
+  const telling = changes.filter((change) => !change.isTest && !change.chore && change.status !== "cosmetic");
+  for (const [change, { downstream, facts }] of await impactsOf(telling, pairs, project, { base, head })) {
+    change.downstream = downstream;
+    change.facts = inOrder([...change.facts, ...facts]);
+  }
   return { changes, skipped, warnings };
 }
 

@@ -45,10 +45,14 @@ export function reaches(site: CallSite, target: Unit): boolean {
   return wanted !== "" && [".", "src", folder].some(leadsTo);
 }
 
+export function hasPlainSignature(unit: Unit): boolean {
+  return childrenOfType(unit.syntax, "decorator").every((decorator) => TRANSPARENT.test(decoratorName(decorator)));
+}
+
 export function bind(site: CallSite, target: Unit): Binding | undefined {
   const decorators = childrenOfType(target.syntax, "decorator").map(decoratorName);
   const given = childrenOfType(site.call, "argument").map((argument) => argument.value);
-  if (!decorators.every((name) => TRANSPARENT.test(name)) || given.some((name) => name.startsWith("*"))) {
+  if (!hasPlainSignature(target) || given.some((name) => name.startsWith("*"))) {
     return undefined;
   }
   const all = parametersOf(target.syntax);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { code, count, list } from "../../text.js";
+import { oncePerFile } from "../flow.js";
 import type { Binding, CallSite, ParsedFile, Unit } from "../language.js";
 import { assignedName, calleeName, childrenOfType, dottedName, nodesOf, parametersOf } from "../syntax.js";
 import { isPipe } from "./normalise.js";
@@ -30,12 +31,14 @@ export function sees(file: ParsedFile, { file: { path } }: Unit): boolean {
   if (file.path === path) return true;
   const root = path.match(/^(.*\/)?R\/[^/]+$/);
   if (root && ["R/", "tests/"].some((folder) => file.path.startsWith((root[1] ?? "") + folder))) return true;
-  return file.units
-    .flatMap((unit) => nodesOf(unit.syntax))
-    .filter((node) => calleeName(node) === "source")
-    .flatMap((call) => nodesOf(call))
-    .some((node) => node.type === "string" && posix.basename(node.value) === posix.basename(path));
+  return sourcedBy(file).has(posix.basename(path));
 }
+
+const sourcedBy = oncePerFile((file) => {
+  const calls = file.units.flatMap((unit) => nodesOf(unit.syntax)).filter((node) => calleeName(node) === "source");
+  const strings = calls.flatMap((call) => nodesOf(call)).filter((node) => node.type === "string");
+  return new Set(strings.map((node) => posix.basename(node.value)));
+});
 
 /** R matches exact names, then partial ones before the dots, then positions. */
 export function bind(site: CallSite, target: Unit): Binding | undefined {

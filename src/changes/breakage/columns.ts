@@ -1,0 +1,93 @@
+import { flatten, type Loss, type Step, type Table, type Tables } from "../../languages/flow.js";
+import type { ParsedFile } from "../../languages/language.js";
+import { calleeName, type Syntax } from "../../languages/syntax.js";
+import { groupBy } from "../../sets.js";
+import { code } from "../../text.js";
+import { graphOf } from "../downstream/graph.js";
+import type { Breakage } from "./breakage.js";
+
+interface Missing {
+  column: string;
+  node: Syntax;
+  loss: Loss;
+}
+
+/** The columns that `after` uses when they are gone, and `before` did not. */
+export function lostColumns(before: ParsedFile | undefined, after: ParsedFile): Breakage[] {
+  const missing = missingIn(after);
+  const known = new Set(before && missing.length > 0 ? missingIn(before).map(({ column }) => column) : []);
+  const fresh = missing.filter(({ column }) => !known.has(column));
+  return [...groupBy(fresh, textOf)].map(([text, uses]) => ({
+    text,
+    spots: uses.map(({ node }) => ({ file: after, node })),
+    causes: uses.map(({ loss }) => ({ file: after, node: loss.node })),
+  }));
+}
+
+function textOf({ column, loss }: Missing): string {
+  const verb = calleeName(loss.node);
+  const fate = loss.renamedTo
+    ? `it is renamed to ${code(loss.renamedTo)}`
+    : verb
+      ? `${code(`${verb}()`)} drops it`
+      : "it is dropped";
+  return `Column ${code(column)} is used after ${fate}`;
+}
+
+function missingIn(file: ParsedFile): Missing[] {
+  const graph = graphOf(file);
+  const variables = new Set(graph.steps.flatMap(({ step }) => [...step.binds, ...step.updates]));
+  const isOpen = graph.includes.length > 0 || graph.steps.some(({ step }) => step.opaque);
+  const unparsed = file.chunks.filter(({ errorLine, runs }) => errorLine && runs);
+  const gaps = unparsed.map(({ startLine }) => file.source.lineStarts[startLine - 1] ?? 0);
+  const missing: Missing[] = [];
+  const known = new Map<string, Table>();
+  const tables: Tables = {
+    file,
+    get: (name) => known.get(name) ?? {},
+    mayBeVariable: (name) => variables.has(name) || graph.escaping.has(name),
+    use({ gone, only }, column, node) {
+      // Where the file takes in names that it does not spell, a name that was never a column may be one of those.
+      const unlisted = only && !only.columns.has(column) && !(node.type === "name" && (isOpen || unparsed.length > 0));
+      const loss = gone?.get(column) ?? (unlisted ? { node: only.node } : undefined);
+      if (loss) missing.push({ column, node, loss });
+    },
+  };
+
+  function forget(steps: Step[]): void {
+    for (const step of steps) {
+      if (step.opaque || step.include) known.clear();
+      for (const name of [...step.binds, ...step.updates]) known.delete(name);
+    }
+  }
+
+  function walk(steps: Step[], isTop: boolean): void {
+    for (const step of steps) {
+      for (; isTop && (gaps[0] ?? Number.POSITIVE_INFINITY) < step.node.start; gaps.shift()) known.clear();
+      const isPlain = !step.control && step.routines.length === 0;
+      const results = isPlain ? file.language.flow.tablesAfter(step.node, tables) : [];
+      forget([step]);
+      for (const [name, table] of results) if (!graph.escaping.has(name)) known.set(name, table);
+      if (step.control === "always") for (const body of step.bodies) walk(body, false);
+      else if (step.control) passOver(step);
+    }
+  }
+
+  /** A branch may test for the column, so only a loop's own uses count, and what either changes is unknown after it. */
+  function passOver(step: Step): void {
+    const inner = flatten(step.bodies.flat());
+    forget(inner);
+    const reported = missing.length;
+    for (const body of step.bodies) walk(body, false);
+    if (step.control !== "loop") missing.length = reported;
+    forget(inner);
+  }
+
+  const owners = graph.steps.filter(({ step }) => step.routines.length > 0);
+  walk(graph.body, true);
+  for (const { body } of owners.flatMap(({ step }) => step.routines)) {
+    known.clear();
+    walk(body, false);
+  }
+  return missing;
+}

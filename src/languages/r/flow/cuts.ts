@@ -1,0 +1,84 @@
+import { code } from "../../../text.js";
+import { argumentsOf, type Cut, oncePerFile } from "../../flow.js";
+import type { ParsedFile } from "../../language.js";
+import { lineAt } from "../../source.js";
+import { assignedName, calleeName, nodesOf, type Syntax } from "../../syntax.js";
+import { isPipe } from "../normalise.js";
+import { isBuiltIn, JOINS, ownFunctions, VERBS } from "./names.js";
+import { isLayer, isSum, linksOf } from "./pipes.js";
+
+const nodesIn = oncePerFile((file) =>
+  file.chunks.flatMap((chunk) => (chunk.runs ? chunk.statements : [])).flatMap((statement) => nodesOf(statement)),
+);
+
+/** The names that the file sets, or treats as a table: `x$a`, `x[1]`, `x %>% f()`. */
+const variablesIn = oncePerFile((file) => {
+  const nameIn = (node: Syntax): string | undefined => {
+    if (isPipe(node) || /^(member|index|for_statement)$/.test(node.type)) return node.children[0]?.value;
+    return node.type === "parameter" ? node.value : assignedName(node);
+  };
+  return new Set(nodesIn(file).map(nameIn));
+});
+
+export function cutsIn(file: ParsedFile, before: ParsedFile | undefined): Cut[] {
+  const joined = new Set(
+    (before ? nodesIn(before) : [])
+      .filter(isPipe)
+      .flatMap(({ children }) => children.slice(1).map((link, index) => pairOf(children[index], link))),
+  );
+  const sequences = [
+    ...file.chunks.flatMap((chunk) => (chunk.runs ? [chunk.statements] : [])),
+    ...nodesIn(file).flatMap((node) => (node.type === "block" ? [node.children] : [])),
+  ];
+  return sequences.flatMap((statements) =>
+    statements.flatMap((second, index) => {
+      const first = statements[index - 1];
+      return (first && cutBetween(first, second, file, joined)) ?? [];
+    }),
+  );
+}
+
+function pairOf(left: Syntax | undefined, right: Syntax): string {
+  return `${left && linksOf(left).at(-1)?.shape}${right.shape}`;
+}
+
+function cutBetween(first: Syntax, second: Syntax, file: ParsedFile, joined: Set<string>): Cut | undefined {
+  const value = first.type === "assign" ? first.children[1] : first;
+  const [orphan] = linksOf(second);
+  const name = calleeName(orphan);
+  if (!value || !orphan || !name) return undefined;
+  const links = linksOf(value);
+  const isOwn = ownFunctions(file).has(name);
+  if (isLayer(orphan) && !isOwn) {
+    const plots = links.some((link) => calleeName(link) === "ggplot") || (isSum(value) && links.some(isLayer));
+    const problem = `The plot is cut short: no ${code("+")} ends the line before`;
+    return plots ? { first, orphan, name, problem } : undefined;
+  }
+  const continues = /^(call|name|index|member)$/.test(links.at(-1)?.type ?? "");
+  const isCut =
+    joined.has(pairOf(value, orphan)) ||
+    (continues &&
+      VERBS.has(name) &&
+      !isOwn &&
+      lacksTable(orphan, file, indentOf(second, file) > indentOf(first, file)));
+  return isCut ? { first, orphan, name, problem: "The pipeline is cut: a pipe is missing before" } : undefined;
+}
+
+function indentOf(statement: Syntax, { source }: ParsedFile): number {
+  return source.lines[lineAt(source, statement.start) - 1]?.search(/\S/) ?? 0;
+}
+
+function lacksTable(call: Syntax, file: ParsedFile, indented: boolean): boolean {
+  const name = calleeName(call) ?? "";
+  const given = argumentsOf(call);
+  const tables = given.filter(({ keyword }) => /^(|\.?data|\.?tbl|df|x|y)$/.test(keyword));
+  if (given.some(({ value }) => value?.value === "...")) return false;
+  if (JOINS.has(name)) return tables.length < 2;
+  const first = tables[0]?.value;
+  if (name === "ggplot") return calleeName(first) === "aes" && tables.length === 1 && !tables[0]?.keyword;
+  if (!first) return indented || given.length === 0 || /^(mutate|summari[sz]e|transmute|rename)$/.test(name);
+  if (first.type === "operator") return /^([<>]=?|[=!]=|%in%|[&|!])$/.test(first.value) && name === "filter";
+  // A name that the file never sets may be a package's data, so the layout must show the intent.
+  const column = first.type === "name" && !variablesIn(file).has(first.value) && !isBuiltIn(first.value);
+  return (column && indented) || calleeName(first) === "desc";
+}
