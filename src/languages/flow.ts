@@ -22,8 +22,8 @@ export interface FlowRules {
   tablesAfter(statement: Syntax, tables: Tables): [name: string, table: Table][];
   /** Whether the unit is one that a package offers to code outside the repository. */
   isOffered(unit: Unit, repository: Repository): Promise<boolean>;
-  /** Whether the package's own lists still have this name, which it then takes from elsewhere. */
-  isPassedOn(unit: Unit, repository: Repository): Promise<boolean>;
+  /** Whether the package now takes a name that `before` defined from another package, or from its data. */
+  isPassedOn(name: string, before: ParsedFile, repository: Repository): Promise<boolean>;
   /** The parameters of `before` that a call can no longer name. */
   refusedParameters(before: Unit, after: Unit): string[];
 }
@@ -189,9 +189,15 @@ export interface Tables {
   use(table: Table, column: string, node: Syntax): void;
 }
 
+/** Each step copies the list, so a longer one is forgotten. */
+const MOST_COLUMNS = 500;
+
 export function withColumns(table: Table, columns: string[]): Table {
   const gone = new Map([...(table.gone ?? [])].filter(([column]) => !columns.includes(column)));
-  const only = table.only && { ...table.only, columns: new Set([...table.only.columns, ...columns]) };
+  const only =
+    table.only && table.only.columns.size < MOST_COLUMNS
+      ? { ...table.only, columns: new Set([...table.only.columns, ...columns]) }
+      : undefined;
   return { ...table, gone, only };
 }
 

@@ -81,7 +81,7 @@ test("losing support for a removed class is told first, with the public function
       "u.py": "class col:\n    def a(self): pass\n    def b(self): pass\n",
       "j.py": join("    c = c.args if isinstance(c, col) else c\n"),
     },
-    { "u.py": "", "j.py": join("").replace("return 1", "return 2") },
+    { "u.py": "", "j.py": join("").replace("from u import col\n", "").replace("return 1", "return 2") },
   );
   expect(changes[0]).toMatchObject({ name: "_check", affects: ["join"] });
   expect(changes[0].facts[0].text).toBe("No longer uses `col`, which this change removes");

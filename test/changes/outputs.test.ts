@@ -50,6 +50,11 @@ test("an output is told once, however many changes feed it", async () => {
 test.each([
   ["is not committed", R("t.csv"), {}],
   ["the change does not feed", 'x <- 18\nwrite_csv(d, "t.csv")', { "t.csv": "a\n1" }],
+  [
+    "only shares its name with one in an unknown folder",
+    'write_csv(head(d, 18), file.path(out, "t.csv"))',
+    { "raw/t.csv": "a\n1" },
+  ],
   ["is only read", 'd <- read_csv("t.csv", n_max = 18)', { "t.csv": "a\n1" }],
 ])("nothing is said of a table that %s", async (_, text, files) => {
   expect(await outputFacts("a.R", text, files, {})).toEqual([]);

@@ -31,7 +31,7 @@ test("the summary opens with what breaks, and folds what was left out", async ()
   expect(summaryOf(report).split("\n\n")).toEqual([
     "**codegloss** · 1 function changed in 1 file. 1 file skipped.",
     "**What this breaks**",
-    "- `b.R` does not parse: syntax error near line 1\n- The change to `f()` breaks `g()` in `a.py`, which still passes `k`",
+    "- `b.R` does not parse: syntax error near line 1\n- The change to `f()` breaks `g()` in `a.py`, which still passes `k` (line 2)",
     "| Changed | In | What |\n|---|---|---|\n| `f()` | `a.py` | Drops parameter `k` |",
     "<details><summary>Left out</summary>",
     "- Only formatting, comments or documentation: `h()`",

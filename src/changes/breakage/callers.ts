@@ -25,7 +25,11 @@ export async function brokenCalls(matches: Match[], pairs: FilePair[], project: 
     const files = await project.mentioning([name]);
     const isGone = target.after?.name !== target.before.name;
     if (isAmbiguous(target, files)) continue;
-    if (isGone && ((await project.mayHide(name)) || (await language.flow.isPassedOn(target.before, project)))) continue;
+    if (
+      isGone &&
+      ((await project.mayHide(name)) || (await language.flow.isPassedOn(name, target.before.file, project)))
+    )
+      continue;
     const broken = callsTo(target.before, files).flatMap((site) => {
       const caller = changed.get(site.unit.id);
       const isNew = caller !== undefined && !makesCall(caller.before, site);

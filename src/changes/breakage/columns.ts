@@ -14,9 +14,13 @@ interface Missing {
 
 /** The columns that `after` uses when they are gone, and `before` did not. */
 export function lostColumns(before: ParsedFile | undefined, after: ParsedFile): Breakage[] {
-  const missing = missingIn(after);
-  const known = new Set(before && missing.length > 0 ? missingIn(before).map(({ column }) => column) : []);
-  const fresh = missing.filter(({ column }) => !known.has(column));
+  const listed = new Set<string>();
+  const missing = missingIn(after, listed);
+  const known = new Set(before && missing.length > 0 ? missingIn(before, listed).map(({ column }) => column) : []);
+  // A bare name that was never seen as a column may be a variable from another script.
+  const fresh = missing.filter(
+    ({ column, node }) => !known.has(column) && (node.type !== "name" || listed.has(column)),
+  );
   return [...groupBy(fresh, textOf)].map(([text, uses]) => ({
     text,
     spots: uses.map(({ node }) => ({ file: after, node })),
@@ -34,10 +38,11 @@ function textOf({ column, loss }: Missing): string {
   return `Column ${code(column)} is used after ${fate}`;
 }
 
-function missingIn(file: ParsedFile): Missing[] {
+/** Adds to `listed` each name that is surely a column somewhere. */
+function missingIn(file: ParsedFile, listed: Set<string>): Missing[] {
   const graph = graphOf(file);
   const variables = new Set(graph.steps.flatMap(({ step }) => [...step.binds, ...step.updates]));
-  const isOpen = graph.includes.length > 0 || graph.steps.some(({ step }) => step.opaque);
+
   const unparsed = file.chunks.filter(({ errorLine, runs }) => errorLine && runs);
   const gaps = unparsed.map(({ startLine }) => file.source.lineStarts[startLine - 1] ?? 0);
   const missing: Missing[] = [];
@@ -47,9 +52,8 @@ function missingIn(file: ParsedFile): Missing[] {
     get: (name) => known.get(name) ?? {},
     mayBeVariable: (name) => variables.has(name) || graph.escaping.has(name),
     use({ gone, only }, column, node) {
-      // Where the file takes in names that it does not spell, a name that was never a column may be one of those.
-      const unlisted = only && !only.columns.has(column) && !(node.type === "name" && (isOpen || unparsed.length > 0));
-      const loss = gone?.get(column) ?? (unlisted ? { node: only.node } : undefined);
+      if (node.type !== "name" || gone?.has(column) || only?.columns.has(column)) listed.add(column);
+      const loss = gone?.get(column) ?? (only && !only.columns.has(column) ? { node: only.node } : undefined);
       if (loss) missing.push({ column, node, loss });
     },
   };

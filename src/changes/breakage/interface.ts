@@ -55,5 +55,5 @@ async function isStillThere(
   const others = await project.mentioning([name]);
   const defines = (other: ParsedFile): boolean =>
     !project.isTest(other.path) && other.units.some((twin) => twin.name === name && twin.form !== "statements");
-  return others.some(defines) || (await project.mayHide(name)) || file.language.flow.isPassedOn(unit, project);
+  return others.some(defines) || (await project.mayHide(name)) || file.language.flow.isPassedOn(name, file, project);
 }

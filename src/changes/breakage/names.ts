@@ -9,6 +9,8 @@ import type { Scope, StepNode } from "../downstream/scope.js";
 import type { FilePair } from "../files.js";
 import type { Breakage, Spot } from "./breakage.js";
 
+const MOST_READS = 200;
+
 /** The names that a file defined and still reads, or that other files still take from it. */
 export async function lostNames(pair: Required<FilePair>, pairs: FilePair[], project: Project): Promise<Breakage[]> {
   const [old, current] = [graphOf(pair.before), graphOf(pair.after)];
@@ -23,13 +25,13 @@ export async function lostNames(pair: Required<FilePair>, pairs: FilePair[], pro
   for (const name of new Set([...unanswered.keys(), ...gone])) {
     if (pair.after.language.flow.isSupplied(name, pair.after, pair.before)) continue;
     const [spots, causes]: [Spot[], StepNode[]] = [[], []];
-    for (const use of unanswered.get(name) ?? []) {
+    for (const use of unanswered.get(name)?.slice(0, MOST_READS) ?? []) {
       const definers = [...(scopes.get(labelOf(use.node.scope)) ?? []), old.root].flatMap((scope) =>
         definersOf(name, scope),
       );
       if (definers.length === 0 || (await mayBeSet(name, use.node, pairs, project))) continue;
       spots.push({ file: pair.after, node: use.read.node });
-      causes.push(...definers.slice(0, 5));
+      causes.push(...definers.slice(0, MOST_READS));
     }
     if (gone.includes(name) && pair.before.path === pair.after.path) {
       const abroad = await readersAbroad(name, pair.after, pairs, project);
@@ -37,6 +39,8 @@ export async function lostNames(pair: Required<FilePair>, pairs: FilePair[], pro
       if (abroad.length > 0) causes.push(...definersOf(name, old.root));
     }
     if (spots.length === 0 || causes.some(isAlias)) continue;
+    const wasShared = causes.some(({ scope }) => scope === old.root);
+    if (wasShared && (await pair.after.language.flow.isPassedOn(name, pair.before, project))) continue;
     const setsAnew = ({ step }: StepNode): boolean => !step.reads.some((read) => read.name === name);
     const definedLater = definersOf(name, current.root).some(setsAnew);
     breakages.push({

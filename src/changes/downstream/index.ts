@@ -6,9 +6,9 @@ import type { Fact } from "../facts/fact.js";
 import type { FilePair } from "../files.js";
 import type { ChangedLines } from "../lines.js";
 import type { Match } from "../match.js";
-import { isTable, outputFact } from "./outputs.js";
+import { isTable, type Output, outputFact } from "./outputs.js";
 import { covers } from "./paths.js";
-import { callText, variableOf } from "./products.js";
+import { callText, resultOf, variableOf } from "./products.js";
 import type { Project } from "./project.js";
 import { publicCallersOf } from "./reach.js";
 import { startFinder } from "./starts.js";
@@ -50,7 +50,7 @@ export async function impactsOf<T extends Change>(
     addedLines.get(scope.file)?.has(lineAt(scope.file.source, step.node.start)) ?? false;
 
   const impacts = new Map<T, Impact>();
-  const tables = new Map<string, { impact: Impact; headless: boolean; rank: number }>();
+  const tables = new Map<string, { impact: Impact; output: Output; rank: number }>();
   let left = MOST.perReview;
   for (const change of changes) {
     const { status, unit } = change;
@@ -72,16 +72,17 @@ export async function impactsOf<T extends Change>(
       // Each table is told once, by the last change before it is written.
       const rank = finding.node.scope.file.path === unit.file.path ? unit.startLine : 0;
       const told = tables.get(finding.location.name);
-      if (!told || rank > told.rank) tables.set(finding.location.name, { impact, headless: finding.headless, rank });
+      if (!told || rank > told.rank) tables.set(finding.location.name, { impact, output: finding, rank });
     }
   }
-  for (const [path, { impact, headless }] of [...tables].slice(0, MOST.tables)) {
-    impact.facts.push(await outputFact(path, headless, snapshots.base, snapshots.head));
+  for (const { impact, output } of [...tables.values()].slice(0, MOST.tables)) {
+    const fact = await outputFact(output, snapshots.base, snapshots.head);
+    if (fact) impact.facts.push(fact);
   }
   return impacts;
 }
 
-/** Models first, then files, and last what has no name of its own. */
+/** The file's own models first, then figures and files, and last what has no name of its own. */
 function named(findings: Finding[], unit: Unit, starts: Start[]): Affected[] {
   const own = new Set(starts);
   const ranked = findings.flatMap((finding): (Affected & { rank: number })[] => {
@@ -93,8 +94,10 @@ function named(findings: Finding[], unit: Unit, starts: Start[]): Affected[] {
     const line = lineAt(file.source, node.step.node.start);
     // The changed statement is before the reader's eyes.
     if (own.has(node) && isHere && unit.lines.includes(line) && (!variable || variable === unit.name)) return [];
-    if (variable) return [{ name: variable, kind, rank: kind === "model" ? 0 : 3 }];
-    return owner ? [] : [{ name: isHere ? callText(node, finding.call) : file.path, kind, rank: 4 }];
+    if (variable) return [{ name: variable, kind, rank: kind === "model" && isHere ? 0 : 3 }];
+    // A bare `main()` says nothing of what it makes.
+    const isMute = !resultOf(node) && finding.call.children.length === 1;
+    return owner || isMute ? [] : [{ name: isHere ? callText(node, finding.call) : file.path, kind, rank: 4 }];
   });
   const unique = [...groupBy(ranked, ({ name }) => name).values()].flatMap(([first]) => first ?? []);
   return unique

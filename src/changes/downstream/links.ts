@@ -1,6 +1,7 @@
-import type { Call } from "../../languages/flow.js";
+import { type Call, oncePerFile } from "../../languages/flow.js";
 import type { ParsedFile } from "../../languages/language.js";
 import type { Syntax } from "../../languages/syntax.js";
+import { groupBy } from "../../sets.js";
 import { graphOf } from "./graph.js";
 import { locate } from "./paths.js";
 import type { Project } from "./project.js";
@@ -32,13 +33,20 @@ async function fileAt(path: string | undefined, like: ParsedFile, project: Proje
   return path ? (await project.filesAt(path)).find(({ language }) => language === like.language) : undefined;
 }
 
-/** Where the top level next gives the name a new value. */
-function replacedAt(file: ParsedFile, name: string, after: number): number {
-  const values = graphOf(file).root.values.get(name) ?? [];
-  const next = values.find(
-    ({ origin }) => origin?.certain && origin.step.node.start > after && origin.step.binds.includes(name),
+/** Where the top level surely gives each name a new value. */
+const replacementsIn = oncePerFile((file) => {
+  const binds = graphOf(file).root.steps.flatMap(({ step, certain }) =>
+    certain ? step.binds.map((name) => ({ name, offset: step.node.start })) : [],
   );
-  return next?.origin?.step.node.start ?? Number.POSITIVE_INFINITY;
+  return groupBy(binds, ({ name }) => name);
+});
+
+function replacedAt(file: ParsedFile, name: string, after: number): number {
+  return (
+    replacementsIn(file)
+      .get(name)
+      ?.find(({ offset }) => offset > after)?.offset ?? Number.POSITIVE_INFINITY
+  );
 }
 
 /** The steps of other files that read the value which a name takes at this offset of `home`. */

@@ -3,6 +3,14 @@ import type { Entry, Snapshot } from "../../git/snapshot.js";
 import { code, count } from "../../text.js";
 import type { Fact } from "../facts/fact.js";
 
+import type { Location } from "./paths.js";
+
+export interface Output {
+  location: Location;
+  /** It has no row of column names. */
+  headless: boolean;
+}
+
 const MOST_BYTES = 20_000_000;
 const DELIMITERS = [",", "\t", ";", "|"];
 
@@ -11,11 +19,16 @@ export function isTable(path: string): boolean {
 }
 
 /** What became of a committed table that the change feeds. It tells the table's size, and never a value in it. */
-export async function outputFact(path: string, headless: boolean, base: Snapshot, head: Snapshot): Promise<Fact> {
+export async function outputFact(
+  { location, headless }: Output,
+  base: Snapshot,
+  head: Snapshot,
+): Promise<Fact | undefined> {
+  const path = location.name;
   const [before, after] = [base.entries.get(path), head.entries.get(path)];
   const fact = (text: string): Fact => ({ kind: "output", text: `Output ${code(path)} ${text}` });
   if (before?.blob && before.blob === after?.blob)
-    return fact("is committed and did not change, so it may be out of date");
+    return location.guessed ? undefined : fact("is committed and did not change, so it may be out of date");
   const [old, current] = [await sizeOf(base, before, headless), await sizeOf(head, after, headless)];
   if (!before) return fact(current ? `is new: ${current}` : "is new");
   if (!old || !current) return fact("changed too");

@@ -7,6 +7,8 @@ export interface Location {
   /** From the repository's root if it is committed, and otherwise as the code spells it. */
   name: string;
   committed: boolean;
+  /** Its folder is unknown, so it was found by its name alone. */
+  guessed?: boolean;
   /** Where it may lie, since a script may be run from its own folder or from one above. */
   candidates: string[];
 }
@@ -16,7 +18,7 @@ export function locate(text: string, script: string, project: Project): Location
   const written = posix.normalize(text.replace(/\v[^\v]*\v/g, UNKNOWN).replaceAll("\\", "/")).replace(/\*+/g, UNKNOWN);
   if (!/[\p{L}\d]/u.test(written.replace(/\.\w+$/, "")) || /^\w{2,}:\//.test(written)) return undefined;
   if (/^([/~]|\w:)/.test(written)) return { name: written, committed: false, candidates: [written] };
-  const relative = written.replace(/^(\*\/)+(\.\.\/)*/, "");
+  const relative = written.replace(/^(\*\/)+/, "");
   const folders = posix.dirname(script).split("/");
   const above = [...folders.map((_, index) => folders.slice(0, folders.length - index).join("/")), "."];
   const candidates = [...new Set(above.map((folder) => posix.join(folder, relative)))];
@@ -25,8 +27,8 @@ export function locate(text: string, script: string, project: Project): Location
       ? []
       : project.pathsNamed(posix.basename(relative)).filter((path) => `/${path}`.endsWith(`/${relative}`));
   const committed = namesakes.length === 1 ? namesakes[0] : candidates.find(project.has);
-  if (committed) return { name: committed, committed: true, candidates: [committed] };
-  return { name: written, committed: false, candidates };
+  if (committed) return { name: committed, committed: true, guessed: relative !== written, candidates: [committed] };
+  return { name: relative, committed: false, candidates };
 }
 
 export function isSameFile(a: Location, b: Location | undefined): boolean {

@@ -27,8 +27,9 @@ export function variableOf({ step }: StepNode, kind: ResultKind): string | undef
 }
 
 /** What stands for a result that no variable holds: its call, without what it is called on. */
-export function callText({ scope }: StepNode, call: Syntax): string {
-  const given = call.children.slice(1).map((argument) => oneLine(scope.file.source, argument));
+export function callText(node: StepNode, call: Syntax): string {
+  if (!resultOf(node)) return `${calleeName(call)}(…)`;
+  const given = call.children.slice(1).map((argument) => oneLine(node.scope.file.source, argument));
   const text = given.join(", ");
   return `${calleeName(call)}(${shorten(text, CALL_LENGTH)})`;
 }

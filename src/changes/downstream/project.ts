@@ -14,7 +14,7 @@ export interface Project extends Repository {
   filesAt(path: string): Promise<ParsedFile[]>;
   /** The files that have all of these words. */
   mentioning(words: string[], where?: (path: string) => boolean): Promise<ParsedFile[]>;
-  /** Whether a file with this word may have been passed over: it does not parse, or lies past a limit. */
+  /** Whether a file with this word may have been passed over: it does not parse, or too many were parsed. */
   mayHide(word: string): Promise<boolean>;
 }
 
@@ -57,7 +57,13 @@ export function projectOf(snapshot: Snapshot, classifier: Classifier, parsed: Pa
       return [...all.keys()].filter((path) => where(path) && [first, ...rest].every((word) => has(path, word))).sort();
     const paths = holders.get(first) ?? [...all.keys()].filter((path) => has(path, first)).sort();
     holders.set(first, paths);
-    return paths.filter((path) => rest.every((word) => has(path, word)));
+    const key = [first, ...rest].join("\n");
+    if (!holders.has(key))
+      holders.set(
+        key,
+        paths.filter((path) => rest.every((word) => has(path, word))),
+      );
+    return holders.get(key) ?? [];
   }
 
   async function filesAt(path: string): Promise<ParsedFile[]> {
@@ -92,7 +98,18 @@ export function projectOf(snapshot: Snapshot, classifier: Classifier, parsed: Pa
       return found;
     },
     async mayHide(word) {
-      for (const path of await pathsWith([word])) if ((await filesAt(path)).length === 0) return true;
+      for (const path of await pathsWith([word])) {
+        const isUnread = (await filesAt(path)).length === 0;
+        if (
+          isUnread &&
+          contents
+            ?.get(path)
+            ?.toString()
+            .split(/[^\p{L}\d_]+/u)
+            .includes(word.split(".")[0] ?? word)
+        )
+          return true;
+      }
       return false;
     },
   };

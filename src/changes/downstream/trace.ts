@@ -2,7 +2,8 @@ import { type Call, isAmbient } from "../../languages/flow.js";
 import type { Syntax } from "../../languages/syntax.js";
 import { fedBy } from "./graph.js";
 import { consumersOf, functionCalled } from "./links.js";
-import { type Location, locate } from "./paths.js";
+import type { Output } from "./outputs.js";
+import { locate } from "./paths.js";
 import {
   type Bindings,
   bindingsOf,
@@ -19,7 +20,7 @@ import type { Node, Scope, StepNode } from "./scope.js";
 
 export type Finding = { node: StepNode } & (
   | { kind: ResultKind; call: Syntax }
-  | { kind: "figure" | "file"; location: Location; headless: boolean }
+  | ({ kind: "figure" | "file" } & Output)
 );
 
 /** Where a walk starts: a step, or a top-level name that no longer takes a value at some offset. */

@@ -46,7 +46,12 @@ export function cutsIn(file: ParsedFile, before: ParsedFile | undefined): Cut[] 
       const name = calleeName(orphan);
       if (!orphan || !name) return [];
       const cut = (problem: string): Cut[] => [{ first, orphan, name, problem }];
-      if (LAYER.test(name) && name !== "theme_set" && termsOf(value).some((term) => calleeName(term) === "ggplot")) {
+      if (
+        LAYER.test(name) &&
+        name !== "theme_set" &&
+        !defined.has(name) &&
+        termsOf(value).some((term) => calleeName(term) === "ggplot")
+      ) {
         return cut(`The plot is cut short: no ${code("+")} joins it to`);
       }
       if (!joined.has(keyOf(value) + keyOf(orphan))) return [];

@@ -1,7 +1,7 @@
 import type { FlowRules } from "../../flow.js";
 import { tablesAfter } from "./columns.js";
 import { cutsIn } from "./cuts.js";
-import { isBuiltIn } from "./names.js";
+import { isSupplied } from "./names.js";
 import { isOffered, refusedParameters } from "./packages.js";
 import { filesOf, mentionsOf, textOf } from "./paths.js";
 import { stepsIn } from "./steps.js";
@@ -13,7 +13,7 @@ export const flow: FlowRules = {
   filesOf,
   mentionsOf,
   namespaceOf: () => undefined,
-  isSupplied: isBuiltIn,
+  isSupplied,
   cutsIn,
   tablesAfter,
   isOffered,

@@ -1,4 +1,5 @@
 import { words } from "../../flow.js";
+import type { ParsedFile } from "../../language.js";
 
 /** Python's own names, and those that IPython, Snakemake and Spark put in scope. */
 const BUILT_IN =
@@ -12,6 +13,10 @@ const BUILT_IN =
 
 export function isBuiltIn(name: string): boolean {
   return BUILT_IN.has(name) || /^__\w+__$|(Error|Exception|Warning)$/.test(name);
+}
+
+export function isSupplied(name: string, file: ParsedFile, before: ParsedFile): boolean {
+  return isBuiltIn(name) || [...file.imports].some(([key, { member }]) => member === "*" && !before.imports.has(key));
 }
 
 /** Methods of a data frame that give a new one and leave it as it was. */

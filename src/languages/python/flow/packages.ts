@@ -13,7 +13,8 @@ export async function isOffered(unit: Unit, repository: Repository): Promise<boo
   );
   if (!path.endsWith(".py") || !language.isPublic(unit) || top === "main" || /\.__(?!init)/.test(unit.name))
     return false;
-  if (!(packaged && folder !== ".") && !/^src\/[^/]+\//.test(path)) return false;
+  const importable = /^[A-Za-z_]\w*$/.test(posix.basename(folder));
+  if (!(packaged && importable) && !/^src\/[^/]+\//.test(path)) return false;
   // A base class may offer the method in its place.
   const owner = units.find(({ name, form }) => form === "class" && name === unit.owner);
   if (owner && childrenOfType(owner.syntax, "argument").length > 0) return false;

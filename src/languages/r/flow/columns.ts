@@ -16,6 +16,7 @@ import { JOINS, ownFunctions, usesDataTable } from "./names.js";
 import { isLayer, isSum, linksOf, pipedArguments } from "./pipes.js";
 import { applyVerb, selected, stringsIn, useMasked } from "./verbs.js";
 
+const FRESH = /^(read[._](csv2?|tsv|delim|table|excel|xlsx|sav|dta|parquet)|fread|tibble|data\.frame)$/;
 /** Code under these may test for a column, expect to fail, or see other variables. */
 const GUARDED = /^(is\.null|length|try|tryCatch|expect_\w+|quote|local|with|within|test_that)$/;
 
@@ -106,7 +107,7 @@ function called(call: Syntax, piped: Table | undefined, tables: Tables): Table {
   const tableAt = (node: Syntax | undefined): Table => values.get(node) ?? {};
   if (ownFunctions(tables.file).has(name) || call.children[0]?.value === "$") return {};
   const effect = effects.get(name);
-  if (/^(read[._](csv2?|tsv|delim|table|excel|xlsx)|fread|tibble|data\.frame)$/.test(name)) {
+  if (FRESH.test(name)) {
     return { keys: [], strict: /_|tibble/.test(name) };
   }
   if (JOINS.has(name) || name === "merge") return joined(name, given, tableAt, call, tables);
@@ -124,7 +125,7 @@ function called(call: Syntax, piped: Table | undefined, tables: Tables): Table {
   if (name !== "subset") return applyVerb(name, table, others, call, tables);
   useMasked(table, argument(others, "subset", 0), tables);
   const value = argument(others, "select", 1);
-  return value ? selected(table, [{ keyword: "", value }], [], call, tables) : table;
+  return value ? selected({ ...table, keys: [] }, [{ keyword: "", value }], call, tables) : table;
 }
 
 function useFormula(table: Table, formula: Syntax, tables: Tables): void {
@@ -157,7 +158,7 @@ function joined(
   ] as const) {
     for (const key of stringsIn(argument(given, keyword)) ?? []) if (key !== "row.names") tables.use(table, key, call);
   }
-  return /^(semi|anti)/.test(name) ? left : {};
+  return /^(semi|anti)/.test(name) ? left : { keys: left.keys };
 }
 
 function plotted(table: Table, sum: Syntax, tables: Tables): Table {

@@ -58,7 +58,7 @@ export function noteExpression(step: Step, root: Syntax, file: ParsedFile): void
         setWithin.add(first.value);
       }
       if (node.type === "operator" && isOpaque(node.value)) step.opaque = true;
-      const hides = node.type === "operator" && /^(~|:=|%(?!(in|\*|\/|)%).*%)$/.test(node.value);
+      const hides = node.type === "operator" && /^(~|\?|:=|%(?!(in|\*|\/|)%).*%)$/.test(node.value);
       if (hides && node.value.startsWith("%")) read(node.value, node, context, false);
       for (const child of node.children) visit(child, hides ? masked(context) : context);
     }
@@ -112,7 +112,7 @@ export function noteExpression(step: Step, root: Syntax, file: ParsedFile): void
 function tablesAmong(name: string, given: Argument[]): (Syntax | undefined)[] {
   const effect = effects.get(name);
   if (JOINS.has(name)) return [argument(given, "x", 0), argument(given, "y", 1)];
-  if (VERBS.has(name)) return [argument(given, ".data data", 0)];
+  if (VERBS.has(name)) return [argument(given, /^(ggplot|with|within)$/.test(name) ? "data" : ".data", 0)];
   if (!effect) return [];
   const data = argument(given, "data");
   const hasFormula = given.some(({ value }) => value?.value === "~");

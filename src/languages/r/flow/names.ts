@@ -34,7 +34,13 @@ export const RANDOM = words(`sample sample.int sample_n sample_frac slice_sample
 const VALUES = words(`T F pi letters LETTERS month.name month.abb state.name state.abb state.region iris mtcars cars
   airquality faithful ToothGrowth PlantGrowth ChickWeight USArrests Titanic CO2 co2 sleep women trees pressure quakes
   swiss rivers precip volcano warpbreaks chickwts esoph Orange penguins diamonds mpg economics midwest msleep starwars
-  storms population who table1 words fruit sentences params snakemake`);
+  storms population who table1 words fruit sentences params snakemake txhousing stop_words version input output session
+  . .x .y .data .env .Machine .Platform .GlobalEnv`);
+
+/** Packages define these for older versions of R, and drop them later. */
+const BACKPORTS = words(
+  "%||% lengths trimws startsWith endsWith isFALSE anyNA strrep list2DF str2lang deparse1 dir.exists",
+);
 
 const PLAIN_PACKAGES = words(`tidyverse dplyr ggplot2 readr tidyr purrr tibble stringr forcats lubridate magrittr
   janitor here readxl haven glue scales broom knitr jsonlite data.table patchwork cowplot`);
@@ -44,13 +50,19 @@ export function isKnownFunction(name: string): boolean {
 }
 
 export function isBuiltIn(name: string): boolean {
-  return VALUES.has(name) || name.startsWith(".") || isKnownFunction(name);
+  return VALUES.has(name) || isKnownFunction(name);
 }
 
 export function isSupplied(name: string, file: ParsedFile, before: ParsedFile): boolean {
   const wasFunction = before.units.some((unit) => unit.form === "function" && unit.name === name);
   const attached = [...file.imports].filter(([key]) => !before.imports.has(key));
-  return isBuiltIn(name) || attached.some(([, { module }]) => wasFunction || !PLAIN_PACKAGES.has(module));
+  const isPackage = [...file.imports.values()].some(({ module }) => module === name);
+  return (
+    isBuiltIn(name) ||
+    BACKPORTS.has(name) ||
+    isPackage ||
+    attached.some(([, { module }]) => wasFunction || !PLAIN_PACKAGES.has(module))
+  );
 }
 
 /** The file's own functions, and whether each evaluates its arguments as written. */

@@ -12,10 +12,14 @@ import {
   words,
 } from "../../flow.js";
 import { calleeName, nodesOf, type Syntax } from "../../syntax.js";
-import { isBuiltIn, STANDARD } from "./names.js";
+import { isBuiltIn, VERBS } from "./names.js";
 
 const ROW_VERBS = words(`filter arrange slice slice_head slice_tail slice_min slice_max slice_sample sample_n
   sample_frac top_n head tail drop_na na.omit droplevels`);
+
+const TAKES_COLUMN = words(`sum mean median sd var min max quantile abs sqrt log log2 log10 log1p exp round floor
+  ceiling cumsum scale cut any all is.na ifelse if_else coalesce factor as.factor as.numeric as.integer as.character
+  as.Date nchar tolower toupper str_detect n_distinct desc I poly reorder fct_reorder`);
 
 /** Any column that the file groups by could be a key of a table whose past is unknown. */
 const groupedIn = oncePerFile((file) => {
@@ -34,15 +38,12 @@ export function stringsIn(node: Syntax | undefined): string[] | undefined {
 /** Reports the bare names in an expression that can only be columns. */
 export function useMasked(table: Table, node: Syntax | undefined, tables: Tables): void {
   if (node?.type === "name") {
-    if (!isBuiltIn(node.value) && !tables.mayBeVariable(node.value)) tables.use(table, node.value, node);
+    if (!isBuiltIn(node.value) && !node.value.startsWith(".") && !tables.mayBeVariable(node.value))
+      tables.use(table, node.value, node);
   } else if (node?.type === "operator" && !/^(%.+%|\|>|~)$/.test(node.value.replace("%in%", ""))) {
     for (const operand of node.children.slice(0, node.value === "%in%" ? 1 : undefined))
       useMasked(table, operand, tables);
-  } else if (
-    node &&
-    STANDARD.has(calleeName(node) ?? "") &&
-    !/apply$|^(map|walk|do|Red|Map|Fil)/.test(calleeName(node) ?? "")
-  ) {
+  } else if (node && TAKES_COLUMN.has(calleeName(node) ?? "")) {
     useMasked(table, argument(argumentsOf(node), "x", 0), tables);
   }
 }
@@ -50,7 +51,7 @@ export function useMasked(table: Table, node: Syntax | undefined, tables: Tables
 /** The table that a dplyr verb makes of another. `given` are its arguments after the table. */
 export function applyVerb(name: string, table: Table, given: Argument[], call: Syntax, tables: Tables): Table {
   const columns = given.filter(({ keyword }) => !keyword.startsWith("."));
-  const keys = table.keys ?? groupedIn(tables.file);
+
   if (ROW_VERBS.has(name)) {
     for (const { keyword, value } of columns) if (!keyword && !/head|tail/.test(name)) useMasked(table, value, tables);
     return table;
@@ -77,19 +78,20 @@ export function applyVerb(name: string, table: Table, given: Argument[], call: S
       const result = computed(table, made, call, tables);
       const tally = counts ? (stringsIn(argument(given, "name")) ?? ["n", "nn", "freq"]) : [];
       const unsure = argument(given, ".by") || (counts && argument(given, "name")?.type === "name");
-      if (!result || unsure) return {};
-      return withOnly({ keys: table.keys, strict: table.strict }, [...keys, ...namesOf(made), ...tally], call);
+      if (!result || unsure || !table.keys) return { keys: table.keys };
+      return withOnly({ keys: table.keys, strict: table.strict }, [...table.keys, ...namesOf(made), ...tally], call);
     }
     case "rename":
       return renamed(table, columns, call, tables);
     case "select":
-      return selected(table, columns, keys, call, tables);
+      return selected(table, columns, call, tables);
     case "pull":
     case "distinct":
       for (const { keyword, value } of columns) if (!keyword) useMasked(table, value, tables);
-      return name === "distinct" && given.length === 0 ? table : {};
+      return name === "distinct" && given.length === 0 ? table : { keys: table.keys };
     default:
-      return {};
+      // Any other function may group the table.
+      return VERBS.has(name) || name === "clean_names" ? { keys: table.keys } : {};
   }
 }
 
@@ -129,7 +131,7 @@ function renamed(table: Table, columns: Argument[], call: Syntax, tables: Tables
   return { ...withRenamed(table, pairs, call), keys };
 }
 
-export function selected(table: Table, columns: Argument[], keys: string[], call: Syntax, tables: Tables): Table {
+export function selected(table: Table, columns: Argument[], call: Syntax, tables: Tables): Table {
   const itemsOf = (item: Argument): Argument[] =>
     item.value && !item.keyword && calleeName(item.value) === "c" ? argumentsOf(item.value) : [item];
   const items = columns.flatMap(itemsOf).flatMap((item) => {
@@ -138,6 +140,7 @@ export function selected(table: Table, columns: Argument[], keys: string[], call
     return inner.map(({ keyword, value }) => ({ keyword, value, negated, column: columnIn(value, tables) }));
   });
   for (const { column, value } of items) if (column && value) tables.use(table, column, value);
+  const keys = table.keys ?? groupedIn(tables.file);
   const named = items.flatMap(({ column }) => column ?? []);
   if (items.every(({ negated }) => negated)) {
     return withoutColumns(
@@ -146,10 +149,12 @@ export function selected(table: Table, columns: Argument[], keys: string[], call
       call,
     );
   }
-  if (items.some(({ negated, column }) => negated || !column)) return {};
+  if (items.some(({ negated, column }) => negated || !column)) return { keys: table.keys };
   const pairs = items.flatMap(({ keyword, column }): [string, string][] =>
     keyword && column ? [[column, keyword]] : [],
   );
+  const result = withRenamed(table, pairs, call);
+  if (!table.keys) return result;
   const kept = [...keys, ...items.map(({ keyword, column }) => keyword || (column ?? ""))];
-  return { ...withOnly(withRenamed(table, pairs, call), kept, call), ...(pairs.length > 0 && { keys: undefined }) };
+  return { ...withOnly(result, kept, call), ...(pairs.length > 0 && { keys: undefined }) };
 }
