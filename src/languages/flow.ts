@@ -174,6 +174,8 @@ export interface Table {
   keys?: string[];
   /** It is surely a data frame, and one that matches column names in full. */
   strict?: boolean;
+  /** It comes from outside the code that was read, and not from an unknown function in it. */
+  unseen?: boolean;
 }
 
 export interface Loss {
@@ -187,10 +189,12 @@ export interface Tables {
   /** Whether a bare name could mean something other than a column. */
   mayBeVariable(name: string): boolean;
   use(table: Table, column: string, node: Syntax): void;
+  /** The name that the column got here before the change, if nothing gets that name now. */
+  formerName(from: string, to: string): string | undefined;
 }
 
 /** Each step copies the list, so a longer one is forgotten. */
-const MOST_COLUMNS = 500;
+const MOST_COLUMNS = 200;
 
 export function withColumns(table: Table, columns: string[]): Table {
   const gone = new Map([...(table.gone ?? [])].filter(([column]) => !columns.includes(column)));
@@ -201,14 +205,23 @@ export function withColumns(table: Table, columns: string[]): Table {
   return { ...table, gone, only };
 }
 
-export function withoutColumns(table: Table, columns: string[], node: Syntax): Table {
-  return { ...table, gone: new Map([...(table.gone ?? []), ...columns.map((column) => [column, { node }] as const)]) };
+function withLosses(table: Table, losses: [string, Loss][]): Table {
+  return { ...table, gone: new Map([...(table.gone ?? []), ...losses].slice(-MOST_COLUMNS)) };
 }
 
-export function withRenamed(table: Table, pairs: [from: string, to: string][], node: Syntax): Table {
-  const gone = new Map([...(table.gone ?? []), ...pairs.map(([from, to]) => [from, { node, renamedTo: to }] as const)]);
+export function withoutColumns(table: Table, columns: string[], node: Syntax): Table {
+  return withLosses(
+    table,
+    columns.map((column) => [column, { node }]),
+  );
+}
+
+export function withRenamed(table: Table, pairs: [from: string, to: string][], node: Syntax, tables: Tables): Table {
+  const losses = pairs.flatMap(([from, to]) =>
+    [from, tables.formerName(from, to) ?? from].map((old): [string, Loss] => [old, { node, renamedTo: to }]),
+  );
   return withColumns(
-    { ...table, gone },
+    withLosses(table, losses),
     pairs.map(([, to]) => to),
   );
 }

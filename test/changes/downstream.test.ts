@@ -105,7 +105,7 @@ test.each([
   [
     "a reader in the other language",
     { "a.R": `${R}write_csv(d, "out/d.csv")`, "py/b.py": "m = ols(pd.read_csv('../out/d.csv')).fit()" },
-    ["out/d.csv", "m"],
+    ["m", "out/d.csv"],
   ],
   [
     "no reader of a namesake",
@@ -138,7 +138,7 @@ test.each([
   [
     "a file's writer",
     { "a.R": 'd <- raw\nsaveRDS(head(d, 18), "d.rds")', "b.R": 'm <- lm(readRDS("d.rds"))' },
-    ["d.rds", "m"],
+    ["m", "d.rds"],
   ],
   ["a line that fed nothing", { "a.R": "d <- raw\nprint(head(d, 18))\nfit <- lm(y ~ x, d)" }, []],
 ])("removing %s reaches what it fed", async (_, files, expected) => {

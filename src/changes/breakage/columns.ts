@@ -1,6 +1,6 @@
 import { flatten, type Loss, type Step, type Table, type Tables } from "../../languages/flow.js";
 import type { ParsedFile } from "../../languages/language.js";
-import { calleeName, type Syntax } from "../../languages/syntax.js";
+import { calleeName, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
 import { code } from "../../text.js";
 import { graphOf } from "../downstream/graph.js";
@@ -12,20 +12,43 @@ interface Missing {
   loss: Loss;
 }
 
+/** What one reading of a file finds. */
+interface Survey {
+  missing: Missing[];
+  /** The names that are surely columns somewhere. */
+  listed: Set<string>;
+  renames: [from: string, to: string][];
+}
+
 /** The columns that `after` uses when they are gone, and `before` did not. */
 export function lostColumns(before: ParsedFile | undefined, after: ParsedFile): Breakage[] {
-  const listed = new Set<string>();
-  const missing = missingIn(after, listed);
-  const known = new Set(before && missing.length > 0 ? missingIn(before, listed).map(({ column }) => column) : []);
+  const old = before && survey(before);
+  const first = survey(after);
+  const abandoned = abandonedNames(old?.renames ?? [], first.renames, after);
+  const { missing, listed } = abandoned.size > 0 ? survey(after, abandoned) : first;
+  const known = new Set(old?.missing.map(({ column }) => column));
   // A bare name that was never seen as a column may be a variable from another script.
-  const fresh = missing.filter(
-    ({ column, node }) => !known.has(column) && (node.type !== "name" || listed.has(column)),
-  );
+  const isColumn = ({ column, node }: Missing): boolean =>
+    node.type !== "name" || listed.has(column) || old?.listed.has(column) === true;
+  const fresh = missing.filter((use) => !known.has(use.column) && isColumn(use));
   return [...groupBy(fresh, textOf)].map(([text, uses]) => ({
     text,
     spots: uses.map(({ node }) => ({ file: after, node })),
     causes: uses.map(({ loss }) => ({ file: after, node: loss.node })),
   }));
+}
+
+/** For each column that is renamed once on both sides, the new name that it had and that nothing makes any more. */
+function abandonedNames(olds: Survey["renames"], news: Survey["renames"], file: ParsedFile): Map<string, string> {
+  if (olds.length === 0) return new Map();
+  const nodes = file.units.flatMap((unit) => nodesOf(unit.syntax));
+  const targets = nodes.flatMap((node) =>
+    node.type === "assign" && node.children[0] ? nodesOf(node.children[0]) : [],
+  );
+  const keywords = nodes.filter(({ type }) => type === "argument");
+  const made = new Set([...news.map(([, to]) => to), ...[...targets, ...keywords].map(({ value }) => value)]);
+  const sides = [olds, news].map((renames) => groupBy(renames, ([from]) => from));
+  return new Map(olds.filter(([from, to]) => !made.has(to) && sides.every((side) => side.get(from)?.length === 1)));
 }
 
 function textOf({ column, loss }: Missing): string {
@@ -38,18 +61,21 @@ function textOf({ column, loss }: Missing): string {
   return `Column ${code(column)} is used after ${fate}`;
 }
 
-/** Adds to `listed` each name that is surely a column somewhere. */
-function missingIn(file: ParsedFile, listed: Set<string>): Missing[] {
+function survey(file: ParsedFile, formerNames?: Map<string, string>): Survey {
   const graph = graphOf(file);
   const variables = new Set(graph.steps.flatMap(({ step }) => [...step.binds, ...step.updates]));
 
   const unparsed = file.chunks.filter(({ errorLine, runs }) => errorLine && runs);
   const gaps = unparsed.map(({ startLine }) => file.source.lineStarts[startLine - 1] ?? 0);
-  const missing: Missing[] = [];
+  const { missing, listed, renames }: Survey = { missing: [], listed: new Set(), renames: [] };
   const known = new Map<string, Table>();
   const tables: Tables = {
     file,
-    get: (name) => known.get(name) ?? {},
+    get: (name) => known.get(name) ?? { unseen: true },
+    formerName(from, to) {
+      renames.push([from, to]);
+      return formerNames?.get(from);
+    },
     mayBeVariable: (name) => variables.has(name) || graph.escaping.has(name),
     use({ gone, only }, column, node) {
       if (node.type !== "name" || gone?.has(column) || only?.columns.has(column)) listed.add(column);
@@ -93,5 +119,5 @@ function missingIn(file: ParsedFile, listed: Set<string>): Missing[] {
     known.clear();
     walk(body, false);
   }
-  return missing;
+  return { missing, listed, renames };
 }

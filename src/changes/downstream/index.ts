@@ -82,7 +82,7 @@ export async function impactsOf<T extends Change>(
   return impacts;
 }
 
-/** The file's own models first, then figures and files, and last what has no name of its own. */
+/** Models first, then figures and files, and last what has no name of its own. */
 function named(findings: Finding[], unit: Unit, starts: Start[]): Affected[] {
   const own = new Set(starts);
   const ranked = findings.flatMap((finding): (Affected & { rank: number })[] => {
@@ -94,7 +94,7 @@ function named(findings: Finding[], unit: Unit, starts: Start[]): Affected[] {
     const line = lineAt(file.source, node.step.node.start);
     // The changed statement is before the reader's eyes.
     if (own.has(node) && isHere && unit.lines.includes(line) && (!variable || variable === unit.name)) return [];
-    if (variable) return [{ name: variable, kind, rank: kind === "model" && isHere ? 0 : 3 }];
+    if (variable) return [{ name: variable, kind, rank: kind === "model" ? 0 : 3 }];
     // A bare `main()` says nothing of what it makes.
     const isMute = !resultOf(node) && finding.call.children.length === 1;
     return owner || isMute ? [] : [{ name: isHere ? callText(node, finding.call) : file.path, kind, rank: 4 }];

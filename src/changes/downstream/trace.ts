@@ -27,6 +27,8 @@ export type Finding = { node: StepNode } & (
 export type Start = StepNode | { scope: Scope; name: string; offset: number };
 
 const DEEPEST_CALL = 3;
+/** What the search for a file's readers takes from the budget. */
+const SEARCH_COST = 100;
 
 /** The models, figures and files that these feed, the nearest first. Each node takes one from the budget. */
 export async function trace(starts: Start[], project: Project, budget: { left: number }): Promise<Finding[]> {
@@ -49,7 +51,8 @@ export async function trace(starts: Start[], project: Project, budget: { left: n
           path && effect !== "read" && locate(boundText(writer, path, bindings), home.scope.file.path, project);
         if (!location) continue;
         findings.push({ kind: effect === "figure" ? "figure" : "file", location, headless, node: home });
-        if (effect === "figure") continue;
+        if (effect === "figure" || budget.left <= 0) continue;
+        budget.left -= SEARCH_COST;
         for (const reader of await readersOf(location, home, project)) arrivals.push([reader, undefined]);
       }
     }

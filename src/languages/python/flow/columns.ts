@@ -139,7 +139,7 @@ function called(call: Syntax, tables: Scan): Table {
     if (!argument(given, "errors")) for (const column of columns) tables.use(table, column, call);
     return withoutColumns({ ...table, strict: true }, columns, call);
   }
-  if (name === "rename") return renamed(table, argument(given, "columns", onColumns ? 0 : -1), call);
+  if (name === "rename") return renamed(table, argument(given, "columns", onColumns ? 0 : -1), call, tables);
   if (name === "merge") {
     const isFunction = given.filter(({ keyword }) => /^(|left|right)$/.test(keyword)).length > 1;
     const left = isFunction ? tableAt(argument(given, "left", 0)) : table;
@@ -156,13 +156,13 @@ function called(call: Syntax, tables: Scan): Table {
   return {};
 }
 
-function renamed(table: Table, mapping: Syntax | undefined, call: Syntax): Table {
+function renamed(table: Table, mapping: Syntax | undefined, call: Syntax, tables: Tables): Table {
   const entries = mapping?.type === "dictionary" ? childrenOfType(mapping, "pair") : [];
   const pairs = entries.flatMap(({ children: [from, , to] }): [string, string][] =>
     from?.type === "string" && to?.type === "string" ? [[from.value, to.value]] : [],
   );
   return pairs.length === mapping?.children.length && pairs.length > 0
-    ? withRenamed({ ...table, strict: true }, pairs, call)
+    ? withRenamed({ ...table, strict: true }, pairs, call, tables)
     : {};
 }
 

@@ -34,7 +34,7 @@ export function tablesAfter(statement: Syntax, tables: Tables): [string, Table][
   const [olds, news] = [stringsIn(argument(given, "old", 1)), stringsIn(argument(given, "new", 2))];
   if (name?.type !== "name" || !olds || olds.length !== news?.length) return [];
   const pairs = olds.map((old, index): [string, string] => [old, news[index] ?? ""]);
-  return [[name.value, withRenamed({ ...tables.get(name.value), keys: [] }, pairs, statement)]];
+  return [[name.value, withRenamed({ ...tables.get(name.value), keys: [] }, pairs, statement, tables)]];
 }
 
 function columnOf(node: Syntax): string | undefined {
@@ -59,7 +59,7 @@ function partlyAssigned(target: Syntax, value: Syntax, statement: Syntax, tables
   if (name?.type !== "name" || left?.shape !== object?.shape || old?.type !== "string" || value.type !== "string") {
     return [];
   }
-  return [[name.value, withRenamed(tables.get(name.value), [[old.value, value.value]], statement)]];
+  return [[name.value, withRenamed(tables.get(name.value), [[old.value, value.value]], statement, tables)]];
 }
 
 function tableOf(node: Syntax, tables: Tables): Table {
@@ -110,6 +110,7 @@ function called(call: Syntax, piped: Table | undefined, tables: Tables): Table {
   if (FRESH.test(name)) {
     return { keys: [], strict: /_|tibble/.test(name) };
   }
+  if (effect === "read") return { unseen: true };
   if (JOINS.has(name) || name === "merge") return joined(name, given, tableAt, call, tables);
   if (effect === "model" || effect === "test") {
     const formula = argument(given, "formula", 0);
@@ -125,7 +126,7 @@ function called(call: Syntax, piped: Table | undefined, tables: Tables): Table {
   if (name !== "subset") return applyVerb(name, table, others, call, tables);
   useMasked(table, argument(others, "subset", 0), tables);
   const value = argument(others, "select", 1);
-  return value ? selected({ ...table, keys: [] }, [{ keyword: "", value }], call, tables) : table;
+  return value ? selected({ ...table, unseen: false, keys: [] }, [{ keyword: "", value }], call, tables) : table;
 }
 
 function useFormula(table: Table, formula: Syntax, tables: Tables): void {

@@ -49,7 +49,8 @@ export function useMasked(table: Table, node: Syntax | undefined, tables: Tables
 }
 
 /** The table that a dplyr verb makes of another. `given` are its arguments after the table. */
-export function applyVerb(name: string, table: Table, given: Argument[], call: Syntax, tables: Tables): Table {
+export function applyVerb(name: string, input: Table, given: Argument[], call: Syntax, tables: Tables): Table {
+  const table = input.unseen && VERBS.has(name) ? { ...input, unseen: false, keys: groupedIn(tables.file) } : input;
   const columns = given.filter(({ keyword }) => !keyword.startsWith("."));
 
   if (ROW_VERBS.has(name)) {
@@ -128,7 +129,7 @@ function renamed(table: Table, columns: Argument[], call: Syntax, tables: Tables
     pairs.push([old, keyword]);
   }
   const keys = table.keys?.map((key) => pairs.find(([old]) => old === key)?.[1] ?? key);
-  return { ...withRenamed(table, pairs, call), keys };
+  return { ...withRenamed(table, pairs, call, tables), keys };
 }
 
 export function selected(table: Table, columns: Argument[], call: Syntax, tables: Tables): Table {
@@ -153,7 +154,7 @@ export function selected(table: Table, columns: Argument[], call: Syntax, tables
   const pairs = items.flatMap(({ keyword, column }): [string, string][] =>
     keyword && column ? [[column, keyword]] : [],
   );
-  const result = withRenamed(table, pairs, call);
+  const result = withRenamed(table, pairs, call, tables);
   if (!table.keys) return result;
   const kept = [...keys, ...items.map(({ keyword, column }) => keyword || (column ?? ""))];
   return { ...withOnly(result, kept, call), ...(pairs.length > 0 && { keys: undefined }) };
