@@ -127,6 +127,11 @@ test.each([
   ["an unknown function may group by it", "a.R", `${R} %>% cross(a)«| %>% summarise(m = 1)»\nd$a`],
   ["it may be another script's variable", "a.R", `${R} %>% select(y)\n«|filter(d, y > cutoff)»`],
   ["its old name is made another way", "a.R", `${R} %>% «rename(a = q)|mutate(a = 1) %>% rename(b = q)»\nd$a`],
+  [
+    "grouping outlasts subset()",
+    "a.R",
+    `${R} %>% group_by(a) %>% subset(select = c(a, y))«| %>% summarise(m = 1)»\nd$a`,
+  ],
   ["it was lost before", "a.R", `${R} %>% select(-a)\nd$a + «1|2»`],
   ["the result is not kept", "a.py", `${PY}\n«|d.drop(columns="a")»\nd["a"]`],
   ["a row is dropped", "a.py", `${PY}«|.drop("a")»\nd["a"]`],

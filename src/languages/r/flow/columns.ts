@@ -126,7 +126,9 @@ function called(call: Syntax, piped: Table | undefined, tables: Tables): Table {
   if (name !== "subset") return applyVerb(name, table, others, call, tables);
   useMasked(table, argument(others, "subset", 0), tables);
   const value = argument(others, "select", 1);
-  return value ? selected({ ...table, unseen: false, keys: [] }, [{ keyword: "", value }], call, tables) : table;
+  if (!value) return table;
+  // Unlike `select()`, it keeps no grouping column that it is not asked for. The rest still group the result.
+  return { ...selected({ ...table, keys: [] }, [{ keyword: "", value }], call, tables), keys: table.keys };
 }
 
 function useFormula(table: Table, formula: Syntax, tables: Tables): void {
