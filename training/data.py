@@ -6,6 +6,8 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from encoding import PieceWords
+
 TRAINING = Path(__file__).parent
 LABELS = sorted((TRAINING / "labels").glob("*.json"))
 
@@ -13,7 +15,7 @@ LABELS = sorted((TRAINING / "labels").glob("*.json"))
 @dataclass
 class File:
     split: str
-    words: list[list[str]]
+    words: list[PieceWords]
     id: str = ""
     language: str = ""
     # For each piece. A stage is None outside the labelled part of the file.
@@ -35,7 +37,9 @@ def read_files(labels: list[Path], clones: Path, work: Path) -> list[File]:
     if not exported.exists():
         partial = exported.with_suffix(".partial")
         with partial.open("wb") as output:
-            if subprocess.run(["node", TRAINING / "export.mjs", clones, *labels], stdout=output, check=False).returncode:
+            if subprocess.run(
+                ["node", TRAINING / "export.mjs", clones, *labels], stdout=output, check=False
+            ).returncode:
                 raise SystemExit("The labelled code could not be read. Run `npm ci`, and check --clones.")
         partial.rename(exported)
     with exported.open(encoding="utf-8") as rows:

@@ -1,14 +1,16 @@
-"""From the words of pieces to tokens and windows, as src/stages/encoder.ts and windows.ts do it."""
+"""From the words of pieces to rows of tokens, as src/stages/encoder.ts does it."""
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
 STAGES = ["library", "load", "wrangling", "analysis", "visualization", "saving", "comment"]
+
+# A piece's own words, those from above, and those from below.
+PieceWords = list[list[str]]
 
 
 @dataclass
@@ -18,9 +20,9 @@ class Manifest:
     words: list[str]
     firstWordId: int
     wordTokens: int = 2
-    pieceTokens: int = 32
-    coreTokens: int = 200
-    contextTokens: int = 28
+    widths: list[int] = field(default_factory=lambda: [24, 6, 6])
+    window: int = 256
+    margin: int = 16
     version: int = 1
 
 
@@ -44,17 +46,12 @@ class Encoding:
             self.known[word] = spell(word, self.tokenizer, self.manifest.wordTokens)
         return self.known[word]
 
-    def piece(self, words: list[str]) -> list[int]:
-        return [token for word in words for token in self.word(word)][: self.manifest.pieceTokens]
+    def tokens(self, words: list[str]) -> list[int]:
+        return [token for word in words for token in self.word(word)]
 
-    def windows(self, sizes: list[int]) -> Iterator[tuple[int, int, int, int]]:
-        """The pieces that are read start and end at the outer two, and those that are labelled at the inner two."""
-        start = 0
-        while start < len(sizes):
-            end = start + max(fitting(sizes[start:], self.manifest.coreTokens), 1)
-            before = fitting(sizes[:start][::-1], self.manifest.contextTokens)
-            yield start - before, start, end, end + fitting(sizes[end:], self.manifest.contextTokens)
-            start = end
+    def row(self, piece: PieceWords) -> list[int]:
+        parts = zip(piece, self.manifest.widths, strict=True)
+        return [token for words, width in parts for token in (self.tokens(words) + [0] * width)[:width]]
 
 
 def spell(word: str, tokenizer: Tokenizer, most: int) -> list[int]:
@@ -62,11 +59,3 @@ def spell(word: str, tokenizer: Tokenizer, most: int) -> list[int]:
     start: list[int] = tokenizer.encode(re.sub(r"[_.0-9]+", " ", name), add_special_tokens=False).ids[:most]
     end: list[int] = tokenizer.encode(mark, add_special_tokens=False).ids
     return start + end
-
-
-def fitting(sizes: list[int], tokens: int) -> int:
-    for count, size in enumerate(sizes):
-        tokens -= size
-        if tokens < 0:
-            return count
-    return len(sizes)

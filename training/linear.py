@@ -15,7 +15,7 @@ from data import LABELS, File, read_files
 from encoding import STAGES
 
 # A neighbour's word says less than the piece's own.
-SCALES = {"0": 1.0, "<": 0.4, ">": 0.4}
+SCALES = {"0": 1.0, "^": 0.7, "v": 0.7, "<": 0.4, ">": 0.4}
 
 
 def examples(files: list[File]) -> tuple[list[dict[str, float]], list[int], list[int]]:
@@ -24,8 +24,10 @@ def examples(files: list[File]) -> tuple[list[dict[str, float]], list[int], list
         for at, stage in enumerate(file.stages):
             if not stage:
                 continue
-            sides = {"0": [file.words[at]], "<": file.words[max(at - 2, 0) : at], ">": file.words[at + 1 : at + 3]}
-            features.append({side + word: SCALES[side] for side in sides for piece in sides[side] for word in piece})
+            own, above, below = file.words[at]
+            before, after = file.words[max(at - 2, 0) : at], file.words[at + 1 : at + 3]
+            sides = {"0": [own], "^": [above], "v": [below], "<": [p[0] for p in before], ">": [p[0] for p in after]}
+            features.append({side + word: SCALES[side] for side in sides for words in sides[side] for word in words})
             stages.append(STAGES.index(stage))
             lines.append(file.lines[at])
     return features, stages, lines

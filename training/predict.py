@@ -10,22 +10,22 @@ from pathlib import Path
 
 import numpy as np
 
-from encoding import STAGES, Encoding
+from encoding import STAGES, Encoding, PieceWords
 
 
-def predict(folder: Path, words: list[list[str]]) -> list[str]:
+def predict(folder: Path, words: list[PieceWords]) -> list[str]:
     # The runtime reads this as it loads.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from onnxruntime import InferenceSession
 
     encoding, session = Encoding.load(folder), InferenceSession(folder / "model.onnx")
-    pieces = [encoding.piece(piece) for piece in words]
-    sizes = [len(piece) for piece in pieces]
+    rows = np.array([encoding.row(piece) for piece in words], np.int64)
+    window, margin = encoding.manifest.window, encoding.manifest.margin
     stages = []
-    for first, start, end, last in encoding.windows(sizes):
-        [[logits]] = session.run(None, {"tokens": np.concatenate(pieces[first:last], dtype=np.int64)[None]})
-        by_piece = np.split(logits, np.cumsum(sizes[first:last]))
-        stages += [STAGES[part.mean(0).argmax()] for part in by_piece[start - first : end - first]]
+    for start in range(0, len(rows), window):
+        first = max(start - margin, 0)
+        [chances] = session.run(None, {"tokens": rows[first : start + window + margin]})
+        stages += [STAGES[best] for best in chances[start - first :][:window].argmax(1)]
     return stages
 
 

@@ -23,7 +23,7 @@ def fit_encoding(files: list[File], base: Tokenizer) -> tuple[Encoding, list[lis
 
     Also returns, for each new id, the base's tokens that spell it.
     """
-    counts = Counter(word for file in files for word in {word for piece in file.words for word in piece})
+    counts = Counter(word for file in files for word in {word for piece in file.words for word in piece[0]})
     ids = base.get_vocab()
     common = [word for word, count in counts.most_common() if count >= LEAST_FILES and word not in ids]
     words = common[:MOST_WORDS]
@@ -34,7 +34,7 @@ def fit_encoding(files: list[File], base: Tokenizer) -> tuple[Encoding, list[lis
     definition = json.loads(base.to_str())
     unknown = definition["model"]["unk_token"]
     # Single letters stay, so that any name can still be spelt.
-    kept = [
+    kept = ["[PAD]"] + [
         token
         for token in sorted(ids, key=ids.__getitem__)
         if uses[ids[token]] >= 2 or token == unknown or (len(token.removeprefix("##")) == 1 and token.isascii())
@@ -52,7 +52,7 @@ def company_vectors(files: list[File], encoding: Encoding, size: int) -> NDArray
     `glmmTMB(` then lies near `lmer(` even if no labelled line calls it. This is the truncated SVD of positive
     pointwise mutual information.
     """
-    pieces = [sorted(set(encoding.piece(words))) for file in files for words in file.words]
+    pieces = [sorted(set(encoding.tokens(piece[0]))) for file in files for piece in file.words]
     starts = np.cumsum([0, *map(len, pieces)])
     tokens = np.fromiter((token for piece in pieces for token in piece), np.int32)
     holds = sparse.csr_array((np.ones(len(tokens), np.float32), tokens, starts), shape=(len(pieces), size))

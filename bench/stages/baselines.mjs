@@ -23,9 +23,9 @@ const only = (stage) => STAGES.map((name) => Number(name === stage));
 export const keywords = {
   label(outline) {
     let current = "wrangling";
-    const scores = wordsOfPieces(outline).map((words, index) => {
-      const own = words.filter((word) => !/^[¶;{]$/.test(word));
-      const text = own.join(" ").replace(/ @ .*/, "");
+    const scores = wordsOfPieces(outline).map(([words], index) => {
+      const own = words.filter((word) => !/^[¶;{}]$/.test(word));
+      const text = own.join(" ");
       if (outline.pieces[index].kind === "comment")
         return only(own.length < 3 || /[(=]|---/.test(text) ? "comment" : current);
       current = Object.keys(KEYWORDS).find((stage) => KEYWORDS[stage].test(text)) ?? current;
@@ -40,14 +40,17 @@ export function linear(path) {
   const { bias, weights } = JSON.parse(readFileSync(path, "utf8"));
   return {
     label(outline) {
-      const words = wordsOfPieces(outline);
-      const scores = words.map((own, index) => {
-        const side = (mark, pieces) => pieces.flat().map((word) => `${mark}${word}`);
-        const features = new Set([
-          ...side("0", [own]),
-          ...side("<", words.slice(Math.max(index - 2, 0), index)),
-          ...side(">", words.slice(index + 1, index + 3)),
-        ]);
+      const pieces = wordsOfPieces(outline);
+      const scores = pieces.map(([own, above, below], index) => {
+        const ownWords = (from, to) => pieces.slice(Math.max(from, 0), to).flatMap(([words]) => words);
+        const sides = {
+          0: own,
+          "^": above,
+          v: below,
+          "<": ownWords(index - 2, index),
+          ">": ownWords(index + 1, index + 3),
+        };
+        const features = new Set(Object.entries(sides).flatMap(([side, words]) => words.map((word) => side + word)));
         const odds = bias.map((start, stage) =>
           Math.exp([...features].reduce((sum, feature) => sum + (weights[feature]?.[stage] ?? 0), start)),
         );

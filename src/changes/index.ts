@@ -73,7 +73,7 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
         ? []
         : inOrder([...(broken ?? []), ...(hazards.get(match) ?? []), ...factsOf(match, edits, removed)]),
       changedLines: changedLinesOf(match, edits),
-      chore: broken ? undefined : choreOf(match, edits, renames),
+      chore: broken || hazards.has(match) ? undefined : choreOf(match, edits, renames),
       isTest: isTest(match),
       downstream: [],
     };

@@ -45,11 +45,12 @@ export function setAsideUnparsed(before: ParsedFile | undefined, after: ParsedFi
       const brokenBefore = counterpart?.chunk.errorLine !== undefined;
       if (file === after) {
         const reason = problem + (brokenBefore ? "; it was edited, and did not parse before either" : "");
-        skipped.push({ path: file.path, reason, ...(chunk.runs && { broken: true }) });
+        skipped.push({ path: file.path, reason, chunk: true, ...(chunk.runs && { broken: true }) });
       } else if (counterpart && !brokenBefore) {
         skipped.push({
           path: file.path,
           reason: `one chunk has nothing to compare with; before the change: ${problem}`,
+          chunk: true,
         });
       }
     }

@@ -70,7 +70,11 @@ export function blockOf(file: ParsedFile, chunk: Chunk, statements: Syntax[]): U
 }
 
 function nameOf(file: ParsedFile, body: Syntax): string {
-  for (const node of nodesOf(body)) {
+  const nodes = nodesOf(body);
+  // A variable says more than the `cat()` or `print()` that may stand before it.
+  const variable = body.children.every(file.language.isDeclaration) ? undefined : nodes.map(assignedName).find(Boolean);
+  if (variable) return variable;
+  for (const node of nodes) {
     const name = assignedName(node) ?? (node.type === "call" ? dottedName(node.children[0]) : undefined);
     if (name) return name;
     if (node.type === "import") return "import";

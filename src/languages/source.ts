@@ -50,6 +50,7 @@ export function oneLine(source: Source, span: Span): string {
   return pieces
     .filter(Boolean)
     .join("\n")
+    .replace(/ ?\\\n/g, "\n")
     .replace(/(?<=[([])\n|,?\n(?=[)\]])/g, "")
     .replaceAll("\n", " ");
 }

@@ -43,7 +43,9 @@ export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
 /** The facts, then what lies downstream of them. */
 export function detailsOf(change: Change, most = FACTS_SHOWN): string[] {
   const reached = list(
-    change.downstream.map(({ name, kind }) => code(nameOf({ name, kind }))),
+    change.downstream
+      .map(({ name, kind }) => code(nameOf({ name, kind })))
+      .filter((name) => !change.facts.some(({ kind, text }) => kind === "output" && text.includes(name))),
     MOST_NAMES,
   );
   return [...factLines(change.facts, most), ...(reached ? [`May affect ${reached}`] : [])];
@@ -51,7 +53,8 @@ export function detailsOf(change: Change, most = FACTS_SHOWN): string[] {
 
 export function verdictOf(report: Report): string {
   const changed = report.changes.filter((change) => isTold(change) || change.placement === "grouped");
-  const unread = report.skipped.length > 0 ? ` ${count(report.skipped.length, "file")} skipped.` : "";
+  const skipped = [...groupBy(report.skipped, ({ chunk }) => (chunk ? "chunk" : "file"))];
+  const unread = skipped.length > 0 ? ` ${list(skipped.map(([kind, all]) => count(all.length, kind)))} skipped.` : "";
   if (changed.length === 0) {
     const kinds = { housekeeping: "housekeeping", test: "tests", silent: "formatting or comments" };
     const present = Object.entries(kinds).filter(([kind]) =>
@@ -65,12 +68,14 @@ export function verdictOf(report: Report): string {
   return `${list(kinds.map(([kind, changes]) => count(changes.length, kind)))} changed in ${count(files, "file")}.${unread}`;
 }
 
-function names(changes: Change[]): string {
-  const namesakes = [...groupBy(changes, (change) => code(nameOf(change)))];
-  return list(
-    namesakes.map(([name, same]) => (same.length > 1 ? `${name} (${same.length} of that name)` : name)),
-    MOST_NAMES,
+function tallied(labels: string[]): string[] {
+  return [...groupBy(labels, String)].map(([label, same]) =>
+    same.length > 1 ? `${label} (${same.length} of that name)` : label,
   );
+}
+
+function names(changes: Change[]): string {
+  return list(tallied(changes.map((change) => code(nameOf(change)))), MOST_NAMES);
 }
 
 function paths(changes: Change[]): string {
@@ -131,7 +136,7 @@ export function leftOutOf(report: Report): string[] {
 
 export function othersOf({ lead, others }: Topic, place: (change: Change) => string, most = 30): string {
   if (lead.status === "removed" && lead.form === "class") return `It goes with its ${count(others.length, "method")}.`;
-  return `The same edit is in ${list(others.map(place), most)}.`;
+  return `The same edit is in ${list(tallied(others.map(place)), most)}.`;
 }
 
 /** The closest shots, the best first, and what the unit shares with the best. */

@@ -92,8 +92,16 @@ function editKey(change: UnitChange, removedClasses: Set<string>): string {
   return JSON.stringify([[...shapes].sort(), context.map((fact) => fact.text)]);
 }
 
-function earnsComment({ status, unit, facts }: UnitChange): boolean {
-  if (facts.some(isBreakage)) return true;
+/** Even in new or removed code of one line, this is more than the reviewer can read off the diff. */
+function hasConsequences({ facts, downstream }: Pick<Change, "facts" | "downstream">): boolean {
+  return facts.some(
+    (fact) => isBreakage(fact) || fact.kind === "hazard" || (fact.kind === "analysis" && downstream.length > 0),
+  );
+}
+
+function earnsComment(change: UnitChange): boolean {
+  const { status, unit, facts } = change;
+  if (hasConsequences(change)) return true;
   if (status === "removed" && unit.form !== "statements") return false;
   if (status === "added" || status === "removed") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
   return facts.some((fact) => !/^(spelling|annotation|renamed)$/.test(fact.kind));
@@ -106,17 +114,18 @@ function weightOf(fact: Fact): number {
 }
 
 /** What can alter a result that someone already relies on comes before what is new. */
-function importance({ status, unit, facts, downstream }: UnitChange): number {
+function importance(change: UnitChange): number {
+  const { status, unit, facts, downstream } = change;
   const exposed = unit.form === "statements" || unit.file.language.isPublic(unit) || downstream.length > 0;
   const size = Math.min(Math.log2(nodesOf(unit.syntax).length), 8);
-  if (status === "added") return (exposed ? 22 : 10) + size + (facts.some(isBreakage) ? 100 : 0);
+  if (status === "added" && !hasConsequences(change)) return (exposed ? 22 : 10) + size;
   const strongest = facts.reduce((most, fact) => Math.max(most, weightOf(fact)), 0);
-  if (status === "removed" && strongest < 100) return 36;
+  if (status === "removed" && !hasConsequences(change)) return 36;
   return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
 }
 
 /** Without an explanation, a comment on new code could only repeat what stands right above it. */
 export function withoutEmptyComment(change: Change): Change {
-  const empty = change.status === "added" && !change.explanation && !change.facts.some(isBreakage);
+  const empty = change.status === "added" && !change.explanation && !hasConsequences(change);
   return empty && change.placement === "inline" ? { ...change, placement: "summary" } : change;
 }

@@ -12,6 +12,8 @@ export interface Skipped {
   reason: string;
   /** The change leaves this file, or a chunk of it, with a syntax error or conflict markers. */
   broken?: true;
+  /** Only one chunk of the file was skipped. */
+  chunk?: true;
 }
 
 export type Opened = { document: Document; warning?: string } | { skipped: Skipped };
@@ -127,7 +129,7 @@ export function syntaxProblem(lines: string[], { form, cell, startLine, endLine,
 export function unparsedIn(files: ParsedFile[]): Skipped[] {
   return files.flatMap(({ path, source, chunks }) =>
     chunks.flatMap((chunk) =>
-      chunk.errorLine && chunk.runs ? [{ path, reason: syntaxProblem(source.lines, chunk) }] : [],
+      chunk.errorLine && chunk.runs ? [{ path, reason: syntaxProblem(source.lines, chunk), chunk: true }] : [],
     ),
   );
 }

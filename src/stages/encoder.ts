@@ -11,8 +11,7 @@ import { packagePath } from "../package-files.js";
 import { decide } from "./decide.js";
 import type { Segmenter } from "./segmenter.js";
 import { STAGES } from "./stage.js";
-import { windowsOf } from "./windows.js";
-import { wordsOfPieces } from "./words.js";
+import { type PieceWords, wordsOfPieces } from "./words.js";
 
 // `training/encoding.py` does the same for training, and a test holds the two together.
 
@@ -25,14 +24,16 @@ const manifestSchema = z.object({
   words: z.array(z.string()),
   firstWordId: z.int(),
   wordTokens: z.int().positive(),
-  pieceTokens: z.int().positive(),
-  coreTokens: z.int().positive(),
-  contextTokens: z.int(),
+  /** How many tokens a piece has for its own words, for those from above, and for those from below. */
+  widths: z.array(z.int().positive()).length(3),
+  /** In pieces. */
+  window: z.int().positive(),
+  margin: z.int().min(0),
 });
 
 export interface Encoder extends Segmenter {
   /** For each piece, the probability of each stage. */
-  score(pieces: string[][]): Promise<number[][]>;
+  score(pieces: PieceWords[]): Promise<number[][]>;
 }
 
 export async function openEncoder(folder: string, settings: ModelSettings): Promise<Encoder> {
@@ -50,19 +51,16 @@ export async function openEncoder(folder: string, settings: ModelSettings): Prom
       .digest("hex");
     const session = await openSession(runtime, graph, settings);
 
-    const score = async (words: string[][]): Promise<number[][]> => {
-      const pieces = words.map(encode);
+    const score = async (words: PieceWords[]): Promise<number[][]> => {
+      const { window, margin } = manifest;
       const scores: number[][] = [];
-      for (const { from, start, end, to } of windowsOf(
-        pieces.map((tokens) => tokens.length),
-        manifest,
-      )) {
-        const tokens = pieces.slice(from, to).flat();
-        const { logits } = await session.run({ tokens: new runtime.Tensor("int64", tokens, [1, tokens.length]) });
-        let offset = pieces.slice(from, start).flat().length;
-        for (const { length } of pieces.slice(start, end)) {
-          scores.push(pooled(logits?.data as Float32Array, offset, length));
-          offset += length;
+      for (let start = 0; start < words.length; start += window) {
+        const from = Math.max(start - margin, 0);
+        const rows = words.slice(from, start + window + margin).map(encode);
+        const tokens = new runtime.Tensor("int64", rows.flat(), [rows.length, rows[0]?.length ?? 0]);
+        const chances = (await session.run({ tokens })).chances?.data as Float32Array;
+        for (let row = start - from; row < Math.min(start - from + window, rows.length); row++) {
+          scores.push([...chances.subarray(row * STAGES.length, (row + 1) * STAGES.length)]);
         }
       }
       return scores;
@@ -81,31 +79,23 @@ export async function openEncoder(folder: string, settings: ModelSettings): Prom
   }
 }
 
-function pieceEncoder(manifest: z.infer<typeof manifestSchema>, tokenizer: Tokenizer): (words: string[]) => number[] {
+/** A piece as one row of tokens, with each of its three parts cut or padded with zeros to its width. */
+function pieceEncoder(manifest: z.infer<typeof manifestSchema>, tokenizer: Tokenizer): (words: PieceWords) => number[] {
   const known = new Map(manifest.words.map((word, index) => [word, [manifest.firstWordId + index]]));
   const spell = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false }).ids;
+  function tokensOf(word: string): number[] {
+    // Any other word is spelt in the tokenizer's own pieces: the start of its name, then its mark.
+    const [, name = "", mark = ""] = word.match(/^(.+?)([(=]?)$/s) ?? [];
+    const tokens = known.get(word) ?? [
+      ...spell(name.replace(/[_.\d]+/g, " ")).slice(0, manifest.wordTokens),
+      ...spell(mark),
+    ];
+    known.set(word, tokens);
+    return tokens;
+  }
   return (words) =>
-    words
-      .flatMap((word) => {
-        // Any other word is spelt in the tokenizer's own pieces: the start of its name, then its mark.
-        const [, name = "", mark = ""] = word.match(/^(.+?)([(=]?)$/s) ?? [];
-        const tokens = known.get(word) ?? [
-          ...spell(name.replace(/[_.\d]+/g, " ")).slice(0, manifest.wordTokens),
-          ...spell(mark),
-        ];
-        known.set(word, tokens);
-        return tokens;
-      })
-      .slice(0, manifest.pieceTokens);
-}
-
-/** The softmax of the mean logits of some tokens. */
-function pooled(logits: Float32Array, offset: number, length: number): number[] {
-  const weights = STAGES.map((_, stage) => {
-    let sum = 0;
-    for (let token = offset; token < offset + length; token++) sum += logits[token * STAGES.length + stage] ?? 0;
-    return Math.exp(sum / length);
-  });
-  const total = weights.reduce((sum, weight) => sum + weight);
-  return weights.map((weight) => weight / total);
+    manifest.widths.flatMap((width, part) => {
+      const tokens = words[part]?.flatMap(tokensOf) ?? [];
+      return Array.from({ length: width }, (_, at) => tokens[at] ?? 0);
+    });
 }

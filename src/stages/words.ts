@@ -1,7 +1,8 @@
 import type { Source } from "../languages/source.js";
+import { cluesOf, isCall } from "./clues.js";
 import type { Outline, Piece } from "./outline.js";
 
-// What the encoder reads of a piece. A trained encoder depends on every detail here, so a change needs a new
+// What the encoder reads of a piece. A trained encoder depends on every detail here and in clues.ts, so a change needs a new
 // `ENCODER_VERSION`.
 
 /** Of a piece, in characters. */
@@ -10,32 +11,22 @@ const FIRST_WORDS = 9;
 const LATER_CALLS = 9;
 const COMMENT_WORDS = 14;
 
-/**
- * Each piece in a few words: `name(` for a call, `name=` for an argument, other names as they are, and a few marks.
- * `¶` follows a blank line. `@` and a call say where the first variable that the piece reads came from, however far
- * back that was, since `summary(x)` is analysis for a model and wrangling for data.
- */
-export function wordsOfPieces({ source, pieces }: Outline): string[][] {
-  const origins = new Map<string, string>();
-  return pieces.map((piece) => {
+/** `name(` for a call, `name=` for an argument, other names as they are, and a few marks. `¶` follows a blank line. */
+export type PieceWords = [own: string[], above: string[], below: string[]];
+
+/** Each piece in a few words, with what the code above and below says of it, however far away that is. */
+export function wordsOfPieces({ source, pieces }: Outline): PieceWords[] {
+  const textOf = (piece: Piece): string => source.lines[(piece.lines[0] ?? 1) - 1]?.trim() ?? "";
+  const code = pieces.map((piece) => (textOf(piece).startsWith("#") ? [] : codeWords(codeOf(source, piece), piece)));
+  const clues = cluesOf(pieces, code);
+  return pieces.map((piece, index) => {
     const [first = 1] = piece.lines;
     const gap = source.lines[first - 2]?.trim() ? [] : ["¶"];
-    const text = source.lines[first - 1]?.trim() ?? "";
-    if (text.startsWith("#")) return [...gap, ...commentWords(text, piece)];
-    const words = codeWords(codeOf(source, piece), piece);
-    const arrow = words.indexOf("=");
-    const value = words.slice(arrow + 1);
-    const origin = value.map((word) => origins.get(word)).find(Boolean);
-    const made = value.find(isCall) ?? origin;
-    if (arrow > 0 && made && words.slice(0, arrow).every((word) => !/[[$(]/.test(word))) {
-      for (const name of words.slice(0, arrow)) origins.set(name, made);
-    }
-    return [...gap, piece.kind === "frame" ? "{" : ";", ...shortened(words), ...(origin ? ["@", origin] : [])];
+    const mark = piece.kind !== "frame" ? ";" : first === piece.extent.first ? "{" : "}";
+    const text = textOf(piece);
+    const own = text.startsWith("#") ? commentWords(text, piece) : [mark, ...shortened(code[index] ?? [])];
+    return [[...gap, ...own], clues[index]?.above ?? [], clues[index]?.below ?? []];
   });
-}
-
-function isCall(word: string): boolean {
-  return word.endsWith("(");
 }
 
 function codeOf(source: Source, { lines }: Piece): string {

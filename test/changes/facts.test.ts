@@ -100,3 +100,16 @@ test("a result that became an early return is not taken for a wrapper", async ()
   expect(shown.join()).not.toMatch(/inside `return/);
   expect(shown).toContain("Changes: `x` → `return(x)`");
 });
+
+test("a run of new arguments is one fact, and many edits to one statement are no rewrite", async () => {
+  const [grown] = await changesOf("a.R", "x <- c(1, 2)", "x <- c(1, 2, 3, 4, 5, 6, 7, 8, 9)");
+  expect(shownFacts(grown)).toEqual(["Now passes `3`, `4`, `5`, `6`, `7` and 2 more to `c()`"]);
+  const row = (step) => `x <- list(${Array.from({ length: 12 }, (_, at) => `a${at} = ${at + step}`)})`;
+  const [edited] = await changesOf("a.R", row(0), row(100));
+  expect(shownFacts(edited)).toHaveLength(12);
+});
+
+test("a block is named by its variable, not by a message before it", async () => {
+  const text = (n) => `# Fit it\ncat("fitting")\nfit <- f(${n})\n`;
+  expect(await changesOf("a.R", text(1), text(2))).toMatchObject([{ name: "fit" }]);
+});

@@ -99,6 +99,6 @@ test.each([
 ])("beside a chunk that is %s, the others are reviewed", async (_, header, before, after, skipped) => {
   const text = (code, n) => ({ "a.Rmd": chunk(header, code) + chunk("{r}", `other <- f(${n})`) });
   const report = await reviewOf(text(before, 1), text(after, 2));
-  expect(report.skipped).toEqual(skipped.map((entry) => ({ path: "a.Rmd", ...entry })));
+  expect(report.skipped).toEqual(skipped.map((entry) => ({ path: "a.Rmd", chunk: true, ...entry })));
   expect(report.changes.map(({ name, status }) => `${status} ${name}`)).toEqual(["modified other"]);
 });

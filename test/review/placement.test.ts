@@ -80,3 +80,28 @@ test.each(["tests/testthat/test-a.R", "pkg/test_a.py", "checks/a.py"])("%s is li
   expect(changes).toMatchObject([{ placement: "test", status: "modified", explanation: null }]);
   expect(model.prompts).toEqual([]);
 });
+
+test.each([
+  [
+    "a filter that a model depends on",
+    "d <- read.csv(f)\n",
+    "adults <- d[d$a > 1, ]\n",
+    "fit <- lm(y ~ x, adults)\n",
+    "inline",
+  ],
+  ["a filter that nothing uses", "d <- read.csv(f)\n", "adults <- d[d$a > 1, ]\n", "fit <- lm(y ~ x, d)\n", "summary"],
+  ["an absolute path", "", 'setwd("/home/lab")\n', "fit <- lm(y ~ x, d)\n", "inline"],
+])("with no model, one new line with %s is told in its place", async (_, above, line, below, placement) => {
+  const { changes } = await reviewOf({ "a.R": above + below }, { "a.R": above + line + below });
+  expect(changes).toMatchObject([{ status: "added", placement }]);
+});
+
+test("an import that the project does not declare is no housekeeping", async () => {
+  const { changes } = await reviewOf(
+    { DESCRIPTION: "Package: p\nImports: dplyr\n", "a.R": "library(dplyr)\n" },
+    { "a.R": "library(dplyr)\nlibrary(lme4)\n" },
+  );
+  expect(changes).toMatchObject([
+    { placement: "inline", facts: expect.arrayContaining([expect.objectContaining({ kind: "hazard" })]) },
+  ]);
+});

@@ -2,7 +2,6 @@ import { expect, test } from "@jest/globals";
 import { decide } from "../../src/stages/decide.js";
 import { segment } from "../../src/stages/segmenter.js";
 import { STAGES } from "../../src/stages/stage.js";
-import { windowsOf } from "../../src/stages/windows.js";
 import { wordsOfPieces } from "../../src/stages/words.js";
 import { outline, spelt } from "./support.js";
 
@@ -109,18 +108,18 @@ test("an override that names no stage is reported and changes nothing", async ()
   expect(problems).toEqual([expect.stringMatching(/^line 2: `modelling` is not a stage\. The stages are library, /)]);
 });
 
-test("the encoder is told where a variable came from", async () => {
-  const words = wordsOfPieces(await outline("a.R", 'm <- lm(y ~ x, data = read.csv("d.csv"))\n\nsummary(m) # why'));
-  expect(words.map((piece) => piece.join(" "))).toEqual([
-    '¶ ; m = lm( y ~ x data= read.csv( " .csv',
-    "¶ ; summary( m @ lm(",
+test("the encoder is told where a variable came from, where it goes, and what a statement stands in", async () => {
+  const text =
+    'n <- 5\nm <- lm(y ~ poly(x, n))\n\npng("m.png")\nshow_it <- function() {\n  plot(m) # why\n}\ndev.off()\nx';
+  const words = wordsOfPieces(await outline("a.R", text));
+  expect(words.map((piece) => piece.map((part) => part.join(" ")))).toEqual([
+    ["¶ ; n =", "", "lm( poly( plot("],
+    ["; m = lm( y ~ poly( x n", "", "plot("],
+    ['¶ ; png( " .png', "", ""],
+    ["{ show_it = function(", "dev.off(", ""],
+    ["; plot( m", "lm( dev.off( show_it", ""],
+    ["}", "dev.off( show_it", ""],
+    ["; dev.off(", "dev.off(", ""],
+    ["; x", "", ""],
   ]);
-});
-
-test("windows label each piece once, within their budget", () => {
-  const sizes = Array.from({ length: 500 }, (_, index) => 1 + ((index * 7) % 32));
-  const windows = windowsOf(sizes, { coreTokens: 200, contextTokens: 28 });
-  expect(windows.flatMap(({ start, end }) => sizes.slice(start, end))).toEqual(sizes);
-  for (const { from, to } of windows) expect(sizes.slice(from, to).reduce((a, b) => a + b)).toBeLessThanOrEqual(256);
-  expect(windows.some(({ from, start, end, to }) => from < start && end < to)).toBe(true);
 });

@@ -70,7 +70,7 @@ test("a folder of another version is refused with the remedy", async () => {
 
 withPython("the training code gives each piece the same stage", async () => {
   for (const name of ["growth.R", "churn.py"]) {
-    const words = wordsOfPieces(await outline(name, sample(name).repeat(2)));
+    const words = wordsOfPieces(await outline(name, sample(name).repeat(12)));
     const ours = (await encoder.score(words)).map((scores) => STAGES[scores.indexOf(Math.max(...scores))]);
     const theirs = execFileSync(python, [packagePath("training", "predict.py"), SHIPPED_ENCODER], {
       input: JSON.stringify(words),
@@ -87,7 +87,7 @@ withPython(
     const labels = await codeglossJson(["segment", "growth.R"], dir);
     labels.files[0].segments = [{ startLine: 1, endLine: 45, stage: "saving" }];
     writeFileSync(join(dir, "labels.json"), JSON.stringify(labels));
-    const options = ["labels.json", "--out", "mine", "--layers", "1", "--epochs", "15"];
+    const options = ["labels.json", "--out", "mine", "--layers", "1"];
     execFileSync(python, [packagePath("training", "train.py"), ...options], { cwd: dir, stdio: "pipe" });
     writeFileSync(join(dir, ".codegloss.yml"), "stages: { encoder: mine }");
     expect(spelt((await codeglossJson(["segment", "growth.R"], dir)).files[0].segments)).toEqual(["1-45 saving"]);

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../../git/snapshot.js";
 import type { Unit } from "../../languages/language.js";
 import { lineAt } from "../../languages/source.js";
+import { calleeName } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
 import type { Fact } from "../facts/fact.js";
 import type { FilePair } from "../files.js";
@@ -95,8 +96,8 @@ function named(findings: Finding[], unit: Unit, starts: Start[]): Affected[] {
     // The changed statement is before the reader's eyes.
     if (own.has(node) && isHere && unit.lines.includes(line) && (!variable || variable === unit.name)) return [];
     if (variable) return [{ name: variable, kind, rank: kind === "model" ? 0 : 3 }];
-    // A bare `main()` says nothing of what it makes.
-    const isMute = !resultOf(node) && finding.call.children.length === 1;
+    // A bare `main()` says nothing of what it makes, and nor does a call to the changed function itself.
+    const isMute = !resultOf(node) && (finding.call.children.length === 1 || calleeName(finding.call) === unit.name);
     return owner || isMute ? [] : [{ name: isHere ? callText(node, finding.call) : file.path, kind, rank: 4 }];
   });
   const unique = [...groupBy(ranked, ({ name }) => name).values()].flatMap(([first]) => first ?? []);

@@ -1,5 +1,6 @@
 import { calleeName, isLiteral, nodesOf, type Syntax } from "../../languages/syntax.js";
-import { code, shorten } from "../../text.js";
+import { groupBy } from "../../sets.js";
+import { code, list, shorten } from "../../text.js";
 import type { Edit } from "../edits.js";
 import { isPipe, stepsOf } from "./chains.js";
 import type { Fact, FactKind } from "./fact.js";
@@ -10,8 +11,33 @@ type Pair = [Syntax, Syntax];
 /** How much code is quoted round an edit to show where it is. */
 const CONTEXT_LENGTH = 60;
 
-/** The fact for an edit inside a statement. Its context stops short of code that is `told` by another fact. */
-export function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact {
+/** From this many on, arguments that came to one call, or left it, are one fact. */
+const RUN_OF_ARGUMENTS = 3;
+
+/** Facts for edits inside statements. Their context stops short of code that is `told` by another fact. */
+export function expressionFacts(versions: Versions, edits: Edit[], told: Set<Syntax>): Fact[] {
+  const runOf = (edit: Edit): unknown => {
+    const only = edit.before && edit.after ? undefined : (edit.before ?? edit.after);
+    const call = edit.within[0]?.[edit.after ? 1 : 0];
+    return only?.type === "argument" && calleeName(call) ? call : edit;
+  };
+  return [...groupBy(edits, runOf).values()].flatMap((run): Fact[] => {
+    const [first] = run;
+    if (!first || run.length < RUN_OF_ARGUMENTS) return run.map((edit) => expressionFact(versions, edit, told));
+    const unit = first.after ? versions.after : versions.before;
+    const quotes = run
+      .flatMap((edit) => edit.after ?? edit.before ?? [])
+      .map((node) => code(shorten(textOf(unit, node), 50)));
+    return [passingFact(first, list(quotes, 5))];
+  });
+}
+
+function passingFact(edit: Edit, what: string): Fact {
+  const callee = code(`${calleeName(edit.within[0]?.[1])}()`);
+  return { kind: "argument", text: `${edit.after ? "Now" : "No longer"} passes ${what} to ${callee}` };
+}
+
+function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact {
   const own: Pair[] = edit.before && edit.after ? [[edit.before, edit.after]] : [];
   const boundary = edit.within.findIndex(([a, b]) => /^(block|function|class)$/.test(a.type) || stepsOf(a, b));
   const round = [...own, ...edit.within.slice(0, boundary < 0 ? undefined : boundary)];
@@ -81,7 +107,7 @@ function membershipFact(versions: Versions, edit: Edit, context: Pair | undefine
   const callee = calleeName(parent);
   if (node?.type === "decorator") return { kind: "decorator", text: `${verb} ${what}` };
   if (node?.type === "argument" && callee && (node.value || !context)) {
-    return { kind: "argument", text: `${edit.after ? "Now" : "No longer"} passes ${what} to ${code(`${callee}()`)}` };
+    return passingFact(edit, what);
   }
   if (edit.step || (parent?.type === "operator" && node?.type === "call" && (!context || isPipe(parent)))) {
     return { kind: "step", text: `${verb} the step ${what}` };

@@ -5,7 +5,7 @@ import { code, count, list } from "../../text.js";
 import { type Edit, isWithin } from "../edits.js";
 import type { Match } from "../match.js";
 import { type CallFacts, changedCallFacts, isTold, wholeCallFacts } from "./calls/index.js";
-import { expressionFact } from "./expressions.js";
+import { expressionFacts } from "./expressions.js";
 import { type Fact, inOrder } from "./fact.js";
 import { outline, quote, type Versions } from "./quote.js";
 import { renamedParameters, signatureFacts, spell } from "./signature.js";
@@ -14,6 +14,8 @@ import { lostSupportFacts, namesOf, usageFacts } from "./usage.js";
 
 /** With more edits than this to a body, a list of them says less than the calls that came and went. */
 const MOST_EDITS = 10;
+/** Edits to so few statements are no rewrite, however many they are. */
+const FEW_STATEMENTS = 3;
 
 /** `removed` is the public code that the same request removes. */
 export function factsOf({ status, before, after }: Match, edits: Edit[], removed: Unit[]): Fact[] {
@@ -84,7 +86,11 @@ function bodyFacts(versions: Versions, edits: Edit[]): CallFacts {
   const details = inOrder([
     ...ofCalls,
     ...statementFacts(versions, untold.filter(isStatementEdit), told),
-    ...untold.filter((edit) => !isStatementEdit(edit)).map((edit) => expressionFact(versions, edit, quoted)),
+    ...expressionFacts(
+      versions,
+      untold.filter((edit) => !isStatementEdit(edit)),
+      quoted,
+    ),
   ]);
   const rewrite = details.length > MOST_EDITS && rewriteFact(versions);
   if (!rewrite) return { facts: [...facts, ...details], told };
@@ -106,7 +112,7 @@ function rewriteFact({ before, after }: Versions): Fact | undefined {
   const [olds, news] = [shapesOf(before), shapesOf(after)];
   const known = new Set(olds);
   const kept = news.filter((shape) => known.has(shape)).length;
-  if (kept > 0.6 * Math.max(olds.length, news.length)) return undefined;
+  if (olds.length < FEW_STATEMENTS || kept > 0.6 * Math.max(olds.length, news.length)) return undefined;
   return {
     kind: "rewrite",
     text: `Reworked: ${kept} of its ${count(olds.length, "statement")} kept, ${news.length - kept} new or edited`,
