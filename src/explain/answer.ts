@@ -4,11 +4,14 @@ import type { Question } from "./question.js";
 
 const MOST_SENTENCES = 3;
 const MOST_CHARACTERS = 600;
+/** From the reminder in a second prompt, which a small model may copy. */
+const ECHO = /earlier answer was refused|against the facts/;
 
 /** The sentences to show, or why the answer has none. */
 export function readAnswer(answer: Answer, { change }: Question): { text: string } | { problem: string } {
   if (answer.cutOff) return { problem: "was cut off" };
   if (/```|^\s*[{[<]/.test(answer.text)) return { problem: "was not plain sentences" };
+  if (ECHO.test(answer.text)) return { problem: "repeated its instructions" };
   const [purpose = [], altered = []] = answer.text
     .replace(/^[\s*-]*Purpose:\**/i, "")
     .split(/(?:^|\s)[*-]*\s*Change:\**/)

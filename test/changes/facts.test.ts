@@ -113,3 +113,8 @@ test("a block is named by its variable, not by a message before it", async () =>
   const text = (n) => `# Fit it\ncat("fitting")\nfit <- f(${n})\n`;
   expect(await changesOf("a.R", text(1), text(2))).toMatchObject([{ name: "fit" }]);
 });
+
+test("an assignment to another target is told whole", async () => {
+  const [change] = await changesOf("a.R", 'd$id <- paste(d$lab, "-")', 'd$key <- paste(d$lab, ":")');
+  expect(shownFacts(change)).toEqual(['Changes: `d$id <- paste(d$lab, "-")` → `d$key <- paste(d$lab, ":")`']);
+});

@@ -88,3 +88,12 @@ test("changes past the limit on units are counted by file", async () => {
   expect(report.changes).toHaveLength(2000);
   expect(report.skipped).toEqual([{ path: "a.py", reason: "5 changes past the limit of 2,000 changed units" }]);
 });
+
+test("an answer that copies the reminder is withheld", async () => {
+  const model = scriptedModel([
+    { text: "It", cutOff: true },
+    "It gives 2. An earlier answer was refused because it was cut off.",
+  ]);
+  const { changes } = await reviewOf({ "a.R": "f <- function() 1" }, { "a.R": "f <- function() 2" }, { model });
+  expect(changes).toMatchObject([{ explanation: null, withheld: "the model's answer repeated its instructions" }]);
+});

@@ -81,7 +81,15 @@ function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact
       index > 0 && /^(argument|assign|pair|return)$/.test(node.type) && (node.type !== "argument" || node.value !== ""),
   );
   const [holder, value] = [round[slot]?.[1], round[slot - 1]];
-  if (holder && value && value[1] === holder.children.at(-1) && (value === pair || fits(value, QUOTE_LENGTH))) {
+  // A variable that was not assigned here before had no old value.
+  const retargeted = holder?.type === "assign" && holder.children[0]?.shape !== round[slot]?.[0].children[0]?.shape;
+  if (
+    holder &&
+    value &&
+    !retargeted &&
+    value[1] === holder.children.at(-1) &&
+    (value === pair || fits(value, QUOTE_LENGTH))
+  ) {
     if (holder.type === "return") return fact("return", "Returns", value);
     const [target] = holder.children;
     if (holder.type !== "argument" && target)
