@@ -9,6 +9,7 @@ for source in "$tarball" "git+file://$checkout"; do
   cd "$(mktemp -d -p "$work")"
   npm install --prefix . --loglevel error "$source"
   node_modules/.bin/codegloss demo --model "embedded:$CODEGLOSS_TEST_MODEL_DIR" --cache-dir cache | tee report.txt
-  grep --quiet "Sentences are by" report.txt
+  # Either shows that the model ran. So small a one may fail every check.
+  grep --quiet --extended-regexp "Sentences are by|No explanation: the model's answer" report.txt
   grep --quiet "analysis block" report.txt
 done

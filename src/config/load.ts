@@ -9,7 +9,7 @@ const MOST_BYTES = 64_000;
 export function parseConfig(text: string): Config {
   let data: unknown;
   try {
-    data = parse(text, { logLevel: "error" });
+    data = parse(text.replace(/\r\n?/g, "\n"), { logLevel: "error" });
   } catch (error) {
     throw new UsageError(`${CONFIG_FILE} is not valid YAML: ${messageOf(error).split("\n")[0]?.replace(/:$/, ".")}`);
   }

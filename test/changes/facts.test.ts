@@ -118,3 +118,8 @@ test("an assignment to another target is told whole", async () => {
   const [change] = await changesOf("a.R", 'd$id <- paste(d$lab, "-")', 'd$key <- paste(d$lab, ":")');
   expect(shownFacts(change)).toEqual(['Changes: `d$id <- paste(d$lab, "-")` → `d$key <- paste(d$lab, ":")`']);
 });
+
+test("a name that joins an import is told with its module", async () => {
+  const [change] = await changesOf("a.py", "from m import a, b\n", "from m import a, b, c\n");
+  expect(shownFacts(change)).toEqual(["Now imports `c` from `m`"]);
+});

@@ -113,6 +113,11 @@ function membershipFact(versions: Versions, edit: Edit, context: Pair | undefine
   const what = node ? quote(unit, node) : "";
   const [verb, preposition] = edit.after ? ["Adds", "to"] : ["Removes", "from"];
   const callee = calleeName(parent);
+  const [imported] = node?.type === "imported" ? unit.file.language.importsOf(node) : [];
+  if (imported) {
+    const from = imported.member ? ` from ${code(imported.module)}` : "";
+    return { kind: "statement", text: `${edit.after ? "Now" : "No longer"} imports ${what}${from}` };
+  }
   if (node?.type === "decorator") return { kind: "decorator", text: `${verb} ${what}` };
   if (node?.type === "argument" && callee && (node.value || !context)) {
     return passingFact(edit, what);
