@@ -30,6 +30,8 @@ export function change(unit, fields: any = {}) {
     ...place,
     id: `${path}:f${unit}`,
     kind: "function",
+    form: "function",
+    variant: null,
     language: "r",
     status: "modified",
     stage: null,

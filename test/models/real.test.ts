@@ -1,8 +1,14 @@
-import { describe, expect } from "@jest/globals";
+import { execFileSync } from "node:child_process";
+import { pathToFileURL } from "node:url";
+import { beforeAll, describe, expect } from "@jest/globals";
 import { checkModel } from "../../src/models/check.js";
 import { PromptTooLong } from "../../src/models/model.js";
 import { estimateTokens } from "../../src/models/ollama/engine.js";
 import { connectOllama } from "../../src/models/ollama/server.js";
+import { packagePath } from "../../src/package-files.js";
+import { byRanges, lineByLine } from "../../src/stages/prompted.js";
+import { STAGES } from "../../src/stages/stage.js";
+import { outline } from "../stages/support.js";
 import { testIf } from "../support/needs.js";
 import { temporaryFolder } from "../support/repository.js";
 import { asking, open, settingsFor, unavailable } from "./support.js";
@@ -16,6 +22,14 @@ const withOllama = testIf(host, "CODEGLOSS_TEST_OLLAMA_HOST");
 const cacheRoot = temporaryFolder();
 const realSettings = () => settingsFor({ CODEGLOSS_CONTEXT: "512", ...(host && { OLLAMA_HOST: host }) }, cacheRoot);
 const FRANCE = [{ role: "system" as const, content: "Be brief." }, ...asking("What is the capital of France?")];
+
+// In its own process, since the conversion's loops run many times slower in jest's sandbox.
+beforeAll(async () => {
+  if (!folder) return;
+  const store = pathToFileURL(packagePath("dist/src/models/embedded/store.js"));
+  const given = JSON.stringify([{ kind: "folder", path: folder }, await realSettings()]);
+  execFileSync(process.execPath, ["--eval", `import("${store}").then((store) => store.ensureConverted(...${given}))`]);
+});
 
 describe.each([
   ["the embedded engine", withFolder, `embedded:${folder}`],
@@ -36,6 +50,20 @@ describe.each([
   test("continues an answer that was begun", async () => {
     const begun = [...FRANCE, { role: "assistant" as const, content: "The capital of France is" }];
     expect((await (await start()).answer(begun, 20)).text).toBe(" Paris.");
+  });
+
+  test("picks the right one of some choices", async () => {
+    const choices = ["Rome", "Madrid", "Paris"].map((city) => `The capital of France is ${city}`);
+    expect((await (await start()).answer(FRANCE, 24, choices)).text).toBe(choices[2]);
+  });
+
+  test("gives every line a valid stage, line by line and by ranges", async () => {
+    const [model, script] = [await start(), await outline("a.R", "library(lme4)\n\nm <- lm(y ~ x)\nplot(m)")];
+    for (const segmenter of [lineByLine(model, { context: 1, shots: 0 }), byRanges(model)]) {
+      const stages = await segmenter.label(script);
+      expect([...stages.keys()]).toEqual([1, 3, 4]);
+      expect(STAGES).toEqual(expect.arrayContaining([...stages.values()]));
+    }
   });
 
   test("refuses a prompt that does not fit", async () => {

@@ -1,11 +1,7 @@
-import { describe, expect, test } from "@jest/globals";
+import { expect, test } from "@jest/globals";
 import { byRanges, lineByLine } from "../../src/stages/prompted.js";
 import { segment } from "../../src/stages/segmenter.js";
-import { STAGES } from "../../src/stages/stage.js";
-import { open, settingsFor } from "../models/support.js";
 import { scriptedModel } from "../support/changes.js";
-import { testIf } from "../support/needs.js";
-import { temporaryFolder } from "../support/repository.js";
 import { outline, spelt } from "./support.js";
 
 const SCRIPT = 'library(lme4)\n\nd <- read.csv("d.csv")\nm <- lm(y ~ x, d)\nplot(m)\n';
@@ -36,30 +32,4 @@ test("by ranges, a long file is asked about page by page", async () => {
 
 test("an answer that was not offered is an error", async () => {
   await expect(run(byRanges(scriptedModel(["1-9 load"])))).rejects.toThrow(/did not keep to the answers/);
-});
-
-const { CODEGLOSS_TEST_MODEL_DIR: folder, CODEGLOSS_TEST_OLLAMA_HOST: host } = process.env;
-const cacheRoot = temporaryFolder();
-
-describe.each([
-  ["the embedded engine", testIf(folder, "CODEGLOSS_TEST_MODEL_DIR"), `embedded:${folder}`],
-  ["Ollama", testIf(host, "CODEGLOSS_TEST_OLLAMA_HOST"), "ollama:smollm2-135m"],
-])("%s, with a real model,", (_, test, spec) => {
-  const start = async () =>
-    open(spec, await settingsFor({ CODEGLOSS_CONTEXT: "1024", ...(host && { OLLAMA_HOST: host }) }, cacheRoot));
-
-  test("picks the right one of some choices", async () => {
-    const question = [{ role: "user" as const, content: "What is the capital of France?" }];
-    const choices = ["Rome", "Madrid", "Paris"].map((city) => `The capital of France is ${city}`);
-    expect((await (await start()).answer(question, 24, choices)).text).toBe(choices[2]);
-  });
-
-  test("covers a file with valid stages by both methods", async () => {
-    const model = await start();
-    for (const segmenter of [lineByLine(model, { context: 1, shots: 0 }), byRanges(model)]) {
-      const segments = await run(segmenter);
-      expect([segments[0].startLine, segments.at(-1).endLine]).toEqual([1, 5]);
-      expect(STAGES).toEqual(expect.arrayContaining(segments.map(({ stage }) => stage)));
-    }
-  }, 180_000);
 });

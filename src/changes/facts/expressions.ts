@@ -103,7 +103,9 @@ function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact
   }
   const result = round.find(([a, b]) => a.role === "result" && b.role === "result");
   if (result && (result === pair || fits(result, QUOTE_LENGTH))) return fact("return", "Returns", result);
-  return fact(constant ? "constant" : "expression", constant ? "Constant" : "Changes", widest() ?? pair);
+  return constant && !retargeted
+    ? fact("constant", "Constant", widest() ?? pair)
+    : fact("expression", "Changes", widest() ?? pair);
 }
 
 /** Something joined or left a list: an argument, a step of a pipeline, a term, an item, a branch. */
