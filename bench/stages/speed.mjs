@@ -39,9 +39,10 @@ const ours =
 console.log(`Parsing and labelling ${lines} lines: ${ours.toFixed(0)} lines/s`);
 
 const usual = texts.slice(0, 3).join("\n");
-for (const times of [1, 2, 5, 10]) {
+for (const times of [1, 2, 5, 10, 20]) {
   const text = `${usual}\n`.repeat(times);
-  console.log(`${linesOf(text).length} lines: ${(await seconds(() => run(text))).toFixed(2)} s`);
+  const runs = [await seconds(() => run(text)), await seconds(() => run(text)), await seconds(() => run(text))];
+  console.log(`${linesOf(text).length} lines: ${Math.min(...runs).toFixed(2)} s at best of three`);
 }
 console.log(`Peak memory: ${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MB`);
 

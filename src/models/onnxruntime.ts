@@ -39,9 +39,15 @@ export function loadRuntime(): Runtime {
   );
 }
 
-export async function openSession(runtime: Runtime, path: string, settings: ModelSettings): Promise<InferenceSession> {
+export async function openSession(
+  runtime: Runtime,
+  path: string,
+  settings: ModelSettings,
+  options: InferenceSession.SessionOptions = {},
+): Promise<InferenceSession> {
   const open = (executionProviders: string[]): Promise<InferenceSession> =>
     runtime.InferenceSession.create(path, {
+      ...options,
       executionProviders,
       intraOpNumThreads: settings.threads ?? 0,
     });

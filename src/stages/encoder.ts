@@ -49,7 +49,8 @@ export async function openEncoder(folder: string, settings: ModelSettings): Prom
       .update(manifestText)
       .update(await readFile(graph))
       .digest("hex");
-    const session = await openSession(runtime, graph, settings);
+    // Each window has its own shape, so planning memory for the next one of that shape only wastes it.
+    const session = await openSession(runtime, graph, settings, { enableMemPattern: false });
 
     const score = async (words: PieceWords[]): Promise<number[][]> => {
       const { window, margin } = manifest;
