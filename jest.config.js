@@ -2,7 +2,10 @@ export default {
   testEnvironment: "./test/support/environment.cjs",
   roots: ["<rootDir>/test"],
   testMatch: ["**/*.test.ts"],
-  testTimeout: 120_000,
+  // The tests mostly wait on git and other programs, and each of those starts more slowly from a large process.
+  maxWorkers: "100%",
+  workerIdleMemoryLimit: "400MB",
+  testTimeout: 180_000,
   reporters: ["default", "./test/support/skip-reporter.cjs"],
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },

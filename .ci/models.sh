@@ -31,6 +31,8 @@ curl --fail --silent --retry 30 --retry-delay 1 --retry-connrefused --output /de
 
 {
   echo "FROM $CODEGLOSS_TEST_MODEL_DIR"
+  # Threads that wait on each other crawl when other tests hold the cores.
+  echo "PARAMETER num_thread 1"
   cat "$(dirname "${BASH_SOURCE[0]}")/../fixtures/models/chatml.Modelfile"
 } >"$WORK/Modelfile"
 env "${ollama_env[@]}" ollama create smollm2-135m --quantize q8_0 --file "$WORK/Modelfile" >"$WORK/import.log" 2>&1 ||

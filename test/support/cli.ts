@@ -4,7 +4,13 @@ import { temporaryFolder } from "./repository.js";
 
 /** Runs the built command in a home folder of its own. No test may leave the model to the defaults. */
 export function codegloss(args, cwd, variables = {}) {
-  const env = { PATH: process.env.PATH, HOME: temporaryFolder(), CODEGLOSS_MODEL: "none", ...variables };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: temporaryFolder(),
+    CODEGLOSS_MODEL: "none",
+    CODEGLOSS_THREADS: "1",
+    ...variables,
+  };
   return runProgram(process.execPath, [packagePath("dist/src/cli/main.js"), ...args], { cwd, env });
 }
 
