@@ -12,6 +12,12 @@ version: 1
 # stages:
 #   encoder: segmenter   # your own, from training/train.py
 
+# examples:   # runs the changed code in a sandbox
+#   enabled: false
+#   tests: true
+#   data: [tests/fixtures/]
+#   maxUnits: 20
+
 # shots:
 #   k: 10
 #   weights: { function: 1, library: 1, class: 1, dataStructure: 1, algorithm: 1, variable: 0, value: 0, dataType: 0 }

@@ -8,6 +8,13 @@ const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama(:\w[\w./:-]*)?
 
 const FOLDER_BELOW = /^(?!\/|.*\.\.)[^\\:]{1,200}$/;
 
+const examples = z.strictObject({
+  enabled: z.boolean().default(false).describe("The --examples flag and the Action's input come before it."),
+  tests: z.boolean().default(true).describe("Whether examples are offered as tests."),
+  data: globs.describe("Globs of data files that examples may read. Their values can then appear in comments."),
+  maxUnits: z.int().min(1).max(100).default(20).describe("The most functions and blocks that one review runs."),
+});
+
 export const configSchema = z
   .strictObject({
     version: z.literal(1, "this codegloss reads version 1").default(1).describe("The version of this file's format."),
@@ -35,6 +42,10 @@ export const configSchema = z
       })
       .prefault({})
       .describe("How code is cut into stages."),
+    examples: z
+      .union([z.boolean().transform((enabled) => examples.parse({ enabled })), examples])
+      .prefault({})
+      .describe("Calls that are run before and after a change. true is short for enabled: true."),
     shots: z
       .strictObject({
         k: z.int().min(0).max(30).default(10).describe("The most documented units shown to the model."),

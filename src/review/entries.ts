@@ -33,6 +33,7 @@ export function unitEntry(unit: Unit, stage: Stage | null, shots: RankedShot[]):
     withheld: null,
     shots: referencesTo(shots),
     examples: [],
+    trial: null,
     affects: [],
   };
 }

@@ -1,5 +1,6 @@
 import { changesBetween, type UnitChange } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
+import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
 import { mergeBase, resolveCommit } from "../git/commits.js";
@@ -24,6 +25,10 @@ export interface ReviewOptions extends StageOptions {
   config: Config;
   /** Null for no model. It is opened only if there is something to ask it. */
   openModel: (() => Promise<Model>) | null;
+  /** Without it, no repository code runs. */
+  examples?: ExampleSettings;
+  /** The code comes from a fork, so it runs only if the operator allows that. */
+  fromFork?: boolean;
   /** What the model has already said of this very change, which is then not asked again. */
   settled?: (change: Change) => Outcome | undefined;
 }
@@ -70,6 +75,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     workingTree: !options.head,
     changes: entries,
     stageMaps: staging.maps,
+    tests: [],
     skipped,
     warnings,
     complete: true,

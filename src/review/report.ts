@@ -2,12 +2,13 @@ import type { Fact } from "../changes/facts/fact.js";
 import type { Chore } from "../changes/housekeeping.js";
 import type { Affected } from "../changes/index.js";
 import type { Status } from "../changes/match.js";
+import type { Example, OfferedTests, Trial } from "../examples/example.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
 import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
 import type { Skipped } from "../sources/read.js";
 import type { Segment, Stage } from "../stages/stage.js";
 
-export type { Chore, Explanation, Fact, Outcome, Skipped, Status };
+export type { Chore, Example, Explanation, Fact, OfferedTests, Outcome, Skipped, Status, Trial };
 
 export interface ShotReference {
   path: string;
@@ -18,13 +19,6 @@ export interface ShotReference {
   shared: string[];
   /** From the pool that ships with codegloss, so there is no such file in the repository. */
   starter: boolean;
-}
-
-export interface Example {
-  call: string;
-  before: string;
-  after: string;
-  differs: boolean;
 }
 
 export interface ExplainedUnit extends Outcome {
@@ -45,7 +39,10 @@ export interface ExplainedUnit extends Outcome {
   stage: Stage | null;
   /** The best one last. */
   shots: ShotReference[];
+  /** The most telling first. */
   examples: Example[];
+  /** Null if no example was looked for. */
+  trial: Trial | null;
   affects: string[];
 }
 
@@ -95,6 +92,7 @@ export interface Report {
   /** The most important first. */
   changes: Change[];
   stageMaps: StageMap[];
+  tests: OfferedTests[];
   skipped: Skipped[];
   warnings: string[];
   /** False while a fuller report is still to come. */

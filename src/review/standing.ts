@@ -1,5 +1,6 @@
 import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
+import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
 import type { Intent, Question } from "../explain/question.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
@@ -26,6 +27,8 @@ export interface StandingOptions extends StageOptions {
   intent: Intent;
   config: Config;
   openModel: (() => Promise<Model>) | null;
+  /** Without it, no repository code runs. */
+  examples?: ExampleSettings;
 }
 
 /** Explains code as it stands. */
