@@ -32,6 +32,24 @@ export function codeSpan(text: string): string {
   return code(printable(text));
 }
 
+/** A fenced block that no content can close. The text is not altered, so it must be `printableLines` or `isVerbatim`. */
+export function fenced(text: string, info: string): string {
+  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
+  return `${fence}${info}\n${text.replace(/\n$/, "")}\n${fence}`;
+}
+
+/** Code to be read, with its indentation, and with no line that a log or a forge would obey. */
+export function printableLines(text: string): string[] {
+  return text
+    .split(/\r\n?|\n/)
+    .map((line) => printable(line.replaceAll("\t", "    ")).replace(/^\//, `${ZERO_WIDTH_SPACE}/`));
+}
+
+/** Whether code to be applied survives a comment byte for byte, and hides nothing from its reader. */
+export function isVerbatim(text: string): boolean {
+  return text.replace(/[\t\n]/g, "").search(UNPRINTABLE) < 0 && !/^\//m.test(text);
+}
+
 /**
  * Markdown from `prose` or `codeSpan`, made fit for a table's cell, where even a pipe inside a code span ends the cell.
  * Parsers disagree on a backslash before an escaped pipe, so the two are kept apart.

@@ -10,6 +10,9 @@ import {
 import { count, list, spansOf } from "../text.js";
 import { breakagesOf } from "./breakages.js";
 import { codeSpan, inCell, printable, prose } from "./escape.js";
+import { exampleCell, exampleNotes, exampleTable } from "./example-markdown.js";
+import { type Evidence, evidenceOf, lostCallsOf, plainExamples } from "./example-wording.js";
+import { bullets, folded, link, paragraphs } from "./markup.js";
 import { renderStageMap } from "./stage-map.js";
 import {
   asidesOf,
@@ -33,24 +36,6 @@ export interface SummaryOptions {
   maxLength: number;
 }
 
-function paragraphs(...parts: (string | false | null | undefined)[]): string {
-  return parts.filter(Boolean).join("\n\n");
-}
-
-function bullets(lines: string[]): string {
-  return lines.map((line) => `- ${prose(line)}`).join("\n");
-}
-
-function link(label: string, url: string | null | undefined): string {
-  return url
-    ? `[${label}](${url.replace(/[\s()<>|\\]/g, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`)})`
-    : label;
-}
-
-function folded(title: string, body: string): string {
-  return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
-}
-
 function urlOf(change: Change, links: Links | undefined): string | undefined {
   return links?.(change.status === "removed" ? "base" : "head", change.path, change.startLine);
 }
@@ -61,6 +46,7 @@ function placeOf(change: Change, lead: Change): string {
 
 export function renderComment(topic: Topic, links?: Links): string {
   const { lead, others } = topic;
+  const evidence = evidenceOf(lead, others);
   const title = [
     `**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`,
     prose(tagOf(lead)),
@@ -70,18 +56,25 @@ export function renderComment(topic: Topic, links?: Links): string {
     lead.explanation && prose(lead.explanation.text),
     bullets(detailsOf(lead)),
     others.length > 0 && othersOf(topic, (change) => placeOf(change, lead)),
-    provenance(lead, links),
+    exampleTable(evidence),
+    provenance(lead, evidence, links),
   );
 }
 
-function provenance(unit: ExplainedUnit, links: Links | undefined): string {
+function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Links): string {
+  const { title, notes } = exampleNotes(evidence);
+  const body = paragraphs(notes, credit(unit, links));
+  return body && folded(title, body);
+}
+
+function credit(unit: ExplainedUnit, links: Links | undefined): string {
   if (!unit.explanation) return "";
   const { shots, shared } = sourcesOf(unit);
   const named = list(shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.startLine))));
   const sources =
     named && `, which was shown the documentation of ${named}${shared && ` (in common: ${prose(shared)})`}`;
   const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";
-  return folded("Sources", `Written by ${codeSpan(unit.explanation.model)}${sources}.${trimmed}`);
+  return `Written by ${codeSpan(unit.explanation.model)}${sources}.${trimmed}`;
 }
 
 function row(topic: Topic, { links, commented }: SummaryOptions): string {
@@ -103,7 +96,7 @@ function row(topic: Topic, { links, commented }: SummaryOptions): string {
   const cells = [
     title.filter(Boolean).join(" "),
     codeSpan(lead.path) + (lead.cell ? `, cell ${lead.cell}` : ""),
-    what.filter(Boolean).join("<br>"),
+    [...what, ...exampleCell(evidenceOf(lead, others), inline)].filter(Boolean).join("<br>"),
   ];
   return `| ${cells.map(inCell).join(" | ")} |`;
 }
@@ -118,7 +111,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const withheld = topics.flatMap(({ lead }) =>
     lead.withheld ? [`No explanation of ${codeSpan(nameOf(lead))}: ${lead.withheld}`] : [],
   );
-  const leftOut = [...withheld, ...leftOutOf(report)];
+  const leftOut = [...withheld, ...lostCallsOf(report.changes), ...leftOutOf(report)];
   const breakages = breakagesOf(report);
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
@@ -171,8 +164,10 @@ export function renderUnitsMarkdown(report: ExplainReport): string {
     ...report.units.flatMap((unit) => [
       `**${codeSpan(nameOf(unit))}** · ${codeSpan(locationOf(unit))}`,
       unit.explanation ? prose(unit.explanation.text) : unit.withheld && prose(`No explanation: ${unit.withheld}.`),
-      provenance(unit, undefined),
+      exampleTable(evidenceOf(unit)),
+      provenance(unit, evidenceOf(unit)),
     ]),
+    bullets(lostCallsOf(report.units)),
     report.skipped.map((file) => `- Skipped ${codeSpan(file.path)}: ${prose(file.reason)}`).join("\n"),
     ...report.warnings.map((warning) => `> ${prose(warning)}`),
   );
@@ -185,6 +180,7 @@ export function plainComment(topic: Topic): { title: string; text: string } {
     ...(lead.explanation ? [lead.explanation.text] : []),
     ...detailsOf(lead).map((line) => `- ${line}`),
     ...(others.length > 0 ? [othersOf(topic, nameOf)] : []),
+    ...plainExamples(evidenceOf(lead, others)),
   ];
   const plain = (line: string): string =>
     printable(

@@ -4,7 +4,17 @@ import { inReadingOrder } from "../review/reading-order.js";
 import type { ExplainedUnit, ExplainReport, Report, Topic } from "../review/report.js";
 import { code, list, spansOf } from "../text.js";
 import { breakagesOf } from "./breakages.js";
-import { printable } from "./escape.js";
+import { printable, printableLines } from "./escape.js";
+import {
+  type Evidence,
+  evidenceOf,
+  FAILS_NOW,
+  lostCallsOf,
+  observationsOf,
+  originOf,
+  resultOf,
+  scriptOf,
+} from "./example-wording.js";
 import {
   asidesOf,
   detailsOf,
@@ -68,6 +78,23 @@ function explanationLines({ colours, line }: Pen, unit: ExplainedUnit): string[]
   ];
 }
 
+function exampleLines({ colours, line }: Pen, { shown, noDifference }: Evidence): string[] {
+  const rows = shown.flatMap((example) => {
+    const { verdict, before, after, differs } = example;
+    const script = printableLines(scriptOf(example));
+    return [
+      ...(verdict === "fails" ? [line("  ✗ ", `${FAILS_NOW}:`, (text) => colours.red(colours.bold(text)))] : []),
+      ...script.map((text, index) => `${index === 0 ? "  Ran    " : "         "}${colours.cyan(text)}`),
+      ...(verdict === "new" ? [] : [line("  Before ", resultOf(before))]),
+      line(verdict === "new" ? "  Result " : "  After  ", resultOf(after), differs ? colours.bold : String),
+      ...[...observationsOf(example), `The call ${originOf(example)}.`].map((text) =>
+        line("         ", text, colours.dim),
+      ),
+    ];
+  });
+  return [...(noDifference ? [line("  ", noDifference)] : []), ...rows];
+}
+
 function topicLines(pen: Pen, topic: Topic): string[] {
   const { lead, others } = topic;
   const place = (change: ExplainedUnit): string =>
@@ -77,6 +104,7 @@ function topicLines(pen: Pen, topic: Topic): string[] {
     ...explanationLines(pen, lead),
     ...detailsOf(lead).map((fact) => pen.line("  • ", fact)),
     ...(others.length > 0 ? [pen.line("  ", othersOf(topic, place))] : []),
+    ...exampleLines(pen, evidenceOf(lead, others)),
   ];
 }
 
@@ -100,7 +128,9 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
       ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
       : [],
     ...inReadingOrder(report).map((topic) => topicLines(pen, topic)),
-    [...asidesOf(report), ...leftOutOf(report)].map((text) => line("· ", text, colours.dim)),
+    [...asidesOf(report), ...lostCallsOf(report.changes), ...leftOutOf(report)].map((text) =>
+      line("· ", text, colours.dim),
+    ),
     footer(pen, report.changes, report.warnings),
   );
 }
@@ -113,7 +143,13 @@ export function renderUnitsTerminal(report: ExplainReport, terminal: Terminal): 
     return shots.length > 0 ? [pen.line("  ", text, pen.colours.dim)] : [];
   };
   return sections(
-    ...report.units.map((unit) => [heading(pen, unit), ...explanationLines(pen, unit), ...similar(unit)]),
+    ...report.units.map((unit) => [
+      heading(pen, unit),
+      ...explanationLines(pen, unit),
+      ...similar(unit),
+      ...exampleLines(pen, evidenceOf(unit)),
+    ]),
+    lostCallsOf(report.units).map((text) => pen.line("· ", text, pen.colours.dim)),
     report.skipped.map((file) => pen.line("· ", `Skipped ${code(file.path)}: ${file.reason}`)),
     footer(pen, report.units, report.warnings),
   );

@@ -56,6 +56,22 @@ export function change(unit, fields: any = {}) {
 
 export const explained = (text) => ({ explanation: { text, model: "ollama:test" } });
 
+export const example = (fields = {}) => ({
+  call: "f0(1)",
+  setup: [],
+  before: "1",
+  after: "2",
+  differs: true,
+  verdict: "differs",
+  origin: "mined",
+  source: "README.md",
+  probes: [],
+  alsoRuns: [],
+  ...fields,
+});
+
+export const ran = (...examples) => ({ examples, trial: { tried: 20, reached: 12, problems: [] } });
+
 export function reportOf(github, changes, fields = {}): any {
   const { baseWhenOpened: base, head } = github.pull;
   return {
