@@ -19,6 +19,20 @@ inputs:
   dry-run:
     description: Log what would be posted, and post nothing.
     default: "false"
+  examples:
+    description: true runs the changed code before and after, in a sandbox, and false runs none. Unset, .codegloss.yml decides.
+  python:
+    description: For examples. An interpreter, a virtualenv or a conda environment, outside the workspace. Defaults to the one on the PATH.
+  rscript:
+    description: For examples. The Rscript to run, outside the workspace. Defaults to the one on the PATH.
+  r-library:
+    description: For examples. More folders of R packages, one on each line.
+  unsandboxed:
+    description: Run examples with no sandbox, where they can reach the runner's files, network and token. For trusted code only.
+    default: "false"
+  run-forks:
+    description: Run examples of a fork's code too. Needs the sandbox.
+    default: "false"
 
 outputs:
   status:

@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import * as core from "@actions/core";
 import { defaultCacheRoot } from "../src/cache/store.js";
+import { exampleSettingsOf } from "../src/cli/options.js";
 import { messageOf, UsageError } from "../src/errors.js";
 import { githubClient } from "../src/forges/github/client.js";
 import { workflowEvent } from "../src/forges/github/event.js";
@@ -36,9 +37,11 @@ function jobFor(inputs: Inputs, github: GitHubSettings): Job {
   const OLLAMA_HOST = inputs["ollama-host"] ?? process.env.OLLAMA_HOST;
   const models = modelSettingsFrom({ ...process.env, OLLAMA_HOST }, cacheRoot);
   const progress = progressInLog();
+  const flags = { ...inputs, rLibrary: inputs["r-library"], runForks: inputs["run-forks"] };
   return {
     project: githubProject(github),
     modelsFor: modelsForPosting(inputs.model, models, progress),
+    examples: exampleSettingsOf(flags, process.env.GITHUB_WORKSPACE || undefined),
     cacheRoot,
     note,
     progress,

@@ -8,10 +8,14 @@ import { folderSnapshot, pathFrom, workingTreeSnapshot } from "../git/working-tr
 import { renderUnitsMarkdown } from "../render/markdown.js";
 import { renderUnitsTerminal } from "../render/terminal.js";
 import { explainStanding, type Target } from "../review/standing.js";
-import { type CommonOptions, servicesFor } from "./options.js";
+import { type CommonOptions, type ExampleFlags, exampleSettingsOf, servicesFor } from "./options.js";
 import { print } from "./output.js";
 
-export async function runExplain(operands: string[], flags: CommonOptions & { intent: Intent }): Promise<void> {
+export interface ExplainFlags extends CommonOptions, ExampleFlags {
+  intent: Intent;
+}
+
+export async function runExplain(operands: string[], flags: ExplainFlags): Promise<void> {
   const from = resolve(flags.repo ?? ".");
   const wanted = operands.map((operand) => targetOf(operand, from));
   const repo = await gitOrNull(from, ["rev-parse", "--show-toplevel"]);
@@ -31,6 +35,7 @@ export async function runExplain(operands: string[], flags: CommonOptions & { in
     targets,
     intent: flags.intent,
     config,
+    examples: exampleSettingsOf(flags, repo ?? undefined),
     ...servicesFor(flags, root, config),
   });
   print(report, flags.format, { text: renderUnitsTerminal, markdown: renderUnitsMarkdown });

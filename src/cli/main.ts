@@ -4,7 +4,7 @@ import { messageOf, UsageError } from "../errors.js";
 import { INTENTS } from "../explain/question.js";
 import { packageVersion } from "../package-files.js";
 import { printable } from "../render/escape.js";
-import { withCommonOptions } from "./options.js";
+import { withCommonOptions, withExampleOptions } from "./options.js";
 
 function requestNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -14,6 +14,10 @@ function requestNumber(text: string): number {
 function smallNumber(text: string): number {
   if (!/^\d\d?$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 0 to 99.");
   return Number(text);
+}
+
+function withRunOptions(command: Command): Command {
+  return withExampleOptions(withCommonOptions(command));
 }
 
 const program = new Command("codegloss")
@@ -27,13 +31,14 @@ Examples:
   codegloss review                                the working tree, against the default branch
   codegloss review --base HEAD~1 --head HEAD      the last commit
   codegloss review --model none                   facts only, at once
+  codegloss review --examples                     run the changed code, before and after
   codegloss explain R/clean.R:drop_minors --intent how
   codegloss segment analysis.R                    the stage of each line
 
 Exit status: 0 when done, 1 for a failure, 2 for bad usage, a bad ref or a bad config.`,
   );
 
-withCommonOptions(
+withRunOptions(
   program
     .command("review")
     .description("explain what changed between the merge base and head")
@@ -41,10 +46,11 @@ withCommonOptions(
     .option("--head <ref>", "the commit to review (default: the working tree)")
     .option("--post", "review a GitHub pull request, and comment on it")
     .option("--pr <number>", "with --post: the pull request (default: the one in GITHUB_EVENT_PATH)", requestNumber)
-    .option("--dry-run", "with --post: say what would be written, and write nothing"),
+    .option("--dry-run", "with --post: say what would be written, and write nothing")
+    .option("--run-forks", "with --post: run examples of a fork's code too"),
 ).action(async (flags) => (await import("./review.js")).runReview(flags));
 
-withCommonOptions(
+withRunOptions(
   program
     .command("explain")
     .description("explain code as it stands")
@@ -76,8 +82,8 @@ program
   .option("--force", "replace files that are already there")
   .action(async (flags) => (await import("./init.js")).runInit(flags));
 
-withCommonOptions(program.command("doctor").description("check the set-up, and say what to mend")).action(
-  async (flags) => (await import("./doctor.js")).runDoctor(flags),
+withRunOptions(program.command("doctor").description("check the set-up, and say what to mend")).action(async (flags) =>
+  (await import("./doctor.js")).runDoctor(flags),
 );
 
 withCommonOptions(program.command("demo").description("review a bundled sample change")).action(async (flags) =>

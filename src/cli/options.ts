@@ -1,7 +1,10 @@
-import { resolve } from "node:path";
+import { statSync } from "node:fs";
+import { basename, delimiter, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { type Cache, defaultCacheRoot, openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
+import { UsageError } from "../errors.js";
+import type { ExampleSettings } from "../examples/settings.js";
 import { chooseModel } from "../models/choose.js";
 import type { Model } from "../models/model.js";
 import { type ModelSettings, modelSettingsFrom } from "../models/settings.js";
@@ -33,6 +36,58 @@ export function withCommonOptions(command: Command, ...formats: string[]): Comma
         "CODEGLOSS_MODEL",
       ),
     );
+}
+
+export interface ExampleFlags {
+  examples?: boolean;
+  python?: string;
+  rscript?: string;
+  rLibrary?: string[];
+  unsandboxed?: boolean;
+  runForks?: boolean;
+}
+
+export function withExampleOptions(command: Command): Command {
+  return command
+    .option("--examples", "run examples of the code in a sandbox (default: the config decides)")
+    .option("--no-examples", "run no code, whatever the config says")
+    .addOption(
+      new Option("--python <path>", "for examples: an interpreter, a virtualenv or a conda environment").env(
+        "CODEGLOSS_PYTHON",
+      ),
+    )
+    .addOption(new Option("--rscript <path>", "for examples: the Rscript to run").env("CODEGLOSS_RSCRIPT"))
+    .addOption(
+      new Option("--r-library <dir>", "for examples: another folder of R packages (repeatable)")
+        .env("CODEGLOSS_R_LIBRARY")
+        .argParser((dirs, earlier: string[] = []) => [...earlier, ...dirs.split(delimiter).filter(Boolean)]),
+    )
+    .option("--unsandboxed", "run examples with no sandbox, so with your files and network: for trusted code only");
+}
+
+/** `checkout` is the folder that holds the code under review. */
+export function exampleSettingsOf(flags: ExampleFlags, checkout?: string): ExampleSettings {
+  const { unsandboxed = false, runForks = false } = flags;
+  if (unsandboxed && runForks) {
+    throw new UsageError("A fork's code runs only in the sandbox. Leave out --unsandboxed or --run-forks.");
+  }
+  return {
+    enabled: flags.examples,
+    python: interpreterOf(flags.python),
+    rscript: interpreterOf(flags.rscript),
+    rLibraries: (flags.rLibrary ?? []).map((dir) => resolve(dir)),
+    unsandboxed,
+    runForks,
+    checkout,
+    env: process.env,
+  };
+}
+
+/** A bare name that is no folder here is left for the PATH. */
+function interpreterOf(given: string | undefined): string | undefined {
+  if (!given) return undefined;
+  const isPath = basename(given) !== given || statSync(given, { throwIfNoEntry: false })?.isDirectory();
+  return isPath ? resolve(given) : given;
 }
 
 export function cacheRootOf(options: Pick<CommonOptions, "cacheDir">): string {

@@ -1,4 +1,5 @@
 import { UsageError } from "../errors.js";
+import type { ExampleSettings } from "../examples/settings.js";
 import { ForgeDenied } from "../forges/forge.js";
 import { githubClient } from "../forges/github/client.js";
 import { workflowEvent } from "../forges/github/event.js";
@@ -16,6 +17,7 @@ export interface PostOptions {
   repo: string;
   pullRequest: number | undefined;
   model: string | undefined;
+  examples: ExampleSettings;
   cacheRoot: string;
   dryRun: boolean;
   progress: Progress;
@@ -43,6 +45,7 @@ export async function postReview(options: PostOptions): Promise<Report> {
     forge: githubForge(githubClient(github, note), { ...github, number }, note),
     project: githubProject(github),
     modelsFor: modelsForPosting(options.model, models, progress),
+    examples: options.examples,
     clone: options.repo,
     cacheRoot,
     dryRun,

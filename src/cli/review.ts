@@ -2,18 +2,25 @@ import { CONFIG_FILE, loadConfig, loadConfigAt } from "../config/load.js";
 import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
 import { defaultBase, findRepository, resolveCommit } from "../git/commits.js";
-import { git } from "../git/run.js";
+import { git, gitOrNull } from "../git/run.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { printable } from "../render/escape.js";
 import { renderMarkdown } from "../render/markdown.js";
 import { renderTerminal } from "../render/terminal.js";
 import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
-import { type CommonOptions, cacheRootOf, type Format, servicesFor } from "./options.js";
+import {
+  type CommonOptions,
+  cacheRootOf,
+  type ExampleFlags,
+  exampleSettingsOf,
+  type Format,
+  servicesFor,
+} from "./options.js";
 import { print } from "./output.js";
 import { progressBar } from "./progress-bar.js";
 
-export interface ReviewFlags extends CommonOptions {
+export interface ReviewFlags extends CommonOptions, ExampleFlags {
   base?: string;
   head?: string;
   post?: boolean;
@@ -32,10 +39,13 @@ export function printReport(report: Report, format: Format): void {
 async function posted(flags: ReviewFlags): Promise<Report> {
   if (flags.base || flags.head)
     throw new UsageError("--post reviews the pull request's own base and head. Leave out --base and --head.");
+  // A clone only saves fetching the history, so none is needed.
+  const repo = flags.repo ?? ".";
+  const examples = exampleSettingsOf(flags, (await gitOrNull(repo, ["rev-parse", "--show-toplevel"])) ?? undefined);
   const { postReview } = await import("./post.js");
   return postReview({
-    // A clone only saves fetching the history, so none is needed.
-    repo: flags.repo ?? ".",
+    repo,
+    examples,
     pullRequest: flags.pr,
     model: flags.model || undefined,
     cacheRoot: cacheRootOf(flags),
@@ -45,7 +55,8 @@ async function posted(flags: ReviewFlags): Promise<Report> {
 }
 
 async function local(flags: ReviewFlags): Promise<Report> {
-  if (flags.pr || flags.dryRun) throw new UsageError("--pr and --dry-run go with --post.");
+  if (flags.pr || flags.dryRun || flags.runForks)
+    throw new UsageError("--pr, --dry-run and --run-forks go with --post.");
   const repo = await findRepository(flags.repo ?? ".");
   const baseRef = flags.base ?? (await defaultBase(repo));
   const base = await resolveCommit(repo, baseRef);
@@ -53,7 +64,8 @@ async function local(flags: ReviewFlags): Promise<Report> {
   const hasWorkingTree = (await git(repo, ["rev-parse", "--is-inside-work-tree"])) === "true";
   if (!head && !hasWorkingTree) throw new UsageError("This repository has no working tree. Give --head.");
   const config = hasWorkingTree ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
-  const report = await completeReview({ repo, base, head, config, ...servicesFor(flags, repo, config) });
+  const examples = exampleSettingsOf(flags, repo);
+  const report = await completeReview({ repo, base, head, config, examples, ...servicesFor(flags, repo, config) });
   if (!flags.base && report.changes.length + report.skipped.length === 0) {
     process.stderr.write(
       `Compared with ${printable(baseRef)}. For the last commit, run: codegloss review --base HEAD~1\n`,

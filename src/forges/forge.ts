@@ -15,6 +15,9 @@ export interface Request {
   fromFork: boolean;
 }
 
+/** Followed by a request's number, it names the branch on which tests are offered. */
+export const SIDE_BRANCHES = "codegloss/tests/";
+
 export interface Push {
   branch: string;
   /** Null if the push created the branch. */

@@ -12,7 +12,8 @@ export function reviewPush(job: Job, push: Push): Promise<Report> {
     const head = await fetchCommit(repo, job.project.remote, push.after, "head");
     const base = await baseOf(job, push, repo);
     const config = await loadConfigAt(repo, head);
-    return completeReview({ repo, base, head, config, cache, ...job.modelsFor(config), progress: job.progress });
+    const { examples, progress } = job;
+    return completeReview({ repo, base, head, config, cache, ...job.modelsFor(config), examples, progress });
   });
 }
 

@@ -40,7 +40,7 @@ export async function reviewRequest(job: RequestJob): Promise<RequestResult> {
 }
 
 async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache }: Workspace): Promise<RequestResult> {
-  const { forge, project, dryRun, note, progress } = job;
+  const { forge, project, examples, dryRun, note, progress } = job;
   if (job.clone) await seedFrom(repo, job.clone);
   // By name, since the base commit that a forge reports lags behind the branch.
   const base = await fetchCommit(repo, project.remote, `refs/heads/${request.targetBranch}`, "base");
@@ -52,8 +52,8 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
   let denial = posted instanceof ForgeDenied ? posted : undefined;
   const settings = { targetBranch: request.targetBranch, maxComments: config.maxComments, dryRun, note };
 
-  const models = job.modelsFor(config);
-  for await (const report of review({ repo, base, head, config, cache, ...models, settled, progress })) {
+  const services = { cache, ...job.modelsFor(config), settled, progress };
+  for await (const report of review({ repo, base, head, config, examples, fromFork: request.fromFork, ...services })) {
     if (dryRun && !report.complete) continue;
     const outcome = denial ?? (await publish(job, report, { ...settings, links: project.links(report) }));
     if (outcome instanceof ForgeDenied) denial = outcome;

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
+import type { ExampleSettings } from "../examples/settings.js";
 import type { Note, Project } from "../forges/forge.js";
 import type { Progress } from "../progress.js";
 import type { ReviewOptions } from "../review/pipeline.js";
@@ -14,6 +15,8 @@ export interface Job {
   cacheRoot: string;
   /** Picks the models once the repository's config is known. */
   modelsFor(config: Config): Pick<ReviewOptions, "openModel" | "openSegmenter">;
+  /** Without it, no repository code runs. */
+  examples?: ExampleSettings;
   note: Note;
   progress?: Progress;
 }

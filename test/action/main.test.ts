@@ -71,7 +71,7 @@ test("a dry run of a numbered request writes nothing, and no file's name becomes
   expect([outputs.status, commands, github.writes]).toEqual(["dry-run", [], []]);
 });
 
-test("a push is explained in the job summary alone, and a tag is ignored", async () => {
+test("a push is explained in the job summary alone, and a tag or a branch of offered tests is ignored", async () => {
   const github = await startGitHub(BASE, HEAD);
   const push = (ref) =>
     runAction(github, {}, "push", github.pushEvent(ref, github.pull.baseWhenOpened, github.pull.head));
@@ -81,6 +81,7 @@ test("a push is explained in the job summary alone, and a tag is ignored", async
     summary: expect.stringContaining(ANSWER),
   });
   expect(await push("refs/tags/v1")).toMatchObject({ code: 0, outputs: { status: "ignored" }, summary: "" });
+  expect(await push("refs/heads/codegloss/tests/7")).toMatchObject({ code: 0, outputs: { status: "ignored" } });
   expect(github.writes).toEqual([]);
 });
 
@@ -88,6 +89,8 @@ test.each([
   [{ token: "" }, 2, /input "token"/],
   [{ "dry-run": "maybe" }, 2, /input "dry-run" must be true or false/],
   [{ "pull-request": "#7" }, 2, /input "pull-request"/],
+  [{ examples: "maybe" }, 2, /input "examples" must be true or false/],
+  [{ unsandboxed: "true", "run-forks": "true" }, 2, /input "run-forks" must be false while "unsandboxed"/],
   [{ model: "gpt" }, 2, /gpt/],
   [{ token: "expired" }, 1, /does not accept the token/],
 ])("the inputs %j fail with exit %d and one line", async (inputs, exit, message) => {

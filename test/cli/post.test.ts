@@ -31,6 +31,7 @@ test("review --post --dry-run finds the pull request in the workflow's event, an
 
 test.each([
   [["--pr", "7"], { GITHUB_TOKEN: "" }, "GITHUB_TOKEN must be set"],
+  [["--pr", "7", "--unsandboxed", "--run-forks"], {}, "runs only in the sandbox"],
   [[], {}, "Give --pr NUMBER"],
   [["--pr", "8"], {}, "lab/survey#8 does not exist"],
 ])("review --post %j with %j exits with 2 and one line", async (flags, variables, message) => {

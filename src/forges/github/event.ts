@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../errors.js";
-import type { Push, Request } from "../forge.js";
+import { type Push, type Request, SIDE_BRANCHES } from "../forge.js";
 import { commitSchema, pullSchema } from "./schema.js";
 
 export type GitHubEvent =
@@ -32,6 +32,8 @@ export function parseEvent(name: string, payload: unknown): GitHubEvent {
   if (!ref.startsWith(BRANCHES)) return { kind: "ignored", reason: "A tag changes no code." };
   if (NO_COMMIT.test(after)) return { kind: "ignored", reason: "The push deleted its branch." };
   const branch = ref.slice(BRANCHES.length);
+  if (branch.startsWith(SIDE_BRANCHES))
+    return { kind: "ignored", reason: "The branch holds tests that codegloss offers." };
   const defaultBranch = repository.default_branch;
   return { kind: "push", push: { branch, before: NO_COMMIT.test(before) ? null : before, after, defaultBranch } };
 }
