@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary.
+    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch takes write access to the contents.
     default: ${{ github.token }}
   model:
     description: ollama:NAME, embedded, embedded:ID or none. Comes before the model in .codegloss.yml.
@@ -45,8 +45,12 @@ outputs:
     description: The number of inline comments that describe the current code.
   summary-url:
     description: The URL of the summary comment, if there is one.
+  tests:
+    description: The number of tests on offer.
   report:
     description: The path of the report as JSON, if a review was made.
+  patch:
+    description: The path of a patch that adds all the offered tests, if there are any.
 
 runs:
   using: node24

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import * as core from "@actions/core";
 import type { Project } from "../src/forges/forge.js";
 import { logLine } from "../src/forges/github/log.js";
+import { confined, joinPatches } from "../src/git/patch.js";
 import { printable } from "../src/render/escape.js";
 import { plainComment, renderSummary } from "../src/render/markdown.js";
+import { testCount } from "../src/render/offered-tests.js";
 import { type Report, topicsOf } from "../src/review/report.js";
 
 /** A step's summary may take 1 MiB, and a UTF-16 code unit takes up to three bytes. */
@@ -30,11 +32,17 @@ export async function showResult(result: Result, project: Project, temporaryRoot
   core.setOutput("explained", changes.filter((change) => change.explanation).length);
   core.setOutput("comments", result.comments ?? 0);
   core.setOutput("summary-url", result.summaryUrl ?? "");
+  const offers = confined(report?.tests ?? []);
+  core.setOutput("tests", testCount(offers));
   if (!report) return;
 
-  const path = join(mkdtempSync(join(temporaryRoot, "codegloss-")), "report.json");
-  writeFileSync(path, `${JSON.stringify(report, null, 2)}\n`);
-  core.setOutput("report", path);
+  const folder = mkdtempSync(join(temporaryRoot, "codegloss-"));
+  const saved = (name: string, text: string): string => {
+    writeFileSync(join(folder, name), text);
+    return join(folder, name);
+  };
+  core.setOutput("report", saved("report.json", `${JSON.stringify(report, null, 2)}\n`));
+  core.setOutput("patch", offers.length > 0 ? saved("tests.patch", joinPatches(offers)) : "");
 
   const links = project.links(report);
   await core.summary.addRaw(renderSummary(report, { links, commented: new Map(), maxLength: SUMMARY_LENGTH })).write();

@@ -44,6 +44,8 @@ withRunOptions(
     .description("explain what changed between the merge base and head")
     .option("--base <ref>", "the branch or commit to compare with (default: the default branch)")
     .option("--head <ref>", "the commit to review (default: the working tree)")
+    .option("--write", "add the offered tests to the working tree (implies --examples)")
+    .option("--patch <file>", "save the offered tests as a patch (implies --examples)")
     .option("--post", "review a GitHub pull request, and comment on it")
     .option("--pr <number>", "with --post: the pull request (default: the one in GITHUB_EVENT_PATH)", requestNumber)
     .option("--dry-run", "with --post: say what would be written, and write nothing")

@@ -9,6 +9,7 @@ import { renderMarkdown } from "../render/markdown.js";
 import { renderTerminal } from "../render/terminal.js";
 import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
+import { savePatch, writeTests } from "./offered-tests.js";
 import {
   type CommonOptions,
   cacheRootOf,
@@ -23,13 +24,23 @@ import { progressBar } from "./progress-bar.js";
 export interface ReviewFlags extends CommonOptions, ExampleFlags {
   base?: string;
   head?: string;
+  write?: boolean;
+  patch?: string;
   post?: boolean;
   pr?: number;
   dryRun?: boolean;
 }
 
-export async function runReview(flags: ReviewFlags): Promise<void> {
-  printReport(await (flags.post ? posted(flags) : local(flags)), flags.format);
+export async function runReview(given: ReviewFlags): Promise<void> {
+  const wantsTests = given.write || given.patch !== undefined;
+  if (wantsTests && given.examples === false) {
+    throw new UsageError("--write and --patch need examples. Leave out --no-examples.");
+  }
+  const flags = wantsTests ? { ...given, examples: true } : given;
+  const report = await (flags.post ? posted(flags) : local(flags));
+  printReport(report, flags.format);
+  if (flags.patch !== undefined) await savePatch(report, flags.patch);
+  if (flags.write) await writeTests(report, await findRepository(flags.repo ?? "."));
 }
 
 export function printReport(report: Report, format: Format): void {
@@ -39,6 +50,8 @@ export function printReport(report: Report, format: Format): void {
 async function posted(flags: ReviewFlags): Promise<Report> {
   if (flags.base || flags.head)
     throw new UsageError("--post reviews the pull request's own base and head. Leave out --base and --head.");
+  if (flags.write)
+    throw new UsageError("--post leaves the working tree alone. Leave out --write, or use --patch FILE.");
   // A clone only saves fetching the history, so none is needed.
   const repo = flags.repo ?? ".";
   const examples = exampleSettingsOf(flags, (await gitOrNull(repo, ["rev-parse", "--show-toplevel"])) ?? undefined);
@@ -63,6 +76,7 @@ async function local(flags: ReviewFlags): Promise<Report> {
   const head = flags.head === undefined ? null : await resolveCommit(repo, flags.head);
   const hasWorkingTree = (await git(repo, ["rev-parse", "--is-inside-work-tree"])) === "true";
   if (!head && !hasWorkingTree) throw new UsageError("This repository has no working tree. Give --head.");
+  if (flags.write && !hasWorkingTree) throw new UsageError("This repository has no working tree. Use --patch FILE.");
   const config = hasWorkingTree ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
   const examples = exampleSettingsOf(flags, repo);
   const report = await completeReview({ repo, base, head, config, examples, ...servicesFor(flags, repo, config) });

@@ -1,15 +1,17 @@
-import type { Remote } from "../git/fetch.js";
+import type { Remote } from "../git/remote.js";
 import type { Links } from "../render/markdown.js";
 
 /** A repository on a forge, as far as git and a reader's browser need it. */
 export interface Project {
   remote: Remote;
   links(commits: { base: string; head: string }): Links;
+  commitUrl(commit: string): string;
 }
 
 /** A pull or merge request as it stands now. */
 export interface Request {
   head: string;
+  sourceBranch: string;
   targetBranch: string;
   open: boolean;
   fromFork: boolean;
@@ -54,6 +56,8 @@ export interface Comment {
 
 /** An inline comment, with the state of the thread that it opens. */
 export interface Thread extends Comment {
+  /** Where it stands now. Null once it is outdated. */
+  line: number | null;
   outdated: boolean;
   resolved: boolean;
   answered: boolean;
@@ -64,6 +68,7 @@ export interface Thread extends Comment {
  * No method repeats a write that may have gone through: it throws `ForgeUnavailable`, and the caller lists again.
  */
 export interface Forge {
+  number: number;
   maxBodyLength: number;
   request(): Promise<Request>;
   diff(): Promise<FileDiff[]>;
@@ -77,6 +82,12 @@ export interface Forge {
   addComment(body: string): Promise<Comment>;
   editComment(id: string, body: string): Promise<void>;
   deleteComment(id: string): Promise<void>;
+}
+
+export interface Write {
+  /** Follows "Would" or "About to". */
+  what: string;
+  run(): Promise<unknown>;
 }
 
 /** Tells the operator something in one line. The text may hold names from the repository. */

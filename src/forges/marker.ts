@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Change, Outcome, Topic } from "../review/report.js";
+import { evidenceOf } from "../render/example-wording.js";
+import type { Change, OfferedTests, Outcome, Topic } from "../review/report.js";
 import { digest } from "../text.js";
 
 const VERSION = 1;
@@ -21,14 +22,25 @@ const threadSchema = z.object({
   topic: z.string(),
   /** A digest of their facts, which can change with other code: a broken caller is mended, say. */
   facts: z.string().catch(""),
+  /** A digest of the examples that it shows, if it has that layer. */
+  examples: z.string().optional().catch(undefined),
   layers: z.array(z.string()).catch([]),
   outcome: outcomeSchema.nullable().catch(null),
+});
+
+const suggestionSchema = z.object({
+  /** The test file's path. */
+  id: z.string(),
+  /** A digest of what the suggestion would write there. */
+  tests: z.string(),
 });
 
 const summarySchema = z.object({
   base: z.string().catch(""),
   head: z.string().catch(""),
-  /** Topics whose comment the forge refused at this head. */
+  /** A fuller report was still to come. */
+  partial: z.literal(true).optional().catch(undefined),
+  /** Topics and suggestions whose comment the forge refused at this head. */
   refused: z.array(z.string()).catch([]),
   /** By `changeKey`: the outcomes that no inline comment holds. */
   outcomes: z.record(z.string(), outcomeSchema.nullable().catch(null)).catch({}),
@@ -36,7 +48,8 @@ const summarySchema = z.object({
 
 export type ThreadMarker = z.infer<typeof threadSchema>;
 export type SummaryMarker = z.infer<typeof summarySchema>;
-type Kind = "thread" | "summary" | "review";
+export type SuggestionMarker = z.infer<typeof suggestionSchema>;
+type Kind = "thread" | "tests" | "summary" | "review";
 
 export function writeMarker(kind: Kind, data: object): string {
   // These can occur only inside JSON strings, where they could close the HTML comment or mention someone.
@@ -66,11 +79,15 @@ export function readThreadMarker(body: string): ThreadMarker | null {
   return threadSchema.safeParse(readMarker("thread", body)).data ?? null;
 }
 
+export function readSuggestionMarker(body: string): SuggestionMarker | null {
+  return suggestionSchema.safeParse(readMarker("tests", body)).data ?? null;
+}
+
 export function readSummaryMarker(body: string): SummaryMarker | null {
   return summarySchema.safeParse(readMarker("summary", body)).data ?? null;
 }
 
-function digestOf(parts: string[]): string {
+function digestOf(parts: unknown[]): string {
   return digest(JSON.stringify(parts));
 }
 
@@ -83,15 +100,32 @@ export function outcomeOf({ explanation, withheld }: Outcome): Outcome | null {
   return explanation || withheld ? (outcomeSchema.safeParse({ explanation, withheld }).data ?? null) : null;
 }
 
+export function suggestionMarkerOf({ path, insertion }: OfferedTests): SuggestionMarker {
+  return { id: path, tests: digestOf([path, insertion?.lineText, insertion?.text]) };
+}
+
+function examplesDigest({ lead, others }: Topic): string | undefined {
+  const { shown, noDifference } = evidenceOf(lead, others);
+  if (shown.length === 0 && !noDifference) return undefined;
+  return digestOf(
+    shown.map(({ setup, call, before, after, verdict, probes, alsoRuns }) => [
+      [setup, call, before, after, verdict, alsoRuns],
+      probes.map(({ line, code, values }) => [line, code, values]),
+    ]),
+  );
+}
+
 export function threadMarkerOf({ lead, others }: Topic): ThreadMarker {
   const members = [lead, ...others];
-  const present = { facts: true, explanation: lead.explanation !== null, withheld: lead.withheld !== null };
+  const examples = examplesDigest({ lead, others });
+  const present = { facts: true, explanation: lead.explanation, withheld: lead.withheld, examples };
   return {
     id: lead.id,
     base: lead.baseHash,
     head: lead.headHash,
     topic: digestOf(members.map(changeKey).sort()),
     facts: digestOf(members.flatMap((member) => member.facts.map((fact) => fact.text)).sort()),
+    examples,
     layers: Object.entries(present).flatMap(([layer, has]) => (has ? [layer] : [])),
     outcome: outcomeOf(lead),
   };

@@ -1,15 +1,17 @@
 import { type Links, renderComment } from "../render/markdown.js";
 import { type Report, type Topic, topicsOf } from "../review/report.js";
 import { anchorOf } from "./anchor.js";
-import type { Draft, FileDiff } from "./forge.js";
+import type { Draft, FileDiff, Thread } from "./forge.js";
 import { type ThreadMarker, threadMarkerOf, writeMarker } from "./marker.js";
-import type { PostedThread } from "./posted.js";
+import type { PostedSuggestion, PostedThread } from "./posted.js";
 
 /** The writes that bring a request's inline comments in line with a report. */
 export interface Plan {
   open: (Draft & { topic: string })[];
-  edit: { thread: PostedThread; body: string }[];
-  remove: PostedThread[];
+  edit: { thread: PostedThread | PostedSuggestion; body: string }[];
+  remove: (PostedThread | PostedSuggestion)[];
+  /** How many comments will then count towards the cap. */
+  size: number;
 }
 
 export interface PlanSettings {
@@ -28,12 +30,18 @@ interface Candidate {
 }
 
 /** Someone has dealt with the thread, so its words stay as they read them. */
-function isHeld(thread: PostedThread): boolean {
+export function isHeld(thread: Thread): boolean {
   return thread.resolved || thread.answered;
 }
 
-function lacksLayer(thread: PostedThread, wanted: ThreadMarker): boolean {
-  return wanted.layers.some((layer) => !thread.marker.layers.includes(layer));
+/** Posted examples are out of date only by the word of a report that looked for some. */
+function isBehind({ marker: posted }: PostedThread, { topic, marker }: Candidate): boolean {
+  const looked = [topic.lead, ...topic.others].some(({ trial }) => trial);
+  return (
+    marker.layers.some((layer) => !posted.layers.includes(layer)) ||
+    posted.facts !== marker.facts ||
+    (looked && posted.examples !== marker.examples)
+  );
 }
 
 /** Topics below the cap are candidates too, so that a comment outlives a shift in the ranking. */
@@ -47,7 +55,7 @@ function candidatesOf(report: Report, threads: PostedThread[]): Candidate[] {
 
 export function planThreads(report: Report, threads: PostedThread[], settings: PlanSettings): Plan {
   const candidates = candidatesOf(report, threads);
-  const plan: Plan = { open: [], edit: [], remove: [] };
+  const plan: Plan = { open: [], edit: [], remove: [], size: 0 };
   const kept = new Set(candidates.flatMap(({ current }) => (current && isHeld(current) ? [current] : [])));
   const hasRoom = (): boolean => kept.size + plan.open.length < settings.maxComments;
   const bodyOf = ({ topic, marker }: Candidate): string | null => {
@@ -56,10 +64,12 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
   };
 
   for (const candidate of candidates) {
-    const { current, marker } = candidate;
+    const { current } = candidate;
     if (!current || isHeld(current) || !hasRoom()) continue;
     kept.add(current);
-    const body = (lacksLayer(current, marker) || current.marker.facts !== marker.facts) && bodyOf(candidate);
+    // An edit now would take away examples that the complete report is likely to bring back.
+    const waits = !report.complete && current.marker.layers.includes("examples");
+    const body = !waits && isBehind(current, candidate) && bodyOf(candidate);
     if (body) plan.edit.push({ thread: current, body });
   }
 
@@ -83,16 +93,16 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
   plan.remove = threads.filter(
     (thread) => !kept.has(thread) && !thread.answered && !(thread.resolved && stillChanged.has(thread.marker.id)),
   );
+  plan.size = kept.size + plan.open.length;
   return plan;
 }
 
 /** The URLs, by lead id, of the comments that say all there is to say of their topic. The summary tells the rest. */
 export function commentedIn(report: Report, threads: PostedThread[]): Map<string, string | null> {
   return new Map(
-    candidatesOf(report, threads).flatMap(({ marker, current }) =>
-      current && !lacksLayer(current, marker) && current.marker.facts === marker.facts
-        ? [[marker.id, current.url] as const]
-        : [],
-    ),
+    candidatesOf(report, threads).flatMap((candidate) => {
+      const { marker, current } = candidate;
+      return current && !isBehind(current, candidate) ? [[marker.id, current.url] as const] : [];
+    }),
   );
 }

@@ -3,18 +3,22 @@ import type { Comment, Forge, Thread } from "./forge.js";
 import {
   changeKey,
   outcomeOf,
+  readSuggestionMarker,
   readSummaryMarker,
   readThreadMarker,
+  type SuggestionMarker,
   type SummaryMarker,
   type ThreadMarker,
 } from "./marker.js";
 
 export type PostedThread = Thread & { marker: ThreadMarker };
+export type PostedSuggestion = Thread & { marker: SuggestionMarker };
 export type PostedSummary = Comment & { marker: SummaryMarker };
 
 /** What is ours on a request: written by our account, and marked on its first line. */
 export interface Posted {
   threads: PostedThread[];
+  suggestions: PostedSuggestion[];
   /** More than one only where two runs raced. */
   summaries: PostedSummary[];
 }
@@ -26,12 +30,13 @@ function marked<C extends Comment, M>(comments: C[], read: (body: string) => M |
   });
 }
 
-export async function readThreads(forge: Forge): Promise<PostedThread[]> {
-  return marked(await forge.threads(), readThreadMarker);
+export async function readInline(forge: Forge): Promise<Omit<Posted, "summaries">> {
+  const all = await forge.threads();
+  return { threads: marked(all, readThreadMarker), suggestions: marked(all, readSuggestionMarker) };
 }
 
 export async function readPosted(forge: Forge): Promise<Posted> {
-  return { threads: await readThreads(forge), summaries: marked(await forge.comments(), readSummaryMarker) };
+  return { ...(await readInline(forge)), summaries: marked(await forge.comments(), readSummaryMarker) };
 }
 
 export function threadOutcomes(threads: PostedThread[]): Map<string, Outcome> {

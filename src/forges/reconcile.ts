@@ -1,8 +1,13 @@
+import { confined } from "../git/patch.js";
 import type { Links } from "../render/markdown.js";
+import type { Delivery } from "../render/offered-tests.js";
+import { isTold } from "../render/wording.js";
 import type { Report } from "../review/report.js";
-import type { Forge, Note } from "./forge.js";
+import type { Forge, Note, Request, Write } from "./forge.js";
 import { commentedIn, type Plan, planThreads } from "./plan.js";
-import { type Posted, readPosted, readThreads } from "./posted.js";
+import { type Posted, readInline, readPosted } from "./posted.js";
+import { ensureSideBranch, type SideBranch } from "./side-branch.js";
+import { planSuggestions, suggestedIn } from "./suggestions.js";
 import { summaryBody } from "./summary.js";
 
 export interface ReconcileSettings {
@@ -10,6 +15,8 @@ export interface ReconcileSettings {
   /** The branch that the report was made against. */
   targetBranch: string;
   maxComments: number;
+  /** Without it, no branch is read or written. */
+  sideBranch?: SideBranch;
   /** Notes the writes and makes none. */
   dryRun: boolean;
   note: Note;
@@ -24,28 +31,26 @@ export interface Published {
 /** The request was pushed to, retargeted or closed, so the report no longer describes it. */
 export class Superseded extends Error {}
 
-interface Write {
-  what: string;
-  run(): Promise<unknown>;
-}
-
 /** Makes the request's comments say what the report says, with as few writes as it can. Safe to run again. */
 export async function reconcile(forge: Forge, report: Report, settings: ReconcileSettings): Promise<Published> {
   const posted = await readPosted(forge);
   const [summary, ...twins] = posted.summaries;
   const seenBefore = summary?.marker.head === report.head && summary.marker.base === report.base;
   // An earlier run has said at least this much, and to say "explanations will follow" again would be a write.
-  if (seenBefore && !report.complete) return publishedIn(report, posted);
+  if (seenBefore && !summary.marker.partial && !report.complete) return publishedIn(report, posted);
 
   const refused = seenBefore ? [...summary.marker.refused] : [];
-  const layout = { ...settings, maxBodyLength: forge.maxBodyLength, refused };
-  const plan = planThreads(report, posted.threads, { ...layout, diff: await forge.diff() });
-  const inline = threadWrites(forge, report.head, plan, (topic) => refused.push(topic));
+  const layout = { ...settings, maxBodyLength: forge.maxBodyLength, refused, diff: await forge.diff() };
+  const comments = planThreads(report, posted.threads, layout);
+  const room = { ...layout, maxComments: settings.maxComments - comments.size };
+  const suggestions = planSuggestions(confined(report.tests), settlesTests(report) ? posted.suggestions : [], room);
+  const inline = threadWrites(forge, report.head, [comments, suggestions], (topic) => refused.push(topic));
   await perform(forge, report, inline, settings);
-  if (inline.length > 0) posted.threads = await readThreads(forge);
+  if (inline.length > 0) Object.assign(posted, await readInline(forge));
 
   const published = publishedIn(report, posted);
-  const body = summaryBody(report, posted.threads, layout);
+  const delivery = await deliverTests(forge, report, posted, suggestions, settings);
+  const body = summaryBody(report, posted.threads, { ...layout, delivery });
   const writes = twins.map(
     ({ id }): Write => ({ what: "delete a second summary", run: () => forge.deleteComment(id) }),
   );
@@ -61,31 +66,71 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
   return published;
 }
 
-function threadWrites(forge: Forge, head: string, plan: Plan, onRefused: (topic: string) => void): Write[] {
+/** A report with no tests retires the earlier ones only if it looked for examples, or has no code to run. */
+function settlesTests({ complete, changes, tests }: Report): boolean {
+  const runnable = changes.some((change) => isTold(change) && change.status !== "removed");
+  return complete && (tests.length > 0 || !runnable || changes.some(({ trial }) => trial));
+}
+
+/** Finds a way for the tests that ended up in no suggestion. */
+async function deliverTests(
+  forge: Forge,
+  report: Report,
+  posted: Posted,
+  plan: Plan,
+  settings: ReconcileSettings,
+): Promise<Delivery> {
+  const offers = confined(report.tests);
+  const suggested = suggestedIn(offers, posted.suggestions);
+  if (settings.dryRun) {
+    for (const { anchor } of plan.open) suggested.set(anchor.path, null);
+    for (const { thread } of plan.edit) suggested.set(thread.marker.id, thread.url);
+  }
+  if (!settings.sideBranch || !settlesTests(report)) return { suggested, route: { by: "patch" } };
+  const rest = offers.filter(({ path }) => !suggested.has(path));
+  const route = await ensureSideBranch(settings.sideBranch, rest, {
+    request: await currentRequest(forge, report, settings),
+    perform: (writes) => perform(forge, report, writes, settings),
+    note: settings.note,
+  });
+  return { suggested, route };
+}
+
+function threadWrites(forge: Forge, head: string, plans: Plan[], onRefused: (topic: string) => void): Write[] {
+  const drafts = plans.flatMap((plan) => plan.open);
   const open = async (): Promise<void> => {
-    const refused = await forge.openThreads(head, plan.open);
-    for (const draft of plan.open) if (refused.includes(draft)) onRefused(draft.topic);
+    const refused = await forge.openThreads(head, drafts);
+    for (const draft of drafts) if (refused.includes(draft)) onRefused(draft.topic);
   };
-  const places = plan.open.map(({ anchor }) => `${anchor.path}:${anchor.line}`);
+  const places = drafts.map(({ anchor }) => `${anchor.path}:${anchor.line}`);
   return [
     ...(places.length > 0 ? [{ what: `comment on ${places.join(", ")}`, run: open }] : []),
-    ...plan.edit.map(({ thread, body }) => ({
-      what: `edit the comment on ${thread.marker.id}`,
-      run: () => forge.editThread(thread.id, body),
-    })),
-    ...plan.remove.map((thread) => ({
-      what: `delete the comment on ${thread.marker.id}`,
-      run: () => forge.deleteThread(thread.id),
-    })),
+    ...plans
+      .flatMap((plan) => plan.edit)
+      .map(({ thread, body }) => ({
+        what: `edit the comment on ${thread.marker.id}`,
+        run: () => forge.editThread(thread.id, body),
+      })),
+    ...plans
+      .flatMap((plan) => plan.remove)
+      .map((thread) => ({
+        what: `delete the comment on ${thread.marker.id}`,
+        run: () => forge.deleteThread(thread.id),
+      })),
   ];
 }
 
-async function perform(forge: Forge, report: Report, writes: Write[], settings: ReconcileSettings): Promise<void> {
-  if (writes.length === 0) return;
+async function currentRequest(forge: Forge, report: Report, settings: ReconcileSettings): Promise<Request> {
   const request = await forge.request();
   if (!request.open || request.head !== report.head || request.targetBranch !== settings.targetBranch) {
     throw new Superseded();
   }
+  return request;
+}
+
+async function perform(forge: Forge, report: Report, writes: Write[], settings: ReconcileSettings): Promise<void> {
+  if (writes.length === 0) return;
+  await currentRequest(forge, report, settings);
   for (const { what, run } of writes) {
     settings.note(`${settings.dryRun ? "Would" : "About to"} ${what}.`);
     if (!settings.dryRun) await run();

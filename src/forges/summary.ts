@@ -1,4 +1,5 @@
 import { type Links, renderSummary } from "../render/markdown.js";
+import type { Delivery } from "../render/offered-tests.js";
 import type { Report } from "../review/report.js";
 import { changeKey, outcomeOf, type SummaryMarker, writeMarker } from "./marker.js";
 import { commentedIn } from "./plan.js";
@@ -8,12 +9,14 @@ export interface SummarySettings {
   links: Links;
   maxBodyLength: number;
   refused: string[];
+  delivery: Delivery;
 }
 
 /** Takes at most half of the body. The least important outcomes are left out, and cost a model call next time. */
 function markerOf(report: Report, threads: PostedThread[], { refused, maxBodyLength }: SummarySettings): string {
   const inThreads = threadOutcomes(threads);
-  const data: SummaryMarker = { base: report.base, head: report.head, refused, outcomes: {} };
+  const partial = report.complete ? undefined : true;
+  const data: SummaryMarker = { base: report.base, head: report.head, partial, refused, outcomes: {} };
   let marker = writeMarker("summary", data);
   for (const change of report.changes) {
     const outcome = outcomeOf(change);
@@ -30,5 +33,5 @@ export function summaryBody(report: Report, threads: PostedThread[], settings: S
   const marker = `${markerOf(report, threads, settings)}\n`;
   const commented = commentedIn(report, threads);
   const maxLength = settings.maxBodyLength - marker.length;
-  return marker + renderSummary(report, { links: settings.links, commented, maxLength });
+  return marker + renderSummary(report, { links: settings.links, commented, maxLength, delivery: settings.delivery });
 }

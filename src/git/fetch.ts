@@ -1,12 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { lock } from "proper-lockfile";
+import { environmentFor, isDenial, type Remote } from "./remote.js";
 import { GitError, git, gitOrNull } from "./run.js";
-
-export interface Remote {
-  url: string;
-  username: string;
-  password: string;
-}
 
 /** Runs `work` as the only writer of the bare repository at `dir`, which is made if it is not there. */
 async function writing<T>(dir: string, work: () => Promise<T>): Promise<T> {
@@ -22,47 +17,27 @@ async function writing<T>(dir: string, work: () => Promise<T>): Promise<T> {
   }
 }
 
-/** As variables, since arguments show in the process list and a config file outlives the job. */
-function environmentFor({ url, username, password }: Remote): Record<string, string> {
-  const settings = [
-    // An empty value drops the headers and helpers of the machine's own config.
-    [`http.${url}.extraHeader`, ""],
-    [`http.${url}.extraHeader`, `Authorization: Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`],
-    ["credential.helper", ""],
-    // Git would send the header on to wherever it is redirected.
-    ["http.followRedirects", "false"],
-    ["http.lowSpeedLimit", "1"],
-    ["http.lowSpeedTime", "300"],
-    // A detached process would keep the token, and outlive the lock.
-    ["gc.autoDetach", "false"],
-    ["maintenance.autoDetach", "false"],
-  ];
-  return Object.fromEntries([
-    ["GIT_TERMINAL_PROMPT", "0"],
-    ["GIT_ASKPASS", ""],
-    ["GIT_CONFIG_COUNT", String(settings.length)],
-    ...settings.flatMap(([key, value], index) => [
-      [`GIT_CONFIG_KEY_${index}`, key],
-      [`GIT_CONFIG_VALUE_${index}`, value],
-    ]),
-  ]);
-}
-
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
 
 /**
  * Fetches a commit id or a full ref name, with its history, and returns the commit.
  * Each `slot` is one ref, which lets the next fetch skip what is here while abandoned commits are collected in time.
  */
-export function fetchCommit(dir: string, remote: Remote, source: string, slot: "base" | "head"): Promise<string> {
+export function fetchCommit(
+  dir: string,
+  remote: Remote,
+  source: string,
+  slot: "base" | "head" | "tests",
+): Promise<string> {
   const ref = `refs/codegloss/${slot}`;
   return writing(dir, async () => {
     try {
       await git(dir, [...FETCH, "--", remote.url, `+${source}:${ref}`], { env: environmentFor(remote) });
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      const denied = /could not read Username|Authentication failed|error: 40[13]|not found/.test(error.message);
-      const cause = denied ? "the token may not read it. It needs read access to the contents." : error.message;
+      const cause = isDenial(error)
+        ? "the token may not read it. It needs read access to the contents."
+        : error.message;
       throw new GitError(`Cannot fetch ${source} from ${remote.url}: ${cause}`);
     }
     return git(dir, ["rev-parse", "--verify", `${ref}^{commit}`]);

@@ -1,6 +1,30 @@
 import { execFile } from "node:child_process";
 
-export class GitError extends Error {}
+export class GitError extends Error {
+  constructor(
+    message: string,
+    /** All that git said. The message has only the first line. */
+    readonly stderr = "",
+  ) {
+    super(message);
+  }
+}
+
+export type Setting = [key: string, value: string];
+
+/** The machine's own config can name hooks for every repository. */
+export const NO_HOOKS: Setting = ["core.hooksPath", "/dev/null"];
+
+/** Config for one command, as variables. */
+export function configured(settings: Setting[]): Record<string, string> {
+  return Object.fromEntries([
+    ["GIT_CONFIG_COUNT", String(settings.length)],
+    ...settings.flatMap(([key, value], index) => [
+      [`GIT_CONFIG_KEY_${index}`, key],
+      [`GIT_CONFIG_VALUE_${index}`, value],
+    ]),
+  ]);
+}
 
 export interface GitOptions {
   input?: string;
@@ -18,7 +42,8 @@ export function gitBytes(dir: string, args: string[], { input, env }: GitOptions
       (error, stdout, stderr) => {
         if (!error) resolve(stdout);
         else if (error.code === "ENOENT") reject(new Error("git is not on the PATH. Install it and try again."));
-        else reject(new GitError(`git ${args[0]} failed: ${stderr.toString().trim().split("\n")[0]}`));
+        else
+          reject(new GitError(`git ${args[0]} failed: ${stderr.toString().trim().split("\n")[0]}`, stderr.toString()));
       },
     );
     // When git exits before it has read its input, the callback above reports why.

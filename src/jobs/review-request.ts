@@ -50,7 +50,9 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
   const posted = await unlessDenied(job, () => readPosted(forge));
   const settled = posted instanceof ForgeDenied ? undefined : settledBy(posted);
   let denial = posted instanceof ForgeDenied ? posted : undefined;
-  const settings = { targetBranch: request.targetBranch, maxComments: config.maxComments, dryRun, note };
+  const runsExamples = examples && (examples.enabled ?? config.examples.enabled);
+  const sideBranch = runsExamples ? { repo, project, number: forge.number } : undefined;
+  const settings = { targetBranch: request.targetBranch, maxComments: config.maxComments, sideBranch, dryRun, note };
 
   const services = { cache, ...job.modelsFor(config), settled, progress };
   for await (const report of review({ repo, base, head, config, examples, fromFork: request.fromFork, ...services })) {

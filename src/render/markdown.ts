@@ -13,6 +13,7 @@ import { codeSpan, inCell, printable, prose } from "./escape.js";
 import { exampleCell, exampleNotes, exampleTable } from "./example-markdown.js";
 import { type Evidence, evidenceOf, lostCallsOf, plainExamples } from "./example-wording.js";
 import { bullets, folded, link, paragraphs } from "./markup.js";
+import { type Delivery, renderOffer, unofferedOf } from "./offered-tests.js";
 import { renderStageMap } from "./stage-map.js";
 import {
   asidesOf,
@@ -34,6 +35,8 @@ export interface SummaryOptions {
   /** The topics that have an inline comment, with its address. Any other is told in full here. */
   commented: ReadonlyMap<string, string | null>;
   maxLength: number;
+  /** By default, all tests are given as a patch. */
+  delivery?: Delivery;
 }
 
 function urlOf(change: Change, links: Links | undefined): string | undefined {
@@ -111,7 +114,9 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const withheld = topics.flatMap(({ lead }) =>
     lead.withheld ? [`No explanation of ${codeSpan(nameOf(lead))}: ${lead.withheld}`] : [],
   );
-  const leftOut = [...withheld, ...lostCallsOf(report.changes), ...leftOutOf(report)];
+  const leftOut = [...withheld, ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)];
+  const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
+  const offer = renderOffer(report, delivery, options.maxLength / 2);
   const breakages = breakagesOf(report);
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
@@ -129,6 +134,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
       topics.length > most &&
         `${count(topics.length - most, "more change")} did not fit here. \`codegloss review\` lists them all.`,
       models.size > 0 && `Text in italics was written by ${list([...models].map(codeSpan))}.`,
+      offer,
       maps.length > 0 &&
         (maps.length > 1
           ? folded(`Stages of ${count(maps.length, "script")}`, maps.slice(0, Math.min(most, MOST_MAPS)).join("\n\n"))
@@ -153,8 +159,9 @@ const MOST_MAPS = 10;
 export function renderMarkdown(report: Report): string {
   const topics = topicsOf(report, "inline");
   const commented = new Map(topics.map(({ lead }) => [lead.id, null]));
+  const delivery: Delivery = { suggested: new Map(), route: { by: "flags" } };
   return paragraphs(
-    renderSummary(report, { commented, maxLength: Number.POSITIVE_INFINITY }),
+    renderSummary(report, { commented, delivery, maxLength: Number.POSITIVE_INFINITY }),
     ...topics.flatMap((topic) => ["---", codeSpan(locationOf(topic.lead)), renderComment(topic)]),
   );
 }

@@ -1,5 +1,6 @@
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
+import { confined } from "../git/patch.js";
 import { inReadingOrder } from "../review/reading-order.js";
 import type { ExplainedUnit, ExplainReport, Report, Topic } from "../review/report.js";
 import { code, list, spansOf } from "../text.js";
@@ -15,6 +16,7 @@ import {
   resultOf,
   scriptOf,
 } from "./example-wording.js";
+import { BY_FLAGS, caveatOf, offerOf, testsIn, unofferedOf } from "./offered-tests.js";
 import {
   asidesOf,
   detailsOf,
@@ -108,6 +110,16 @@ function topicLines(pen: Pen, topic: Topic): string[] {
   ];
 }
 
+function offerLines({ colours, line }: Pen, report: Report): string[] {
+  const offers = confined(report.tests);
+  if (offers.length === 0) return [];
+  return [
+    `${colours.bold(offerOf(offers))} ${caveatOf(offers)}`,
+    ...offers.map((offer) => line("  + ", testsIn(offer))),
+    line("  ", BY_FLAGS),
+  ];
+}
+
 function footer({ colours, line }: Pen, units: ExplainedUnit[], warnings: string[]): string[] {
   const models = [...new Set(units.flatMap((unit) => unit.explanation?.model ?? []))];
   const credit = `Sentences are by ${list(models)} and can be wrong.${units.some((unit) => "facts" in unit) ? " Bullets come from the syntax trees." : ""}`;
@@ -128,7 +140,8 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
       ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
       : [],
     ...inReadingOrder(report).map((topic) => topicLines(pen, topic)),
-    [...asidesOf(report), ...lostCallsOf(report.changes), ...leftOutOf(report)].map((text) =>
+    offerLines(pen, report),
+    [...asidesOf(report), ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)].map((text) =>
       line("· ", text, colours.dim),
     ),
     footer(pen, report.changes, report.warnings),

@@ -2,7 +2,18 @@ import { describe, expect, test } from "@jest/globals";
 import { readPosted, settledBy } from "../../src/forges/posted.js";
 import { Superseded } from "../../src/forges/reconcile.js";
 import { connect } from "../support/github/connect.js";
-import { change, EDITS, explained, fileWith, places, publish, startWithEdits, visible } from "./reports.js";
+import {
+  change,
+  EDITS,
+  example,
+  explained,
+  fileWith,
+  places,
+  publish,
+  ran,
+  startWithEdits,
+  visible,
+} from "./reports.js";
 
 const REVIEW = "POST /pulls/7/reviews";
 const NEW_SUMMARY = "POST /issues/7/comments";
@@ -172,6 +183,42 @@ describe.each([
     expect(inlineWrites(github)).toEqual([REVIEW]);
     await publish(github, [change(0, { headHash: "next" })]);
     expect(github.takeWrites()).toEqual([]);
+  });
+});
+
+describe("examples", () => {
+  const INCOMPLETE = { report: { complete: false } };
+  const withExample = (fields?) => change(0, { ...explained("Adds one."), ...ran(example(fields)) });
+
+  test("are edited in after the explanation, which does not wait for them, and only once", async () => {
+    const github = await published([change(0)], INCOMPLETE);
+    await publish(github, [change(0, explained("Adds one."))], INCOMPLETE);
+    expect(visible(github.inline[0])).toContain("Adds one.");
+    await publish(github, [withExample()]);
+    expect(visible(github.inline[0])).toContain("| `f0(1)` | `1` | **`2`** |");
+
+    github.takeWrites();
+    await publish(github, [change(0)], INCOMPLETE);
+    await publish(github, [withExample()]);
+    expect(github.takeWrites()).toEqual([]);
+  });
+
+  test("are brought up to date when other code changes their results, and go when none runs any more", async () => {
+    const github = await published([withExample()]);
+    await publish(github, [withExample({ after: "3" })]);
+    expect(inlineWrites(github)).toEqual([editOf(github.inline[0])]);
+    expect(visible(github.inline[0])).toContain("**`3`**");
+
+    await publish(github, [change(0, { trial: { tried: 1, reached: 0, problems: [] } })]);
+    expect(visible(github.inline[0])).not.toContain("f0(1)");
+  });
+
+  test("outlive an incomplete report on the same code, even with new facts, and a run that looked for none", async () => {
+    const github = await published([withExample()]);
+    github.push({ "NEWS.md": "News\n" });
+    await publish(github, [change(0, { facts: [{ kind: "default", text: "Breaks `g`" }] })], INCOMPLETE);
+    await publish(github, [change(0, explained("Adds one."))]);
+    expect(inlineWrites(github)).toEqual([]);
   });
 });
 

@@ -1,3 +1,4 @@
+import { createTwoFilesPatch } from "diff";
 import { reconcile } from "../../src/forges/reconcile.js";
 import { retrying } from "../../src/forges/retry.js";
 import { connect } from "../support/github/connect.js";
@@ -71,6 +72,18 @@ export const example = (fields = {}) => ({
 });
 
 export const ran = (...examples) => ({ examples, trial: { tried: 20, reached: 12, problems: [] } });
+
+/** Tests that `text` appends to a file, which is new if `before` is null. */
+export function offer(path, before, text = 'test_that("f0", {\n  expect_equal(f0(1), 2)\n})\n') {
+  const lines = before?.split("\n").slice(0, -1);
+  return {
+    path,
+    framework: "testthat",
+    names: ["f0"],
+    patch: createTwoFilesPatch(lines ? `a/${path}` : "/dev/null", `b/${path}`, before ?? "", (before ?? "") + text),
+    insertion: lines ? { line: lines.length, lineText: lines.at(-1), text } : null,
+  };
+}
 
 export function reportOf(github, changes, fields = {}): any {
   const { baseWhenOpened: base, head } = github.pull;

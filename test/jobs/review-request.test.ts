@@ -2,13 +2,15 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { UsageError } from "../../src/errors.js";
 import { parseEvent } from "../../src/forges/github/event.js";
+import { commitTests } from "../../src/git/own-commit.js";
 import { reviewRequest } from "../../src/jobs/review-request.js";
 import { chooseModel } from "../../src/models/choose.js";
 import { modelSettingsFrom } from "../../src/models/settings.js";
-import { visible } from "../forges/reports.js";
+import { offer, visible } from "../forges/reports.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { connect } from "../support/github/connect.js";
 import { startGitHub } from "../support/github/double.js";
+import { gitIn } from "../support/github/git.js";
 import { BASE, CLEAN_AFTER, CLEAN_BEFORE, HEAD, PLOT, twentyFunctions } from "../support/github/samples.js";
 import { temporaryFolder } from "../support/repository.js";
 
@@ -143,6 +145,23 @@ test.each(["read-only-token", "contents-only-token"])(
     expect(result).toMatchObject({ status: "read-only", report: { changes: [{ explanation: { text: ANSWER } }] } });
     expect(github.takeWrites().length).toBeLessThanOrEqual(1);
     expect(readdirSync(cacheRoot)).toEqual([]);
+  },
+);
+
+test.each([
+  ["the config", "examples: true\n", undefined, true],
+  ["the operator", "", true, true],
+  ["the config but not the operator", "examples: true\n", false, false],
+  ["no one", "", undefined, false],
+])(
+  "with examples turned on by %s, a stale branch of tests is looked after or not",
+  async (_by, config, enabled, goes) => {
+    const { github, run } = await setUp({ ...BASE, ".codegloss.yml": config }, { "README.md": "More\n" });
+    const stale = await commitTests(github.dir, github.pull.head, [offer("test-a.R", null)]);
+    gitIn(github.dir, "branch", "codegloss/tests/7", stale);
+    const examples = { enabled, rLibraries: [], unsandboxed: false, runForks: false, env: {} };
+    await run({ token: "pushing-token", examples });
+    expect(github.tip("codegloss/tests/7")).toBe(goes ? null : stale);
   },
 );
 

@@ -30,6 +30,7 @@ export function githubForge(client: Client, place: { owner: string; repo: string
   }
 
   return {
+    number,
     maxBodyLength: 65_536,
     request: () => client.ask(pullSchema, `GET ${pull.path}`),
     async diff() {

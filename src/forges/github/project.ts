@@ -10,6 +10,7 @@ export function githubProject({ serverUrl, owner, repo, token }: GitHubSettings)
     remote: { url: `${home}.git`, username: "x-access-token", password: token },
     links: (commits) => (side, path, line) =>
       `${home}/blob/${commits[side]}/${encodePath(path)}${RENDERED.test(path) ? "?plain=1" : ""}#L${line}`,
+    commitUrl: (commit) => `${home}/commit/${commit}`,
   };
 }
 

@@ -17,6 +17,7 @@ const side = z.object({ sha: commitSchema, ref: z.string(), repo: z.object({ ful
 export const pullSchema = z.object({ state: z.string().default("open"), head: side, base: side }).transform(
   ({ state, head, base }): Request => ({
     head: head.sha,
+    sourceBranch: head.ref,
     targetBranch: base.ref,
     open: state === "open",
     fromFork: !head.repo || head.repo.full_name !== base.repo?.full_name,

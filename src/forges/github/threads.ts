@@ -29,6 +29,7 @@ export async function listThreads(pull: Pull): Promise<Thread[]> {
       id,
       body,
       url: html_url,
+      line: line ?? null,
       outdated: state?.isOutdated ?? !line,
       resolved: state?.isResolved ?? false,
       answered: answered.has(id),

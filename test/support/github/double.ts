@@ -30,7 +30,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     reviews: [],
     inline: [],
     conversation: [],
-    /** Requests as `METHOD /path`, failed ones too. */
+    /** Requests as `METHOD /path`, failed ones too. A git push that was let in is `PUSH ref`. */
     reads: [],
     writes: [],
     /** Each is `{ on, times, status, message, headers, afterWriting, meanwhile }`. The status may be "hang up". */
@@ -75,6 +75,8 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
       author.git("checkout", "--quiet", "feature");
       return commit;
     },
+    /** The commit that a branch is at, or null. */
+    tip: (branch) => gitIn(state.dir, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`).trim() || null,
     fail(on, fault) {
       state.faults.push({ on, times: 1, ...fault });
     },

@@ -6,12 +6,13 @@ export function gitIn(dir, ...args) {
 }
 
 /** Answers a request of git's smart protocol for the repositories under `root`. */
-export async function serveGit(root, url, request, body, response) {
+export async function serveGit(root, url, request, body, response, login) {
   const backend = spawn("git", ["http-backend"], {
     stdio: ["pipe", "pipe", "ignore"],
     env: {
       PATH: process.env.PATH,
       GIT_PROJECT_ROOT: root,
+      REMOTE_USER: login,
       GIT_HTTP_EXPORT_ALL: "1",
       GIT_PROTOCOL: request.headers["git-protocol"] ?? "",
       REQUEST_METHOD: request.method,

@@ -127,7 +127,11 @@ export function pullReply({ pull, fullName }) {
   return {
     number: pull.number,
     state: pull.state,
-    head: { sha: pull.head, ref: "feature", repo: { full_name: pull.fork ? "outsider/survey" : fullName } },
+    head: {
+      sha: pull.head,
+      ref: pull.branch ?? "feature",
+      repo: { full_name: pull.fork ? "outsider/survey" : fullName },
+    },
     base: { sha: pull.baseWhenOpened, ref: pull.base, repo: { full_name: fullName } },
   };
 }

@@ -8,8 +8,9 @@ export const TOKENS = {
   "workflow-token": { login: "github-actions[bot]", access: "write" },
   "read-only-token": { login: "github-actions[bot]", access: "read" },
   "contents-only-token": { login: "github-actions[bot]", access: "contents" },
+  "pushing-token": { login: "github-actions[bot]", access: "write", pushes: true },
   "app-token": { login: "explainer[bot]", access: "write" },
-  "personal-token": { login: "maintainer", access: "write" },
+  "personal-token": { login: "maintainer", access: "write", pushes: true },
 };
 
 function sendJson(response, status, json, headers = {}) {
@@ -92,13 +93,23 @@ export function serverOf(state) {
     };
   }
 
+  async function smartHttp(request, url, bytes, response) {
+    const credentials = Buffer.from(request.headers.authorization?.replace(/^basic /i, "") ?? "", "base64");
+    const caller = TOKENS[credentials.toString().split(":")[1]];
+    const isPush = url.href.endsWith("git-receive-pack");
+    if (!caller) return response.writeHead(401, { "www-authenticate": 'Basic realm="GitHub"' }).end();
+    if (isPush && !caller.pushes) {
+      return response.writeHead(403, { "content-type": "text/plain" }).end("Write access to repository not granted.");
+    }
+    if (isPush && request.method === "POST") state.writes.push(`PUSH ${/refs\/[^\0]+/.exec(bytes.toString("latin1"))}`);
+    await serveGit(state.root, url, request, bytes, response, caller.login);
+  }
+
   return createServer(async (request, response) => {
     const url = new URL(request.url, state.serverUrl);
     const bytes = await buffer(request);
     if (url.pathname.includes(".git/")) {
-      const credentials = Buffer.from(request.headers.authorization?.replace(/^basic /i, "") ?? "", "base64");
-      if (TOKENS[credentials.toString().split(":")[1]]) await serveGit(state.root, url, request, bytes, response);
-      else response.writeHead(401, { "www-authenticate": 'Basic realm="GitHub"' }).end();
+      await smartHttp(request, url, bytes, response);
       return;
     }
     try {

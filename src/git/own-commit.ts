@@ -1,0 +1,54 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { APPLY } from "./apply.js";
+import { type FilePatch, joinPatches } from "./patch.js";
+import { configured, GitError, git, NO_HOOKS } from "./run.js";
+import { commitSnapshot } from "./snapshot.js";
+
+// Our commits are recognised by making them again, so a change to these turns every earlier one into a stranger's.
+const NAME = "codegloss";
+const EMAIL = "codegloss@noreply.invalid";
+const MESSAGE = `Add tests that record today's behaviour
+
+They assert what the code was seen to do, which may not be what is right.
+`;
+
+/** A commit that adds the tests to `parent`. It needs no working tree, and the same input gives the same id. */
+export async function commitTests(repo: string, parent: string, patches: FilePatch[]): Promise<string> {
+  const { entries } = await commitSnapshot(repo, parent);
+  const special = patches.find(({ path }) => (entries.get(path)?.type ?? "file") !== "file");
+  if (special) throw new GitError(`${special.path} is not a regular file`);
+
+  const folder = await mkdtemp(join(tmpdir(), "codegloss-"));
+  const env = { ...configured([NO_HOOKS]), GIT_INDEX_FILE: join(folder, "index") };
+  try {
+    await git(repo, ["read-tree", parent], { env });
+    await git(repo, [...APPLY, "--cached"], { env, input: joinPatches(patches) });
+    return await commitTree(repo, await git(repo, ["write-tree"], { env }), parent);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function commitTree(repo: string, tree: string, parent: string): Promise<string> {
+  const seconds = await git(repo, ["rev-list", "--max-count=1", "--timestamp", parent]);
+  const identity = ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, NAME],
+    [`GIT_${role}_EMAIL`, EMAIL],
+    [`GIT_${role}_DATE`, `@${Number.parseInt(seconds, 10)} +0000`],
+  ]);
+  const env = { ...configured([["i18n.commitEncoding", "UTF-8"]]), ...Object.fromEntries(identity) };
+  return git(repo, ["commit-tree", "--no-gpg-sign", "-p", parent, tree], { env, input: MESSAGE });
+}
+
+/** An amended or rebased commit keeps its author, so the name alone would not tell. */
+async function isOwn(repo: string, commit: string): Promise<boolean> {
+  const [parent] = (await git(repo, ["rev-parse", `${commit}^@`])).split("\n");
+  return !!parent && commit === (await commitTree(repo, `${commit}^{tree}`, parent));
+}
+
+/** Whether a branch at `tip` holds one commit of ours and no work of anyone else's on top. */
+export async function isLoneOwnCommit(repo: string, tip: string): Promise<boolean> {
+  return (await isOwn(repo, tip)) && !(await isOwn(repo, await git(repo, ["rev-parse", `${tip}^`])));
+}

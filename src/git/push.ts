@@ -1,0 +1,34 @@
+import { environmentFor, isDenial, type Remote } from "./remote.js";
+import { GitError, git } from "./run.js";
+
+export class PushDenied extends GitError {}
+
+const PUSH = ["push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+
+/** Null if the remote has no such branch. */
+export async function remoteTip(repo: string, remote: Remote, branch: string): Promise<string | null> {
+  const ref = `refs/heads/${branch}`;
+  const listing = await git(repo, ["ls-remote", "--", remote.url, ref], { env: environmentFor(remote) });
+  // The pattern also matches the ends of longer names.
+  const found = listing.split("\n").find((line) => line.endsWith(`\t${ref}`));
+  return found?.split("\t")[0] ?? null;
+}
+
+/** Moves a remote branch only if it is still at `from`. Null stands for no branch, on either side. */
+export async function moveBranch(
+  repo: string,
+  remote: Remote,
+  branch: string,
+  { from, to }: { from: string | null; to: string | null },
+): Promise<void> {
+  const ref = `refs/heads/${branch}`;
+  const args = [...PUSH, `--force-with-lease=${ref}:${from ?? ""}`, "--", remote.url, `${to ?? ""}:${ref}`];
+  try {
+    await git(repo, args, { env: environmentFor(remote) });
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    const rejection = /\[(?:remote )?rejected\].*\((.+)\)/.exec(error.stderr)?.[1];
+    if (rejection) throw new GitError(`the push was rejected (${rejection})`);
+    throw isDenial(error) ? new PushDenied("the token may not push") : error;
+  }
+}
