@@ -7,6 +7,7 @@ on:
     types: [opened, synchronize, reopened, ready_for_review]
 
 permissions:
+  # With examples, `write` lets codegloss offer tests as a commit on a branch of its own, instead of as a patch.
   contents: read
   pull-requests: write
 
@@ -22,8 +23,14 @@ jobs:
     runs-on: [self-hosted, linux]
     timeout-minutes: 30
     steps:
-      # No checkout is needed: codegloss fetches the commits itself, and runs none of their code.
+      # No checkout is needed: codegloss fetches the commits itself, and runs their code only for examples.
       - uses: OWNER/codegloss@main
         # with:
         #   model: ollama:NAME
         #   ollama-host: 127.0.0.1:11434
+        #   # Examples run the changed code before and after, in a sandbox. They need bubblewrap, and the
+        #   # project's packages installed on the runner, outside the workspace.
+        #   examples: true
+        #   python: /opt/envs/project
+        #   rscript: /usr/bin/Rscript
+        #   r-library: /opt/R/project-library
