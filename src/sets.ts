@@ -20,3 +20,14 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups;
 }
+
+/** The first of each list, then the second of each, and so on. */
+export function interleaved<T>(lists: T[][]): T[] {
+  const longest = lists.reduce((most, items) => Math.max(most, items.length), 0);
+  return Array.from({ length: longest }, (_, index) => lists.flatMap((items) => items.slice(index, index + 1))).flat();
+}
+
+/** The first item with each key. */
+export function distinct<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}

@@ -1,5 +1,6 @@
 import type { AnalysisRules } from "./analysis.js";
 import type { Effects } from "./effects.js";
+import type { ExampleRules } from "./examples.js";
 import type { FlowRules } from "./flow.js";
 import type { RawNode } from "./parser.js";
 import type { Source } from "./source.js";
@@ -118,6 +119,7 @@ export interface Language {
   effects: Effects;
   analysis: AnalysisRules;
   flow: FlowRules;
+  examples: ExampleRules;
   /** The file's top-level statements. */
   normalise(root: RawNode, text: string): Syntax[];
   definitionsIn(statement: Syntax, source: Source): Definition[];

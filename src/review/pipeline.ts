@@ -1,5 +1,6 @@
 import { changesBetween, type UnitChange } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
+import type { ExampleOptions } from "../examples/index.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
@@ -12,12 +13,13 @@ import type { RankedShot } from "../shots/select.js";
 import { classifierFor } from "../sources/classify.js";
 import { count } from "../text.js";
 import { changeEntry, referencesTo } from "./entries.js";
+import { exampleLayer } from "./evidence.js";
 import { place, withoutEmptyComment } from "./placement.js";
-import type { Change, Outcome, Report } from "./report.js";
+import type { Change, Outcome, Placement, Report } from "./report.js";
 import { stageChanges } from "./stage-maps.js";
 import type { StageOptions } from "./stages.js";
 
-export interface ReviewOptions extends StageOptions {
+export interface ReviewOptions extends StageOptions, Pick<ExampleOptions, "observe"> {
   repo: string;
   base: string;
   /** Null for the working tree. */
@@ -33,7 +35,7 @@ export interface ReviewOptions extends StageOptions {
   settled?: (change: Change) => Outcome | undefined;
 }
 
-/** Yields the facts while the model has yet to answer, then the complete report. */
+/** Yields a fuller report after each layer: the facts, the explanations, the examples. */
 export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const { repo, config, cache, openModel, progress } = options;
   const head = options.head ?? (await resolveCommit(repo, "HEAD"));
@@ -54,8 +56,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   let explainable = 0;
   for (const placed of place(changes, staging.stages, config.maxComments)) {
     const { after, before } = placed.change;
-    const told = /^(inline|summary|grouped)$/.test(placed.placement);
-    const shots = after && told ? await findShots(after, before) : [];
+    const shots = after && isTold(placed) ? await findShots(after, before) : [];
     const entry = changeEntry(placed, staging.stages.get(placed.change.unit) ?? null, shots);
     const settled = placed.explainable ? options.settled?.(entry) : undefined;
     entries.push(settled ? { ...entry, explanation: settled.explanation, withheld: settled.withheld } : entry);
@@ -83,18 +84,40 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const reportWith = (fields: Partial<Report>): Report => ({
     ...report,
     ...fields,
+    warnings: [...warnings],
     changes: (fields.changes ?? entries).map(withoutEmptyComment),
   });
-  if (!openModel || questions.size === 0) return yield reportWith({});
-  yield reportWith({ complete: false });
+  const evidence = exampleLayer(options);
+  const asks = openModel && questions.size > 0;
+  if (asks || evidence) yield reportWith({ complete: false });
 
-  const { answers, warning } = await explainAll([...questions.values()], { openModel, cache, progress });
-  const explained = entries.map((entry) => {
-    const question = questions.get(entry);
-    const answer = question && answers.get(question);
-    return answer ? { ...entry, ...answer, shots: referencesTo(answer.shots) } : entry;
+  let explained = entries;
+  if (asks) {
+    const { answers, warning } = await explainAll([...questions.values()], { openModel, cache, progress });
+    explained = entries.map((entry) => {
+      const question = questions.get(entry);
+      const answer = question && answers.get(question);
+      return answer ? { ...entry, ...answer, shots: referencesTo(answer.shots) } : entry;
+    });
+    if (warning) warnings.push(warning);
+    yield reportWith({ changes: explained, complete: !evidence });
+  }
+  if (!evidence) return asks ? undefined : yield reportWith({});
+
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const targets = entries.flatMap((entry) => {
+    const change = isTold(entry) ? byId.get(entry.id) : undefined;
+    return change?.after && (change.status === "added" || change.edits.length > 0) ? [change] : [];
   });
-  yield reportWith({ changes: explained, warnings: warning ? [...warnings, warning] : warnings });
+  // Changed behaviour comes before new code, under the cap.
+  targets.sort((a, b) => Number(!a.before) - Number(!b.before));
+  const found = await evidence(explained, { targets, base: baseFiles, head: headFiles, classifier });
+  warnings.push(...found.warnings);
+  yield reportWith({ changes: found.units, tests: found.tests });
+}
+
+function isTold({ placement }: { placement: Placement }): boolean {
+  return /^(inline|summary|grouped)$/.test(placement);
 }
 
 function questionOf({ unit, before, facts, changedLines }: UnitChange, shots: RankedShot[]): Question {

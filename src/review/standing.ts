@@ -12,6 +12,7 @@ import { type Classifier, classifierFor } from "../sources/classify.js";
 import { isOfInterest, readSources, unparsedIn } from "../sources/read.js";
 import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
+import { exampleLayer } from "./evidence.js";
 import type { ExplainReport } from "./report.js";
 import { type StageOptions, stageUnits } from "./stages.js";
 
@@ -66,7 +67,10 @@ export async function explainStanding(options: StandingOptions): Promise<Explain
       ...(answer && { ...answer, shots: referencesTo(answer.shots) }),
     };
   });
-  return report;
+
+  const targets = [...units.values()].map((unit) => ({ id: unit.id, unit, before: undefined, edits: [] }));
+  const found = await exampleLayer(options)?.(report.units, { targets, head: snapshot, classifier });
+  return found ? { ...report, units: found.units, warnings: [...report.warnings, ...found.warnings] } : report;
 }
 
 async function unitsAt(

@@ -24,7 +24,7 @@ function matcher(globs: string[]): (path: string) => boolean {
 }
 
 /** As in `.gitignore`: a pattern covers what is under it, and one without a slash applies in every folder. */
-function expand(pattern: string, folder = "."): string[] {
+export function expand(pattern: string, folder = "."): string[] {
   const trimmed = pattern.replaceAll("\\", "/").replace(/\/$/, "");
   const glob = posix.join(folder, trimmed.includes("/") ? trimmed : `**/${trimmed}`);
   return [glob, `${glob}/**`];

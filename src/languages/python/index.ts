@@ -5,6 +5,7 @@ import { analysis } from "./analysis/index.js";
 import { bind, calledAs, reaches, sees } from "./calls.js";
 import { definitionsIn } from "./definitions.js";
 import { effects } from "./effects.js";
+import { examples } from "./examples/index.js";
 import { flow } from "./flow/index.js";
 import { importsOf, isDeclaration, resolve } from "./imports.js";
 import { normalise } from "./normalise.js";
@@ -42,6 +43,7 @@ export const python: Language = {
   effects,
   analysis,
   flow,
+  examples,
   normalise,
   definitionsIn,
   importsOf,

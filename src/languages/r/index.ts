@@ -5,6 +5,7 @@ import { analysis } from "./analysis/index.js";
 import { bind, calledAs, reaches, sees } from "./calls.js";
 import { CLASS_MAKERS, definitionsIn } from "./definitions.js";
 import { effects } from "./effects.js";
+import { examples } from "./examples/index.js";
 import { flow } from "./flow/index.js";
 import { importsOf, isDeclaration, resolve } from "./imports.js";
 import { normalise } from "./normalise.js";
@@ -46,6 +47,7 @@ export const r: Language = {
   effects,
   analysis,
   flow,
+  examples,
   normalise,
   definitionsIn,
   importsOf,

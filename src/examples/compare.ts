@@ -1,0 +1,108 @@
+import { code, shorten } from "../text.js";
+import type { Candidate } from "./candidates/candidate.js";
+import type { Verdict } from "./example.js";
+import { SANDBOX_LIMITS } from "./limits.js";
+import { reachOf } from "./places.js";
+import type { Reply, Stop } from "./sandbox/protocol.js";
+import type { Subject } from "./subject.js";
+
+export interface Run {
+  candidate: Candidate;
+  before: Reply | undefined;
+  after: Reply;
+}
+
+/** A run is evidence, or was lost. Only a loss that someone could mend, or should hear of, has a `problem`. */
+export type Judgement = { verdict: Verdict } | { verdict?: undefined; problem?: string };
+
+const WIDTH = 120;
+const MISSING_PACKAGE = /^ModuleNotFoundError|no package called|(is|are) (not installed|required)\b/;
+const STOPS: Record<Stop, string> = {
+  time: "did not finish in time",
+  memory: `needed more than ${SANDBOX_LIMITS.memoryBytes / 2 ** 30} GB of memory`,
+  processes: `started more than ${SANDBOX_LIMITS.processes} processes`,
+  output: `printed more than ${SANDBOX_LIMITS.outputBytes / 1000} kB`,
+  crash: "ended the interpreter",
+  unreadable: "gave a value that cannot be shown",
+};
+
+/** Equal when two runs did the same, as far as can be seen. */
+export function outcomeKey({ stopped, parts, error, warnings, printed, mutated, wrote }: Reply): string {
+  return JSON.stringify([stopped, parts, error, warnings, printed, mutated, wrote]);
+}
+
+export function judge({ candidate, before, after }: Run, subject: Subject): Judgement {
+  const replies = before ? [before, after] : [after];
+  const call = code(shorten(oneLine(candidate.call), 60));
+  const stop = replies.find(({ stopped }) => stopped)?.stopped;
+  const when =
+    !before || (before.stopped && after.stopped) ? "" : after.stopped ? " after the change" : " before the change";
+  if (stop) return { problem: `${call} ${STOPS[stop]}${when}, and was stopped` };
+  const foreign = replies.find((reply) => reply.foreign)?.foreign;
+  if (foreign) return { problem: `${code(foreign)} was loaded from outside the code under review` };
+  const lacking = replies.find(({ error }) => MISSING_PACKAGE.test(error ?? ""))?.error;
+  if (lacking) return { problem: `a package is missing: ${code(shorten(oneLine(lacking), WIDTH))}` };
+  if (after.inSetup) return { problem: `the set-up failed: ${code(shorten(oneLine(after.error ?? ""), WIDTH))}` };
+  if (before?.inSetup) return {};
+
+  const [old, current] = [reachOf(subject, before?.marks ?? []), reachOf(subject, after.marks)];
+  const failed = after.error && { problem: `${call} failed: ${code(shorten(oneLine(after.error), WIDTH))}` };
+  // Outside a package, a name may be missing only because the analysis was not run.
+  const isUnloaded = (reply: Reply, entered: boolean): boolean => reply.absent && !(entered && subject.home.packaged);
+  if (isUnloaded(after, current.entered) || (before && isUnloaded(before, old.entered))) return failed || {};
+  if (old.places.length + current.places.length === 0) return failed || {};
+
+  // A made-up call that fails by accident says nothing of the code.
+  const isMeant = candidate.origin === "mined" || old.raised || current.raised;
+  if (replies.every(({ error }) => error) && !(isMeant && (before || current.entered))) return failed || {};
+  if (!before) return { verdict: "new" };
+  if (outcomeKey(before) === outcomeKey(after) || (before.error && before.error === after.error))
+    return { verdict: "same" };
+
+  const isRefused = (before.error && !old.entered) || (after.error && !current.entered);
+  // The callers of a private function change with its parameters.
+  if (isRefused && !subject.unit.file.language.isPublic(subject.unit)) return {};
+  if (before.error && !old.entered) return after.error ? {} : { verdict: "accepts" };
+  return { verdict: before.error ? (after.error ? "differs" : "works") : after.error ? "fails" : "differs" };
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s*\n\s*/g, " ").trim();
+}
+
+function aspectsOf({ value, error, warnings, printed, mutated, wrote }: Reply): string[] {
+  return [
+    error ?? value ?? "",
+    warnings.length > 0 ? `warns: ${warnings.join(" / ")}` : "",
+    printed.trim() ? `prints: ${printed.trim().replace(/\s*\n\s*/g, " ⏎ ")}` : "",
+    mutated.map(([name, now]) => `changes ${name} to ${now}`).join("; "),
+    wrote.length > 0 ? `writes ${wrote.join(", ")}` : "",
+  ].map(oneLine);
+}
+
+/** Shortens both, so that where they part stays in sight. */
+function contrasted(a: string, b: string): [string, string] {
+  let shared = 0;
+  while (shared < a.length && a[shared] === b[shared]) shared++;
+  const cut = (text: string): string =>
+    shorten(a !== b && shared > WIDTH - 20 ? `${text.slice(0, 30)}…${text.slice(shared - 25)}` : text, WIDTH);
+  return [cut(a), cut(b)];
+}
+
+/** Each side in one line. Where the outlines of two values agree, the first piece that does not is added. */
+export function resultsOf({ before, after }: Run): { before: string; after: string } {
+  const [old, current] = [aspectsOf(before ?? after), aspectsOf(after)];
+  const pairs = current.map((text, index) => contrasted(old[index] ?? "", text));
+  const length = Math.max(before?.parts.length ?? 0, after.parts.length);
+  const index = Array.from({ length }).findIndex((_, i) => String(before?.parts[i]) !== String(after.parts[i]));
+  if (before && old[0] === current[0] && index >= 0) {
+    const piece = ({ parts }: Reply): string => oneLine(parts[index]?.filter(Boolean).join(": ") ?? "nothing more");
+    pairs.splice(1, 0, contrasted(piece(before), piece(after)));
+  }
+  const joined = (side: 0 | 1): string =>
+    pairs
+      .map((pair) => pair[side])
+      .filter(Boolean)
+      .join("; ");
+  return { before: before ? joined(0) : "", after: joined(1) };
+}

@@ -1,0 +1,151 @@
+import { expressionAt, type Wrap } from "../languages/examples.js";
+import type { Language, ParsedFile, Unit } from "../languages/language.js";
+import { groupBy } from "../sets.js";
+import { blockCode, wranglingOf } from "./blocks.js";
+import type { Candidate } from "./candidates/candidate.js";
+import { snippetOf } from "./candidates/snippet.js";
+import { inputsOf } from "./candidates/vary.js";
+import { SANDBOX_LIMITS } from "./limits.js";
+import { marksOf, probesOf, type SideName, tableReadsOf } from "./places.js";
+import type { Interpreter } from "./sandbox/interpreter.js";
+import type { Launcher } from "./sandbox/launcher.js";
+import type { CallRequest, Reply, TestRequest } from "./sandbox/protocol.js";
+import { openSession } from "./sandbox/session.js";
+import type { Tree } from "./sandbox/tree.js";
+import { loadable, loadPathOf, scriptsBehind } from "./scripts.js";
+import type { Side, Subject } from "./subject.js";
+
+/** What is needed to run subjects that share one process. */
+export interface Lab {
+  language: Language;
+  subjects: Subject[];
+  launcher: Launcher;
+  interpreter: Interpreter;
+  before: (Side & { tree: Tree }) | undefined;
+  after: Side & { tree: Tree };
+  /** Test files whose neighbours the examples may import. */
+  sources: string[];
+}
+
+/** One side of the change, loaded. Only one can be open on a side, since it rewrites that side's tree. */
+export interface Bench {
+  run(subject: Subject, candidate: Candidate, withChecks?: boolean): Promise<Reply>;
+  test(request: TestRequest): Promise<Reply>;
+  close(): Promise<void>;
+}
+
+export type Fitting = "marks" | "probes" | { tests: ReadonlyMap<string, string> };
+
+function wrapsOf(subject: Subject, side: SideName, fitting: Fitting): Wrap[] {
+  const { breaker, standIn } = subject.unit.file.language.examples.instruments;
+  if (typeof fitting === "object")
+    return subject.unit.form === "function" ? [breaker(subject.unit, subject.index) ?? []].flat() : [];
+  const probes = fitting === "probes" ? probesOf(subject).map(({ wrap }) => wrap) : [];
+  return [...marksOf(subject, side), ...probes, ...tableReadsOf(subject, side).map(standIn)];
+}
+
+/** With the imports that made-up values need, and the package's own, which may register methods. */
+export function importsOf(candidate: Candidate, { file }: Unit, paths: ReadonlySet<string>): string[] {
+  const { values, importFor } = file.language.examples;
+  const code = [...candidate.setup, candidate.call, candidate.standIn].join("\n");
+  const lacking = Object.entries(values.imports).filter(
+    ([name]) =>
+      new RegExp(`(?<![\\w.])${name}\\.`).test(code) && !candidate.imports.some((line) => line.endsWith(` ${name}`)),
+  );
+  const own = importFor(null, file.path, paths);
+  const name = own?.split(" ").at(-1) ?? "";
+  const isImported = !code.includes(`${name}.`) && candidate.imports.some((line) => line.split(/[ .]/).includes(name));
+  return [...new Set([...(own && !isImported ? [own] : []), ...candidate.imports, ...lacking.map(([, line]) => line)])];
+}
+
+/** The example as base would have had it written, where the function has since been renamed or moved. */
+function asBefore(code: string, { unit, before }: Subject, lab: Lab): string {
+  if (!before || !lab.before || unit.form !== "function") return code;
+  const { calledAs, examples } = lab.language;
+  const [now, then] = [unit, before].map(({ name, file }, index) =>
+    examples.importFor(name, file.path, (index ? (lab.before ?? lab.after) : lab.after).paths),
+  );
+  if (now && then && code === now) return then;
+  return code.replace(/[\p{L}_][\p{L}\d_]*(\.[\p{L}\d_]+)*/gu, (word) =>
+    word === calledAs(unit) || word.endsWith(`.${calledAs(unit)}`)
+      ? word.slice(0, -calledAs(unit).length) + calledAs(before)
+      : word,
+  );
+}
+
+export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Promise<Bench> {
+  const { language, launcher, interpreter } = lab;
+  const own = lab[side] ?? lab.after;
+  const unitOf = (subject: Subject): Unit | undefined => (side === "after" ? subject.unit : subject.before);
+  const wraps = new Map(lab.subjects.map((subject) => [subject, wrapsOf(subject, side, fitting)]));
+  const byPath = groupBy(lab.subjects, (subject) => unitOf(subject)?.file.path);
+  const files = new Map<string, ParsedFile>();
+  const loads = new Map<Subject, string[]>();
+  for (const subject of lab.subjects) {
+    const file = unitOf(subject)?.file;
+    if (!file) continue;
+    const { run, imported } = subject.home.packaged ? { run: [], imported: [file] } : await scriptsBehind(file, own);
+    loads.set(subject, run.map(loadPathOf));
+    for (const script of [...run, ...imported]) files.set(script.path, script);
+  }
+  const texts = [...files.values()].map((file): [string, string] => {
+    const inFile = (byPath.get(file.path) ?? []).filter(({ unit }) => unit.form === "function");
+    return [
+      loadPathOf(file),
+      loadable(
+        file,
+        inFile.flatMap((subject) => wraps.get(subject) ?? []),
+        own.paths,
+      ),
+    ];
+  });
+  own.tree.overlay(new Map([...texts, ...(typeof fitting === "object" ? fitting.tests : [])]));
+
+  const paths = [...byPath.keys()].flatMap((path) => path ?? []);
+  const job = language.examples.runtime.job(
+    paths.length > 0 ? paths : lab.subjects.map(({ unit }) => unit.file.path),
+    own.paths,
+    lab.sources,
+  );
+  const purpose = typeof fitting === "object" ? "tests" : "examples";
+  const session = openSession({ language, launcher, interpreter, tree: own.tree.folder, job, purpose });
+
+  async function requestFor(subject: Subject, candidate: Candidate, checks: boolean): Promise<CallRequest> {
+    const adapted = (code: string): string => (side === "before" ? asBefore(code, subject, lab) : code);
+    const wrangling = wranglingOf(subject);
+    const snippet = side === "after" && !wrangling ? await snippetOf(language, candidate) : undefined;
+    const standIn = candidate.standIn ? [language.examples.instruments.setStandIn(candidate.standIn)] : [];
+    return {
+      load: loads.get(subject) ?? [],
+      imports: importsOf(candidate, subject.unit, lab.after.paths).map(adapted),
+      setup: adapted([...standIn, ...candidate.setup].join("\n")),
+      call: wrangling
+        ? blockCode(wrangling, side, unitOf(subject) ?? subject.unit, wraps.get(subject) ?? [])
+        : adapted(candidate.call),
+      inputs: snippet ? inputsOf(snippet, subject, candidate).map((input) => expressionAt(snippet.file, input)) : [],
+      checks,
+      seconds: candidate.origin === "mined" || wrangling ? SANDBOX_LIMITS.minedSeconds : SANDBOX_LIMITS.otherSeconds,
+    };
+  }
+  return {
+    run: async (subject, candidate, withChecks = false) =>
+      session.ask(await requestFor(subject, candidate, withChecks)),
+    test: (request) => session.ask(request),
+    close: () => session.close(),
+  };
+}
+
+/** Lends a fresh process for each side. */
+export async function withBenches<T>(
+  lab: Lab,
+  fitting: "marks" | "probes",
+  work: (benches: { before: Bench | undefined; after: Bench }) => Promise<T>,
+): Promise<T> {
+  const before = lab.before && (await openBench(lab, "before", "marks"));
+  const after = await openBench(lab, "after", fitting);
+  try {
+    return await work({ before, after });
+  } finally {
+    await Promise.all([before?.close(), after.close()]);
+  }
+}

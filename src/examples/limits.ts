@@ -1,0 +1,19 @@
+export const SANDBOX_LIMITS = {
+  /** For a call that the repository itself makes, and for one that we made up. */
+  minedSeconds: 10,
+  otherSeconds: 3,
+  /** For starting the interpreter, and for each import. */
+  loadSeconds: 60,
+  testSeconds: 60,
+  /** For the search in one review, without the time that the model takes. */
+  reviewSeconds: 600,
+  memoryBytes: 4 * 2 ** 30,
+  processes: 64,
+  diskBytes: 256 * 2 ** 20,
+  outputBytes: 200_000,
+  treeBytes: 200_000_000,
+  treeFiles: 20_000,
+} as const;
+
+/** Examples cannot run at all. The message has the cause and the remedy, and is fit to post: it holds no host path. */
+export class CannotRun extends Error {}

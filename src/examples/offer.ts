@@ -1,0 +1,198 @@
+import { isUtf8 } from "node:buffer";
+import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from "diff";
+import { readText } from "../git/snapshot.js";
+import { type Framework, namesIn, type RecordedTest } from "../languages/examples.js";
+import { lineAt } from "../languages/source.js";
+import { groupBy } from "../sets.js";
+import { code, shorten } from "../text.js";
+import { parseSnippet, snippetOf } from "./candidates/snippet.js";
+import type { OfferedTests } from "./example.js";
+import { importsOf, type Lab, openBench } from "./lab.js";
+import { SANDBOX_LIMITS } from "./limits.js";
+import { reachOf } from "./places.js";
+import { scriptOf, scriptsBehind } from "./scripts.js";
+import { type Judged, showsChange } from "./search.js";
+import type { Subject } from "./subject.js";
+
+interface Draft {
+  subject: Subject;
+  test: RecordedTest;
+}
+
+interface TestFile {
+  path: string;
+  framework: Framework;
+  /** Empty for a new file. */
+  text: string;
+  /** The line that the tests go after. */
+  line: number;
+}
+
+const MOST_PER_FUNCTION = 2;
+
+/** What the change did, or else one call of code that no test runs. A failure is recorded only if the code means it. */
+function worthRecording(subject: Subject, steady: Judged[], all: Judged[]): Judged[] {
+  const recordable = steady.filter(
+    ({ candidate, after }) =>
+      !candidate.tested &&
+      !candidate.standIn &&
+      (after.error ? reachOf(subject, after.marks).raised : after.checks.length > 0 && after.kind !== "none"),
+  );
+  const telling = recordable.filter((run) => showsChange(run) || run.verdict === "accepts");
+  if (telling.length > 0) return telling.slice(0, MOST_PER_FUNCTION);
+  return all.some(({ candidate, verdict }) => candidate.tested && verdict) ? [] : recordable.slice(0, 1);
+}
+
+async function draftsOf(subject: Subject, runs: Judged[], lab: Lab): Promise<Draft[]> {
+  const { unit, home } = subject;
+  const scripts = home.packaged ? { run: [], imported: [] } : await scriptsBehind(unit.file, lab.after);
+  // A test that loaded such a script would run its analysis.
+  const isLoadable = home.packaged
+    ? !scriptOf(unit.file).analyses
+    : scripts.run.every((file) => scriptOf(file).isLibrary);
+  if (unit.form !== "function" || !isLoadable || scripts.imported.some((file) => scriptOf(file).analyses)) return [];
+  const defined = unit.file.units.map(({ name }) => name);
+  const drafts: Draft[] = [];
+  for (const { candidate, after } of runs) {
+    const imports = importsOf(candidate, unit, lab.after.paths);
+    const used = (await snippetOf(lab.language, candidate))?.statements.flatMap(namesIn) ?? [];
+    const checks = await Promise.all(
+      after.checks.map(({ actual, expected }) => parseSnippet(lab.language, `f(${actual}, ${expected})`)),
+    );
+    if (checks.some((snippet) => snippet?.statements.length !== 1) || !/^[\w.]*$/.test(after.errorClass)) continue;
+    const test: RecordedTest = {
+      name: lab.language.examples.testing.nameOf(unit, drafts.length),
+      imports,
+      load: scripts.run.map(({ path }) => path),
+      takes: defined.filter((name) => used.includes(name) && !imports.some((line) => line.endsWith(` ${name}`))),
+      setup: candidate.setup,
+      call: candidate.call,
+      checks: after.checks,
+      error: after.error ? { class: after.errorClass, message: after.error } : undefined,
+      warnings: after.warnings,
+    };
+    drafts.push({ subject, test });
+  }
+  return drafts;
+}
+
+async function testFileFor({ unit }: Subject, { language, after, before }: Lab): Promise<TestFile | undefined> {
+  const { testing, isDormant } = language.examples;
+  const choices = testing.filesFor(unit.file.path, after.paths);
+  const path = choices.find((choice) => after.paths.has(choice)) ?? choices.at(-1);
+  if (!path) return undefined;
+  const entry = after.snapshot.entries.get(path);
+  if (!entry) {
+    const sample = [...after.paths].find(
+      (other) =>
+        /test[^/]*$/.test(other) &&
+        !other.endsWith("conftest.py") &&
+        after.project.isTest(other) &&
+        language.extension.test(other),
+    );
+    return { path, framework: testing.frameworkOf(sample && (await after.project.read(sample))), text: "", line: 0 };
+  }
+  const [content] = entry.type === "file" ? await after.snapshot.read([entry]) : [];
+  if (!(content instanceof Buffer) || !isUtf8(content)) return undefined;
+  const text = content.toString();
+  const parsed = await parseSnippet(language, text.replace(/^\uFEFF/, ""));
+  if (!parsed || /\r(?!\n)/.test(text)) return undefined;
+
+  const old = (before && (await readText(before.snapshot, path))) ?? "";
+  const numbered = parsed.file.source.lines.map((_, index) => index + 1);
+  const oldLines = old.split(/\r?\n/);
+  const comparator = (a: number, b: number): boolean => oldLines[a - 1] === parsed.file.source.lines[b - 1];
+  const diff = diffArrays(
+    oldLines.map((_, index) => index + 1),
+    numbered,
+    { comparator, maxEditLength: 2000 },
+  );
+  const added = new Set(diff?.flatMap((run) => (run.added ? run.value : [])));
+  const ends = parsed.statements
+    .filter((statement) => !isDormant(statement))
+    .map((statement) => ({ statement, line: lineAt(parsed.file.source, statement.end - 1) }));
+  // After a test that the change itself ends with, a forge can take them as a suggestion.
+  const line = (
+    ends.findLast(
+      ({ statement, line }) =>
+        added.has(line) && /^(definition|call)$/.test(statement.type) && !language.isDeclaration(statement),
+    ) ?? ends.at(-1)
+  )?.line;
+  return line ? { path, framework: testing.frameworkOf(text), text, line } : undefined;
+}
+
+function withTests(file: TestFile, drafts: Draft[], { language }: Lab): { offered: OfferedTests; content: string } {
+  const { path, framework, text, line } = file;
+  const { write, gap } = language.examples.testing;
+  const code = write(
+    drafts.map(({ test }) => test),
+    file,
+  );
+  const inserted = "\n".repeat(gap) + code;
+  const ending = text.includes("\r\n") ? "\r\n" : "\n";
+  const lines = text.split(/(?<=\n)/);
+  const above = lines.slice(0, line).join("");
+  const content = text
+    ? above +
+      (above.endsWith("\n") ? "" : ending) +
+      `${inserted}\n`.replaceAll("\n", ending) +
+      lines.slice(line).join("")
+    : `${code}\n`;
+  const patch = createTwoFilesPatch(
+    text ? `a/${path}` : "/dev/null",
+    `b/${path}`,
+    text,
+    content,
+    undefined,
+    undefined,
+    { context: 3, headerOptions: FILE_HEADERS_ONLY },
+  );
+  const insertion = text ? { line, lineText: lines[line - 1]?.replace(/\r?\n$/, "") ?? "", text: inserted } : null;
+  return { offered: { path, framework, names: drafts.map(({ test }) => test.name), patch, insertion }, content };
+}
+
+/** Writes tests, and keeps those that pass under the project's runner and fail when their function does nothing. */
+export async function offerTests(
+  found: Map<Subject, { steady: Judged[]; all: Judged[] }>,
+  lab: Lab,
+  taken: ReadonlySet<string>,
+): Promise<{ tests: OfferedTests[]; warning?: string }> {
+  const files = new Map<string, TestFile>();
+  const drafts: (Draft & { path: string })[] = [];
+  for (const [subject, { steady, all }] of found) {
+    const own = await draftsOf(subject, worthRecording(subject, steady, all), lab);
+    const file = own.length > 0 ? await testFileFor(subject, lab) : undefined;
+    const name = own[0]?.test.name ?? "";
+    if (!file || taken.has(file.path) || file.text.includes(name) || drafts.some(({ test }) => test.name === name))
+      continue;
+    files.set(file.path, file);
+    const isNew = ({ test }: Draft): boolean => !drafts.some((other) => other.test.call === test.call);
+    drafts.push(...own.filter(isNew).map((draft) => ({ ...draft, path: file.path })));
+  }
+  const written = (some: typeof drafts): ReturnType<typeof withTests>[] =>
+    [...groupBy(some, ({ path }) => files.get(path))].flatMap(([file, own]) =>
+      file ? [withTests(file, own, lab)] : [],
+    );
+  if (drafts.length === 0) return { tests: [] };
+
+  const bench = await openBench(lab, "after", {
+    tests: new Map(written(drafts).map(({ offered, content }) => [offered.path, content])),
+  });
+  try {
+    const proven: typeof drafts = [];
+    let warning: string | undefined;
+    for (const [subject, own] of groupBy(drafts, (draft) => draft.subject)) {
+      const { path = "", framework = "pytest" } = files.get(own[0]?.path ?? "") ?? {};
+      const [names, imports] = [own.map(({ test }) => test.name), own.flatMap(({ test }) => test.imports)];
+      const request = { test: path, framework, names, imports, seconds: SANDBOX_LIMITS.testSeconds };
+      const whole = await bench.test({ ...request, broken: -1 });
+      if (whole.error) warning = `No ${framework} tests are offered: ${code(shorten(whole.error, 200))}`;
+      const passing = whole.foreign ? [] : own.filter(({ test }) => whole.tests[test.name]);
+      const broken = passing.length > 0 ? await bench.test({ ...request, broken: subject.index }) : undefined;
+      proven.push(...passing.filter(({ test }) => broken?.tests[test.name] === false));
+    }
+    return { tests: written(proven).map(({ offered }) => offered), warning };
+  } finally {
+    await bench.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { KINDS } from "../../languages/examples.js";
+
+export interface CallRequest {
+  /** Scripts whose definitions the example starts with. */
+  load: string[];
+  imports: string[];
+  setup: string;
+  /** Statements, of which the last gives the value. */
+  call: string;
+  /** Expressions to tell the kinds of. */
+  inputs: string[];
+  /** Whether to say what a test could assert. */
+  checks: boolean;
+  seconds: number;
+}
+
+export interface TestRequest {
+  test: string;
+  framework: string;
+  names: string[];
+  imports: string[];
+  /** The function to break, or -1. */
+  broken: number;
+  seconds: number;
+}
+
+const text = z.string().transform((value) => value.slice(0, 4000));
+const texts = z.array(text).transform((items) => items.slice(0, 20));
+const kind = z.enum(KINDS).catch("object");
+
+/** The project's code shares a process with the harness, so a reply is as untrusted as that code. */
+export const replySchema = z.object({
+  stopped: z.enum(["time", "memory", "processes", "output", "crash", "unreadable"]).optional(),
+  value: text.optional(),
+  kind: kind.default("object"),
+  /** All of the value that is compared, as labelled pieces. */
+  parts: z.array(z.tuple([text, text])).default([]),
+  error: text.optional(),
+  errorClass: text.default(""),
+  /** The error is a name or a package that was not found. */
+  absent: z.boolean().default(false),
+  inSetup: z.boolean().default(false),
+  /** One of the project's modules that came from outside the copied tree. */
+  foreign: text.nullish(),
+  warnings: texts.default([]),
+  printed: z.string().default(""),
+  mutated: z.array(z.tuple([text, text])).default([]),
+  wrote: texts.default([]),
+  marks: z.array(z.number()).default([]),
+  probes: z.record(z.string(), texts).default({}),
+  inputs: z.array(kind).default([]),
+  checks: z.array(z.object({ actual: text, expected: text, near: z.boolean() })).default([]),
+  /** Whether each passed. */
+  tests: z.record(z.string(), z.boolean()).default({}),
+});
+
+export type Reply = z.infer<typeof replySchema>;
+export type Stop = NonNullable<Reply["stopped"]>;
+
+export function stoppedBy(stopped: Stop): Reply {
+  return replySchema.parse({ stopped });
+}
