@@ -6,7 +6,6 @@ import ast
 import builtins
 import contextlib
 import io
-import sys
 import warnings
 from types import CoroutineType
 from typing import Any
@@ -64,7 +63,6 @@ def failure(error: BaseException, earlier: list[BaseException]) -> dict[str, Any
 
 def observe(request: dict[str, Any]) -> dict[str, Any]:
     names: dict[str, Any] = {"__name__": "example"}
-    loaded = set(sys.modules)
     failed: list[BaseException] = []
     try:
         with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
@@ -78,7 +76,6 @@ def observe(request: dict[str, Any]) -> dict[str, Any]:
     reply = call(request, names, failed)
     reply["inputs"] = [kind_in(source, names) for source in request["inputs"]]
     reply["foreign"] = cg_project.foreign_module()
-    reply["loaded"] = [name for name in sys.modules if name not in loaded and "." not in name]
     return reply
 
 
@@ -99,7 +96,6 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
         return value
 
     hooks = vars(builtins)
-    quiet = {name: hooks[name] for name in ("_cg_mark", "_cg_probe")}
     hooks.update(_cg_mark=marks.add, _cg_probe=probe, _cg_watch=watch)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -111,11 +107,11 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
                 "value": cg_project.scrub(describe(value)),
                 "kind": kind_of(value),
                 "parts": [(label, cg_project.scrub(text)) for label, text in parts_of(value)],
-                "checks": checks_of(value) if request["checks"] else [],
+                "checks": checks_of(value) if request["isolated"] else [],
             }
         except (Exception, SystemExit) as error:  # noqa: BLE001
             reply, warned = failure(error, failed), list(caught)
-        hooks.update(quiet)
+        cg_project.unhook()
         mutated = [(label, describe(item)) for label, item, parts in watched.values() if parts_of(item) != parts]
     texts = [cg_project.scrub(f"{item.category.__name__}: {item.message}") for item in warned]
     return {**reply, "warnings": list(dict.fromkeys(texts)), "mutated": mutated, "marks": sorted(marks), "probes": probes}

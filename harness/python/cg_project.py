@@ -59,8 +59,6 @@ def enter(given: dict[str, Any]) -> None:
     sys.path[:0] = job["roots"]
     sys.meta_path[:] = [TreeFinder(), *sys.meta_path, VersionFinder()]
     sys.argv[:] = ["example"]
-    vars(builtins).update(_cg_mark=lambda place: None, _cg_probe=lambda probe, value: value)
-    vars(builtins).update(_cg_broken=-1, _cg_stand_in=None)
     if job["frozenAt"] is not None:
         cg_clock.freeze(job["frozenAt"])
     job["work"] = os.path.join(job["scratch"], "work")
@@ -68,11 +66,18 @@ def enter(given: dict[str, Any]) -> None:
     job["entries"] = set(os.listdir(job["tree"]))
     for entry in job["entries"]:
         os.symlink(os.path.join(job["tree"], entry), os.path.join(job["work"], entry))
-    os.chdir(job["work"])
+    tidy()
+
+
+def unhook() -> None:
+    vars(builtins).update(_cg_mark=lambda place: None, _cg_probe=lambda probe, value: value, _cg_broken=-1)
 
 
 def tidy() -> list[str]:
-    """Removes what an example wrote, and names what it wrote where it stood."""
+    """Undoes what an example did to its surroundings, and names the files that it wrote where it stood."""
+    unhook()
+    vars(builtins)["_cg_stand_in"] = None
+    os.chdir(job["work"])
     wrote = sorted(set(os.listdir(job["work"])) - job["entries"])
     elsewhere = [os.path.join(job["scratch"], name) for name in os.listdir(job["scratch"]) if name != "work"]
     for path in [os.path.join(job["work"], name) for name in wrote] + elsewhere:
@@ -104,24 +109,22 @@ def bring_in(scripts: list[str], imports: list[str], names: dict[str, Any]) -> l
 
 
 def warm(scripts: list[str], imports: list[str]) -> None:
-    """Imports before the fork what would otherwise be imported again for each example."""
+    """Imports ahead of an example's time limit, and once for all forks."""
     new_scripts, new_imports = ([item for item in items if item not in warmed] for items in (scripts, imports))
     warmed.update(scripts, imports)
     try:
         bring_in(new_scripts, new_imports, {"__name__": "example"})
     except SyntaxError:
         pass  # The example meets it again, and reports it.
-    sys.stdout.flush()
-    sys.stderr.flush()
 
 
 def foreign_module() -> str | None:
     """One of the project's modules that was loaded from somewhere else."""
-    for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] in job["modules"]:
-            file = getattr(module, "__file__", None)
-            if file and not os.path.realpath(file).startswith(os.path.realpath(job["tree"]) + os.sep):
-                return name
+    packages = tuple(f"{name}." for name in job["modules"])
+    for name in [*job["modules"], *[name for name in sys.modules if name.startswith(packages)]]:
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if file and not os.path.normpath(file).startswith(job["tree"] + os.sep):
+            return str(name)
     return None
 
 

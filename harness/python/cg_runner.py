@@ -10,10 +10,6 @@ from typing import Any
 import cg_project
 
 
-def prepare(request: dict[str, Any]) -> None:
-    cg_project.warm([], [f"import {request['framework']}", *request["imports"]])
-
-
 def run_tests(request: dict[str, Any]) -> dict[str, Any]:
     vars(builtins)["_cg_broken"] = request["broken"]
     os.chdir(cg_project.job["tree"])

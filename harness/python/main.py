@@ -1,17 +1,18 @@
 """Answers each line of JSON on standard input with one on standard output. The first line is the job.
 
-Every request runs in a fork, so the project is imported once and no example sees another's traces.
+A request that is `isolated` runs in a fork, so that it leaves no trace. The others share this process, which is many
+times quicker.
 """
 
 from __future__ import annotations
 
+import contextlib
+import io
 import json
 import os
-import select
 import signal
-import sys
-import time
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 import cg_project
 from cg_observe import observe
@@ -19,84 +20,76 @@ from cg_observe import observe
 Reply = dict[str, Any]
 
 
-def contained(work: Callable[[], Reply], seconds: float, most_output: int) -> Reply:
-    (replies, reply_end), (output, output_end) = os.pipe(), os.pipe()
+class Stopped(BaseException):
+    """Not an `Exception`, so that the project's handlers let it through."""
+
+
+class Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() + len(text) > cg_project.job["outputBytes"]:
+            raise Stopped("output")
+        return super().write(text)
+
+
+def out_of_time(*_: object) -> None:
+    raise Stopped("time")
+
+
+def bounded(work: Callable[[], Reply], seconds: float) -> Reply:
+    printed = Printed()
+    signal.signal(signal.SIGALRM, out_of_time)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+                return {**work(), "printed": cg_project.scrub(printed.getvalue())}
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except Stopped as stop:
+        return {"stopped": stop.args[0]}
+
+
+def forked(work: Callable[[], Reply]) -> Reply:
+    reading, writing = os.pipe()
     pid = os.fork()
     if pid == 0:
         try:
-            os.setpgid(0, 0)
-            os.dup2(output_end, 1)
-            os.dup2(output_end, 2)
-            reply = work()
-            sys.stdout.flush()
-            sys.stderr.flush()
-            with open(reply_end, "wb") as channel:
-                channel.write(json.dumps(reply).encode() + b"\n")
+            with open(writing, "w") as channel:
+                print(json.dumps(work()), file=channel)
         finally:
             os._exit(0)
-    os.close(reply_end)
-    os.close(output_end)
-    try:
-        return collect(replies, output, time.monotonic() + seconds, most_output)
-    finally:
-        os.kill(pid, signal.SIGKILL)
-        try:
-            os.killpg(pid, signal.SIGKILL)
-        except OSError:
-            pass
-        os.waitpid(pid, 0)
-        os.close(replies)
-        os.close(output)
-
-
-def collect(replies: int, output: int, deadline: float, most_output: int) -> Reply:
-    received = {replies: b"", output: b""}
-    waiting = [replies, output]
-    while True:
-        answered = received[replies].endswith(b"\n")
-        left = deadline - time.monotonic()
-        ready = select.select(waiting, [], [], 0 if answered else max(left, 0))[0]
-        if answered and not ready:
-            reply: Reply = json.loads(received[replies])
-            return {**reply, "printed": cg_project.scrub(received[output].decode(errors="replace"))}
-        if left <= 0:
-            return {"stopped": "time"}
-        for channel in ready:
-            data = os.read(channel, 65536)
-            received[channel] += data
-            if not data:
-                waiting.remove(channel)
-        if len(received[output]) > most_output:
-            return {"stopped": "output"}
-        if replies not in waiting and not received[replies].endswith(b"\n"):
-            return {"stopped": "crash"}
-
-
-def answer(request: dict[str, Any], job: dict[str, Any]) -> Reply:
-    if "test" in request:
-        from cg_runner import prepare, run_tests
-
-        prepare(request)
-        return contained(lambda: run_tests(request), request["seconds"], job["outputBytes"])
-    cg_project.warm(request["load"], request["imports"])
-    reply = contained(lambda: observe(request), request["seconds"], job["outputBytes"])
-    cg_project.warm([], [f"import {name}" for name in reply.pop("loaded", [])])
+    os.close(writing)
+    with open(reading) as channel:
+        reply: Reply = json.loads(channel.readline() or '{"stopped": "crash"}')
+    os.waitpid(pid, 0)
     return reply
 
 
+def answer(request: dict[str, Any]) -> Reply:
+    cg_project.warm(request["load"], request["imports"])
+    if "test" in request:
+        from cg_runner import run_tests
+
+        cg_project.warm([], [f"import {request['framework']}"])
+        return forked(lambda: bounded(lambda: run_tests(request), request["seconds"]))
+
+    def work() -> Reply:
+        return bounded(lambda: observe(request), request["seconds"])
+
+    return forked(work) if request["isolated"] else work()
+
+
 def main() -> None:
-    requests, replies = open(os.dup(0), encoding="utf-8"), open(os.dup(1), "w")  # noqa: SIM115
-    nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, 0)
-    os.dup2(nothing, 1)
-    job = json.loads(requests.readline())
-    cg_project.enter(job)
-    print(job["prefix"] + "{}", file=replies, flush=True)
-    for line in requests:
-        reply = answer(json.loads(line), job)
-        reply["wrote"] = cg_project.tidy()
-        print(job["prefix"] + json.dumps(reply), file=replies, flush=True)
-    os._exit(0)
+    with open(os.dup(0), encoding="utf-8") as requests, open(os.dup(1), "w") as replies:
+        nothing = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nothing, 0)
+        os.dup2(nothing, 1)
+        job = json.loads(requests.readline())
+        cg_project.enter(job)
+        print(job["prefix"] + "{}", file=replies, flush=True)
+        for line in requests:
+            reply = answer(json.loads(line))
+            print(job["prefix"] + json.dumps({**reply, "wrote": cg_project.tidy()}), file=replies, flush=True)
 
 
 main()

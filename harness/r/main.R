@@ -1,5 +1,6 @@
 # Answers each line of standard input, an R list, with a line of JSON. The first line is the job.
-# Every request runs in a fork, so the project is loaded once and no example sees another's traces.
+# A request that is `isolated` runs in a fork, so that it leaves no trace. The others share this process, which is many
+# times quicker.
 
 local(envir = new.env(parent = baseenv()), {
   requests <- file("stdin", "r", encoding = "UTF-8")
@@ -16,39 +17,34 @@ local(envir = new.env(parent = baseenv()), {
     flush(stdout())
   }
 
-  contained <- function(work, seconds) {
-    output <- file.path(job$scratch, "output")
-    child <- parallel::mcparallel(silent = TRUE, mc.set.seed = FALSE, {
-      connection <- file(output, "w")
-      sink(connection)
-      sink(connection, type = "message")
-      reply <- work()
-      flush(connection)
-      reply
-    })
-    deadline <- proc.time()[["elapsed"]] + seconds
-    repeat {
-      done <- suppressWarnings(parallel::mccollect(child, wait = FALSE, timeout = 0.05))
-      size <- file.size(output)
-      stopped <- if (isTRUE(size > job$outputBytes)) {
-        "output"
-      } else if (is.null(done) && proc.time()[["elapsed"]] > deadline) {
-        "time"
-      } else if (!is.null(done) && !is.list(done[[1]])) {
-        "crash"
-      }
-      if (!is.null(stopped)) {
-        if (is.null(done)) {
-          tools::pskill(child$pid, tools::SIGKILL)
-          suppressWarnings(parallel::mccollect(child, wait = FALSE, timeout = 1))
-        }
-        return(list(stopped = stopped))
-      }
-      if (!is.null(done)) {
-        printed <- if (isTRUE(size > 0)) scrub(paste(readLines(output, warn = FALSE), collapse = "\n")) else ""
-        return(c(done[[1]], printed = printed))
-      }
+  bounded <- function(work, seconds) {
+    path <- file.path(job$scratch, "output")
+    output <- file(path, "w")
+    sink(output)
+    sink(output, type = "message")
+    start <- proc.time()[["elapsed"]]
+    reply <- tryCatch(
+      {
+        setTimeLimit(elapsed = seconds)
+        tryCatch(work(), finally = setTimeLimit())
+      },
+      error = function(error) list(stopped = "unreadable")
+    )
+    sink(type = "message")
+    while (sink.number()) sink()
+    try(close(output), silent = TRUE)
+    if (isTRUE(file.size(path) > job$outputBytes)) {
+      list(stopped = "output")
+    } else if (proc.time()[["elapsed"]] - start >= seconds) {
+      list(stopped = "time")
+    } else {
+      c(reply, printed = if (isTRUE(file.size(path) > 0)) scrub(paste(readLines(path, warn = FALSE), collapse = "\n")))
     }
+  }
+
+  forked <- function(work) {
+    reply <- suppressWarnings(parallel::mccollect(parallel::mcparallel(work(), mc.set.seed = FALSE)))[[1]]
+    if (is.list(reply)) reply else list(stopped = "crash")
   }
 
   failure <- tryCatch(quietly(enter()), error = conditionMessage)
@@ -58,14 +54,11 @@ local(envir = new.env(parent = baseenv()), {
   }
   respond(list(ready = TRUE))
   while (!is.null(request <- next_request())) {
-    if (is.null(request$test)) {
-      warm(request$load, character())
-      reply <- contained(function() observe(request), request$seconds)
-      warm(character(), reply$loaded)
-    } else {
-      warm(character(), "testthat")
-      reply <- contained(function() run_tests(request), request$seconds)
-    }
+    is_test <- !is.null(request$test)
+    warm(request$load, c(sub("^library\\((.*)\\)$", "\\1", unlist(request$imports)), if (is_test) "testthat"))
+    answer <- function() bounded(function() if (is_test) run_tests(request) else observe(request), request$seconds)
+    reply <- if (is_test || request$isolated) forked(answer) else answer()
+    warm(list(), reply$loaded)
     reply$loaded <- NULL
     respond(c(reply, list(wrote = as.list(tidy()))))
   }

@@ -46,7 +46,6 @@ observe_call <- function(request, names, failed) {
   marks <- integer()
   probes <- list()
   warned <- character()
-  quiet <- mget(c(".cg_mark", ".cg_probe"), hooks)
   hooks$.cg_mark <- function(place) if (!place %in% marks) marks <<- c(marks, place)
   hooks$.cg_probe <- function(probe, value) {
     force(value)
@@ -72,12 +71,12 @@ observe_call <- function(request, names, failed) {
     },
     error = function(error) failure_of(error, failed)
   )
-  list2env(quiet, hooks)
+  unhook()
   if (is.null(reply)) {
     reply <- tryCatch(
       quietly(list(
         value = scrub(describe(value)), kind = kind_of(value), parts = parts_of(value),
-        checks = as.list(if (request$checks) checks_of(value))
+        checks = as.list(if (request$isolated) checks_of(value))
       )),
       error = function(error) list(stopped = "unreadable")
     )

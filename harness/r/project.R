@@ -2,6 +2,7 @@
 
 state <- new.env()
 state$warmed <- character()
+state$zone <- Sys.getenv("TZ")
 work <- file.path(job$scratch, "work")
 hooks <- attach(NULL, name = "codegloss")
 
@@ -16,10 +17,14 @@ set_in_base <- function(name, value) {
   assign(name, value, baseenv())
 }
 
-enter <- function() {
+unhook <- function() {
   hooks$.cg_mark <- function(place) NULL
   hooks$.cg_probe <- function(probe, value) value
   hooks$.cg_broken <- -1L
+}
+
+enter <- function() {
+  unhook()
   options(width = 200, warn = 1, cli.num_colors = 1, cli.unicode = FALSE, lifecycle_verbosity = "warning")
   options(device = function(...) grDevices::pdf(NULL), keep.source = FALSE, rlang_backtrace_on_error = "none")
   if (!is.null(job$frozenAt)) {
@@ -40,11 +45,18 @@ enter <- function() {
     )$env
   }
   state$kept <- list.files(c(job$scratch, tempdir()), all.files = TRUE, no.. = TRUE, full.names = TRUE)
+  state$options <- options()
   NULL
 }
 
-# Removes what an example wrote, and names what it wrote where it stood.
+# Undoes what an example did to its surroundings, and names the files that it wrote where it stood.
 tidy <- function() {
+  unhook()
+  rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())
+  options(state$options)
+  Sys.setenv(TZ = state$zone)
+  setwd(work)
+  grDevices::graphics.off()
   wrote <- setdiff(list.files(work, all.files = TRUE, no.. = TRUE), state$entries)
   elsewhere <- list.files(c(job$scratch, tempdir(TRUE)), all.files = TRUE, no.. = TRUE, full.names = TRUE)
   unlink(c(file.path(work, wrote), setdiff(elsewhere, c(state$kept, tempdir()))), recursive = TRUE, force = TRUE)
@@ -66,7 +78,7 @@ bring_in <- function(scripts, imports, names) {
   }))
 }
 
-# Loads before the fork what would otherwise be loaded again for each example.
+# Loads ahead of an example's time limit, and once for all forks.
 warm <- function(scripts, packages) {
   for (script in setdiff(unlist(scripts), state$warmed)) {
     try(quietly(bring_in(script, list(), new.env(parent = state$home))), silent = TRUE)

@@ -1,11 +1,11 @@
 import { distinct, groupBy, interleaved } from "../sets.js";
 import { shorten } from "../text.js";
 import { lengthOf } from "./candidates/candidate.js";
-import { outcomeKey, resultsOf } from "./compare.js";
+import { resultsOf } from "./compare.js";
+import type { Confirmed } from "./confirm.js";
 import { type Example, type Trial, VERDICTS } from "./example.js";
-import { type Bench, type Lab, openBench, withBenches } from "./lab.js";
+import type { Lab } from "./lab.js";
 import { probesOf, reachOf } from "./places.js";
-import type { Reply } from "./sandbox/protocol.js";
 import { type Judged, showsChange } from "./search.js";
 import type { Subject } from "./subject.js";
 
@@ -14,8 +14,7 @@ export interface Evidence {
   trial: Trial;
 }
 
-const MOST = { repeated: 6, shown: 3, problems: 2 };
-const ODD_VALUE = /\b(None|NULL|NA\w*|nan|[Ii]nf)\b/;
+const MOST = { repeated: 4, shown: 3, problems: 2 };
 
 function othersRun({ before, after }: Judged, subject: Subject, lab: Lab): Subject[] {
   const marks = [...(before?.marks ?? []), ...after.marks];
@@ -28,10 +27,9 @@ function ranked(runs: Judged[], subject: Subject, lab: Lab): Judged[] {
     const { candidate, after, verdict } = run;
     const isBland =
       (verdict === "same" || verdict === "new") && (after.error || /^(function|object|none)$/.test(after.kind));
-    const isOdd = candidate.origin !== "mined" && candidate.origin !== "synthetic" && ODD_VALUE.test(candidate.call);
     const extras =
       (candidate.origin === "mined" ? 0 : 60) +
-      (isOdd ? 40 : 0) +
+      50 * (candidate.distance ?? 0) +
       (isBland ? 300 : 0) +
       (after.value === undefined && verdict === "differs" ? 100 : 0);
     return (
@@ -56,87 +54,33 @@ function varied(runs: Judged[]): Judged[] {
   return interleaved([...groupBy(distinct(runs, gist), ({ verdict }) => verdict).values()]);
 }
 
-function shortlistOf(runs: Judged[]): Judged[] {
+/** The runs that may be shown or become tests. */
+export function shortlistOf(all: Judged[], subject: Subject, lab: Lab): Judged[] {
+  const distanceOf = ({ candidate }: Judged): number => candidate.distance ?? 0;
+  const nearest = Math.min(...all.filter(showsChange).map(distanceOf));
+  // Beside a plain call that shows the change, a far-fetched one is noise, unless it has stopped working.
+  const isPlain = (run: Judged): boolean => distanceOf(run) <= Math.max(nearest, 1) + (run.verdict === "fails" ? 1 : 0);
+  const runs = ranked(all.filter(isPlain), subject, lab);
   const differing = runs.filter((run) => showsChange(run) || run.verdict === "accepts");
-  const untested = varied(runs.filter(({ candidate, verdict }) => !candidate.tested && verdict !== "fails"));
   const same = runs.filter((run) => !differing.includes(run));
+  const untested = varied(
+    (differing.length > 0 ? differing : same).filter(
+      ({ candidate, verdict }) => !candidate.tested && verdict !== "fails",
+    ),
+  );
   return [
-    ...new Set([...varied(differing).slice(0, MOST.repeated), ...untested.slice(0, 2), ...varied(same).slice(0, 2)]),
+    ...new Set([...varied(differing).slice(0, MOST.repeated), ...untested.slice(0, 2), ...varied(same).slice(0, 1)]),
   ];
 }
 
-/**
- * Runs the best of each subject's runs twice more in fresh processes, and gives those that did the same again, with the
- * probes' values and what a test could assert.
- */
-export async function confirm(
-  searched: Map<Subject, Judged[]>,
-  lab: Lab,
-): Promise<Map<Subject, { steady: Judged[]; unsteady: Judged[] }>> {
-  const jobs = [...searched].flatMap(([subject, runs]) =>
-    shortlistOf(ranked(runs, subject, lab)).map((run) => ({ subject, run })),
-  );
-  const repeat = async (
-    bench: Bench | undefined,
-    subject: Subject,
-    run: Judged,
-    side: "before" | "after",
-  ): Promise<Reply | undefined> => {
-    const first = run[side];
-    if (!bench || !first) return undefined;
-    const [reply, again] = [
-      await bench.run(subject, run.candidate, side === "after"),
-      await bench.run(subject, run.candidate),
-    ];
-    return [reply, again].every((other) => outcomeKey(other) === outcomeKey(first)) ? reply : undefined;
-  };
-  const repeats = await withBenches(lab, "probes", async ({ before, after }) => {
-    const done = [];
-    for (const { subject, run } of jobs) {
-      const [old, current] = await Promise.all([
-        repeat(before, subject, run, "before"),
-        repeat(after, subject, run, "after").catch(() => undefined),
-      ]);
-      done.push({ subject, run, holds: old !== undefined || !run.before, current });
-    }
-    return done;
-  });
-  // A probe can itself change a result, where code looks at its own expressions.
-  const doubtful = repeats.filter(({ holds, current }) => holds && !current);
-  if (doubtful.length > 0) {
-    const plain = await openBench(lab, "after", "marks");
-    try {
-      for (const item of doubtful) item.current = await repeat(plain, item.subject, item.run, "after");
-    } finally {
-      await plain.close();
-    }
-  }
-
-  return new Map(
-    [...searched.keys()].map((subject) => {
-      const own = repeats.filter((item) => item.subject === subject);
-      const unsteady = own.flatMap(({ run, holds, current }) => (holds && current ? [] : [run]));
-      // A random result can repeat by chance, so one that did not repeat puts all that took its path in doubt.
-      const paths = new Set(unsteady.map(({ after }) => String(after.marks)));
-      const steady = own.flatMap(({ run, holds, current }) =>
-        holds && current && !paths.has(String(run.after.marks)) ? [{ ...run, after: current }] : [],
-      );
-      return [subject, { steady, unsteady }];
-    }),
-  );
-}
-
-export function evidenceOf(
-  subject: Subject,
-  runs: Judged[],
-  confirmed: { steady: Judged[]; unsteady: Judged[] },
-  lab: Lab,
-): Evidence {
+export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirmed, lab: Lab): Evidence {
   const { steady, unsteady } = confirmed;
   const changed = steady.filter(showsChange);
   const accepted = steady.filter(({ verdict }) => verdict === "accepts").slice(0, 1);
   const shown =
-    changed.length + accepted.length > 0 ? [...changed, ...accepted].slice(0, MOST.shown) : steady.slice(0, 1);
+    changed.length + accepted.length > 0
+      ? [...changed, ...accepted].slice(0, MOST.shown)
+      : ranked(steady, subject, lab).slice(0, 1);
   const sites = probesOf(subject);
   const examples = ranked(shown, subject, lab).map((run): Example => {
     const { candidate, verdict = "same", after } = run;

@@ -16,7 +16,8 @@ import { wranglingOf } from "./blocks.js";
 import { type Candidate, candidateSchema, keyOf } from "./candidates/candidate.js";
 import { type Miner, minerOf } from "./candidates/mine.js";
 import { blockInputs } from "./candidates/synthesise.js";
-import { confirm, type Evidence, evidenceOf } from "./choose.js";
+import { type Evidence, evidenceOf, shortlistOf } from "./choose.js";
+import { confirm } from "./confirm.js";
 import { changedDependencies } from "./dependencies.js";
 import type { OfferedTests } from "./example.js";
 import { type Lab, withBenches } from "./lab.js";
@@ -199,7 +200,8 @@ async function examine(lab: Lab, work: Work): Promise<void> {
   });
 
   const found = new Map<Subject, { steady: Judged[]; all: Judged[] }>();
-  for (const [subject, confirmed] of await confirm(searched, lab)) {
+  const shortlists = new Map([...searched].map(([subject, runs]) => [subject, shortlistOf(runs, subject, lab)]));
+  for (const [subject, confirmed] of await confirm(shortlists, lab)) {
     const all = searched.get(subject) ?? [];
     result.evidence.set(subject.id, evidenceOf(subject, all, confirmed, lab));
     found.set(subject, { steady: confirmed.steady, all });

@@ -29,7 +29,7 @@ export interface Lab {
 
 /** One side of the change, loaded. Only one can be open on a side, since it rewrites that side's tree. */
 export interface Bench {
-  run(subject: Subject, candidate: Candidate, withChecks?: boolean): Promise<Reply>;
+  run(subject: Subject, candidate: Candidate, isolated?: boolean): Promise<Reply>;
   test(request: TestRequest): Promise<Reply>;
   close(): Promise<void>;
 }
@@ -110,7 +110,7 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
   const purpose = typeof fitting === "object" ? "tests" : "examples";
   const session = openSession({ language, launcher, interpreter, tree: own.tree.folder, job, purpose });
 
-  async function requestFor(subject: Subject, candidate: Candidate, checks: boolean): Promise<CallRequest> {
+  async function requestFor(subject: Subject, candidate: Candidate, isolated: boolean): Promise<CallRequest> {
     const adapted = (code: string): string => (side === "before" ? asBefore(code, subject, lab) : code);
     const wrangling = wranglingOf(subject);
     const snippet = side === "after" && !wrangling ? await snippetOf(language, candidate) : undefined;
@@ -123,13 +123,12 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
         ? blockCode(wrangling, side, unitOf(subject) ?? subject.unit, wraps.get(subject) ?? [])
         : adapted(candidate.call),
       inputs: snippet ? inputsOf(snippet, subject, candidate).map((input) => expressionAt(snippet.file, input)) : [],
-      checks,
+      isolated,
       seconds: candidate.origin === "mined" || wrangling ? SANDBOX_LIMITS.minedSeconds : SANDBOX_LIMITS.otherSeconds,
     };
   }
   return {
-    run: async (subject, candidate, withChecks = false) =>
-      session.ask(await requestFor(subject, candidate, withChecks)),
+    run: async (subject, candidate, isolated = false) => session.ask(await requestFor(subject, candidate, isolated)),
     test: (request) => session.ask(request),
     close: () => session.close(),
   };

@@ -184,7 +184,7 @@ export async function offerTests(
     for (const [subject, own] of groupBy(drafts, (draft) => draft.subject)) {
       const { path = "", framework = "pytest" } = files.get(own[0]?.path ?? "") ?? {};
       const [names, imports] = [own.map(({ test }) => test.name), own.flatMap(({ test }) => test.imports)];
-      const request = { test: path, framework, names, imports, seconds: SANDBOX_LIMITS.testSeconds };
+      const request = { test: path, framework, names, load: [], imports, seconds: SANDBOX_LIMITS.testSeconds };
       const whole = await bench.test({ ...request, broken: -1 });
       if (whole.error) warning = `No ${framework} tests are offered: ${code(shorten(whole.error, 200))}`;
       const passing = whole.foreign ? [] : own.filter(({ test }) => whole.tests[test.name]);

@@ -1,7 +1,7 @@
 import type { Model } from "../models/model.js";
 import { distinct, groupBy, interleaved } from "../sets.js";
 import { wranglingOf } from "./blocks.js";
-import { type Candidate, keyOf, lengthOf } from "./candidates/candidate.js";
+import { type Candidate, isDirect, keyOf, lengthOf } from "./candidates/candidate.js";
 import { cluesOf } from "./candidates/clues.js";
 import { writerFor } from "./candidates/generate.js";
 import { snippetOf } from "./candidates/snippet.js";
@@ -27,8 +27,8 @@ export interface Search {
 }
 
 /** The variations in each round. A later round runs only while no difference has shown. */
-const ROUNDS = [120, 120, 120];
-const MOST = { seeds: 8, stops: 4, enoughMined: 60 };
+const ROUNDS = [200, 300, 300];
+const MOST = { seeds: 8, stops: 4 };
 
 export function showsChange({ verdict }: Judgement): boolean {
   return verdict === "fails" || verdict === "differs" || verdict === "works";
@@ -61,7 +61,7 @@ export async function search(options: Search): Promise<Judged[]> {
   const wrangling = wranglingOf(subject);
   if (wrangling) return attempt(blockInputs(subject, wrangling));
 
-  await attempt(mined, MOST.enoughMined);
+  await attempt(mined.filter((candidate) => isDirect(candidate, subject)));
   if (!isDone()) await attempt(mined);
   if (!runs.some(works)) {
     const { isPublic } = subject.unit.file.language;
@@ -120,6 +120,8 @@ async function seedsAmong(runs: Judged[], subject: Subject, planted: Set<Judged>
     [before, after].map((reply) => reachOf(subject, reply?.marks ?? []).places).join(";");
   const rank = (run: Judged): number =>
     lengthOf(run.candidate) +
+    (isDirect(run.candidate, subject) ? 0 : 300) +
+    60 * (run.candidate.distance ?? 0) +
     (run.verdict ? 0 : 200) +
     (run.after.error ? 400 : 0) +
     (run.after.kind === "function" ? 40 : 0);
@@ -133,7 +135,13 @@ async function seedsAmong(runs: Judged[], subject: Subject, planted: Set<Judged>
     .sort((a, b) => rank(a) - rank(b));
   const shapeOf = ({ candidate, after }: Judged): string =>
     [candidate.call.match(/[\w.]+(?=\(| ?=)/g), after.inputs].join();
-  const byPlaces = [...groupBy(usable, (run) => `${placesOf(run)} ${run.after.kind}`).values()];
+  const direct = usable.filter(({ candidate, verdict }) => verdict && isDirect(candidate, subject));
+  const byPlaces = [
+    ...groupBy(
+      direct.length >= MOST.seeds / 2 ? usable.filter(({ candidate }) => isDirect(candidate, subject)) : usable,
+      (run) => `${placesOf(run)} ${run.after.kind}`,
+    ).values(),
+  ];
   const chosen = [...new Set([...interleaved(byPlaces.map((same) => distinct(same, shapeOf))), ...usable])].slice(
     0,
     MOST.seeds,

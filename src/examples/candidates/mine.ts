@@ -6,7 +6,7 @@ import { lineOf } from "../../languages/lines.js";
 import type { Syntax } from "../../languages/syntax.js";
 import { distinct, groupBy, interleaved } from "../../sets.js";
 import { type Side, type Sides, type Subject, statementsOf } from "../subject.js";
-import { type Candidate, keyOf } from "./candidate.js";
+import { type Candidate, isDirect, keyOf } from "./candidate.js";
 import { type Passage, sightingsIn } from "./sightings.js";
 import { compacted, parseSnippet } from "./snippet.js";
 
@@ -72,13 +72,10 @@ export function minerOf(sides: Sides): Miner {
       ]).map(({ candidate }) => candidate);
     // What the change itself added to the tests, or took out, is the likeliest to show it.
     const ordered = [...inTurn(all.filter(isEdited)), ...inTurn(all.filter((same) => !isEdited(same)))];
-    const own = language.examples.entriesOf(unit);
-    const isDirect = ({ setup, call }: Candidate): boolean =>
-      own.some((name) => [...setup, call].join().includes(name));
-    const chosen = [
-      ...ordered.filter(isDirect).slice(0, MOST.direct),
-      ...ordered.filter((candidate) => !isDirect(candidate)).slice(0, MOST.indirect),
-    ];
+    const [direct = [], indirect = []] = [true, false].map((wanted) =>
+      ordered.filter((candidate) => isDirect(candidate, subject) === wanted),
+    );
+    const chosen = [...direct.slice(0, MOST.direct), ...indirect.slice(0, MOST.indirect)];
     const short = await Promise.all(chosen.map((candidate) => compacted(language, candidate)));
     return distinct(
       short.flatMap((candidate) => candidate ?? []),

@@ -49,7 +49,7 @@ export function edited(candidate: Candidate, replacements: Replacement[]): Candi
 /** With parentheses, unless it binds as tightly as a name. */
 export function operand(file: ParsedFile, node: Syntax): string {
   const text = expressionAt(file, node);
-  return /^(name|call|index|member|string|list|dictionary|constant)$/.test(node.type) ? text : `(${text})`;
+  return /^(name|call|index|member|string|number|list|dictionary|constant)$/.test(node.type) ? text : `(${text})`;
 }
 
 /** Moves into the call each short value that only the call reads, and only once. Undefined if it does not parse. */

@@ -18,6 +18,7 @@ export interface Seed {
 }
 
 const ZONES = ["America/New_York", "Asia/Tokyo"];
+const ODD = /\b(None|NULL|nan|Inf)\b|\* NA/;
 const MOST_LITERALS = 10;
 const APPLIED: Kind[] = [
   "array",
@@ -121,6 +122,10 @@ function valuesFor({ name, default: fallback }: Parameter, unit: Unit, clues: Cl
   ];
 }
 
+function further(candidate: Candidate, steps: number): Candidate {
+  return { ...candidate, distance: (candidate.distance ?? 0) + steps };
+}
+
 /** Calls like the seeds, the likeliest to show the change first. `known` are all the calls that were mined. */
 export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, known: Snippet[]): Candidate[] {
   const { unit, entries } = subject;
@@ -144,8 +149,8 @@ export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, know
       origin: candidate.origin === "mined" ? "varied" : candidate.origin,
       tested: false,
     };
-    const change = (span: Omit<Replacement, "text">, texts: string[]): Candidate[] =>
-      texts.map((text) => edited(seed, [{ start: span.start, end: span.end, text }]));
+    const change = (span: Omit<Replacement, "text">, texts: string[], steps = 1): Candidate[] =>
+      texts.map((text) => edited(further(seed, steps), [{ start: span.start, end: span.end, text }]));
 
     const options = (isRead: boolean): Candidate[] =>
       interleaved(
@@ -169,6 +174,7 @@ export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, know
             return change(
               { start: end, end },
               texts.map((value) => comma + values.keyword(parameter.name, value)),
+              parameter.default?.value === values.nothing ? 2 : 1,
             );
           });
         }),
@@ -181,7 +187,10 @@ export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, know
       );
       const edges = boundariesOf(clues.near.numbers.slice(0, 2)).sort((a, b) => a - b);
       const isNumeric = /^(array|sequence)$/.test(kinds[index] ?? "") && edges.length > 0;
-      return change(input, [...(isNumeric ? [values.sequence(edges.map(values.literal))] : []), ...forms]);
+      const texts = [...(isNumeric ? [values.sequence(edges.map(values.literal))] : []), ...forms];
+      return texts.flatMap((text) =>
+        change(input, [text], /^(number|string)$/.test(kinds[index] ?? "") || ODD.test(text) ? 2 : 1),
+      );
     });
     const literals = distinct([...inputs, ...snippet.statements].flatMap(literalsIn), (node) => node).slice(
       0,
@@ -189,7 +198,10 @@ export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, know
     );
     const applied = result === "function" ? interleaved(APPLIED.map((kind) => values.samples[kind] ?? [])) : [];
     return [
-      applied.map((sample) => ({ ...seed, call: `${seed.call}(${sample})` })),
+      applied.map((sample) => ({
+        ...further(seed, values.samples.array?.includes(sample) ? 1 : 2),
+        call: `${seed.call}(${sample})`,
+      })),
       options(true),
       interleaved(literals.map((node) => change(node, othersFor(node, clues, unit)))),
       interleaved(reshaped),

@@ -10,8 +10,8 @@ export interface CallRequest {
   call: string;
   /** Expressions to tell the kinds of. */
   inputs: string[];
-  /** Whether to say what a test could assert. */
-  checks: boolean;
+  /** It runs in a process of its own, and says what a test could assert. */
+  isolated: boolean;
   seconds: number;
 }
 
@@ -19,6 +19,7 @@ export interface TestRequest {
   test: string;
   framework: string;
   names: string[];
+  load: string[];
   imports: string[];
   /** The function to break, or -1. */
   broken: number;

@@ -26,12 +26,16 @@ export interface SessionOptions {
 
 /** Noon on a Wednesday in mid-June 2024, far from the ends of days, months and summer time. */
 const FROZEN_AT = Date.UTC(2024, 5, 12, 12) / 1000;
+/** The harness stops an example itself, unless it is stuck in compiled code or ignores the request. */
+const GRACE_SECONDS = 3;
 const LONGEST_LINE = 4_000_000;
 const ONE_THREAD = ["OMP", "OPENBLAS", "MKL", "NUMEXPR", "R_DATATABLE"].map((name) => [`${name}_NUM_THREADS`, "1"]);
 
 interface Connection {
   exchange(message: unknown, seconds: number): Promise<Reply>;
   isOpen(): boolean;
+  /** The scripts and imports that it has been given, and so needs no more time for. */
+  loaded: Set<string>;
   close(): Promise<void>;
 }
 
@@ -47,7 +51,13 @@ export function openSession(options: SessionOptions): Session {
         if (error instanceof CannotRun) failure = error;
         throw error;
       }
-      return connection.exchange(request, request.seconds + SANDBOX_LIMITS.loadSeconds);
+      const { loaded } = connection;
+      const known = loaded.size;
+      for (const item of ["", ...request.load, ...request.imports]) loaded.add(item);
+      return connection.exchange(
+        request,
+        request.seconds + (loaded.size > known ? SANDBOX_LIMITS.loadSeconds : GRACE_SECONDS),
+      );
     },
     close: async () => connection?.close(),
   };
@@ -100,6 +110,7 @@ async function connect({ language, launcher, interpreter, tree, job, purpose }: 
 
   const connection: Connection = {
     isOpen: () => open,
+    loaded: new Set(),
     exchange: (message, seconds) =>
       new Promise((resolve) => {
         const timer = setTimeout(() => end("time"), seconds * 1000);
