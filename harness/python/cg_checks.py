@@ -37,6 +37,8 @@ def checks_of(value: Any) -> list[dict[str, Any]]:
         if value.ndim == 2:
             outline += check("list(result.columns)", list(value.columns))
         return check("result.shape", value.shape) + (rows or outline)
+    if is_a(value, "numpy", "number", "bool_", "str_"):
+        return checks_of(value.item()) if type(value.item()) is not bool else check("bool(result)", bool(value))
     if is_a(value, "numpy", "ndarray", "generic"):
         return check("result.tolist()", value.tolist()) or check("str(result.tolist())", str(value.tolist()))
     if type(value) is float and not math.isfinite(value):

@@ -102,6 +102,9 @@ def describe_data(value: Any, depth: int) -> str | None:
         missing = value.isna().sum().sum() if hasattr(value, "isna") else sum(map(sum, value.null_count().rows()))
         names = ", ".join(str(name) for name in value.columns[:HEAD]) + (", …" if width > HEAD else "")
         return f"{count(rows, 'row')} × {width}{f' ({names})' if width else ''}{f', {missing} NA' if missing else ''}"
+    if is_a(value, "pandas", "Series") and value.index.dtype.kind not in "iu":
+        pairs = [f"{label}: {describe(item, depth + 1)}" for label, item in value.iloc[:HEAD].items()]
+        return f"Series [{', '.join(pairs)}{f', … ({len(value)} in all)' if len(value) > HEAD else ''}]"
     if is_a(value, "pandas", "Series", "Index") or is_a(value, "polars", "Series"):
         return f"{type(value).__name__} [{listed(value, len(value), depth)}]"
     if is_a(value, "numpy", "ndarray"):

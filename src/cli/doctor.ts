@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { CONFIG_FILE, loadConfig } from "../config/load.js";
 import { type Config, defaultConfig } from "../config/schema.js";
 import { messageOf } from "../errors.js";
+import { checkExamples } from "../examples/check.js";
 import { git, gitOrNull } from "../git/run.js";
 import { readText } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
@@ -12,10 +13,17 @@ import { type Check, checkModel } from "../models/check.js";
 import { printable, prose } from "../render/escape.js";
 import { list } from "../text.js";
 import { PLACEHOLDER, WORKFLOW_FILE } from "./init.js";
-import { type CommonOptions, cacheRootOf, modelSettingsOf, servicesFor } from "./options.js";
+import {
+  type CommonOptions,
+  cacheRootOf,
+  type ExampleFlags,
+  exampleSettingsOf,
+  modelSettingsOf,
+  servicesFor,
+} from "./options.js";
 import { print } from "./output.js";
 
-export async function runDoctor(flags: CommonOptions): Promise<void> {
+export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<void> {
   const checks: Check[] = [];
   const check = async (run: () => Promise<string | undefined>): Promise<void> => {
     const result = await run().then(
@@ -32,8 +40,8 @@ export async function runDoctor(flags: CommonOptions): Promise<void> {
     return `The parsers for ${list(languages.map((language) => language.title))} load.`;
   });
   const repo = await gitOrNull(flags.repo ?? ".", ["rev-parse", "--show-toplevel"]).catch(() => null);
-  if (repo) {
-    const snapshot = await workingTreeSnapshot(repo);
+  const snapshot = repo ? await workingTreeSnapshot(repo) : undefined;
+  if (snapshot) {
     await check(async () => {
       config = await loadConfig(snapshot);
       return snapshot.entries.has(CONFIG_FILE)
@@ -58,6 +66,8 @@ export async function runDoctor(flags: CommonOptions): Promise<void> {
     return `The ${config.stages.encoder ? "configured" : "shipped"} segmenter loads.`;
   });
   checks.push(...(await checkModel(flags.model || config.model, modelSettingsOf(flags))));
+  const examples = exampleSettingsOf(flags, repo ?? undefined);
+  checks.push(...(await checkExamples(examples, examples.enabled ?? config.examples.enabled, snapshot)));
 
   const lines = (escaped: (text: string) => string, bullet: string): string =>
     checks.map(({ ok, text }) => `${bullet}${ok ? "✓" : "✗"} ${escaped(text)}`).join("\n");

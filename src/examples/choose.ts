@@ -1,12 +1,11 @@
 import { distinct, groupBy, interleaved } from "../sets.js";
 import { shorten } from "../text.js";
 import { lengthOf } from "./candidates/candidate.js";
-import { resultsOf } from "./compare.js";
+import { type Judged, resultsOf, showsChange } from "./compare.js";
 import type { Confirmed } from "./confirm.js";
 import { type Example, type Trial, VERDICTS } from "./example.js";
 import type { Lab } from "./lab.js";
 import { probesOf, reachOf } from "./places.js";
-import { type Judged, showsChange } from "./search.js";
 import type { Subject } from "./subject.js";
 
 export interface Evidence {
@@ -14,7 +13,7 @@ export interface Evidence {
   trial: Trial;
 }
 
-const MOST = { repeated: 4, shown: 3, problems: 2 };
+const MOST = { repeated: 4, shown: 3, ofVerdict: 2, problems: 2 };
 
 function othersRun({ before, after }: Judged, subject: Subject, lab: Lab): Subject[] {
   const marks = [...(before?.marks ?? []), ...after.marks];
@@ -24,10 +23,11 @@ function othersRun({ before, after }: Judged, subject: Subject, lab: Lab): Subje
 /** By verdict, and within one the call that is quickest to read and surest to be about this unit. */
 function ranked(runs: Judged[], subject: Subject, lab: Lab): Judged[] {
   const cost = (run: Judged): number => {
-    const { candidate, after, verdict } = run;
-    const isBland =
-      (verdict === "same" || verdict === "new") && (after.error || /^(function|object|none)$/.test(after.kind));
+    const { candidate, before, after, verdict } = run;
+    const isBland = !showsChange(run) && (after.error || /^(function|object|none)$/.test(after.kind));
+    const losesMissing = /, \d+ NA$/.test(before?.value ?? "") !== /, \d+ NA$/.test(after.value ?? "");
     const extras =
+      (before && losesMissing ? -40 : 0) +
       (candidate.origin === "mined" ? 0 : 60) +
       50 * (candidate.distance ?? 0) +
       (isBland ? 300 : 0) +
@@ -42,40 +42,47 @@ function ranked(runs: Judged[], subject: Subject, lab: Lab): Judged[] {
   return runs.filter(({ verdict }) => verdict).sort((a, b) => cost(a) - cost(b));
 }
 
-/** The best of each verdict comes before the second of any, and none repeats what another shows. */
-function varied(runs: Judged[]): Judged[] {
+/** The best of each verdict comes before the second of any. A second must take another path, or other kinds of input. */
+function varied(runs: Judged[], subject: Subject): Judged[] {
   const gist = (run: Judged): string => {
     const { before, after } = resultsOf(run);
-    return `${run.verdict} ${run.verdict === "fails" ? "" : before} ${run.verdict === "works" ? "" : after}`.replace(
-      /[-\d., ]+/g,
-      "0",
-    );
+    const results = `${run.verdict === "fails" ? "" : before} ${run.verdict === "works" ? "" : after}`;
+    return `${run.verdict} ${results.replace(/[-\d., ]+/g, "0")}`;
   };
-  return interleaved([...groupBy(distinct(runs, gist), ({ verdict }) => verdict).values()]);
+  const route = ({ verdict, before, after }: Judged): string =>
+    JSON.stringify([
+      verdict,
+      [before, after].map((reply) => reachOf(subject, reply?.marks ?? []).places),
+      after.inputs.filter((kind) => !/^(flag|number|string)$/.test(kind)),
+    ]);
+  const byVerdict = groupBy(distinct(distinct(runs, gist), route), ({ verdict }) => verdict);
+  return interleaved([...byVerdict.values()].map((same) => same.slice(0, MOST.ofVerdict)));
 }
 
 /** The runs that may be shown or become tests. */
 export function shortlistOf(all: Judged[], subject: Subject, lab: Lab): Judged[] {
   const distanceOf = ({ candidate }: Judged): number => candidate.distance ?? 0;
   const nearest = Math.min(...all.filter(showsChange).map(distanceOf));
-  // Beside a plain call that shows the change, a far-fetched one is noise, unless it has stopped working.
-  const isPlain = (run: Judged): boolean => distanceOf(run) <= Math.max(nearest, 1) + (run.verdict === "fails" ? 1 : 0);
-  const runs = ranked(all.filter(isPlain), subject, lab);
+  // Beside a plain call that shows the change, a far-fetched one is noise, unless a real call's kin has stopped working.
+  const reachFor = ({ verdict, candidate }: Judged): number =>
+    verdict === "works" ? nearest : Math.max(nearest, 1) + Number(verdict === "fails" && candidate.origin === "varied");
+  const runs = ranked(
+    all.filter((run) => distanceOf(run) <= reachFor(run)),
+    subject,
+    lab,
+  );
   const differing = runs.filter((run) => showsChange(run) || run.verdict === "accepts");
   const same = runs.filter((run) => !differing.includes(run));
-  const untested = varied(
-    (differing.length > 0 ? differing : same).filter(
-      ({ candidate, verdict }) => !candidate.tested && verdict !== "fails",
-    ),
+  const untested = (differing.length > 0 ? differing : same).filter(
+    ({ candidate, verdict }) => !candidate.tested && verdict !== "fails",
   );
-  return [
-    ...new Set([...varied(differing).slice(0, MOST.repeated), ...untested.slice(0, 2), ...varied(same).slice(0, 1)]),
-  ];
+  const best = (some: Judged[], most: number): Judged[] => varied(some, subject).slice(0, most);
+  return [...new Set([...best(differing, MOST.repeated), ...best(untested, 2), ...best(same, 1)])];
 }
 
 export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirmed, lab: Lab): Evidence {
   const { steady, unsteady } = confirmed;
-  const changed = steady.filter(showsChange);
+  const changed = varied(steady.filter(showsChange), subject);
   const accepted = steady.filter(({ verdict }) => verdict === "accepts").slice(0, 1);
   const shown =
     changed.length + accepted.length > 0
@@ -86,7 +93,11 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
     const { candidate, verdict = "same", after } = run;
     return {
       call: candidate.call,
-      setup: [...(candidate.standIn ? [`In place of the file: ${candidate.standIn}`] : []), ...candidate.setup],
+      setup: [
+        ...(candidate.standIn ? [`# in place of the file: ${candidate.standIn}`] : []),
+        ...candidate.setup,
+        ...(subject.unit.form === "function" ? [] : ["# the changed block runs here"]),
+      ],
       ...resultsOf(run),
       differs: verdict !== "same" && verdict !== "new",
       verdict,

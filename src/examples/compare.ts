@@ -1,3 +1,4 @@
+import { parametersOf } from "../languages/syntax.js";
 import { code, shorten } from "../text.js";
 import type { Candidate } from "./candidates/candidate.js";
 import type { Verdict } from "./example.js";
@@ -15,6 +16,8 @@ export interface Run {
 /** A run is evidence, or was lost. Only a loss that someone could mend, or should hear of, has a `problem`. */
 export type Judgement = { verdict: Verdict } | { verdict?: undefined; problem?: string };
 
+export type Judged = Run & Judgement;
+
 const WIDTH = 120;
 const MISSING_PACKAGE = /^ModuleNotFoundError|no package called|(is|are) (not installed|required)\b/;
 const STOPS: Record<Stop, string> = {
@@ -29,6 +32,10 @@ const STOPS: Record<Stop, string> = {
 /** Equal when two runs did the same, as far as can be seen. */
 export function outcomeKey({ stopped, parts, error, warnings, printed, mutated, wrote }: Reply): string {
   return JSON.stringify([stopped, parts, error, warnings, printed, mutated, wrote]);
+}
+
+export function showsChange({ verdict }: Judgement): boolean {
+  return verdict === "fails" || verdict === "differs" || verdict === "works";
 }
 
 export function judge({ candidate, before, after }: Run, subject: Subject): Judgement {
@@ -62,8 +69,17 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
   const isRefused = (before.error && !old.entered) || (after.error && !current.entered);
   // The callers of a private function change with its parameters.
   if (isRefused && !subject.unit.file.language.isPublic(subject.unit)) return {};
-  if (before.error && !old.entered) return after.error ? {} : { verdict: "accepts" };
+  if ((before.error && !old.entered) || passesNewParameter(candidate, subject)) {
+    return after.error ? {} : { verdict: "accepts" };
+  }
   return { verdict: before.error ? (after.error ? "differs" : "works") : after.error ? "fails" : "differs" };
+}
+
+/** The old code may have taken it for something else, through `...` or `**kwargs`. */
+function passesNewParameter({ origin, setup, call }: Candidate, { unit, before = unit }: Subject): boolean {
+  const named = new Set([...setup, call].join("\n").match(/[\p{L}\d_.]+(?= ?=[^=])/gu));
+  const old = parametersOf(before.syntax).map(({ name }) => name);
+  return origin !== "mined" && parametersOf(unit.syntax).some(({ name }) => named.has(name) && !old.includes(name));
 }
 
 function oneLine(text: string): string {

@@ -1,7 +1,6 @@
-import { judge, outcomeKey, type Run } from "./compare.js";
+import { type Judged, judge, outcomeKey, type Run, showsChange } from "./compare.js";
 import { type Bench, type Lab, withBenches } from "./lab.js";
 import { type Reply, stoppedBy } from "./sandbox/protocol.js";
-import { type Judged, showsChange } from "./search.js";
 import type { Subject } from "./subject.js";
 
 export interface Confirmed {

@@ -24,7 +24,7 @@ export interface Probe {
 
 /** A call that ran the changed lines, and gave the same result twice. All its text is plain, and untrusted. */
 export interface Example {
-  /** May span lines. For a block, it names the block's result, and `setup` holds the inputs. */
+  /** May span lines. For a block, it is the block's result, and `setup` holds the inputs. */
   call: string;
   /** Statements that ran before the call, without imports. */
   setup: string[];

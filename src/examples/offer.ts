@@ -1,31 +1,19 @@
-import { isUtf8 } from "node:buffer";
-import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from "diff";
-import { readText } from "../git/snapshot.js";
-import { type Framework, namesIn, type RecordedTest } from "../languages/examples.js";
-import { lineAt } from "../languages/source.js";
+import { namesIn, type RecordedTest } from "../languages/examples.js";
 import { groupBy } from "../sets.js";
 import { code, shorten } from "../text.js";
 import { parseSnippet, snippetOf } from "./candidates/snippet.js";
+import { type Judged, showsChange } from "./compare.js";
 import type { OfferedTests } from "./example.js";
 import { importsOf, type Lab, openBench } from "./lab.js";
 import { SANDBOX_LIMITS } from "./limits.js";
 import { reachOf } from "./places.js";
 import { scriptOf, scriptsBehind } from "./scripts.js";
-import { type Judged, showsChange } from "./search.js";
 import type { Subject } from "./subject.js";
+import { type TestFile, testFileFor, type Written, withTests } from "./test-file.js";
 
 interface Draft {
   subject: Subject;
   test: RecordedTest;
-}
-
-interface TestFile {
-  path: string;
-  framework: Framework;
-  /** Empty for a new file. */
-  text: string;
-  /** The line that the tests go after. */
-  line: number;
 }
 
 const MOST_PER_FUNCTION = 2;
@@ -76,81 +64,6 @@ async function draftsOf(subject: Subject, runs: Judged[], lab: Lab): Promise<Dra
   return drafts;
 }
 
-async function testFileFor({ unit }: Subject, { language, after, before }: Lab): Promise<TestFile | undefined> {
-  const { testing, isDormant } = language.examples;
-  const choices = testing.filesFor(unit.file.path, after.paths);
-  const path = choices.find((choice) => after.paths.has(choice)) ?? choices.at(-1);
-  if (!path) return undefined;
-  const entry = after.snapshot.entries.get(path);
-  if (!entry) {
-    const sample = [...after.paths].find(
-      (other) =>
-        /test[^/]*$/.test(other) &&
-        !other.endsWith("conftest.py") &&
-        after.project.isTest(other) &&
-        language.extension.test(other),
-    );
-    return { path, framework: testing.frameworkOf(sample && (await after.project.read(sample))), text: "", line: 0 };
-  }
-  const [content] = entry.type === "file" ? await after.snapshot.read([entry]) : [];
-  if (!(content instanceof Buffer) || !isUtf8(content)) return undefined;
-  const text = content.toString();
-  const parsed = await parseSnippet(language, text.replace(/^\uFEFF/, ""));
-  if (!parsed || /\r(?!\n)/.test(text)) return undefined;
-
-  const old = (before && (await readText(before.snapshot, path))) ?? "";
-  const numbered = parsed.file.source.lines.map((_, index) => index + 1);
-  const oldLines = old.split(/\r?\n/);
-  const comparator = (a: number, b: number): boolean => oldLines[a - 1] === parsed.file.source.lines[b - 1];
-  const diff = diffArrays(
-    oldLines.map((_, index) => index + 1),
-    numbered,
-    { comparator, maxEditLength: 2000 },
-  );
-  const added = new Set(diff?.flatMap((run) => (run.added ? run.value : [])));
-  const ends = parsed.statements
-    .filter((statement) => !isDormant(statement))
-    .map((statement) => ({ statement, line: lineAt(parsed.file.source, statement.end - 1) }));
-  // After a test that the change itself ends with, a forge can take them as a suggestion.
-  const line = (
-    ends.findLast(
-      ({ statement, line }) =>
-        added.has(line) && /^(definition|call)$/.test(statement.type) && !language.isDeclaration(statement),
-    ) ?? ends.at(-1)
-  )?.line;
-  return line ? { path, framework: testing.frameworkOf(text), text, line } : undefined;
-}
-
-function withTests(file: TestFile, drafts: Draft[], { language }: Lab): { offered: OfferedTests; content: string } {
-  const { path, framework, text, line } = file;
-  const { write, gap } = language.examples.testing;
-  const code = write(
-    drafts.map(({ test }) => test),
-    file,
-  );
-  const inserted = "\n".repeat(gap) + code;
-  const ending = text.includes("\r\n") ? "\r\n" : "\n";
-  const lines = text.split(/(?<=\n)/);
-  const above = lines.slice(0, line).join("");
-  const content = text
-    ? above +
-      (above.endsWith("\n") ? "" : ending) +
-      `${inserted}\n`.replaceAll("\n", ending) +
-      lines.slice(line).join("")
-    : `${code}\n`;
-  const patch = createTwoFilesPatch(
-    text ? `a/${path}` : "/dev/null",
-    `b/${path}`,
-    text,
-    content,
-    undefined,
-    undefined,
-    { context: 3, headerOptions: FILE_HEADERS_ONLY },
-  );
-  const insertion = text ? { line, lineText: lines[line - 1]?.replace(/\r?\n$/, "") ?? "", text: inserted } : null;
-  return { offered: { path, framework, names: drafts.map(({ test }) => test.name), patch, insertion }, content };
-}
-
 /** Writes tests, and keeps those that pass under the project's runner and fail when their function does nothing. */
 export async function offerTests(
   found: Map<Subject, { steady: Judged[]; all: Judged[] }>,
@@ -169,9 +82,17 @@ export async function offerTests(
     const isNew = ({ test }: Draft): boolean => !drafts.some((other) => other.test.call === test.call);
     drafts.push(...own.filter(isNew).map((draft) => ({ ...draft, path: file.path })));
   }
-  const written = (some: typeof drafts): ReturnType<typeof withTests>[] =>
+  const written = (some: typeof drafts): Written[] =>
     [...groupBy(some, ({ path }) => files.get(path))].flatMap(([file, own]) =>
-      file ? [withTests(file, own, lab)] : [],
+      file
+        ? [
+            withTests(
+              file,
+              own.map(({ test }) => test),
+              lab.language,
+            ),
+          ]
+        : [],
     );
   if (drafts.length === 0) return { tests: [] };
 

@@ -1,18 +1,18 @@
+import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
-import { distinct, groupBy, interleaved } from "../sets.js";
+import { interleaved } from "../sets.js";
 import { wranglingOf } from "./blocks.js";
-import { type Candidate, isDirect, keyOf, lengthOf } from "./candidates/candidate.js";
+import { type Candidate, isDirect, keyOf } from "./candidates/candidate.js";
 import { cluesOf } from "./candidates/clues.js";
 import { writerFor } from "./candidates/generate.js";
+import { seedsAmong } from "./candidates/seeds.js";
 import { snippetOf } from "./candidates/snippet.js";
 import { blockInputs, synthesised } from "./candidates/synthesise.js";
-import { type Seed, variationsOf } from "./candidates/vary.js";
-import { type Judgement, judge, type Run } from "./compare.js";
+import { variationsOf } from "./candidates/vary.js";
+import { type Judged, judge, type Run, showsChange } from "./compare.js";
 import type { Bench } from "./lab.js";
 import { reachOf } from "./places.js";
 import type { Side, Subject } from "./subject.js";
-
-export type Judged = Run & Judgement;
 
 export interface Search {
   subject: Subject;
@@ -28,10 +28,27 @@ export interface Search {
 
 /** The variations in each round. A later round runs only while no difference has shown. */
 const ROUNDS = [200, 300, 300];
-const MOST = { seeds: 8, stops: 4 };
+const MOST = { callers: 3, stops: 4 };
 
-export function showsChange({ verdict }: Judgement): boolean {
-  return verdict === "fails" || verdict === "differs" || verdict === "works";
+function works({ verdict, after }: Judged): boolean {
+  return verdict !== undefined && !after.error;
+}
+
+function isStopped({ before, after }: Run): boolean {
+  return Boolean(before?.stopped || after.stopped);
+}
+
+/** The functions to make up calls of. A private one is best shown through its public callers. */
+function waysInto({ unit, entries }: Subject): Unit[] {
+  const { isPublic } = unit.file.language;
+  const callers = [...entries.values()].flatMap((other) => (other && other !== unit && isPublic(other) ? [other] : []));
+  return isPublic(unit) ? [unit] : [...callers.slice(0, MOST.callers), unit];
+}
+
+/** A made-up argument of the wrong type may have got through the old code by luck. */
+function isWrongGuess({ candidate, verdict, after }: Judged, subject: Subject): boolean {
+  const isMeant = reachOf(subject, after.marks).raised || after.inputs.includes("table");
+  return candidate.origin === "synthetic" && verdict === "fails" && !isMeant;
 }
 
 /** Tries candidates, the cheapest kind first, and gives every run. */
@@ -44,8 +61,7 @@ export async function search(options: Search): Promise<Judged[]> {
     const start = runs.length;
     for (const candidate of candidates) {
       const batch = runs.slice(start);
-      const stops = batch.filter(({ before, after }) => before?.stopped || after.stopped).length;
-      if (batch.length >= most || stops >= MOST.stops || !options.hasTime()) break;
+      if (batch.length >= most || batch.filter(isStopped).length >= MOST.stops || !options.hasTime()) break;
       if (tried.has(keyOf(candidate))) continue;
       tried.add(keyOf(candidate));
       const old = subject.before && benches.before?.run(subject, candidate);
@@ -56,22 +72,31 @@ export async function search(options: Search): Promise<Judged[]> {
     return runs.slice(start);
   }
   const isDone = (): boolean => runs.some(subject.before ? showsChange : ({ verdict }) => verdict);
-  const works = ({ verdict, after }: Judged): boolean => verdict !== undefined && !after.error;
+
+  /** Tries one at a time, until `isEnough`. */
+  async function attemptUntil(candidates: Candidate[], isEnough: () => boolean): Promise<void> {
+    for (const candidate of candidates)
+      if (!isEnough() && runs.filter(isStopped).length < MOST.stops) await attempt([candidate]);
+  }
 
   const wrangling = wranglingOf(subject);
-  if (wrangling) return attempt(blockInputs(subject, wrangling));
+  if (wrangling) {
+    const inputs = blockInputs(subject, wrangling);
+    await attempt(inputs.slice(0, 2));
+    await attemptUntil(inputs, () => isDone() || !runs.some(works));
+    return runs;
+  }
 
   await attempt(mined.filter((candidate) => isDirect(candidate, subject)));
   if (!isDone()) await attempt(mined);
-  if (!runs.some(works)) {
-    const { isPublic } = subject.unit.file.language;
-    const callers = [...subject.entries.values()].flatMap((unit) =>
-      unit && unit !== subject.unit && isPublic(unit) ? [unit] : [],
-    );
-    for (const unit of isPublic(subject.unit) ? [subject.unit] : [...callers.slice(0, 3), subject.unit]) {
-      if (!runs.some(works)) await attempt(await synthesised(unit, subject, head));
-    }
+  for (const unit of waysInto(subject)) {
+    if (runs.some(works)) break;
+    const { likely, blind } = await synthesised(unit, subject, head);
+    await attempt(likely);
+    await attemptUntil(blind, () => runs.some(works));
   }
+  if (runs.some(works))
+    for (const run of runs.filter((run) => isWrongGuess(run, subject))) Object.assign(run, { verdict: undefined });
 
   const clues = cluesOf(subject);
   const known = (await Promise.all(mined.map((candidate) => snippetOf(subject.unit.file.language, candidate)))).flatMap(
@@ -112,46 +137,4 @@ export async function search(options: Search): Promise<Judged[]> {
   queue = [];
   if (!isDone()) await vary(written, ROUNDS[0] ?? 0);
   return runs;
-}
-
-/** Short calls that got into the function, as unlike each other as can be. */
-async function seedsAmong(runs: Judged[], subject: Subject, planted: Set<Judged>): Promise<Seed[]> {
-  const placesOf = ({ before, after }: Judged): string =>
-    [before, after].map((reply) => reachOf(subject, reply?.marks ?? []).places).join(";");
-  const rank = (run: Judged): number =>
-    lengthOf(run.candidate) +
-    (isDirect(run.candidate, subject) ? 0 : 300) +
-    60 * (run.candidate.distance ?? 0) +
-    (run.verdict ? 0 : 200) +
-    (run.after.error ? 400 : 0) +
-    (run.after.kind === "function" ? 40 : 0);
-  const usable = runs
-    .filter(({ before, after }) =>
-      [before, after].some(
-        (reply) => reply && !reply.foreign && (reachOf(subject, reply.marks).entered || reply.kind === "function"),
-      ),
-    )
-    .filter(({ before, after, verdict }) => !before?.stopped && !after.stopped && (verdict || !after.error))
-    .sort((a, b) => rank(a) - rank(b));
-  const shapeOf = ({ candidate, after }: Judged): string =>
-    [candidate.call.match(/[\w.]+(?=\(| ?=)/g), after.inputs].join();
-  const direct = usable.filter(({ candidate, verdict }) => verdict && isDirect(candidate, subject));
-  const byPlaces = [
-    ...groupBy(
-      direct.length >= MOST.seeds / 2 ? usable.filter(({ candidate }) => isDirect(candidate, subject)) : usable,
-      (run) => `${placesOf(run)} ${run.after.kind}`,
-    ).values(),
-  ];
-  const chosen = [...new Set([...interleaved(byPlaces.map((same) => distinct(same, shapeOf))), ...usable])].slice(
-    0,
-    MOST.seeds,
-  );
-  const seeds: Seed[] = [];
-  for (const run of chosen) {
-    const { candidate, after } = run;
-    planted.add(run);
-    const snippet = await snippetOf(subject.unit.file.language, candidate);
-    if (snippet) seeds.push({ candidate, snippet, kinds: after.inputs, result: after.error ? undefined : after.kind });
-  }
-  return seeds;
 }

@@ -32,6 +32,8 @@ export interface RuntimeRules {
   probe: string[];
   /** The folders of a library that hold packages, where it has levels for platform and version. */
   packageFolders(library: string): Promise<string[]>;
+  /** The packages that codegloss itself can use, each with a call that fails without it. */
+  helpers: { name: string; call: string; use: string }[];
   /** Files outside its prefix that it needs. */
   systemFiles: string[];
   variables(libraries: string[]): Record<string, string>;

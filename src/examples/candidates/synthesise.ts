@@ -1,188 +1,150 @@
-import { callsTo } from "../../changes/downstream/reach.js";
-import { expressionAt, type Kind, namesIn, walk } from "../../languages/examples.js";
-import { argumentsOf } from "../../languages/flow.js";
+import { type Column, namesIn } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
 import { freeNamesIn, lineOf } from "../../languages/lines.js";
-import { childrenOfType, nodesOf, type Parameter, parametersOf, type Syntax } from "../../languages/syntax.js";
+import { oneLine } from "../../languages/source.js";
+import { nodesOf, type Parameter, parametersOf, type Syntax } from "../../languages/syntax.js";
 import { distinct, interleaved } from "../../sets.js";
+import { shorten } from "../../text.js";
 import type { Wrangling } from "../blocks.js";
 import { tableReadsOf } from "../places.js";
 import { scriptOf } from "../scripts.js";
 import type { Side, Subject } from "../subject.js";
 import { type Candidate, keyOf } from "./candidate.js";
-import { boundariesOf, constantsIn } from "./clues.js";
-import { comparedWith, hintedKinds, kindsNamed, tablesFor } from "./tables.js";
+import { blindValues, likelyValues, passedTo } from "./guesses.js";
+import { kindsNamed, layoutsFor } from "./tables.js";
 
-const UNKNOWN_KINDS: Kind[] = ["number", "array", "sequence", "string", "factor"];
 const MOST_CALLS = 16;
+/** The table that stands in for a file. No variable can have this name. */
 const FILE = "\nfile";
 
-interface Inputs {
-  tables: Map<string, string>;
-  /** The first row of each, for code that takes one record where a table was guessed. */
-  records: Map<string, string>;
-}
+type Layout = Map<string, Column[]>;
 
-function inputsFor(names: string[], units: Unit[], withMissing: boolean): Inputs {
-  const { table, mapping, literal } = units[0]?.file.language.examples.values ?? {};
-  const inputs: Inputs = { tables: new Map(), records: new Map() };
-  for (const [index, columns] of tablesFor(names, units, withMissing).entries()) {
-    if (!table || !mapping || !literal) break;
-    inputs.tables.set(names[index] ?? "", table(columns));
-    inputs.records.set(
-      names[index] ?? "",
-      mapping(columns.map(({ name, cells }) => [name, literal(cells[withMissing ? 2 : 1] ?? null)])),
-    );
-  }
-  return inputs;
-}
-
-function guessesFor(parameter: Parameter, unit: Unit): string[] {
-  const { samples, literal, sequence } = unit.file.language.examples.values;
-  const annotated = childrenOfType(parameter.node, "annotation").flatMap((node) =>
-    nodesOf(node).map(({ value }) => value),
+function requiredBy({ syntax }: Unit): Parameter[] {
+  return parametersOf(syntax).filter(
+    ({ name, default: fallback }) => !fallback && !/^(self$|cls$|[*/]|\.\.\.)/.test(name),
   );
-  const kinds = kindsNamed(annotated, unit);
-  const compared: Syntax[] = [];
-  walk(unit.syntax, (node, above) => {
-    if (node.type !== "name" || node.value !== parameter.name) return;
-    kinds.push(...hintedKinds(node, above, unit));
-    if (above[0]?.type === "call") kinds.push("function");
-    if (above[0]?.type === "for_statement" || above[0]?.type === "for_in_clause") kinds.push("sequence");
-    compared.push(...comparedWith(node, above, unit));
-  });
-  const { numbers, strings } = constantsIn(compared);
-  const edges = boundariesOf(numbers.slice(0, 2)).map(literal);
-  const likely = [...new Set([...kinds, ...kindsNamed([parameter.name], unit)])];
-  return [
-    ...interleaved([
-      strings.map(literal),
-      edges.length > 0 ? [edges[0] ?? "", sequence(edges)] : [],
-      ...likely.map((kind) => samples[kind] ?? []),
-    ]),
-    ...UNKNOWN_KINDS.flatMap((kind) => samples[kind]?.slice(0, 1) ?? []),
-  ];
 }
 
-/** The values, written out in full, that the project's own code passes for each parameter. */
-async function passedTo(unit: Unit, { project }: Side): Promise<Map<string, string[]>> {
-  const { calledAs, bind } = unit.file.language;
-  const passed = new Map<string, string[]>();
-  for (const site of callsTo(unit, await project.mentioning([calledAs(unit)]))) {
-    const binding = bind(site, unit);
-    const given = argumentsOf(site.call);
-    const unnamed = given.filter(({ keyword }) => !keyword);
-    const positions = binding && "positions" in binding ? binding.positions.slice(-unnamed.length) : [];
-    for (const item of given) {
-      const name = item.keyword || positions[unnamed.indexOf(item)];
-      if (!name || !item.value || namesIn(item.value).some((used) => used !== "c")) continue;
-      passed.set(name, [...(passed.get(name) ?? []), expressionAt(site.file, item.value)]);
-    }
-  }
-  return passed;
+function constructorOf({ owner, file }: Unit): Unit | undefined {
+  return file.units.find((other) => owner && other.owner === owner && /\.(__init__|initialize)$/.test(other.name));
 }
 
-/** Calls of a function that are made up from how it uses its parameters. */
-export async function synthesised(unit: Unit, subject: Subject, head: Side): Promise<Candidate[]> {
-  const { language, path } = unit.file;
-  const { values, importFor } = language.examples;
-  const isSubject = unit === subject.unit;
-  const units = [...new Set([unit, subject.unit, ...(subject.before ? [subject.before] : [])])];
-  const maker =
-    unit.owner &&
-    unit.file.units.find((other) => other.owner === unit.owner && /\.(__init__|initialize)$/.test(other.name));
-  const required = (fn: Unit): Parameter[] =>
-    parametersOf(fn.syntax).filter(
-      ({ name, default: fallback }) => !fallback && !/^(self$|cls$|[*/]|\.\.\.)/.test(name),
-    );
-  const parameters = [...(maker && maker !== unit ? required(maker) : []), ...required(unit)];
+/** A call of the function, on a new object if it is a method. */
+function callOf(unit: Unit, chosen: (parameter: Parameter) => string): string {
+  const { values } = unit.file.language.examples;
+  const argumentsFor = (fn: Unit): string => {
+    const rest = parametersOf(fn.syntax).find(({ name }) => /^(\*|\.\.\.)/.test(name));
+    const written = (parameter: Parameter): string =>
+      rest && parameter.node.start > rest.node.start
+        ? values.keyword(parameter.name, chosen(parameter))
+        : chosen(parameter);
+    return requiredBy(fn).map(written).join(", ");
+  };
+  if (!unit.owner) return values.call(unit.name, argumentsFor(unit));
+  const maker = constructorOf(unit);
+  const object = values.construction(unit.owner, maker ? argumentsFor(maker) : "");
+  return unit === maker ? object : values.method(object, unit, argumentsFor(unit));
+}
 
+/** The variables that a function in a script takes from the analysis round it. */
+function resultsReadBy({ syntax, file }: Unit): string[] {
+  const locals = nodesOf(syntax).flatMap((node) => (node.type === "assign" ? lineOf(node, file).binds : []));
+  return freeNamesIn(syntax).filter((name) => scriptOf(file).results.has(name) && !locals.includes(name));
+}
+
+/** The part of a candidate that gives these variables, and a file that is read, their tables. */
+function settingOf(variables: string[], layout: Layout | undefined, { file }: Unit): Omit<Candidate, "call"> {
+  const { assignment, table } = file.language.examples.values;
+  const standIn = layout?.get(FILE);
+  return {
+    imports: [],
+    setup: variables.map((name) => assignment(name, table(layout?.get(name) ?? []))),
+    origin: "synthetic",
+    source: null,
+    standIn: standIn && table(standIn),
+  };
+}
+
+/** Calls that are made up: `likely` from how the function uses its parameters, `blind` with a value of any kind. */
+export async function synthesised(
+  unit: Unit,
+  subject: Subject,
+  head: Side,
+): Promise<Record<"likely" | "blind", Candidate[]>> {
+  const { values, importFor } = unit.file.language.examples;
+  const units = [...new Set([unit, subject.unit, subject.before ?? unit])];
+  const parameters = [...new Set([constructorOf(unit) ?? unit, unit])].flatMap(requiredBy);
   const used = units.flatMap(({ syntax }) => values.tablesIn(syntax));
   const isTable = ({ name, node }: Parameter): boolean =>
     used.includes(name) || kindsNamed([name, ...nodesOf(node).map(({ value }) => value)], unit).includes("table");
-  const globals = subject.home.packaged
-    ? []
-    : freeNamesIn(unit.syntax).filter((name) => scriptOf(unit.file).results.has(name) && used.includes(name));
-  const locals = new Set(
-    nodesOf(unit.syntax).flatMap((node) => (node.type === "assign" ? lineOf(node, unit.file).binds : [])),
-  );
-  const outer = globals.filter((name) => !locals.has(name));
-  const reads = isSubject && tableReadsOf(subject, "after").length > 0;
-  const names = [...(reads ? [FILE] : []), ...parameters.filter(isTable).map(({ name }) => name), ...outer];
-  const [whole, holed] = [inputsFor(names, units, false), inputsFor(names, units, true)];
+  const outer = subject.home.packaged ? [] : resultsReadBy(unit).filter((name) => used.includes(name));
+  const reads = unit === subject.unit ? tableReadsOf(subject, "after") : [];
+  const names = [...(reads.length > 0 ? [FILE] : []), ...parameters.filter(isTable).map(({ name }) => name), ...outer];
+  const layouts = layoutsFor(names, units);
   const passed = await passedTo(unit, head);
-  const choices = parameters.map((parameter) => {
+
+  const likely = parameters.map((parameter) => {
     const { name } = parameter;
-    const made = [holed.tables, whole.tables, holed.records, whole.records].flatMap((inputs) => inputs.get(name) ?? []);
-    const columns = /col|var|field|by/i.test(name) && names.length > 0 ? [values.literal("value")] : [];
+    if (reads.flatMap(namesIn).includes(name)) return [values.literal("data.csv")];
+    const tables = layouts.map((layout) => layout.get(name)).filter((columns) => columns !== undefined);
+    // What looks like a table may be one record.
+    const records = [1, 2].flatMap((row) =>
+      tables
+        .slice(0, 1)
+        .map((all) => values.mapping(all.map((one) => [one.name, values.literal(one.cells[row] ?? null)]))),
+    );
+    const column = /col|var|field|by/i.test(name) && names.length > 0 ? [values.literal("value")] : [];
+    const given = passed.get(name)?.slice(0, 2) ?? [];
     return [
-      ...new Set([...(passed.get(name)?.slice(0, 2) ?? []), ...made, ...columns, ...guessesFor(parameter, unit)]),
+      ...new Set([...given, ...tables.map(values.table), ...records, ...column, ...likelyValues(parameter, unit)]),
     ];
   });
 
-  const picks = [
-    ...Array.from({ length: 8 }, (_, turn) => choices.map(() => turn)),
-    ...interleaved(
-      choices.map((options, which) =>
-        options.map((_, turn) => choices.map((_, index) => (index === which ? turn : 0))),
-      ),
-    ),
-  ];
-  const imports = [importFor(unit.owner?.split(".")[0] ?? unit.name, path, head.paths) ?? []].flat();
-  const candidates = picks.map((pick, turn): Candidate => {
-    const inputs = turn % 2 ? whole : holed;
-    const written = (fn: Unit): string => {
-      const star = parametersOf(fn.syntax).findIndex(({ name }) => /^(\*|\.\.\.)/.test(name));
-      const given = required(fn).map(({ name, node }) => {
-        const index = parameters.findIndex((parameter) => parameter.node === node);
-        const options = choices[index] ?? [];
-        const value = options[(pick[index] ?? 0) % options.length] ?? values.nothing;
-        const isNamed = star >= 0 && parametersOf(fn.syntax).findIndex((parameter) => parameter.node === node) > star;
-        return isNamed ? values.keyword(name, value) : value;
-      });
-      return given.join(", ");
-    };
-    const object = unit.owner && values.construction(unit.owner, maker ? written(maker) : "");
-    const call = object
-      ? unit === maker
-        ? object
-        : values.method(object, unit, written(unit))
-      : values.call(unit.name, written(unit));
-    const setup = outer.map((name) => values.assignment(name, inputs.tables.get(name) ?? values.nothing));
-    return { imports, setup, call, origin: "synthetic", source: null, standIn: inputs.tables.get(FILE) };
-  });
-  return distinct(candidates, keyOf).slice(0, MOST_CALLS);
+  const imports = [importFor(unit.owner?.split(".")[0] ?? unit.name, unit.file.path, head.paths) ?? []].flat();
+  const callsFrom = (choices: string[][]): Candidate[] => {
+    const candidates = picksFrom(choices).map((pick, turn) => ({
+      ...settingOf(outer, layouts[turn % layouts.length], unit),
+      imports,
+      call: callOf(unit, ({ node }) => pick[parameters.findIndex((other) => other.node === node)] ?? values.nothing),
+    }));
+    return distinct(candidates, keyOf).slice(0, MOST_CALLS);
+  };
+  return {
+    likely: likely.every((options) => options.length > 0) ? callsFrom(likely) : [],
+    blind: callsFrom(likely.map((options) => [...new Set([...options, ...blindValues(unit)])])),
+  };
 }
 
-/** Inputs for a wrangling block: a table for each variable that the analysis above it would have set. */
+/** One value from each list: first all in step, then one at a time. */
+function picksFrom(choices: string[][]): (string | undefined)[][] {
+  const inStep = Array.from({ length: 9 }, (_, turn) => choices.map((options) => options[turn % options.length]));
+  const singly = choices.map((options, which) =>
+    options.map((option) => choices.map((others, index) => (index === which ? option : others[0]))),
+  );
+  return [...inStep, ...interleaved(singly)];
+}
+
+/** The variables that these statements take from the analysis above them. */
+function takenBy(statements: Syntax[], { file }: Unit): string[] {
+  const set = new Set<string>();
+  return statements.flatMap((statement) => {
+    const { reads, binds } = lineOf(statement, file);
+    const taken = reads.filter((name) => !set.has(name) && scriptOf(file).results.has(name));
+    for (const name of binds) set.add(name);
+    return taken;
+  });
+}
+
+/** Inputs for a wrangling block: a table for each variable that it takes, and for the file that it reads. */
 export function blockInputs(subject: Subject, { statements, result }: Wrangling): Candidate[] {
   const { unit, before = unit } = subject;
-  const { values } = unit.file.language.examples;
-  const takenBy = (own: Syntax[], { file }: Unit): string[] => {
-    const set = new Set<string>();
-    return own.flatMap((statement) => {
-      const { reads, binds } = lineOf(statement, file);
-      const taken = reads.filter((name) => !set.has(name) && scriptOf(file).results.has(name));
-      for (const name of binds) set.add(name);
-      return taken;
-    });
-  };
   const taken = [...new Set([...takenBy(statements.after, unit), ...takenBy(statements.before, before)])];
-  const used = [unit, before].flatMap(({ syntax }) => values.tablesIn(syntax));
+  const used = [unit, before].flatMap(({ syntax }) => unit.file.language.examples.values.tablesIn(syntax));
   const reads = tableReadsOf(subject, "after");
   const names = [...(reads.length > 0 ? [FILE] : []), ...taken];
   // A made-up number or model would make the result mean nothing.
   if (names.length === 0 || reads.length > 1 || taken.some((name) => !used.includes(name))) return [];
-  return [true, false].map((withMissing) => {
-    const { tables } = inputsFor(names, [unit, before], withMissing);
-    const setup = taken.map((name) => values.assignment(name, tables.get(name) ?? values.nothing));
-    return {
-      imports: [],
-      setup,
-      call: result ?? unit.name,
-      origin: "synthetic",
-      source: null,
-      standIn: tables.get(FILE),
-    };
-  });
+  const call = result ?? shorten(oneLine(unit.file.source, statements.after.at(-1) ?? unit.syntax), 200);
+  const candidates = layoutsFor(names, [unit, before]).map((layout) => ({ ...settingOf(taken, layout, unit), call }));
+  return distinct(candidates, keyOf);
 }

@@ -6,13 +6,19 @@ import { constantsFor, scriptOf } from "../scripts.js";
 import { boundariesOf, constantsIn, numberAt } from "./clues.js";
 
 const COMPARES = /^([<>=!]=?|%in%)$|^(between|isin)$/;
-const MOST = { columns: 12, rows: 8 };
+const MOST = { columns: 12, turns: 8 };
+const IDS = [1, 2, 3, 4, 5, 6, 7, 8];
 const PLAIN_NUMBERS = [3, 1, 4, 1, 5, 9, 2, 6];
 const DATES = ["2024-01-31", "2024-03-01", "2023-12-31", "2024-02-29"];
 
 interface Sighted extends ColumnUse {
   unit: Unit;
   above: Syntax[];
+}
+
+interface Draft extends Column {
+  /** Rows are joined, grouped or told apart by it, so it is never missing. */
+  isKey: boolean;
 }
 
 /** The kinds that the calls and members round a node suggest, the nearest first. */
@@ -91,33 +97,57 @@ function cellsFor(uses: Sighted[], shift: number): Pick<Column, "type" | "cells"
 }
 
 /**
- * A small table for each name, with the columns that either version of the code uses. A column goes to the first table
- * unless the code says whose it is, and the keys of a join go to all, only partly matching.
+ * The ways in which to fill a small table for each name, the first with a row of missing values. The later ones pair
+ * the columns' values differently, so that a row on one column's threshold passes the conditions on the others.
  */
-export function tablesFor(names: string[], units: Unit[], withMissing: boolean): Column[][] {
+export function layoutsFor(names: string[], units: Unit[]): Map<string, Column[]>[] {
   const columns = [...groupBy(units.flatMap(sightedIn), ({ name }) => name)].slice(0, MOST.columns);
-  return names.map((table, shift) => {
-    const own = columns.filter(([, uses]) =>
-      uses.some(
-        (use) => use.role === "join" || use.table === table || (shift === 0 && !names.includes(use.table ?? "")),
-      ),
-    );
-    const drafts = own.map(([name, uses]) => ({
-      name,
-      isKey: uses.some(({ role }) => role),
-      ...cellsFor(uses, shift),
-    }));
-    if (drafts.every(({ isKey }) => isKey))
-      drafts.push({ name: shift ? `value${shift + 1}` : "value", isKey: false, type: "plain", cells: [] });
-    const rows = Math.min(Math.max(4, ...drafts.map(({ cells }) => cells.length)), MOST.rows - 1);
-    const filtered = drafts.filter(({ isKey, cells }) => !isKey && cells.length > 0);
-    return drafts.map(({ name, type, cells, isKey }, index): Column => {
-      const source = cells.length > 0 ? cells : PLAIN_NUMBERS.slice(index % 3);
-      const filled = Array.from({ length: rows }, (_, row) => source[row % source.length] ?? null);
-      // The last row passes for the one before it, apart from what is missing.
-      const isMissing =
-        !isKey && (cells.length === 0 || filtered.length === drafts.filter((draft) => !draft.isKey).length);
-      return { name, type, cells: withMissing ? [...filled, isMissing ? null : (filled.at(-1) ?? null)] : filled };
-    });
+  const drafts = names.map((name, index): [string, Draft[]] => [name, draftsFor(columns, names, index)]);
+  const layout = (fill: (own: Draft[]) => Column[]): Map<string, Column[]> =>
+    new Map(drafts.map(([name, own]) => [name, fill(own)]));
+  return [
+    layout(withMissingRow),
+    ...Array.from({ length: MOST.turns }, (_, turn) => layout((own) => filled(own, turn))),
+  ];
+}
+
+/** A column goes to the first table unless the code says whose it is. A join's keys go to all, only partly matching. */
+function draftsFor(columns: [string, Sighted[]][], tables: string[], index: number): Draft[] {
+  const belongs = ({ role, table = "" }: Sighted): boolean =>
+    role === "join" || table === tables[index] || (index === 0 && !tables.includes(table));
+  const drafts = columns
+    .filter(([, uses]) => uses.some(belongs))
+    .map(([name, uses]): Draft => ({ name, isKey: uses.some(({ role }) => role), ...cellsFor(uses, index) }));
+  if (drafts.every(({ isKey }) => isKey)) {
+    drafts.push({ name: index ? `value${index + 1}` : "value", isKey: false, type: "plain", cells: [] });
+  }
+  // R turns the rows of a table with one column into a vector, which it would not do with real data.
+  if (drafts.length === 1 && drafts[0]?.name !== "id")
+    drafts.unshift({ name: "id", isKey: true, type: "plain", cells: IDS });
+  return drafts;
+}
+
+function isTested({ isKey, cells }: Draft): boolean {
+  return !isKey && cells.length > 0;
+}
+
+function filled(drafts: Draft[], turn: number): Column[] {
+  const tested = drafts.filter(isTested);
+  const rows = Math.min(Math.max(4, ...tested.map(({ cells }) => cells.length)), IDS.length - 1);
+  return drafts.map((draft, index) => {
+    const cells = draft.cells.length > 0 ? draft.cells : PLAIN_NUMBERS.slice(index % 3);
+    const offset = tested.length > 1 && isTested(draft) ? turn >> tested.indexOf(draft) : 0;
+    const column = Array.from({ length: rows }, (_, row) => cells[(row + offset) % cells.length] ?? null);
+    return { name: draft.name, type: draft.type, cells: column };
+  });
+}
+
+/** The added row passes the conditions if the one before it does, unless they are all that could be missing. */
+function withMissingRow(drafts: Draft[]): Column[] {
+  const isAllTested = drafts.every((draft) => draft.isKey || isTested(draft));
+  const holes = drafts.filter((draft) => !draft.isKey && (isAllTested || !isTested(draft))).map(({ name }) => name);
+  return filled(drafts, 0).map(({ name, type, cells }, index) => {
+    const next = drafts[index]?.cells === IDS ? IDS[cells.length] : cells.at(-1);
+    return { name, type, cells: [...cells, holes.includes(name) ? null : (next ?? null)] };
   });
 }

@@ -35,6 +35,7 @@ export const runtime: RuntimeRules = {
   // Without -S, a `sitecustomize.py` in an editable checkout would run outside the sandbox.
   probe: ["-I", "-S", "-c", PROBE],
   packageFolders: async (library) => [library],
+  helpers: [{ name: "pytest", call: '__import__("pytest").__name__', use: "to be offered its tests" }],
   systemFiles: [],
   variables: (libraries) => ({
     ...(libraries.length > 0 && { PYTHONPATH: libraries.join(":") }),

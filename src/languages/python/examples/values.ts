@@ -43,8 +43,8 @@ export const values: ValueRules = {
   reshapings: {
     number: ['float("nan")', 'float("inf")', "None"],
     string: ["None"],
-    sequence: ["[]", "§[:1]", "§[::-1]", "iter(§)", "[*§, *§]", "[*§, None]"],
-    iterator: ["[]", "list(§)"],
+    sequence: ["[]", "§[:1]", "§[::-1]", "iter(§)", "[*§, *§]", "[*§, None]", '[*§, float("nan"), *§]', "None"],
+    iterator: ["[]", "list(§)", "None"],
     mapping: ["{}"],
     array: ["§[:0]", "§[:1]", "§[::-1]", "§ * np.nan"],
     table: ["§.iloc[:0]", "§.iloc[:1]", "§.iloc[::-1]", "§.reindex([*§.index, -1])", "pd.concat([§, §])"],
@@ -68,7 +68,10 @@ export const values: ValueRules = {
   hints: [
     [/^(DataFrame|df\d?|data|frame|table)$/, "table"],
     [/^(ndarray|Series|ArrayLike|mean|std|median|isna|isnan|dropna|fillna|quantile|percentile|shape|astype)$/, "array"],
-    [/^(list|List|Sequence|Iterable|tuple|len|sum|sorted|iter|enumerate|zip|iterable|values|items|seq)$/, "sequence"],
+    [
+      /^(list|List|Sequence|Iterable|tuple|len|sum|min|max|sorted|iter|enumerate|zip|iterable|values|items|seq)$/,
+      "sequence",
+    ],
     [/^(str|lower|upper|strip|split|replace|startswith|endswith|text|name|label|path|file|filename|s)$/, "string"],
     [/^(int|float|round|abs|range|n|k|size|count)$/, "number"],
     [/^(bool)$/, "flag"],

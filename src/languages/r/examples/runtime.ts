@@ -45,6 +45,10 @@ export const runtime: RuntimeRules = {
   programs: ["Rscript"],
   probe: ["--no-init-file", "--default-packages=NULL", "-e", PROBE.trim().replaceAll("\n", "; ")],
   packageFolders: (library) => packageFolders(library),
+  helpers: [
+    { name: "pkgload", call: 'class(loadNamespace("pkgload"))', use: "to run a package's code" },
+    { name: "testthat", call: 'class(loadNamespace("testthat"))', use: "to be offered tests" },
+  ],
   // Not `Renviron.site`, where a site keeps its passwords.
   systemFiles: ["Renviron", "ldpaths", "Makeconf", "repositories"].map((name) => `/etc/R/${name}`),
   // Each fork would compile the same functions again.

@@ -1,0 +1,57 @@
+import { callsTo } from "../../changes/downstream/reach.js";
+import { expressionAt, type Kind, namesIn, walk } from "../../languages/examples.js";
+import { argumentsOf } from "../../languages/flow.js";
+import type { Unit } from "../../languages/language.js";
+import { childrenOfType, dottedName, nodesOf, type Parameter, type Syntax } from "../../languages/syntax.js";
+import { interleaved } from "../../sets.js";
+import type { Side } from "../subject.js";
+import { boundariesOf, constantsIn } from "./clues.js";
+import { comparedWith, hintedKinds, kindsNamed } from "./tables.js";
+
+const UNKNOWN_KINDS: Kind[] = ["number", "array", "sequence", "string", "factor"];
+
+/** Values for a parameter, from its name, its annotation, and what `unit` does with it or with a field of its name. */
+export function likelyValues({ name, node: parameter }: Parameter, unit: Unit): string[] {
+  const { samples, literal, sequence } = unit.file.language.examples.values;
+  const annotated = childrenOfType(parameter, "annotation").flatMap((node) => nodesOf(node).map(({ value }) => value));
+  const kinds = kindsNamed(annotated, unit);
+  const compared: Syntax[] = [];
+  walk(unit.syntax, (node, above) => {
+    const [parent] = above;
+    if (dottedName(node)?.replace(/^(self|private)[.$]_?/, "") !== name) return;
+    kinds.push(...hintedKinds(node, above, unit));
+    if (parent?.type === "call") kinds.push("function");
+    if (parent?.type === "for_statement" || parent?.type === "for_in_clause") kinds.push("sequence");
+    compared.push(...comparedWith(node, above, unit));
+  });
+  const { numbers, strings } = constantsIn(compared);
+  const edges = boundariesOf(numbers.slice(0, 2)).map(literal);
+  return interleaved([
+    strings.map(literal),
+    edges.length > 0 ? [edges[0] ?? "", sequence(edges)] : [],
+    ...[...new Set([...kinds, ...kindsNamed([name], unit)])].map((kind) => samples[kind] ?? []),
+  ]);
+}
+
+/** One value of each common kind. */
+export function blindValues({ file }: Unit): string[] {
+  return UNKNOWN_KINDS.flatMap((kind) => file.language.examples.values.samples[kind]?.slice(0, 1) ?? []);
+}
+
+/** The values, written out in full, that the project's own code passes for each parameter. */
+export async function passedTo(unit: Unit, { project }: Side): Promise<Map<string, string[]>> {
+  const { calledAs, bind } = unit.file.language;
+  const passed = new Map<string, string[]>();
+  for (const site of callsTo(unit, await project.mentioning([calledAs(unit)]))) {
+    const binding = bind(site, unit);
+    const given = argumentsOf(site.call);
+    const unnamed = given.filter(({ keyword }) => !keyword);
+    const positions = binding && "positions" in binding ? binding.positions.slice(-unnamed.length) : [];
+    for (const item of given) {
+      const name = item.keyword || positions[unnamed.indexOf(item)];
+      if (!name || !item.value || namesIn(item.value).some((used) => used !== "c")) continue;
+      passed.set(name, [...(passed.get(name) ?? []), expressionAt(site.file, item.value)]);
+    }
+  }
+  return passed;
+}

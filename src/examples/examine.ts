@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { Cache } from "../cache/store.js";
+import { distinct } from "../sets.js";
+import { type Candidate, candidateSchema, keyOf } from "./candidates/candidate.js";
+import type { Miner } from "./candidates/mine.js";
+import { type Evidence, evidenceOf, shortlistOf } from "./choose.js";
+import type { Judged } from "./compare.js";
+import { confirm } from "./confirm.js";
+import type { OfferedTests } from "./example.js";
+import { type Lab, withBenches } from "./lab.js";
+import { offerTests } from "./offer.js";
+import { type Search, search } from "./search.js";
+import type { Subject } from "./subject.js";
+
+export interface Examples {
+  /** By the target's id. */
+  evidence: Map<string, Evidence>;
+  tests: OfferedTests[];
+  warnings: string[];
+}
+
+/** What the labs of one review share. */
+export interface Work extends Pick<Search, "model" | "hasTime"> {
+  result: Examples;
+  cache: Cache;
+  mine: Miner;
+  offersTests: boolean;
+  /** Is called as each subject's turn comes. */
+  begin(): void;
+  observe?: (subject: Subject, runs: Judged[]) => void;
+}
+
+const MOST_KEPT = { all: 20, generated: 6 };
+const keptSchema = z.object({ version: z.literal(1), candidates: z.array(candidateSchema).max(MOST_KEPT.all) });
+
+/** Searches, confirms what was found, and offers it as tests. The outcome is added to `work.result`. */
+export async function examine(given: Lab, work: Work): Promise<void> {
+  const { result, cache } = work;
+  const mined = new Map<Subject, Candidate[]>();
+  for (const subject of given.subjects) mined.set(subject, await work.mine(subject));
+  const sources = new Set([...mined.values()].flat().flatMap(({ source }) => source ?? []));
+  const lab = { ...given, sources: [...sources].filter(given.after.project.isTest) };
+
+  const searched = new Map<Subject, Judged[]>();
+  await withBenches(lab, "marks", async (benches) => {
+    for (const [subject, own] of mined) {
+      work.begin();
+      const kept = (await cache.get("examples", subject.id, keptSchema))?.candidates ?? [];
+      const runs = await search({ ...work, subject, benches, head: lab.after, mined: own, kept });
+      searched.set(subject, runs);
+      work.observe?.(subject, runs);
+    }
+  });
+
+  const found = new Map<Subject, { steady: Judged[]; all: Judged[] }>();
+  const shortlists = new Map([...searched].map(([subject, runs]) => [subject, shortlistOf(runs, subject, lab)]));
+  for (const [subject, confirmed] of await confirm(shortlists, lab)) {
+    const all = searched.get(subject) ?? [];
+    result.evidence.set(subject.id, evidenceOf(subject, all, confirmed, lab));
+    found.set(subject, { steady: confirmed.steady, all });
+    const candidates = worthKeeping(confirmed.steady, all);
+    if (candidates.length > 0) await cache.set("examples", subject.id, { version: 1, candidates });
+  }
+  if (!work.offersTests) return;
+  const { tests, warning } = await offerTests(found, lab, new Set(result.tests.map(({ path }) => path)));
+  result.tests.push(...tests);
+  if (warning) result.warnings.push(warning);
+}
+
+/** What was confirmed, and what cost a call of the model. */
+function worthKeeping(steady: Judged[], all: Judged[]): Candidate[] {
+  const generated = all.filter(({ candidate, verdict }) => candidate.origin === "generated" && verdict);
+  const candidates = [...steady, ...generated.slice(0, MOST_KEPT.generated)].map(({ candidate }) => candidate);
+  return distinct(candidates, keyOf).slice(0, MOST_KEPT.all);
+}
