@@ -7,7 +7,8 @@ import gc
 import random
 import sys
 import time
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 
 def freeze(moment: float) -> None:

@@ -56,7 +56,9 @@ def kind_of(value: Any) -> str:
         ((list, tuple, range), "sequence"),
         ((Iterator, set, frozenset), "iterator"),
     ]
-    return next((kind for types, kind in kinds if isinstance(value, types)), "function" if callable(value) else "object")
+    return next(
+        (kind for types, kind in kinds if isinstance(value, types)), "function" if callable(value) else "object"
+    )
 
 
 def count(n: int, noun: str) -> str:

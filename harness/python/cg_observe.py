@@ -58,7 +58,11 @@ def failure(error: BaseException, earlier: list[BaseException]) -> dict[str, Any
     cause = earlier[0] if earlier and isinstance(error, (NameError, AttributeError)) else error
     kind = type(cause)
     text = cg_project.scrub(f"{kind.__name__}: {cause}".removesuffix(": "))
-    return {"error": text, "errorClass": f"{kind.__module__}.{kind.__qualname__}", "absent": absent or cause is not error}
+    return {
+        "error": text,
+        "errorClass": f"{kind.__module__}.{kind.__qualname__}",
+        "absent": absent or cause is not error,
+    }
 
 
 def observe(request: dict[str, Any]) -> dict[str, Any]:
@@ -114,7 +118,13 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
         cg_project.unhook()
         mutated = [(label, describe(item)) for label, item, parts in watched.values() if parts_of(item) != parts]
     texts = [cg_project.scrub(f"{item.category.__name__}: {item.message}") for item in warned]
-    return {**reply, "warnings": list(dict.fromkeys(texts)), "mutated": mutated, "marks": sorted(marks), "probes": probes}
+    return {
+        **reply,
+        "warnings": list(dict.fromkeys(texts)),
+        "mutated": mutated,
+        "marks": sorted(marks),
+        "probes": probes,
+    }
 
 
 def kind_in(source: str, names: dict[str, Any]) -> str:

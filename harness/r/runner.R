@@ -11,6 +11,8 @@ run_tests <- function(request) {
           file.path(job$tree, request$test),
           reporter = "silent", desc = name, env = names, package = package, load_package = "none"
         )))
+        # Tests that are written without braces run whatever `desc` says.
+        ran <- ran[ran$test %in% name, ]
         nrow(ran) == 1 && ran$nb > 0 && ran$passed == ran$nb && !ran$error
       })
       list(tests = structure(results, names = unlist(request$names)), foreign = foreign_package())

@@ -3,7 +3,7 @@ import { shorten } from "../text.js";
 import { lengthOf } from "./candidates/candidate.js";
 import { type Judged, resultsOf, showsChange } from "./compare.js";
 import type { Confirmed } from "./confirm.js";
-import { type Example, type Trial, VERDICTS } from "./example.js";
+import { type Example, type Origin, type Trial, VERDICTS } from "./example.js";
 import type { Lab } from "./lab.js";
 import { probesOf, reachOf } from "./places.js";
 import type { Subject } from "./subject.js";
@@ -14,6 +14,8 @@ export interface Evidence {
 }
 
 const MOST = { repeated: 4, shown: 3, ofVerdict: 2, problems: 2 };
+/** In characters of the call: a longer one that the repository makes is worth more than one that was made up. */
+const ORIGIN_COSTS: Record<Origin, number> = { mined: 0, varied: 60, generated: 80, synthetic: 100 };
 
 function othersRun({ before, after }: Judged, subject: Subject, lab: Lab): Subject[] {
   const marks = [...(before?.marks ?? []), ...after.marks];
@@ -28,7 +30,7 @@ function ranked(runs: Judged[], subject: Subject, lab: Lab): Judged[] {
     const losesMissing = /, \d+ NA$/.test(before?.value ?? "") !== /, \d+ NA$/.test(after.value ?? "");
     const extras =
       (before && losesMissing ? -40 : 0) +
-      (candidate.origin === "mined" ? 0 : 60) +
+      ORIGIN_COSTS[candidate.origin] +
       50 * (candidate.distance ?? 0) +
       (isBland ? 300 : 0) +
       (after.value === undefined && verdict === "differs" ? 100 : 0);
@@ -128,5 +130,5 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
       : []),
     ...byCause.sort((a, b) => b.length - a.length).flatMap((same) => same[0]?.problem ?? []),
   ];
-  return { examples, trial: { tried: runs.length, reached, problems: problems.slice(0, MOST.problems) } };
+  return { examples, trial: { tried: runs.length, reached, problems: [...new Set(problems)].slice(0, MOST.problems) } };
 }

@@ -60,7 +60,8 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
   if (old.places.length + current.places.length === 0) return failed || {};
 
   // A made-up call that fails by accident says nothing of the code.
-  const isMeant = candidate.origin === "mined" || old.raised || current.raised;
+  const isGuess = candidate.origin === "synthetic" && !candidate.distance;
+  const isMeant = candidate.origin === "mined" || (!isGuess && (old.raised || current.raised));
   if (replies.every(({ error }) => error) && !(isMeant && (before || current.entered))) return failed || {};
   if (!before) return { verdict: "new" };
   if (outcomeKey(before) === outcomeKey(after) || (before.error && before.error === after.error))
@@ -107,7 +108,13 @@ function contrasted(a: string, b: string): [string, string] {
 
 /** Each side in one line. Where the outlines of two values agree, the first piece that does not is added. */
 export function resultsOf({ before, after }: Run): { before: string; after: string } {
-  const [old, current] = [aspectsOf(before ?? after), aspectsOf(after)];
+  // Libraries warn of much that the change has no part in.
+  const shared = before?.warnings.filter((warning) => after.warnings.includes(warning)) ?? [];
+  const own = (reply: Reply): Reply => ({
+    ...reply,
+    warnings: reply.warnings.filter((text) => !shared.includes(text)),
+  });
+  const [old, current] = [aspectsOf(own(before ?? after)), aspectsOf(own(after))];
   const pairs = current.map((text, index) => contrasted(old[index] ?? "", text));
   const length = Math.max(before?.parts.length ?? 0, after.parts.length);
   const index = Array.from({ length }).findIndex((_, i) => String(before?.parts[i]) !== String(after.parts[i]));

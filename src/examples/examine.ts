@@ -27,7 +27,8 @@ export interface Work extends Pick<Search, "model" | "hasTime"> {
   offersTests: boolean;
   /** Is called as each subject's turn comes. */
   begin(): void;
-  observe?: (subject: Subject, runs: Judged[]) => void;
+  /** Is given every run of each unit. For benchmarks. */
+  observe?: (subject: Subject, runs: Judged[], lab: Lab) => void;
 }
 
 const MOST_KEPT = { all: 20, generated: 6 };
@@ -48,7 +49,7 @@ export async function examine(given: Lab, work: Work): Promise<void> {
       const kept = (await cache.get("examples", subject.id, keptSchema))?.candidates ?? [];
       const runs = await search({ ...work, subject, benches, head: lab.after, mined: own, kept });
       searched.set(subject, runs);
-      work.observe?.(subject, runs);
+      work.observe?.(subject, runs, lab);
     }
   });
 

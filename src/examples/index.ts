@@ -14,7 +14,6 @@ import { code, count, list } from "../text.js";
 import { wranglingOf } from "./blocks.js";
 import { minerOf } from "./candidates/mine.js";
 import { blockInputs } from "./candidates/synthesise.js";
-import type { Judged } from "./compare.js";
 import { changedDependencies } from "./dependencies.js";
 import { type Examples, examine, type Work } from "./examine.js";
 import type { Lab } from "./lab.js";
@@ -26,7 +25,7 @@ import { copyTree } from "./sandbox/tree.js";
 import type { ExampleSettings } from "./settings.js";
 import { type Side, type Sides, type Subject, subjectOf, type Target } from "./subject.js";
 
-export interface ExampleOptions {
+export interface ExampleOptions extends Pick<Work, "observe"> {
   /** The most important first. */
   targets: Target[];
   /** Absent for code as it stands, which gets no tests either. */
@@ -38,8 +37,6 @@ export interface ExampleOptions {
   cache: Cache;
   openModel: (() => Promise<Model>) | null;
   progress?: Progress;
-  /** Is given every run of each unit. For benchmarks. */
-  observe?: (subject: Subject, runs: Judged[]) => void;
 }
 
 function sideOf(snapshot: Snapshot, classifier: Classifier, parsed: ParsedFile[]): Side {

@@ -54,7 +54,8 @@ export function importsOf(candidate: Candidate, { file }: Unit, paths: ReadonlyS
   );
   const own = importFor(null, file.path, paths);
   const name = own?.split(" ").at(-1) ?? "";
-  const isImported = !code.includes(`${name}.`) && candidate.imports.some((line) => line.split(/[ .]/).includes(name));
+  const loadsIt = (line: string): boolean => `${line.split(" ")[1]}.`.startsWith(`${name}.`);
+  const isImported = !code.includes(`${name.split(".")[0]}.`) && candidate.imports.some(loadsIt);
   return [...new Set([...(own && !isImported ? [own] : []), ...candidate.imports, ...lacking.map(([, line]) => line)])];
 }
 

@@ -4,7 +4,7 @@ import type { Snapshot } from "../git/snapshot.js";
 import { type Home, namesIn } from "../languages/examples.js";
 import { oncePerFile } from "../languages/flow.js";
 import type { Unit } from "../languages/language.js";
-import { nodesOf, type Syntax } from "../languages/syntax.js";
+import { childrenOfType, nodesOf, type Syntax } from "../languages/syntax.js";
 
 export interface Side {
   snapshot: Snapshot;
@@ -36,7 +36,7 @@ export interface Subject extends Target {
 }
 
 const MOST_ENTRIES = 16;
-const MOST_HOPS = 3;
+const MOST_HOPS = 5;
 
 export const statementsOf = oncePerFile((file) => file.chunks.flatMap((chunk) => (chunk.runs ? chunk.statements : [])));
 
@@ -49,17 +49,23 @@ const usersByName = oncePerFile((file) => {
   return users;
 });
 
-/** The functions that name this one. A wrong guess costs only a call that does not reach the change. */
+/** The functions that may run this one. A wrong guess costs only a call that does not reach the change. */
 export async function usersOf(unit: Unit, project: Project): Promise<Unit[]> {
   const { language } = unit.file;
   const name = language.calledAs(unit);
   const files = await project.mentioning([name], (path) => !project.isTest(path));
-  return [...new Set([unit.file, ...files])]
+  const callers = [...new Set([unit.file, ...files])]
     .filter((file) => file.language === language)
     .flatMap((file) => usersByName(file).get(name) ?? [])
     .filter(
       (user) => user.id !== unit.id && (unit.owner || usesAsVariable(user, name) || !user.file.imports.has(name)),
     );
+  // As `@tidy.register(int)` has `tidy` call it.
+  const registries = childrenOfType(unit.syntax, "decorator").flatMap(namesIn);
+  return [
+    ...callers,
+    ...unit.file.units.filter((other) => other.form === "function" && registries.includes(other.name)),
+  ];
 }
 
 function usesAsVariable(user: Unit, name: string): boolean {

@@ -12,7 +12,7 @@ export interface ExampleRules {
   testing: TestingRules;
   /** `paths` are all of the project's. */
   homeOf(file: ParsedFile, paths: ReadonlySet<string>): Home;
-  /** What brings this name of a module, or the whole project for a null one, into an example. */
+  /** What brings this name of a module, or the package that holds it for a null one, into an example. */
   importFor(name: string | null, path: string, paths: ReadonlySet<string>): string | undefined;
   /** The names by which code can come to run this function: its own, its class's or its generic's. */
   entriesOf(unit: Unit): string[];

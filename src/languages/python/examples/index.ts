@@ -1,7 +1,7 @@
 import type { ExampleRules } from "../../examples.js";
 import { instruments } from "./instruments.js";
 import { mining } from "./mining.js";
-import { moduleAt, topOf } from "./modules.js";
+import { moduleAt } from "./modules.js";
 import { runtime } from "./runtime.js";
 import { testing } from "./testing.js";
 import { values } from "./values.js";
@@ -16,7 +16,8 @@ export const examples: ExampleRules = {
   importFor(name, path, paths) {
     const module = moduleAt(path, paths);
     if (!module.packaged) return undefined;
-    return name ? `from ${module.name} import ${name}` : `import ${topOf(module.name)}`;
+    if (name) return `from ${module.name} import ${name}`;
+    return `import ${path.endsWith("/__init__.py") ? module.name : module.name.replace(/\.[^.]+$/, "")}`;
   },
   entriesOf({ name, owner }) {
     if (!owner) return [name];

@@ -1,0 +1,67 @@
+import { spawnSync } from "node:child_process";
+import { tmpdir } from "node:os";
+import { reviewOf } from "./changes.js";
+import { testIf } from "./needs.js";
+
+export const PYTHON = process.env.CODEGLOSS_TEST_PYTHON ?? "python3";
+
+const runs = (program, ...args) => spawnSync(program, args, { cwd: tmpdir() }).status === 0;
+const PYTHON_HAS = "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ['pytest', 'pandas'])))";
+const R_HAS = "stopifnot(nzchar(sapply(c('pkgload', 'testthat', 'dplyr'), function(p) system.file(package = p))))";
+const PRESENT = {
+  bubblewrap: () => runs("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"),
+  "Python with pytest and pandas": () => runs(PYTHON, "-c", PYTHON_HAS),
+  "R with pkgload, testthat and dplyr": () => runs("Rscript", "-e", R_HAS),
+};
+const missing = Object.keys(PRESENT).filter((name) => !PRESENT[name]());
+
+/** A `test` that needs the sandbox and this language, and perhaps something more. */
+export function testIn(language, present: unknown = true, wanted = "") {
+  const lacking = missing.filter((name) => name === "bubblewrap" || name.startsWith(language));
+  return testIf(lacking.length === 0 && present, [...lacking, ...(present ? [] : [wanted])].join(", and "));
+}
+
+export function settings(more = {}) {
+  return {
+    enabled: true,
+    python: PYTHON,
+    rLibraries: [],
+    unsandboxed: false,
+    runForks: false,
+    env: process.env,
+    ...more,
+  };
+}
+
+/** Reviews a change with examples on. `unit(name)` gives one change of the report. */
+export async function examplesOf(before, after, { examples = {}, tests = false, config = {}, ...options }: any = {}) {
+  const report = await reviewOf(before, after, {
+    examples: settings(examples),
+    config: { maxExplanations: 0, ...config, examples: { tests, ...config.examples } },
+    ...options,
+  });
+  return { ...report, unit: (name) => report.changes.find((change) => change.name === name) };
+}
+
+/** Both versions of files in which `«old¦new»` marks each edit. */
+export function versions(files) {
+  const side = (pick) =>
+    Object.fromEntries(
+      Object.entries<string>(files).map(([path, text]) => [path, text.replace(/«(.*?)¦(.*?)»/gs, pick)]),
+    );
+  return [side("$1"), side("$2")] as const;
+}
+
+/** Starting interpreters is slow, so the tests of one project share one review. */
+export function once(work) {
+  let result;
+  return () => {
+    result ??= work();
+    return result;
+  };
+}
+
+export const R_PACKAGE = {
+  DESCRIPTION: "Package: lab\nVersion: 0.1\nEncoding: UTF-8\n",
+  NAMESPACE: 'exportPattern("^[a-z]")\n',
+};
