@@ -1,13 +1,37 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
 import { diffLines } from "diff";
+import { exampleSettingsOf, servicesFor } from "../../dist/src/cli/options.js";
+import { configSchema } from "../../dist/src/config/schema.js";
+import { completeReview } from "../../dist/src/review/pipeline.js";
 
 const TESTS_AND_PAGES = /(^|\/)tests?\/|\.(md|rst|rmd|rd)$/i;
 const EXAMPLE_LINE = /^(\s*)(>>>|\.\.\.) .*|^(#')(?! *@).*/gm;
 
-/** A repository that borrows another's objects, so that the benchmark writes nothing there. */
-export function borrow(source, folder) {
+export const { commits } = JSON.parse(readFileSync(new URL("commits.json", import.meta.url), "utf8"));
+
+export function flagsWith(options) {
+  const text = { type: "string" };
+  return parseArgs({ options: { repos: text, python: text, rscript: text, ...options } }).values;
+}
+
+export function settingsOf(flags) {
+  return exampleSettingsOf({ ...flags, examples: true });
+}
+
+export function rowsOf(file) {
+  return readFileSync(file, "utf8")
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
+/** Lends a repository that borrows the clone's objects, so that the benchmark writes nothing there. */
+export async function withCheckout(entry, flags, work) {
+  const folder = mkdtempSync(join(tmpdir(), "codegloss-bench-"));
   const dir = join(folder, "repository");
   const run = (cwd, args, input) =>
     execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.org", ...args], {
@@ -17,9 +41,29 @@ export function borrow(source, folder) {
       maxBuffer: 1e9,
     });
   run(folder, ["init", "--quiet", dir]);
-  const objects = join(run(source, ["rev-parse", "--absolute-git-dir"]).trim(), "objects");
-  writeFileSync(join(dir, ".git/objects/info/alternates"), `${objects}\n`);
-  return { dir, git: (args, input) => run(dir, args, input) };
+  const source = run(join(flags.repos, basename(entry.repository)), ["rev-parse", "--absolute-git-dir"]).trim();
+  writeFileSync(join(dir, ".git/objects/info/alternates"), `${join(source, "objects")}\n`);
+  const git = (args, input) => run(dir, args, input);
+  await work({ dir, git, base: git(["rev-parse", `${entry.commit}^`]).trim() });
+  rmSync(folder, { recursive: true });
+}
+
+/** A review with examples, an empty cache and no explanations. */
+export function reviewed({ dir: repo, base }, head, flags, { tests = false, observe }) {
+  const config = configSchema.parse({ maxExplanations: 0, shots: { k: 0 }, examples: { tests, maxUnits: 100 } });
+  const { openModel } = servicesFor({ model: flags.model ?? "none" }, repo, config);
+  const cache = { get: async () => undefined, set: async () => {} };
+  return completeReview({ repo, base, head, config, openModel, cache, examples: settingsOf(flags), observe });
+}
+
+/** Checks the commit out and builds a Python package as its users would. Gives the variables that find it. */
+export function installed({ dir, git }, { commit, language }, python) {
+  git(["checkout", "--quiet", commit]);
+  const target = join(dir, "../installed");
+  const env = { ...process.env, LANG: "C.UTF-8", PYTHONPATH: target, SETUPTOOLS_SCM_PRETEND_VERSION: "0" };
+  const install = ["-m", "pip", "install", "--no-deps", "--no-compile", "--target", target, dir];
+  if (language === "python") execFileSync(python, install, { env, stdio: "pipe" });
+  return env;
 }
 
 /** The commit with base's tests and pages, and without the doctest and roxygen lines that it added. */
