@@ -111,6 +111,7 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
                 "value": cg_project.scrub(describe(value)),
                 "kind": kind_of(value),
                 "parts": [(label, cg_project.scrub(text)) for label, text in parts_of(value)],
+                "opaque": bool(cg_project.figures()),
                 "checks": checks_of(value) if request["isolated"] else [],
             }
         except (Exception, SystemExit) as error:  # noqa: BLE001

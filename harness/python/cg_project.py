@@ -73,10 +73,16 @@ def unhook() -> None:
     vars(builtins).update(_cg_mark=lambda place: None, _cg_probe=lambda probe, value: value, _cg_broken=-1)
 
 
+def figures() -> list[int]:
+    return list(sys.modules["matplotlib.pyplot"].get_fignums()) if "matplotlib.pyplot" in sys.modules else []
+
+
 def tidy() -> list[str]:
     """Undoes what an example did to its surroundings, and names the files that it wrote where it stood."""
     unhook()
     vars(builtins)["_cg_stand_in"] = None
+    if figures():
+        sys.modules["matplotlib.pyplot"].close("all")
     os.chdir(job["work"])
     wrote = sorted(set(os.listdir(job["work"])) - job["entries"])
     elsewhere = [os.path.join(job["scratch"], name) for name in os.listdir(job["scratch"]) if name != "work"]

@@ -29,6 +29,8 @@ first <- function(items, n) items[seq_len(min(length(items), n))]
 
 is_flat <- function(value) (is.atomic(value) && !is.null(value)) || inherits(value, "POSIXlt")
 
+is_plot <- function(value) inherits(value, "ggplot") && is.data.frame(value$data)
+
 is_opaque <- function(value) inherits(value, c("gg", "ggplot", "S7_object")) || typeof(value) == "externalptr"
 
 items_of <- function(value, n) {
@@ -85,6 +87,8 @@ describe <- function(value, depth = 0L) {
     items <- if (length(value)) listed(items_of(value, HEAD), length(value)) else paste0(class(value)[1], "(0)")
     levels <- if (is.factor(value)) paste0("; levels: ", listed(first(levels(value), HEAD), nlevels(value)))
     paste0(if (length(dim(value)) > 1) paste0(paste(dim(value), collapse = " \u00d7 "), ": "), items, levels)
+  } else if (is_plot(value)) {
+    paste("a plot of", describe(value$data))
   } else if (is.language(value)) {
     paste(trimws(deparse(value, 500L)), collapse = " ")
   } else if (depth > 1 || is_opaque(value) || (is.environment(value) && !length(fields_of(value)))) {
@@ -115,6 +119,8 @@ parts_of <- function(value) {
       if (length(value) > share) {
         add(paste(label, "distinct and last"), paste(length(unique(value)), items_of(value[length(value)], 1)))
       }
+    } else if (is_plot(value)) {
+      return(walk(value$data, paste(label, "data"), depth, share))
     } else if (is.null(value) || is.function(value) || is.language(value) || is_opaque(value)) {
       return(add(label, describe(value)))
     } else {

@@ -76,6 +76,7 @@ observe_call <- function(request, names, failed) {
     reply <- tryCatch(
       quietly(list(
         value = scrub(describe(value)), kind = kind_of(value), parts = parts_of(value),
+        opaque = is_opaque(value) || grDevices::dev.cur() > 1,
         checks = as.list(if (request$isolated) checks_of(value))
       )),
       error = function(error) list(stopped = "unreadable")

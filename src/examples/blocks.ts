@@ -21,7 +21,7 @@ function wrangles(statement: Syntax, { file }: Unit): boolean {
 
 export function wranglingOf(subject: Subject): Wrangling | undefined {
   const { unit, before } = subject;
-  if (unit.form !== "statements" || !before || !unit.chunk.runs) return undefined;
+  if (unit.form !== "statements" || !before || !unit.chunk.runs || subject.home.packaged) return undefined;
   const sideOf = (side: SideName, block: Unit): { all: Syntax[]; last: Syntax | undefined } => {
     const all = statementsIn(block).filter((statement) => wrangles(statement, block));
     const edited = editedPaths(subject, side).flatMap((path) => path.slice(0, 1));

@@ -98,7 +98,11 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
       setup: [
         ...(candidate.standIn ? [`# in place of the file: ${candidate.standIn}`] : []),
         ...candidate.setup,
-        ...(subject.unit.form === "function" ? [] : ["# the changed block runs here"]),
+        ...(candidate.steps
+          ? ["# only the changed steps run"]
+          : subject.unit.form === "function"
+            ? []
+            : ["# the changed block runs here"]),
       ],
       ...resultsOf(run),
       differs: verdict !== "same" && verdict !== "new",

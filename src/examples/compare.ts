@@ -53,7 +53,8 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
   if (before?.inSetup) return {};
 
   const [old, current] = [reachOf(subject, before?.marks ?? []), reachOf(subject, after.marks)];
-  const failed = after.error && { problem: `${call} failed: ${code(shorten(oneLine(after.error), WIDTH))}` };
+  const what = candidate.origin === "synthetic" ? "made-up inputs did not fit" : `${call} failed`;
+  const failed = after.error && { problem: `${what}: ${code(shorten(oneLine(after.error), WIDTH))}` };
   // Outside a package, a name may be missing only because the analysis was not run.
   const isUnloaded = (reply: Reply, entered: boolean): boolean => reply.absent && !(entered && subject.home.packaged);
   if (isUnloaded(after, current.entered) || (before && isUnloaded(before, old.entered))) return failed || {};
@@ -64,8 +65,13 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
   const isMeant = candidate.origin === "mined" || (!isGuess && (old.raised || current.raised));
   if (replies.every(({ error }) => error) && !(isMeant && (before || current.entered))) return failed || {};
   if (!before) return { verdict: "new" };
-  if (outcomeKey(before) === outcomeKey(after) || (before.error && before.error === after.error))
-    return { verdict: "same" };
+  if (outcomeKey(before) === outcomeKey(after) || (before.error && before.error === after.error)) {
+    if (after.opaque) return { problem: "its result, such as a plot, cannot be compared" };
+    // Two functions that are never called, or two tables that made-up rows never reach, are alike whatever changed.
+    const isBlank =
+      after.kind === "function" || (candidate.origin === "synthetic" && after.value?.startsWith("0 rows"));
+    return isBlank ? {} : { verdict: "same" };
+  }
 
   const isRefused = (before.error && !old.entered) || (after.error && !current.entered);
   // The callers of a private function change with its parameters.
@@ -108,11 +114,13 @@ function contrasted(a: string, b: string): [string, string] {
 
 /** Each side in one line. Where the outlines of two values agree, the first piece that does not is added. */
 export function resultsOf({ before, after }: Run): { before: string; after: string } {
-  // Libraries warn of much that the change has no part in.
+  // Libraries warn of and print much that the change has no part in.
   const shared = before?.warnings.filter((warning) => after.warnings.includes(warning)) ?? [];
+  const isChatter = before?.printed === after.printed && after.kind !== "none";
   const own = (reply: Reply): Reply => ({
     ...reply,
     warnings: reply.warnings.filter((text) => !shared.includes(text)),
+    printed: isChatter ? "" : reply.printed,
   });
   const [old, current] = [aspectsOf(own(before ?? after)), aspectsOf(own(after))];
   const pairs = current.map((text, index) => contrasted(old[index] ?? "", text));

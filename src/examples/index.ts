@@ -11,9 +11,8 @@ import type { Progress } from "../progress.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import { code, count, list } from "../text.js";
-import { wranglingOf } from "./blocks.js";
+import { blockInputs, stepInputs } from "./candidates/block-inputs.js";
 import { minerOf } from "./candidates/mine.js";
-import { blockInputs } from "./candidates/synthesise.js";
 import { changedDependencies } from "./dependencies.js";
 import { type Examples, examine, type Work } from "./examine.js";
 import type { Lab } from "./lab.js";
@@ -48,10 +47,9 @@ function sideOf(snapshot: Snapshot, classifier: Classifier, parsed: ParsedFile[]
 }
 
 function isRunnable(subject: Subject): boolean {
-  const wrangling = subject.home.packaged ? undefined : wranglingOf(subject);
   return subject.unit.form === "function"
     ? subject.unit.chunk.runs
-    : wrangling !== undefined && blockInputs(subject, wrangling).length > 0;
+    : [...blockInputs(subject), ...stepInputs(subject)].length > 0;
 }
 
 async function subjectsOf({ targets, config }: ExampleOptions, head: Side, warnings: string[]): Promise<Subject[]> {

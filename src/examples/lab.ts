@@ -13,6 +13,7 @@ import type { CallRequest, Reply, TestRequest } from "./sandbox/protocol.js";
 import { openSession } from "./sandbox/session.js";
 import type { Tree } from "./sandbox/tree.js";
 import { loadable, loadPathOf, scriptsBehind } from "./scripts.js";
+import { changedSteps, stepsCode } from "./steps.js";
 import type { Side, Subject } from "./subject.js";
 
 /** What is needed to run subjects that share one process. */
@@ -74,6 +75,14 @@ function asBefore(code: string, { unit, before }: Subject, lab: Lab): string {
   );
 }
 
+/** A block or a step has no name to be called by, so each side runs its own code. */
+function codeInPlace(subject: Subject, candidate: Candidate, side: SideName, wraps: Wrap[]): string | undefined {
+  const steps = candidate.steps && changedSteps(subject);
+  if (steps) return stepsCode(steps, side, subject, wraps);
+  const wrangling = wranglingOf(subject);
+  return wrangling && blockCode(wrangling, side, (side === "before" && subject.before) || subject.unit, wraps);
+}
+
 export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Promise<Bench> {
   const { language, launcher, interpreter } = lab;
   const own = lab[side] ?? lab.after;
@@ -113,19 +122,17 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
 
   async function requestFor(subject: Subject, candidate: Candidate, isolated: boolean): Promise<CallRequest> {
     const adapted = (code: string): string => (side === "before" ? asBefore(code, subject, lab) : code);
-    const wrangling = wranglingOf(subject);
-    const snippet = side === "after" && !wrangling ? await snippetOf(language, candidate) : undefined;
+    const inPlace = codeInPlace(subject, candidate, side, wraps.get(subject) ?? []);
+    const snippet = side === "after" && !inPlace ? await snippetOf(language, candidate) : undefined;
     const standIn = candidate.standIn ? [language.examples.instruments.setStandIn(candidate.standIn)] : [];
     return {
       load: loads.get(subject) ?? [],
       imports: importsOf(candidate, subject.unit, lab.after.paths).map(adapted),
       setup: adapted([...standIn, ...candidate.setup].join("\n")),
-      call: wrangling
-        ? blockCode(wrangling, side, unitOf(subject) ?? subject.unit, wraps.get(subject) ?? [])
-        : adapted(candidate.call),
+      call: inPlace ?? adapted(candidate.call),
       inputs: snippet ? inputsOf(snippet, subject, candidate).map((input) => expressionAt(snippet.file, input)) : [],
       isolated,
-      seconds: candidate.origin === "mined" || wrangling ? SANDBOX_LIMITS.minedSeconds : SANDBOX_LIMITS.otherSeconds,
+      seconds: candidate.origin === "mined" || inPlace ? SANDBOX_LIMITS.minedSeconds : SANDBOX_LIMITS.otherSeconds,
     };
   }
   return {

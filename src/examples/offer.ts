@@ -24,6 +24,7 @@ function worthRecording(subject: Subject, steady: Judged[], all: Judged[]): Judg
     ({ candidate, after }) =>
       !candidate.tested &&
       !candidate.standIn &&
+      !candidate.steps &&
       (after.error ? reachOf(subject, after.marks).raised : after.checks.length > 0 && after.kind !== "none"),
   );
   const telling = recordable.filter((run) => showsChange(run) || run.verdict === "accepts");

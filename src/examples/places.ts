@@ -84,6 +84,11 @@ export function marksOf(subject: Subject, side: SideName): Wrap[] {
   ].flatMap((wrap) => wrap ?? []);
 }
 
+/** A mark for code that is known to have changed. */
+export function changedMark({ unit, index }: Subject, place: Syntax): Wrap | undefined {
+  return unit.file.language.examples.instruments.mark(place, index * MARKS_EACH + 1);
+}
+
 export interface ProbeSite {
   id: number;
   line: number;

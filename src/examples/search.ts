@@ -1,13 +1,13 @@
 import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
 import { interleaved } from "../sets.js";
-import { wranglingOf } from "./blocks.js";
+import { blockInputs, stepInputs } from "./candidates/block-inputs.js";
 import { type Candidate, isDirect, keyOf } from "./candidates/candidate.js";
 import { cluesOf } from "./candidates/clues.js";
 import { writerFor } from "./candidates/generate.js";
 import { seedsAmong } from "./candidates/seeds.js";
 import { snippetOf } from "./candidates/snippet.js";
-import { blockInputs, synthesised } from "./candidates/synthesise.js";
+import { synthesised } from "./candidates/synthesise.js";
 import { variationsOf } from "./candidates/vary.js";
 import { type Judged, judge, type Run, showsChange } from "./compare.js";
 import type { Bench } from "./lab.js";
@@ -51,90 +51,99 @@ function isWrongGuess({ candidate, verdict, after }: Judged, subject: Subject): 
   return candidate.origin === "synthetic" && verdict === "fails" && !isMeant;
 }
 
-/** Tries candidates, the cheapest kind first, and gives every run. */
-export async function search(options: Search): Promise<Judged[]> {
-  const { subject, benches, head, mined, kept } = options;
+/** The runs of one subject so far. No candidate is run twice. */
+interface Attempts {
+  runs: Judged[];
+  isTried(candidate: Candidate): boolean;
+  /** Runs them in turn until `isEnough`, which is given those that this call has run. Gives those too. */
+  run(candidates: Candidate[], isEnough?: (batch: Judged[]) => boolean): Promise<Judged[]>;
+  /** A change has shown, or new code has run. */
+  isDone(): boolean;
+}
+
+function attemptsAt({ subject, benches, hasTime }: Search): Attempts {
   const runs: Judged[] = [];
   const tried = new Set<string>();
+  return {
+    runs,
+    isTried: (candidate) => tried.has(keyOf(candidate)),
+    isDone: () => runs.some(subject.before ? showsChange : ({ verdict }) => verdict),
+    async run(candidates, isEnough) {
+      const batch: Judged[] = [];
+      for (const candidate of candidates) {
+        if (isEnough?.(batch) || batch.filter(isStopped).length >= MOST.stops || !hasTime()) break;
+        if (tried.has(keyOf(candidate))) continue;
+        tried.add(keyOf(candidate));
+        const old = subject.before && benches.before?.run(subject, candidate);
+        const [before, after] = await Promise.all([old, benches.after.run(subject, candidate)]);
+        const judged = { candidate, before, after, ...judge({ candidate, before, after }, subject) };
+        batch.push(judged);
+        runs.push(judged);
+      }
+      return batch;
+    },
+  };
+}
 
-  async function attempt(candidates: Candidate[], most = Number.POSITIVE_INFINITY): Promise<Judged[]> {
-    const start = runs.length;
-    for (const candidate of candidates) {
-      const batch = runs.slice(start);
-      if (batch.length >= most || batch.filter(isStopped).length >= MOST.stops || !options.hasTime()) break;
-      if (tried.has(keyOf(candidate))) continue;
-      tried.add(keyOf(candidate));
-      const old = subject.before && benches.before?.run(subject, candidate);
-      const [before, after] = await Promise.all([old, benches.after.run(subject, candidate)]);
-      const run = { candidate, before, after };
-      runs.push({ ...run, ...judge(run, subject) });
-    }
-    return runs.slice(start);
-  }
-  const isDone = (): boolean => runs.some(subject.before ? showsChange : ({ verdict }) => verdict);
+/** Tries candidates, the cheapest kind first, and gives every run. */
+export async function search(options: Search): Promise<Judged[]> {
+  const { subject, mined } = options;
+  const attempts = attemptsAt(options);
+  if (subject.unit.form === "function") {
+    await attempts.run(mined.filter((candidate) => isDirect(candidate, subject)));
+    if (!attempts.isDone()) await attempts.run(mined);
+    await makeUp(attempts, options);
+    await vary(attempts, [...attempts.runs], ROUNDS, options);
+    // Varying these too would make each review of the same code find something new.
+    await attempts.run(options.kept.filter(({ steps }) => !steps));
+    await askModel(attempts, options);
+  } else await tryTables(attempts, blockInputs(subject));
+  if (!attempts.runs.some(({ verdict }) => verdict)) await tryTables(attempts, stepInputs(subject));
+  return attempts.runs;
+}
 
-  /** Tries one at a time, until `isEnough`. */
-  async function attemptUntil(candidates: Candidate[], isEnough: () => boolean): Promise<void> {
-    for (const candidate of candidates)
-      if (!isEnough() && runs.filter(isStopped).length < MOST.stops) await attempt([candidate]);
-  }
+/** The first two, with and without missing values, tell whether the code runs at all. */
+async function tryTables(attempts: Attempts, inputs: Candidate[]): Promise<void> {
+  const first = await attempts.run(inputs.slice(0, 2));
+  if (first.some(({ after }) => !after.error && !after.stopped)) await attempts.run(inputs, attempts.isDone);
+}
 
-  const wrangling = wranglingOf(subject);
-  if (wrangling) {
-    const inputs = blockInputs(subject, wrangling);
-    await attempt(inputs.slice(0, 2));
-    await attemptUntil(inputs, () => isDone() || !runs.some(works));
-    return runs;
-  }
-
-  await attempt(mined.filter((candidate) => isDirect(candidate, subject)));
-  if (!isDone()) await attempt(mined);
+async function makeUp({ runs, run }: Attempts, { subject, head }: Search): Promise<void> {
   for (const unit of waysInto(subject)) {
     if (runs.some(works)) break;
     const { likely, blind } = await synthesised(unit, subject, head);
-    await attempt(likely);
-    await attemptUntil(blind, () => runs.some(works));
+    await run(likely);
+    await run(blind, () => runs.some(works));
   }
-  if (runs.some(works))
-    for (const run of runs.filter((run) => isWrongGuess(run, subject))) Object.assign(run, { verdict: undefined });
+  const wrong = runs.some(works) ? runs.filter((judged) => isWrongGuess(judged, subject)) : [];
+  for (const judged of wrong) Object.assign(judged, { verdict: undefined });
+}
 
+/** Each round also varies what the last one found. */
+async function vary(attempts: Attempts, from: Judged[], rounds: number[], { subject, mined }: Search): Promise<void> {
   const clues = cluesOf(subject);
-  const known = (await Promise.all(mined.map((candidate) => snippetOf(subject.unit.file.language, candidate)))).flatMap(
-    (snippet) => snippet ?? [],
-  );
-  const planted = new Set<Judged>();
-  let queue: Candidate[] = [];
-  async function vary(from: Judged[], most: number): Promise<void> {
-    const seeds = await seedsAmong(
-      from.filter((run) => !planted.has(run)),
-      subject,
-      planted,
-    );
-    queue = interleaved([
-      variationsOf(seeds, subject, clues, known),
-      queue.filter((candidate) => !tried.has(keyOf(candidate))),
-    ]);
-    await attempt(queue, most);
-  }
-  for (const [round, most] of ROUNDS.entries()) {
+  const snippets = await Promise.all(mined.map((candidate) => snippetOf(subject.unit.file.language, candidate)));
+  const known = snippets.filter((snippet) => snippet !== undefined);
+  let [unplanted, queue] = [from, [] as Candidate[]];
+  for (const [round, most] of rounds.entries()) {
     // New code has nothing to differ from, so one working call is all that is looked for.
-    if (isDone() && (round > 0 || !subject.before)) break;
-    await vary([...runs], most);
+    if (attempts.isDone() && (round > 0 || !subject.before)) break;
+    const seeds = await seedsAmong(unplanted, subject);
+    queue = interleaved([variationsOf(seeds, subject, clues, known), queue.filter((one) => !attempts.isTried(one))]);
+    const found = await attempts.run(queue, (batch) => batch.length >= most);
+    unplanted = [...unplanted.filter(({ candidate }) => !seeds.some((seed) => seed.candidate === candidate)), ...found];
   }
+}
 
-  // Varying these too would make each review of the same code find something new.
-  const again = await attempt(kept);
-  const model =
-    isDone() || again.some(({ candidate, verdict }) => candidate.origin === "generated" && verdict)
-      ? undefined
-      : await options.model();
-  if (!model || !options.hasTime()) return runs;
+/** Only while no change has shown, and none of the model's earlier calls still runs. */
+async function askModel(attempts: Attempts, options: Search): Promise<void> {
+  const { subject, mined, head, hasTime } = options;
+  const hasWritten = attempts.runs.some(({ candidate, verdict }) => candidate.origin === "generated" && verdict);
+  const model = attempts.isDone() || hasWritten || !hasTime() ? undefined : await options.model();
+  if (!model) return;
   const writer = await writerFor(subject, mined, head, model);
-  const written = await attempt(await writer.first());
-  const failed = written.find(({ after }) => after.error);
-  if (failed && !written.some(works))
-    written.push(...(await attempt(await writer.repair(failed.candidate, failed.after.error ?? ""))));
-  queue = [];
-  if (!isDone()) await vary(written, ROUNDS[0] ?? 0);
-  return runs;
+  const written = await attempts.run(await writer.first());
+  const failed = written.some(works) ? undefined : written.find(({ after }) => after.error);
+  const repaired = failed ? await attempts.run(await writer.repair(failed.candidate, failed.after.error ?? "")) : [];
+  if (!attempts.isDone()) await vary(attempts, [...written, ...repaired], ROUNDS.slice(0, 1), options);
 }

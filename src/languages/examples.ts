@@ -88,6 +88,8 @@ export interface MiningRules {
   assertedIn(statement: Syntax, file: ParsedFile): (Syntax | string)[] | undefined;
   /** Whether `parent` goes on with the value of `node`, as a method call or a pipe does. */
   continues(parent: Syntax, node: Syntax): boolean;
+  /** A pipeline's source, then that with each further step, up to the whole. Anything else is its own only start. */
+  startsOf(node: Syntax): Syntax[];
   /** Whether this call gets its first argument from a pipe. */
   isPiped(call: Syntax, parent: Syntax | undefined): boolean;
   /** Code that makes a value which a call can change in place, and that therefore needs a name. */

@@ -25,6 +25,15 @@ joined <- treated %>% «left_join¦inner_join»(sites, by = "site_id")
 # Model ----
 fit <- lm(response ~ dose«¦ + site_id», data = joined)
 
+# Plot ----
+survey$visits %>%
+  absent::impute() %>%
+  group_by(clinic) %>%
+  summarise(wait = «mean¦median»(wait)) %>%
+  plot()
+
+draw <- function(x) plot(x, main = «"a"¦"b"»)
+
 drop_minors <- function(df, min_age = «18¦21») {
   tidy(df[«¦!is.na(df$age) & »df$age >= min_age, ])
 }
@@ -68,6 +77,9 @@ joined = treated.merge(sites, on="site_id", how="«left¦inner»")
 
 # Model
 fit = models.ols("response ~ dose«¦ + site_id»", data=joined).fit()
+
+# Plot
+survey.visits.pipe(models.impute).groupby("clinic")["wait"].«mean¦median»().plot()
 
 
 def drop_minors(df, min_age=«18¦21»):
@@ -126,6 +138,27 @@ describe.each([
   test("a notebook's block runs", async () => {
     expect(await first("heavy")).toMatchObject({ verdict: "differs", before: expect.stringMatching(/^1 row/) });
   });
+
+  test("where the whole of a pipeline cannot run, its changed step does, with its grouping", async () => {
+    const example = (await review()).changes
+      .flatMap(({ examples }) => examples)
+      .find(({ call }) => call.includes("median"));
+    expect(example.call).toMatch(
+      /^rows(\.groupby\("clinic"\)\["wait"\]\.median\(\)| %>% group_by\(clinic\) %>% summarise\(.*\))$/,
+    );
+    expect(example).toMatchObject({
+      verdict: "differs",
+      setup: [expect.stringMatching(/^rows/), "# only the changed steps run"],
+    });
+  });
+
+  if (language === "R") {
+    test("a function that draws is not said to be unchanged", async () => {
+      const { examples, trial } = (await review()).unit("draw");
+      expect(examples).toEqual([]);
+      expect(trial.problems).toContain("its result, such as a plot, cannot be compared");
+    });
+  }
 
   test("a model is not fitted to made-up data", async () => {
     expect((await review()).unit("fit").examples).toEqual([]);

@@ -13,6 +13,8 @@ export const candidateSchema = z.object({
   source: z.string().max(500).nullable(),
   /** The table that takes the place of a file. */
   standIn: code.optional(),
+  /** It runs only the changed steps of a pipeline. */
+  steps: z.boolean().optional(),
   /** How far it has been varied: 1 for another value of the same kind, 2 for a guess or another kind. */
   distance: z.number().optional(),
   /** One of head's tests makes this very call. */

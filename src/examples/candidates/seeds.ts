@@ -8,8 +8,8 @@ import type { Seed } from "./vary.js";
 
 const MOST_SEEDS = 8;
 
-/** Short calls that got into the function, as unlike each other as can be. They are added to `planted`. */
-export async function seedsAmong(runs: Judged[], subject: Subject, planted: Set<Judged>): Promise<Seed[]> {
+/** Short calls that got into the function, as unlike each other as can be. */
+export async function seedsAmong(runs: Judged[], subject: Subject): Promise<Seed[]> {
   const placesOf = ({ before, after }: Judged): string =>
     [before, after].map((reply) => reachOf(subject, reply?.marks ?? []).places).join(";");
   const rank = (run: Judged): number =>
@@ -41,9 +41,7 @@ export async function seedsAmong(runs: Judged[], subject: Subject, planted: Set<
     MOST_SEEDS,
   );
   const seeds: Seed[] = [];
-  for (const run of chosen) {
-    const { candidate, after } = run;
-    planted.add(run);
+  for (const { candidate, after } of chosen) {
     const snippet = await snippetOf(subject.unit.file.language, candidate);
     if (snippet) seeds.push({ candidate, snippet, kinds: after.inputs, result: after.error ? undefined : after.kind });
   }

@@ -1,11 +1,8 @@
 import { type Column, namesIn } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
 import { freeNamesIn, lineOf } from "../../languages/lines.js";
-import { oneLine } from "../../languages/source.js";
-import { nodesOf, type Parameter, parametersOf, type Syntax } from "../../languages/syntax.js";
+import { nodesOf, type Parameter, parametersOf } from "../../languages/syntax.js";
 import { distinct, interleaved } from "../../sets.js";
-import { shorten } from "../../text.js";
-import type { Wrangling } from "../blocks.js";
 import { tableReadsOf } from "../places.js";
 import { scriptOf } from "../scripts.js";
 import type { Side, Subject } from "../subject.js";
@@ -15,7 +12,7 @@ import { kindsNamed, layoutsFor } from "./tables.js";
 
 const MOST_CALLS = 16;
 /** The table that stands in for a file. No variable can have this name. */
-const FILE = "\nfile";
+export const FILE = "\nfile";
 
 type Layout = Map<string, Column[]>;
 
@@ -53,7 +50,7 @@ function resultsReadBy({ syntax, file }: Unit): string[] {
 }
 
 /** The part of a candidate that gives these variables, and a file that is read, their tables. */
-function settingOf(variables: string[], layout: Layout | undefined, { file }: Unit): Omit<Candidate, "call"> {
+export function settingOf(variables: string[], layout: Layout | undefined, { file }: Unit): Omit<Candidate, "call"> {
   const { assignment, table } = file.language.examples.values;
   const standIn = layout?.get(FILE);
   return {
@@ -122,29 +119,4 @@ function picksFrom(choices: string[][]): (string | undefined)[][] {
     options.map((option) => choices.map((others, index) => (index === which ? option : others[0]))),
   );
   return [...inStep, ...interleaved(singly)];
-}
-
-/** The variables that these statements take from the analysis above them. */
-function takenBy(statements: Syntax[], { file }: Unit): string[] {
-  const set = new Set<string>();
-  return statements.flatMap((statement) => {
-    const { reads, binds } = lineOf(statement, file);
-    const taken = reads.filter((name) => !set.has(name) && scriptOf(file).results.has(name));
-    for (const name of binds) set.add(name);
-    return taken;
-  });
-}
-
-/** Inputs for a wrangling block: a table for each variable that it takes, and for the file that it reads. */
-export function blockInputs(subject: Subject, { statements, result }: Wrangling): Candidate[] {
-  const { unit, before = unit } = subject;
-  const taken = [...new Set([...takenBy(statements.after, unit), ...takenBy(statements.before, before)])];
-  const used = [unit, before].flatMap(({ syntax }) => unit.file.language.examples.values.tablesIn(syntax));
-  const reads = tableReadsOf(subject, "after");
-  const names = [...(reads.length > 0 ? [FILE] : []), ...taken];
-  // A made-up number or model would make the result mean nothing.
-  if (names.length === 0 || reads.length > 1 || taken.some((name) => !used.includes(name))) return [];
-  const call = result ?? shorten(oneLine(unit.file.source, statements.after.at(-1) ?? unit.syntax), 200);
-  const candidates = layoutsFor(names, [unit, before]).map((layout) => ({ ...settingOf(taken, layout, unit), call }));
-  return distinct(candidates, keyOf);
 }

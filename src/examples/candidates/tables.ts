@@ -59,11 +59,12 @@ export function comparedWith(node: Syntax, above: Syntax[], unit: Unit): Syntax[
   return [...others, ...defaults, ...assignments, ...constantsFor([...others, ...defaults], unit.file)].flatMap(values);
 }
 
-function sightedIn(unit: Unit): Sighted[] {
+/** What the analysis would have set is not there, so its name can only be a column's, unless it is one of `tables`. */
+function sightedIn(unit: Unit, tables: string[]): Sighted[] {
   const { syntax, file } = unit;
   const variables = new Set([
     ...nodesOf(syntax).flatMap((node) => (node.type === "parameter" ? [node.value] : (assignedName(node) ?? []))),
-    ...scriptOf(file).results,
+    ...tables,
     ...scriptOf(file).kept.flatMap((statement) => assignedName(statement) ?? []),
   ]);
   const ancestors = new Map<Syntax, Syntax[]>();
@@ -101,7 +102,12 @@ function cellsFor(uses: Sighted[], shift: number): Pick<Column, "type" | "cells"
  * the columns' values differently, so that a row on one column's threshold passes the conditions on the others.
  */
 export function layoutsFor(names: string[], units: Unit[]): Map<string, Column[]>[] {
-  const columns = [...groupBy(units.flatMap(sightedIn), ({ name }) => name)].slice(0, MOST.columns);
+  const columns = [
+    ...groupBy(
+      units.flatMap((unit) => sightedIn(unit, names)),
+      ({ name }) => name,
+    ),
+  ].slice(0, MOST.columns);
   const drafts = names.map((name, index): [string, Draft[]] => [name, draftsFor(columns, names, index)]);
   const layout = (fill: (own: Draft[]) => Column[]): Map<string, Column[]> =>
     new Map(drafts.map(([name, own]) => [name, fill(own)]));

@@ -37,6 +37,8 @@ export const replySchema = z.object({
   kind: kind.default("object"),
   /** All of the value that is compared, as labelled pieces. */
   parts: z.array(z.tuple([text, text])).default([]),
+  /** It drew a plot, or gave a value that `parts` does not cover. */
+  opaque: z.boolean().default(false),
   error: text.optional(),
   errorClass: text.default(""),
   /** The error is a name or a package that was not found. */

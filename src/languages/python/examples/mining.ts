@@ -162,6 +162,13 @@ function assertedIn(statement: Syntax, file: ParsedFile): (Syntax | string)[] | 
   return value ? [`${textAt(file, value)}(${rest.map((item) => dedented(file, item)).join(", ")})`] : [];
 }
 
+function startsOf(node: Syntax): Syntax[] {
+  const [first] = node.children;
+  const isMethod = first?.type === "member" && (node.type === "call" || /^i?loc$/.test(first.children[1]?.value ?? ""));
+  const source = /^(call|index)$/.test(node.type) && isMethod ? first.children[0] : node.type === "index" && first;
+  return source ? [...startsOf(source), node] : [node];
+}
+
 export const mining: MiningRules = {
   fences: /^(py|python3?|pycon)$/i,
   documented,
@@ -172,6 +179,7 @@ export const mining: MiningRules = {
   bodiesOf,
   assertedIn,
   continues: (parent, node) => /^(call|member|index)$/.test(parent.type) && parent.children[0] === node,
+  startsOf,
   isPiped: () => false,
   mutable: /(?!)/,
 };

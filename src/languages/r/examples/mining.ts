@@ -3,7 +3,7 @@ import { type Body, dedented, type Line, type MiningRules } from "../../examples
 import { argumentsOf } from "../../flow.js";
 import type { ParsedFile } from "../../language.js";
 import { binding, freeNamesIn, itemsAt } from "../../lines.js";
-import { calleeName, childrenOfType, nodesOf, type Syntax } from "../../syntax.js";
+import { calleeName, childrenOfType, nodesOf, type Syntax, withChildren } from "../../syntax.js";
 import { importsOf, isDeclaration } from "../imports.js";
 import { isPipe } from "../normalise.js";
 
@@ -60,6 +60,14 @@ function assertedIn(statement: Syntax): Syntax[] | undefined {
   return argumentsOf(statement).flatMap(({ value }) => (value && assertedIn(value)) ?? value ?? []);
 }
 
+function startsOf(node: Syntax): Syntax[] {
+  if (!isPipe(node)) return [node];
+  const { children } = node;
+  return children.map((step, index) =>
+    index ? withChildren({ ...node, end: step.end }, children.slice(0, index + 1)) : step,
+  );
+}
+
 export const mining: MiningRules = {
   fences: /^\{?r\b/i,
   documented,
@@ -73,6 +81,7 @@ export const mining: MiningRules = {
   bodiesOf,
   assertedIn,
   continues: (parent, node) => /^(call|member)$/.test(parent.type) && parent.children[0] === node,
+  startsOf,
   isPiped: (call, parent) => isPipe(parent) && parent?.children[0] !== call,
   mutable: /data\.table|setDT|new\.env|\$new\(/,
 };
