@@ -34,6 +34,11 @@ function works({ verdict, after }: Judged): boolean {
   return verdict !== undefined && !after.error;
 }
 
+/** A made-up call that has begun to work may be nonsense that the old code rightly refused. */
+function isTelling(run: Judged): boolean {
+  return showsChange(run) && (run.verdict !== "works" || run.candidate.origin === "mined");
+}
+
 function isStopped({ before, after }: Run): boolean {
   return Boolean(before?.stopped || after.stopped);
 }
@@ -127,7 +132,7 @@ async function vary(attempts: Attempts, from: Judged[], rounds: number[], { subj
   let [unplanted, queue] = [from, [] as Candidate[]];
   for (const [round, most] of rounds.entries()) {
     // New code has nothing to differ from, so one working call is all that is looked for.
-    if (attempts.isDone() && (round > 0 || !subject.before)) break;
+    if (subject.before ? round > 0 && attempts.runs.some(isTelling) : attempts.isDone()) break;
     const seeds = await seedsAmong(unplanted, subject);
     queue = interleaved([variationsOf(seeds, subject, clues, known), queue.filter((one) => !attempts.isTried(one))]);
     const found = await attempts.run(queue, (batch) => batch.length >= most);

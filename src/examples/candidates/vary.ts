@@ -78,7 +78,7 @@ function replaced({ candidate }: Seed, { start, end }: Span, texts: string[], st
 function applied({ candidate, snippet, result }: Seed): Candidate[] {
   const { samples } = snippet.file.language.examples.values;
   return (result === "function" ? interleaved(APPLIED.map((kind) => samples[kind] ?? [])) : []).map((sample) => ({
-    ...further(candidate, samples.array?.includes(sample) ? 1 : 2),
+    ...further(candidate, samples.array?.includes(sample) ? 2 : 3),
     call: `${candidate.call}(${sample})`,
   }));
 }
