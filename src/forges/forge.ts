@@ -14,6 +14,7 @@ export interface Request {
   sourceBranch: string;
   targetBranch: string;
   open: boolean;
+  draft: boolean;
   fromFork: boolean;
 }
 

@@ -14,15 +14,18 @@ export const userSchema = z.object({ login: z.string() });
 // The repository is null once a fork has been deleted.
 const side = z.object({ sha: commitSchema, ref: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 
-export const pullSchema = z.object({ state: z.string().default("open"), head: side, base: side }).transform(
-  ({ state, head, base }): Request => ({
-    head: head.sha,
-    sourceBranch: head.ref,
-    targetBranch: base.ref,
-    open: state === "open",
-    fromFork: !head.repo || head.repo.full_name !== base.repo?.full_name,
-  }),
-);
+export const pullSchema = z
+  .object({ state: z.string().default("open"), draft: z.boolean().default(false), head: side, base: side })
+  .transform(
+    ({ state, draft, head, base }): Request => ({
+      head: head.sha,
+      sourceBranch: head.ref,
+      targetBranch: base.ref,
+      open: state === "open",
+      draft,
+      fromFork: !head.repo || head.repo.full_name !== base.repo?.full_name,
+    }),
+  );
 
 export const fileSchema = z.object({ filename: z.string(), previous_filename: z.string().optional(), patch: text });
 
