@@ -55,6 +55,7 @@ async function respond(inputs: Inputs, github: GitHubSettings, job: Job): Promis
     note(`Nothing to review. ${event.reason}`);
     return { status: "ignored" };
   }
+  if (event.kind === "remark") return { status: "ignored" };
   if (event.kind === "push") return { status: "push", report: await reviewPush(job, event.push) };
 
   const forge = githubForge(githubClient(github, note), { ...github, number: event.number }, note);

@@ -25,6 +25,8 @@ export interface Conversation {
   replies(remark: Remark): Promise<string[]>;
   /** Writes in the remark's thread if it has one, else on the request as a whole. */
   reply(remark: Remark, body: string): Promise<void>;
+  /** Without it, only the forge's refusal of the push keeps `/gloss apply` off a protected branch. */
+  isProtected?(branch: string): Promise<boolean>;
 }
 
 /** A repository with a token for it. */

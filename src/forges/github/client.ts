@@ -21,7 +21,7 @@ export interface Client {
   query<T>(schema: z.ZodType<T>, query: string, variables?: Record<string, unknown>): Promise<T>;
 }
 
-type Pacing = Pick<ThrottlingOptions, "write" | "notifications" | "retryAfterBaseValue">;
+export type Pacing = Pick<ThrottlingOptions, "write" | "notifications" | "retryAfterBaseValue">;
 
 /** Waits out rate limits, which GitHub applies before it writes, and repeats nothing else. */
 export function githubClient(settings: GitHubSettings, note: Note, pacing: Pacing = {}): Client {
@@ -81,7 +81,8 @@ function explain(error: unknown, what: string, apiUrl: string): Error {
   const status = failureSchema.safeParse(error).data?.response.status;
   const cause = messageOf(error).replace(/\s+/g, " ").slice(0, 300);
   if (status === undefined) return new ForgeUnavailable(`GitHub at ${apiUrl} cannot be reached: ${cause}`);
-  if (/rate limit/i.test(cause)) return new Error("GitHub's rate limit for this token is used up. Run again later.");
+  if (/rate limit/i.test(cause))
+    return new ForgeUnavailable("GitHub's rate limit for this token is used up. Run again later.");
   if (status === 401) return new Error(`GitHub at ${apiUrl} does not accept the token. Check that it has not expired.`);
 
   const message = `GitHub answered ${status} to ${what}: ${cause}`;

@@ -11,6 +11,19 @@ const text = z
 
 export const userSchema = z.object({ login: z.string() });
 
+const actorSchema = userSchema.extend({ type: z.string().optional() });
+
+export function isBot({ login, type }: z.infer<typeof actorSchema>): boolean {
+  return type === "Bot" || login.endsWith("[bot]");
+}
+
+/** `permission` is `write` for a maintainer too, and for a custom role that is built on either. */
+export const permissionSchema = z.object({ permission: z.string(), user: actorSchema.nullish() });
+
+export const branchSchema = z.object({ protected: z.boolean() });
+
+export const remarkSchema = z.object({ id, body: text, user: actorSchema.nullable(), in_reply_to_id: id.nullish() });
+
 // The repository is null once a fork has been deleted.
 const side = z.object({ sha: commitSchema, ref: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 
