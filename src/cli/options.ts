@@ -23,13 +23,18 @@ export interface CommonOptions {
 }
 
 export function withCommonOptions(command: Command, ...formats: string[]): Command {
-  return command
+  command
     .option("--repo <dir>", "the repository (default: the one that holds the current folder)")
     .addOption(
       new Option("--format <format>", "how to print the result")
         .choices(["text", "markdown", "json", ...formats])
         .default("text"),
-    )
+    );
+  return withModelOptions(command);
+}
+
+export function withModelOptions(command: Command): Command {
+  return command
     .addOption(new Option("--cache-dir <dir>", "where models and results are kept").env("CODEGLOSS_CACHE_DIR"))
     .addOption(
       new Option("--model <model>", "ollama:NAME, embedded, embedded:OWNER/NAME, embedded:FOLDER or none").env(

@@ -1,4 +1,5 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { lock } from "proper-lockfile";
 import { environmentFor, isDenial, type Remote } from "./remote.js";
 import { GitError, git, gitOrNull } from "./run.js";
@@ -6,16 +7,30 @@ import { GitError, git, gitOrNull } from "./run.js";
 /** Runs `work` as the only writer of the bare repository at `dir`, which is made if it is not there. */
 async function writing<T>(dir: string, work: () => Promise<T>): Promise<T> {
   await mkdir(dir, { recursive: true, mode: 0o700 });
-  // Git locks its own refs, so losing this lock costs at worst a failed fetch.
-  const retries = { retries: 1800, factor: 1, minTimeout: 1000 };
-  const release = await lock(dir, { retries, stale: 60_000, onCompromised: () => {} });
+  // Objects never change, so losing this lock costs at worst a failed fetch.
+  const retries = { retries: 7200, factor: 1, minTimeout: 250 };
+  const release = await lock(dir, { retries, stale: 15_000, onCompromised: () => {} });
   try {
+    await removeLeftLocks(dir);
     await git(dir, ["init", "--quiet", "--bare", "--template="]);
     return await work();
   } finally {
     await release().catch(() => {});
   }
 }
+
+/** Git that was killed leaves these, and would refuse every later write. */
+async function removeLeftLocks(dir: string): Promise<void> {
+  for (const folder of [dir, join(dir, "refs/codegloss")]) {
+    const names = await readdir(folder).catch(() => []);
+    for (const name of names.filter((name) => name.endsWith(".lock"))) await rm(join(folder, name), { force: true });
+  }
+}
+
+/** The remote is down, or the way to it is. */
+export class RemoteUnavailable extends GitError {}
+
+const AWAY = /unable to access(?!.*error: 4(?!29))|RPC failed|early EOF|hung up/;
 
 const FETCH = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
 
@@ -38,7 +53,8 @@ export function fetchCommit(
       const cause = isDenial(error)
         ? "the token may not read it. It needs read access to the contents."
         : error.message;
-      throw new GitError(`Cannot fetch ${source} from ${remote.url}: ${cause}`);
+      const Failure = AWAY.test(error.stderr) ? RemoteUnavailable : GitError;
+      throw new Failure(`Cannot fetch ${source} from ${remote.url}: ${cause}`);
     }
     return git(dir, ["rev-parse", "--verify", `${ref}^{commit}`]);
   });

@@ -1,4 +1,5 @@
 import { chooseModel } from "../models/choose.js";
+import { type Model, ModelUnavailable } from "../models/model.js";
 import type { ModelSettings } from "../models/settings.js";
 import type { Progress } from "../progress.js";
 import { chooseEncoder } from "../stages/index.js";
@@ -14,4 +15,23 @@ export function modelsForPosting(
     openModel: chooseModel(model ?? config.model, settings, { posting: true, progress }),
     openSegmenter: chooseEncoder(config, settings),
   });
+}
+
+/** The same models. `onOutage` hears when one is unavailable, before the review goes on without it. */
+export function watchingForOutage(
+  modelsFor: Job["modelsFor"],
+  onOutage: (error: ModelUnavailable) => void,
+): Job["modelsFor"] {
+  const notice = (error: unknown): never => {
+    if (error instanceof ModelUnavailable) onOutage(error);
+    throw error;
+  };
+  const watched = (open: () => Promise<Model>) => async (): Promise<Model> => {
+    const model = await open().catch(notice);
+    return { ...model, answer: (...question) => model.answer(...question).catch(notice) };
+  };
+  return (config) => {
+    const { openModel, ...rest } = modelsFor(config);
+    return { ...rest, openModel: openModel && watched(openModel) };
+  };
 }

@@ -1,6 +1,6 @@
 import { loadConfigAt } from "../config/load.js";
 import type { Push } from "../forges/forge.js";
-import { fetchCommit } from "../git/fetch.js";
+import { fetchCommit, RemoteUnavailable } from "../git/fetch.js";
 import { GitError, git, gitOrNull } from "../git/run.js";
 import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
@@ -22,7 +22,7 @@ async function baseOf(job: Job, { branch, before, after, defaultBranch }: Push, 
     try {
       return await gitOrNull(repo, ["merge-base", await fetchCommit(repo, job.project.remote, source, "base"), after]);
     } catch (error) {
-      if (error instanceof GitError) return null;
+      if (error instanceof GitError && !(error instanceof RemoteUnavailable)) return null;
       throw error;
     }
   };

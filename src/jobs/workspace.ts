@@ -23,11 +23,19 @@ export interface Job {
 
 export type Workspace = Pick<ReviewOptions, "repo" | "cache">;
 
+export function mirrorsIn(cacheRoot: string): string {
+  return join(cacheRoot, "git");
+}
+
+export function mirrorOf(cacheRoot: string, { remote }: Project): string {
+  return join(mirrorsIn(cacheRoot), `${digest(remote.url)}.git`);
+}
+
 /** Lends the project's bare repository and cache. A fork's run fetches into a throwaway, and only reads the cache. */
 export async function inWorkspace<T>(job: Job, fromFork: boolean, work: (space: Workspace) => Promise<T>): Promise<T> {
   const { url } = job.project.remote;
   const cache = openCache({ root: job.cacheRoot, repository: url, readOnly: fromFork });
-  if (!fromFork) return work({ repo: join(job.cacheRoot, "git", `${digest(url)}.git`), cache });
+  if (!fromFork) return work({ repo: mirrorOf(job.cacheRoot, job.project), cache });
 
   const folder = await mkdtemp(join(tmpdir(), "codegloss-"));
   try {

@@ -1,0 +1,63 @@
+import { randomUUID } from "node:crypto";
+import type { IncomingHttpHeaders } from "node:http";
+import { z } from "zod";
+import { BadPayload, type Delivery, type ForgeEvent } from "../host.js";
+import { parseEvent } from "./event.js";
+import { commitSchema } from "./schema.js";
+
+const EVENTS = ["pull_request", "push", "issue_comment", "pull_request_review_comment", "check_run"];
+const CALLS_FOR_REVIEW = ["opened", "reopened", "synchronize", "ready_for_review"];
+
+const actionSchema = z.object({
+  action: z.string().optional(),
+  changes: z.object({ base: z.unknown() }).partial().nullish(),
+});
+
+const sourceSchema = z.object({
+  repository: z.object({ id: z.number(), full_name: z.string().regex(/^[\w.-]+\/[\w.-]+$/) }),
+  installation: z.object({ id: z.number() }),
+});
+
+const checkSchema = z.object({ check_run: z.object({ head_sha: commitSchema, external_id: z.string().nullable() }) });
+
+/** "Re-run" on our check. */
+export interface Rerun {
+  kind: "rerun";
+  number: number;
+  head: string;
+}
+
+export type AppDelivery = Omit<Delivery, "event"> & { installation: number; event: Delivery["event"] | Rerun };
+
+function eventOf(name: string, payload: unknown): ForgeEvent | Rerun {
+  if (!EVENTS.includes(name)) return { kind: "ignored", reason: "codegloss has no use for this event." };
+  const { action = "", changes } = actionSchema.parse(payload);
+  if (name === "check_run") {
+    const run = action === "rerequested" ? checkSchema.parse(payload).check_run : undefined;
+    if (!run?.external_id?.match(/^[1-9]\d*$/)) return { kind: "ignored", reason: "No review was asked for again." };
+    return { kind: "rerun", number: Number(run.external_id), head: run.head_sha };
+  }
+  const isRetargeted = action === "edited" && changes?.base !== undefined;
+  if (name === "pull_request" && !CALLS_FOR_REVIEW.includes(action) && !isRetargeted) {
+    return { kind: "ignored", reason: "The pull request's code did not change." };
+  }
+  return parseEvent(name, payload);
+}
+
+/** Reads a GitHub App's delivery, whose signature has been checked. */
+export function readWebhook(headers: IncomingHttpHeaders, body: string): AppDelivery | { ignored: string } {
+  try {
+    const payload = JSON.parse(body);
+    const event = eventOf(String(headers["x-github-event"]), payload);
+    if (event.kind === "ignored") return { ignored: event.reason };
+    const { repository, installation } = sourceSchema.parse(payload);
+    return {
+      id: String(headers["x-github-delivery"] ?? randomUUID()),
+      repository: { id: repository.id, path: repository.full_name },
+      installation: installation.id,
+      event,
+    };
+  } catch {
+    throw new BadPayload("The body is not what GitHub sends an app for this event.");
+  }
+}
