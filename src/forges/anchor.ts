@@ -30,8 +30,14 @@ function within(unit: { startLine: number; endLine: number } | null): (line: num
   return (line) => unit !== null && line >= unit.startLine && line <= unit.endLine;
 }
 
+/** Where the forge withholds a file's lines, ours stand in for them. It refuses any that it does not see as changed. */
+function unfolded(file: FileDiff, { changedLines }: Change): FileDiff {
+  return file.folded ? { ...file, added: changedLines.head, deleted: changedLines.base } : file;
+}
+
 /** The first line that both we and the forge see as changed; failing that, any line of the unit that the forge does. */
-export function anchorOf(change: Change, diff: FileDiff[]): Anchor | null {
+export function anchorOf(change: Change, files: FileDiff[]): Anchor | null {
+  const diff = files.map((file) => unfolded(file, change));
   const head = change.status === "removed" ? undefined : diff.find((file) => file.path === change.path);
   const base = diff.find((file) => file.basePath === change.before?.path && file.deleted.length > 0);
   return (

@@ -35,6 +35,8 @@ export interface FileDiff {
   basePath: string;
   deleted: number[];
   added: number[];
+  /** The forge withholds the lines, but takes comments on them. */
+  folded?: boolean;
 }
 
 export interface Anchor {
@@ -71,6 +73,8 @@ export interface Thread extends Comment {
 export interface Forge {
   number: number;
   maxBodyLength: number;
+  /** The info string of a block that replaces its line, if not `suggestion`. Null if the forge applies none. */
+  suggestionFence?: string | null;
   request(): Promise<Request>;
   diff(): Promise<FileDiff[]>;
   threads(): Promise<Thread[]>;

@@ -21,6 +21,8 @@ export type ForgeEvent =
 export interface Conversation {
   /** Whether the forge says, now, that this is a person who may push to the repository. False for any bot. */
   mayCommand(author: string): Promise<boolean>;
+  /** For a forge whose webhook leaves `Remark.thread` null even in a thread. */
+  threadOf?(remark: Remark): Promise<string | null>;
   /** The bodies of what the token's own account wrote where `reply` would write. */
   replies(remark: Remark): Promise<string[]>;
   /** Writes in the remark's thread if it has one, else on the request as a whole. */

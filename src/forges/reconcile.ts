@@ -42,7 +42,7 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
   const refused = seenBefore ? [...summary.marker.refused] : [];
   const layout = { ...settings, maxBodyLength: forge.maxBodyLength, refused, diff: await forge.diff() };
   const comments = planThreads(report, posted.threads, layout);
-  const room = { ...layout, maxComments: settings.maxComments - comments.size };
+  const room = { ...layout, maxComments: settings.maxComments - comments.size, suggestionFence: forge.suggestionFence };
   const suggestions = planSuggestions(confined(report.tests), settlesTests(report) ? posted.suggestions : [], room);
   const inline = threadWrites(forge, report.head, [comments, suggestions], (topic) => refused.push(topic));
   await perform(forge, report, inline, settings);

@@ -1,8 +1,11 @@
 import { renderSuggestion } from "../render/offered-tests.js";
 import type { OfferedTests } from "../review/report.js";
+import type { Forge } from "./forge.js";
 import { suggestionMarkerOf, writeMarker } from "./marker.js";
 import { isHeld, type Plan, type PlanSettings } from "./plan.js";
 import type { PostedSuggestion } from "./posted.js";
+
+type SuggestionSettings = PlanSettings & Pick<Forge, "suggestionFence">;
 
 function says(thread: PostedSuggestion, offer: OfferedTests): boolean {
   return thread.marker.tests === suggestionMarkerOf(offer).tests;
@@ -13,13 +16,17 @@ function isInPlace(thread: PostedSuggestion, { path, insertion }: OfferedTests):
 }
 
 /** The writes that leave one suggestion for each offer that can have one, within `maxComments`. */
-export function planSuggestions(offers: OfferedTests[], threads: PostedSuggestion[], settings: PlanSettings): Plan {
+export function planSuggestions(
+  offers: OfferedTests[],
+  threads: PostedSuggestion[],
+  settings: SuggestionSettings,
+): Plan {
   const plan: Plan = { open: [], edit: [], remove: [], size: 0 };
   const kept = new Set<PostedSuggestion>();
   for (const offer of offers) {
     if (threads.some((thread) => isHeld(thread) && says(thread, offer))) continue;
     const marker = suggestionMarkerOf(offer);
-    const text = renderSuggestion(offer);
+    const text = settings.suggestionFence !== null && renderSuggestion(offer, settings.suggestionFence);
     const body = `${writeMarker("tests", marker)}\n${text}`;
     const file = settings.diff.find(({ path }) => path === offer.path);
     const line = file?.added.find((added) => added === offer.insertion?.line);

@@ -1,13 +1,16 @@
 import { configured, type GitError, NO_HOOKS, type Setting } from "./run.js";
+import { bundleWith } from "./trust.js";
 
 export interface Remote {
   url: string;
   username: string;
   password: string;
+  /** A file of certificates to trust beside the usual ones. */
+  extraCa?: string;
 }
 
 /** As variables, since arguments show in the process list and a config file outlives the job. */
-export function environmentFor({ url, username, password }: Remote): Record<string, string> {
+export function environmentFor({ url, username, password, extraCa }: Remote): Record<string, string> {
   const settings: Setting[] = [
     NO_HOOKS,
     // An empty value drops the headers and helpers of the machine's own config.
@@ -22,6 +25,7 @@ export function environmentFor({ url, username, password }: Remote): Record<stri
     ["gc.autoDetach", "false"],
     ["maintenance.autoDetach", "false"],
   ];
+  if (extraCa && url.startsWith("https:")) settings.push([`http.${url}.sslCAInfo`, bundleWith(extraCa)]);
   return { GIT_TERMINAL_PROMPT: "0", GIT_ASKPASS: "", ...configured(settings) };
 }
 

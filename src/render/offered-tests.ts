@@ -90,8 +90,8 @@ function howToTake(report: Report, offers: OfferedTests[], route: Route, room: n
 }
 
 /** A suggestion replaces the line that it is on, so that line is repeated. Null if a comment cannot carry it. */
-export function renderSuggestion(offer: OfferedTests): string | null {
+export function renderSuggestion(offer: OfferedTests, info = "suggestion"): string | null {
   const lines = offer.insertion && `${offer.insertion.lineText}\n${offer.insertion.text}`;
   if (!lines || !isVerbatim(lines)) return null;
-  return paragraphs(`**${offerOf([offer])}** ${caveatOf([offer])}`, fenced(lines, "suggestion"));
+  return paragraphs(`**${offerOf([offer])}** ${caveatOf([offer])}`, fenced(lines, info));
 }

@@ -1,0 +1,34 @@
+import type { Note } from "../forge.js";
+import type { Connection } from "../host.js";
+import { remembered, restClient } from "../shared/client.js";
+import { linksUnder } from "../shared/links.js";
+import type { Access } from "../shared/settings.js";
+import { giteaConversation } from "./conversation.js";
+import { giteaForge } from "./forge.js";
+import type { Pull } from "./pull.js";
+import { userSchema } from "./schema.js";
+
+/** Gitea's routes take only `OWNER/NAME`. */
+export function giteaConnection(access: Access, fullName: string, note: Note): Connection {
+  const client = restClient(access, { root: "/api/v1", headers: { authorization: `token ${access.token}` } }, note);
+  const home = `${access.url}/${fullName}`;
+  const account = remembered(async () => (await client.ask(userSchema, "GET /user")).id);
+  const repository = `/repos/${fullName}` as const;
+  const pull = (number: number): Pull => ({
+    client,
+    number,
+    repository,
+    path: `${repository}/pulls/${number}`,
+    account,
+    note,
+  });
+  return {
+    project: {
+      remote: { url: `${home}.git`, username: "oauth2", password: access.token, extraCa: access.extraCa },
+      links: linksUnder(`${home}/src/commit`, "display=source"),
+      commitUrl: (commit) => `${home}/commit/${commit}`,
+    },
+    forge: (number) => giteaForge(pull(number)),
+    conversation: (number) => giteaConversation(pull(number)),
+  };
+}

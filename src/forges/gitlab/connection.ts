@@ -1,0 +1,39 @@
+import type { Note } from "../forge.js";
+import type { Connection, Repository } from "../host.js";
+import { type Client, type Pause, remembered, restClient } from "../shared/client.js";
+import { linksUnder } from "../shared/links.js";
+import type { Access } from "../shared/settings.js";
+import { gitlabConversation } from "./conversation.js";
+import { gitlabForge } from "./forge.js";
+import type { MergeRequest } from "./merge-request.js";
+import { projectSchema, userSchema } from "./schema.js";
+
+function clientFor(access: Access, note: Note, pause?: Pause): Client {
+  return restClient(access, { root: "/api/v4", headers: { "private-token": access.token } }, note, pause);
+}
+
+/** By its path or its number. */
+export function findProject(access: Access, project: string, note: Note): Promise<Repository> {
+  return clientFor(access, note).ask(projectSchema, `GET /projects/${encodeURIComponent(project)}`);
+}
+
+export function gitlabConnection(access: Access, repository: Repository, note: Note, pause?: Pause): Connection {
+  const client = clientFor(access, note, pause);
+  const home = `${access.url}/${repository.path}`;
+  const account = remembered(async () => (await client.ask(userSchema, "GET /user")).id);
+  // By number, since GitLab refuses writes to a moved project's old path.
+  const project = `/projects/${repository.id}` as const;
+  const mergeRequest = (number: number): MergeRequest => {
+    const url = `${home}/-/merge_requests/${number}`;
+    return { client, number, project, path: `${project}/merge_requests/${number}`, url, account, note };
+  };
+  return {
+    project: {
+      remote: { url: `${home}.git`, username: "oauth2", password: access.token, extraCa: access.extraCa },
+      links: linksUnder(`${home}/-/blob`, "plain=1"),
+      commitUrl: (commit) => `${home}/-/commit/${commit}`,
+    },
+    forge: (number) => gitlabForge(mergeRequest(number)),
+    conversation: (number) => gitlabConversation(mergeRequest(number)),
+  };
+}

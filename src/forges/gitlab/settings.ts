@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { type Access, caSchema, type Environment, tokenSchema, urlSchema, variablesOf } from "../shared/settings.js";
+
+const PUBLIC_SERVER = "https://gitlab.com";
+const PROJECT_ADVICE = "must be set to the project's path or number, outside a pipeline";
+
+const ACCESS = {
+  GITLAB_URL: urlSchema.optional(),
+  CI_SERVER_URL: urlSchema.optional(),
+  CI_API_V4_URL: urlSchema.transform((url) => url.replace(/\/api\/v4$/, "")).optional(),
+  GITLAB_TOKEN: tokenSchema("must be set to a token with the api scope. A job's own token cannot comment"),
+  NODE_EXTRA_CA_CERTS: caSchema,
+};
+
+/** A pipeline's own server comes before the default, so that a self-managed host's token never goes to gitlab.com. */
+export function gitlabAccessFrom(env: Environment): Access {
+  const given = variablesOf(ACCESS, env);
+  const url = given.GITLAB_URL ?? given.CI_SERVER_URL ?? given.CI_API_V4_URL ?? PUBLIC_SERVER;
+  return { name: "GitLab", url, token: given.GITLAB_TOKEN, extraCa: given.NODE_EXTRA_CA_CERTS };
+}
+
+const PLACE = {
+  GITLAB_PROJECT: z.string(PROJECT_ADVICE).regex(/^\w[\w./-]*$/, PROJECT_ADVICE),
+  CI_MERGE_REQUEST_IID: z
+    .string()
+    .regex(/^[1-9]\d*$/, "must be a whole number")
+    .transform(Number)
+    .optional(),
+};
+
+/** The project, by path or number, and the merge request if this is its pipeline. */
+export function gitlabPlaceFrom(env: Environment): { project: string; number: number | undefined } {
+  // In a fork's pipeline, CI_PROJECT_ID is the fork's.
+  const project = env.GITLAB_PROJECT || env.CI_MERGE_REQUEST_PROJECT_ID || env.CI_PROJECT_ID;
+  const given = variablesOf(PLACE, { ...env, GITLAB_PROJECT: project });
+  return { project: given.GITLAB_PROJECT, number: given.CI_MERGE_REQUEST_IID };
+}

@@ -1,0 +1,60 @@
+import { messageOf } from "../../errors.js";
+import { ForgeDenied, ForgeUnavailable } from "../forge.js";
+import type { Access } from "./settings.js";
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+/** A 404: the thing is gone, or hidden from the token. */
+export class Missing extends ForgeDenied {}
+
+/** A 400 or 422: the forge understood the write and made no part of it. */
+export class Rejected extends Error {}
+
+const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/;
+
+export function unreachable({ name, url }: Access, error: unknown): Error {
+  const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  if (UNTRUSTED.test(String(cause.code))) {
+    return new Error(`${name} at ${url} has a certificate that is not trusted. Name its CA in NODE_EXTRA_CA_CERTS.`);
+  }
+  return new ForgeUnavailable(`${name} at ${url} cannot be reached: ${messageOf(cause) || cause.code}`);
+}
+
+export function refusalOf({ name, url, token }: Access, route: string, { status, text }: Reply): Error {
+  const prefix = name.toUpperCase();
+  if (status === 401)
+    return new Error(`${name} at ${url} does not accept ${prefix}_TOKEN. Check that it has not expired.`);
+  if (status < 400) {
+    return new Error(
+      `${name} at ${url} redirects ${route}, and the token is sent nowhere else. ` +
+        `Check ${prefix}_URL, and that the repository has not moved.`,
+    );
+  }
+  // A proxy's error page may repeat the request's headers.
+  const cause = text.replaceAll(token, "…").replace(/\s+/g, " ").slice(0, 300);
+  const message = `${name} answered ${status} to ${route}: ${cause}`;
+  if (status >= 500 || status === 429 || status === 408) return new ForgeUnavailable(message);
+  if (status === 404) return new Missing(message);
+  if (status === 403 || status === 423) return new ForgeDenied(message);
+  return status === 400 || status === 422 ? new Rejected(message) : new Error(message);
+}
+
+export function nullIfMissing(error: unknown): null {
+  if (error instanceof Missing) return null;
+  throw error;
+}
+
+/** Someone may delete a comment at any time. The caller lists again, and posts it anew. */
+export async function editing(edit: Promise<unknown>): Promise<void> {
+  if ((await edit.catch(nullIfMissing)) === null) {
+    throw new ForgeUnavailable("A comment was deleted while codegloss was editing it.");
+  }
+}
+
+export async function deleting(deletion: Promise<unknown>): Promise<void> {
+  await deletion.catch(nullIfMissing);
+}
