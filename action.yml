@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch takes write access to the contents.
+    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch, and /gloss apply, take write access to the contents.
     default: ${{ github.token }}
   model:
     description: ollama:NAME, embedded, embedded:ID or none. Comes before the model in .codegloss.yml.
@@ -20,7 +20,7 @@ inputs:
     description: Log what would be posted, and post nothing.
     default: "false"
   examples:
-    description: true runs the changed code before and after, in a sandbox, and false runs none. Unset, .codegloss.yml decides.
+    description: true runs the changed code before and after, in a sandbox, and false runs none. Unset, .codegloss.yml or /gloss examples decides.
   python:
     description: For examples. An interpreter, a virtualenv or a conda environment, outside the workspace. Defaults to the one on the PATH.
   rscript:
@@ -36,7 +36,7 @@ inputs:
 
 outputs:
   status:
-    description: published, dry-run, read-only, push, superseded, closed or ignored.
+    description: published, answered, dry-run, read-only, push, superseded, closed or ignored.
   changes:
     description: The number of changed functions and blocks, cosmetic ones aside.
   explained:

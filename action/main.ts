@@ -3,12 +3,13 @@ import * as core from "@actions/core";
 import { defaultCacheRoot } from "../src/cache/store.js";
 import { exampleSettingsOf } from "../src/cli/options.js";
 import { messageOf, UsageError } from "../src/errors.js";
-import { githubClient } from "../src/forges/github/client.js";
+import { githubConnection } from "../src/forges/github/connection.js";
 import { workflowEvent } from "../src/forges/github/event.js";
-import { githubForge } from "../src/forges/github/forge.js";
 import { logLine } from "../src/forges/github/log.js";
-import { githubProject } from "../src/forges/github/project.js";
-import { type GitHubSettings, githubSettingsFrom } from "../src/forges/github/settings.js";
+import { githubSettingsFrom } from "../src/forges/github/settings.js";
+import type { Connection } from "../src/forges/host.js";
+import { retrying } from "../src/forges/retry.js";
+import { answerRemark } from "../src/jobs/answer-remark.js";
 import { modelsForPosting } from "../src/jobs/models.js";
 import { reviewPush } from "../src/jobs/review-push.js";
 import { reviewRequest } from "../src/jobs/review-request.js";
@@ -32,14 +33,14 @@ function progressInLog(): Progress {
   };
 }
 
-function jobFor(inputs: Inputs, github: GitHubSettings): Job {
+function jobFor(inputs: Inputs, github: Connection): Job {
   const cacheRoot = inputs["cache-dir"] ?? defaultCacheRoot();
   const OLLAMA_HOST = inputs["ollama-host"] ?? process.env.OLLAMA_HOST;
   const models = modelSettingsFrom({ ...process.env, OLLAMA_HOST }, cacheRoot);
   const progress = progressInLog();
   const flags = { ...inputs, rLibrary: inputs["r-library"], runForks: inputs["run-forks"] };
   return {
-    project: githubProject(github),
+    project: github.project,
     modelsFor: modelsForPosting(inputs.model, models, progress),
     examples: exampleSettingsOf(flags, process.env.GITHUB_WORKSPACE || undefined),
     cacheRoot,
@@ -48,18 +49,24 @@ function jobFor(inputs: Inputs, github: GitHubSettings): Job {
   };
 }
 
-async function respond(inputs: Inputs, github: GitHubSettings, job: Job): Promise<Result> {
+async function respond(inputs: Inputs, github: Connection, job: Job): Promise<Result> {
   const asked = inputs["pull-request"];
   const event = asked ? ({ kind: "request", number: asked, request: undefined } as const) : workflowEvent(process.env);
   if (event.kind === "ignored") {
     note(`Nothing to review. ${event.reason}`);
     return { status: "ignored" };
   }
-  if (event.kind === "remark") return { status: "ignored" };
   if (event.kind === "push") return { status: "push", report: await reviewPush(job, event.push) };
 
-  const forge = githubForge(githubClient(github, note), { ...github, number: event.number }, note);
-  const result = await reviewRequest({ ...job, forge, announced: event.request, dryRun: inputs["dry-run"] });
+  const requestJob = { ...job, forge: github.forge(event.number), dryRun: inputs["dry-run"] };
+  if (event.kind === "remark") {
+    return retrying(() =>
+      answerRemark({ ...requestJob, conversation: github.conversation(event.number) }, event.remark),
+    );
+  }
+  const result = await reviewRequest({ ...requestJob, announced: event.request });
+  if (result.status === "ignored")
+    note("Nothing to review. The pull request is ignored until someone comments /gloss resume.");
   if (result.status === "closed") note("Nothing to review. The pull request is closed.");
   if (result.status === "superseded") note("The pull request has changed since this run began, so the run stops.");
   if (result.status === "read-only") {
@@ -73,7 +80,7 @@ async function respond(inputs: Inputs, github: GitHubSettings, job: Job): Promis
 
 try {
   const inputs = readInputs();
-  const github = githubSettingsFrom({ ...process.env, GITHUB_TOKEN: inputs.token });
+  const github = githubConnection(githubSettingsFrom({ ...process.env, GITHUB_TOKEN: inputs.token }), note);
   const job = jobFor(inputs, github);
   await showResult(await respond(inputs, github, job), job.project, process.env.RUNNER_TEMP || tmpdir());
 } catch (error) {

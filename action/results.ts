@@ -17,7 +17,7 @@ const ANNOTATION_LENGTH = 4096;
 const TITLE_LENGTH = 255;
 
 export interface Result {
-  status: "published" | "dry-run" | "read-only" | "push" | "superseded" | "closed" | "ignored";
+  status: "published" | "answered" | "dry-run" | "read-only" | "push" | "superseded" | "closed" | "ignored";
   report?: Report;
   comments?: number;
   summaryUrl?: string | null;

@@ -59,6 +59,8 @@ export async function postReview(options: PostOptions): Promise<Report> {
   switch (result.status) {
     case "closed":
       throw new UsageError(`Pull request ${name} is closed.`);
+    case "ignored":
+      throw new Error(`${name} is ignored, so nothing was posted. To undo that, comment: /gloss resume`);
     case "superseded":
       throw new Error(`Pull request ${name} changed during the review, so posting stopped. Run again.`);
     case "read-only":

@@ -5,13 +5,19 @@ import type { Unit } from "../languages/language.js";
 import type { Message, Model } from "../models/model.js";
 import { readTemplate } from "../package-files.js";
 import type { RankedShot } from "../shots/select.js";
-import { code } from "../text.js";
+import { code, shorten } from "../text.js";
 import { listingsOf } from "./listing.js";
 import { INTENTS, type Question } from "./question.js";
 
+const taught = z.object({
+  system: z.string(),
+  examples: z.array(z.object({ question: z.string(), answer: z.string() })),
+});
+
 const TEXT = z
   .object({
-    change: z.object({ system: z.string(), examples: z.array(z.object({ question: z.string(), answer: z.string() })) }),
+    change: taught,
+    asked: taught,
     standing: z.object({
       system: z.string(),
       example: z.string(),
@@ -29,6 +35,7 @@ const MESSAGE_TOKENS = 8;
 const SHOT_SHARE = 0.2;
 const SHOT_LINES = 6;
 const MOST_FACTS = 8;
+const ASKED_LENGTH = 500;
 
 export interface Prompt {
   messages: Message[];
@@ -75,7 +82,7 @@ function inWords(fact: Fact): string {
 }
 
 function messagesFor(question: Question, listing: string, shots: RankedShot[]): Message[] {
-  const { unit, change, intent } = question;
+  const { unit, change, intent, asked } = question;
   const { name: language } = unit.file.language;
   const { ask, answer } = TEXT.standing.intents[intent];
   const documented = shots.map((shot) => `${fenced(excerpt(shot), language)}\nPurpose: ${shot.summary}`);
@@ -84,11 +91,15 @@ function messagesFor(question: Question, listing: string, shots: RankedShot[]): 
       ? ["Other code in this project, as its authors describe it:", ...documented, "Now the code to explain."]
       : [];
   const facts = change?.facts.filter((fact) => !fact.minor && fact.kind !== "caller").slice(0, MOST_FACTS);
-  const task = facts ? ["What the edit changed:", ...facts.map((fact) => `- ${inWords(fact)}`)] : [ask];
-  const subject = [heading(unit), fenced(listing, needsDiff(question) ? "diff" : language), ...task].join("\n");
-  const examples = change ? TEXT.change.examples : [{ question: `${TEXT.standing.example}\n${ask}`, answer }];
+  const edit = facts ? ["What the edit changed:", ...facts.map((fact) => `- ${inWords(fact)}`)] : [];
+  const task = asked ? [`Question: ${JSON.stringify(shorten(asked, ASKED_LENGTH))}`] : change ? [] : [ask];
+  const subject = [heading(unit), fenced(listing, needsDiff(question) ? "diff" : language), ...edit, ...task].join(
+    "\n",
+  );
+  const standing = { ...TEXT.standing, examples: [{ question: `${TEXT.standing.example}\n${ask}`, answer }] };
+  const { system, examples } = asked ? TEXT.asked : change ? TEXT.change : standing;
   return [
-    { role: "system", content: (change ? TEXT.change : TEXT.standing).system },
+    { role: "system", content: system },
     ...examples.flatMap(({ question, answer }): Message[] => [
       { role: "user", content: question },
       { role: "assistant", content: answer },

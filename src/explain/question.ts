@@ -11,6 +11,8 @@ export interface Question {
   /** The best one last. */
   shots: RankedShot[];
   intent: Intent;
+  /** A reader's own words, which take the place of the intent. They are as untrusted as the code. */
+  asked?: string;
   /** Absent for new code, and for code as it stands. */
   change?: { before: Unit; facts: Fact[]; oneLine: boolean };
 }

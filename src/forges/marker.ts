@@ -35,6 +35,14 @@ const suggestionSchema = z.object({
   tests: z.string(),
 });
 
+/** The commit on the side branch that the comment offers. */
+const offered = z.string().optional().catch(undefined);
+
+const scope = z
+  .union([z.literal("all"), z.array(z.string())])
+  .optional()
+  .catch(undefined);
+
 const summarySchema = z.object({
   base: z.string().catch(""),
   head: z.string().catch(""),
@@ -44,12 +52,23 @@ const summarySchema = z.object({
   refused: z.array(z.string()).catch([]),
   /** By `changeKey`: the outcomes that no inline comment holds. */
   outcomes: z.record(z.string(), outcomeSchema.nullable().catch(null)).catch({}),
+  offered,
+});
+
+const replySchema = z.object({
+  /** The remark that it answers. */
+  to: z.string(),
+  offered,
+  /** The ids of units, or `all` for the whole request. */
+  ignore: scope,
+  resume: scope,
 });
 
 export type ThreadMarker = z.infer<typeof threadSchema>;
 export type SummaryMarker = z.infer<typeof summarySchema>;
 export type SuggestionMarker = z.infer<typeof suggestionSchema>;
-type Kind = "thread" | "tests" | "summary" | "review";
+export type ReplyMarker = z.infer<typeof replySchema>;
+type Kind = "thread" | "tests" | "summary" | "review" | "reply";
 
 export function writeMarker(kind: Kind, data: object): string {
   // These can occur only inside JSON strings, where they could close the HTML comment or mention someone.
@@ -85,6 +104,10 @@ export function readSuggestionMarker(body: string): SuggestionMarker | null {
 
 export function readSummaryMarker(body: string): SummaryMarker | null {
   return summarySchema.safeParse(readMarker("summary", body)).data ?? null;
+}
+
+export function readReplyMarker(body: string): ReplyMarker | null {
+  return replySchema.safeParse(readMarker("reply", body)).data ?? null;
 }
 
 function digestOf(parts: unknown[]): string {

@@ -1,5 +1,6 @@
 import type { Change, Outcome } from "../review/report.js";
 import type { Comment, Forge, Thread } from "./forge.js";
+import { type Ignored, ignoredIn } from "./ignored.js";
 import {
   changeKey,
   outcomeOf,
@@ -21,6 +22,7 @@ export interface Posted {
   suggestions: PostedSuggestion[];
   /** More than one only where two runs raced. */
   summaries: PostedSummary[];
+  ignored: Ignored;
 }
 
 function marked<C extends Comment, M>(comments: C[], read: (body: string) => M | null): (C & { marker: M })[] {
@@ -30,13 +32,15 @@ function marked<C extends Comment, M>(comments: C[], read: (body: string) => M |
   });
 }
 
-export async function readInline(forge: Forge): Promise<Omit<Posted, "summaries">> {
+export async function readInline(forge: Forge): Promise<Pick<Posted, "threads" | "suggestions">> {
   const all = await forge.threads();
   return { threads: marked(all, readThreadMarker), suggestions: marked(all, readSuggestionMarker) };
 }
 
 export async function readPosted(forge: Forge): Promise<Posted> {
-  return { ...(await readInline(forge)), summaries: marked(await forge.comments(), readSummaryMarker) };
+  const inline = await readInline(forge);
+  const comments = await forge.comments();
+  return { ...inline, summaries: marked(comments, readSummaryMarker), ignored: ignoredIn(comments) };
 }
 
 export function threadOutcomes(threads: PostedThread[]): Map<string, Outcome> {

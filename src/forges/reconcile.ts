@@ -1,3 +1,4 @@
+import { commitTests } from "../git/own-commit.js";
 import { confined } from "../git/patch.js";
 import type { Links } from "../render/markdown.js";
 import type { Delivery } from "../render/offered-tests.js";
@@ -64,6 +65,31 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
   }
   await perform(forge, report, writes, settings);
   return published;
+}
+
+/** Offers a report's tests beside those that are on offer already, and takes none of those away. */
+export async function addTests(forge: Forge, report: Report, settings: ReconcileSettings): Promise<Delivery> {
+  const posted = await readPosted(forge);
+  const offers = confined(report.tests);
+  const maxComments = settings.maxComments - posted.threads.length;
+  const room = { ...settings, maxComments, maxBodyLength: forge.maxBodyLength, refused: [], diff: await forge.diff() };
+  const plan = { ...planSuggestions(offers, posted.suggestions, room), edit: [], remove: [] };
+  await perform(
+    forge,
+    report,
+    threadWrites(forge, report.head, [plan], () => {}),
+    settings,
+  );
+  if (plan.open.length > 0) Object.assign(posted, await readInline(forge));
+
+  const suggested = suggestedIn(offers, posted.suggestions);
+  const rest = offers.filter(({ path }) => !suggested.has(path));
+  if (rest.length === 0 || !settings.sideBranch) return { suggested, route: { by: "patch" } };
+  const standing = posted.summaries.find(({ marker }) => marker.head === report.head)?.marker.offered;
+  if (standing && standing !== (await commitTests(settings.sideBranch.repo, report.head, rest))) {
+    return { suggested, route: { by: "patch", obstacle: "offered" } };
+  }
+  return deliverTests(forge, report, posted, plan, settings);
 }
 
 /** A report with no tests retires the earlier ones only if it looked for examples, or has no code to run. */

@@ -1,5 +1,5 @@
 import { type Links, renderSummary } from "../render/markdown.js";
-import type { Delivery } from "../render/offered-tests.js";
+import { type Delivery, offeredBy } from "../render/offered-tests.js";
 import type { Report } from "../review/report.js";
 import { changeKey, outcomeOf, type SummaryMarker, writeMarker } from "./marker.js";
 import { commentedIn } from "./plan.js";
@@ -13,10 +13,12 @@ export interface SummarySettings {
 }
 
 /** Takes at most half of the body. The least important outcomes are left out, and cost a model call next time. */
-function markerOf(report: Report, threads: PostedThread[], { refused, maxBodyLength }: SummarySettings): string {
+function markerOf(report: Report, threads: PostedThread[], settings: SummarySettings): string {
+  const { refused, maxBodyLength, delivery } = settings;
+  const offered = offeredBy(delivery);
   const inThreads = threadOutcomes(threads);
   const partial = report.complete ? undefined : true;
-  const data: SummaryMarker = { base: report.base, head: report.head, partial, refused, outcomes: {} };
+  const data: SummaryMarker = { base: report.base, head: report.head, partial, refused, outcomes: {}, offered };
   let marker = writeMarker("summary", data);
   for (const change of report.changes) {
     const outcome = outcomeOf(change);

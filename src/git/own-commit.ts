@@ -43,7 +43,7 @@ async function commitTree(repo: string, tree: string, parent: string): Promise<s
 }
 
 /** An amended or rebased commit keeps its author, so the name alone would not tell. */
-async function isOwn(repo: string, commit: string): Promise<boolean> {
+export async function isOwn(repo: string, commit: string): Promise<boolean> {
   const [parent] = (await git(repo, ["rev-parse", `${commit}^@`])).split("\n");
   return !!parent && commit === (await commitTree(repo, `${commit}^{tree}`, parent));
 }

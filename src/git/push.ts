@@ -3,6 +3,9 @@ import { GitError, git } from "./run.js";
 
 export class PushDenied extends GitError {}
 
+/** The branch has moved, or a rule of the repository keeps the push out. */
+export class PushRejected extends GitError {}
+
 const PUSH = ["push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
 
 /** Null if the remote has no such branch. */
@@ -12,6 +15,12 @@ export async function remoteTip(repo: string, remote: Remote, branch: string): P
   // The pattern also matches the ends of longer names.
   const found = listing.split("\n").find((line) => line.endsWith(`\t${ref}`));
   return found?.split("\t")[0] ?? null;
+}
+
+/** Null if the remote does not say. */
+export async function defaultBranchOf(repo: string, remote: Remote): Promise<string | null> {
+  const listing = await git(repo, ["ls-remote", "--symref", "--", remote.url, "HEAD"], { env: environmentFor(remote) });
+  return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] ?? null;
 }
 
 /** Moves a remote branch only if it is still at `from`. Null stands for no branch, on either side. */
@@ -28,7 +37,7 @@ export async function moveBranch(
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     const rejection = /\[(?:remote )?rejected\].*\((.+)\)/.exec(error.stderr)?.[1];
-    if (rejection) throw new GitError(`the push was rejected (${rejection})`);
+    if (rejection) throw new PushRejected(`the push was rejected (${rejection})`);
     throw isDenial(error) ? new PushDenied("the token may not push") : error;
   }
 }

@@ -22,7 +22,7 @@ export function parseCommand(body: string): Command {
   const [, word = "", rest = ""] = /^(\S*)[^\S\r\n]*(.*)/.exec(text) ?? [];
   const verb = VERBS.find((known) => known === word.toLowerCase().replace(/[.!?]$/, ""));
   const argument = rest.trim();
-  if (verb && !argument) return { verb };
+  if (verb && !argument) return word.endsWith("?") && !OPENS_QUESTIONS.includes(verb) ? { verb: "help" } : { verb };
   if (FLAG.test(`${word} ${argument}`.replace(/`[^`]*`/g, "``"))) return { verb: "help" };
 
   const [, quoted, bare] = NAME.exec(argument) ?? [];

@@ -1,4 +1,5 @@
 import { loadConfigAt } from "../config/load.js";
+import type { Config } from "../config/schema.js";
 import { type Forge, ForgeDenied, type Request } from "../forges/forge.js";
 import { readPosted, settledBy } from "../forges/posted.js";
 import { type Published, type ReconcileSettings, reconcile, Superseded } from "../forges/reconcile.js";
@@ -21,7 +22,7 @@ export interface RequestJob extends Job {
 export type RequestResult =
   | ({ status: "published" | "dry-run"; report: Report } & Published)
   | { status: "read-only"; report: Report; reason: string }
-  | { status: "superseded" | "closed" };
+  | { status: "superseded" | "closed" | "ignored" };
 
 /** Reviews a pull or merge request, and publishes each report as the pipeline yields it. */
 export async function reviewRequest(job: RequestJob): Promise<RequestResult> {
@@ -39,22 +40,33 @@ export async function reviewRequest(job: RequestJob): Promise<RequestResult> {
   }
 }
 
-async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache }: Workspace): Promise<RequestResult> {
-  const { forge, project, examples, dryRun, note, progress } = job;
-  if (job.clone) await seedFrom(repo, job.clone);
+/** Fetches both ends of the request. The config is the target branch's, so that a request cannot change it. */
+export async function fetchRequest(
+  { project, clone }: RequestJob,
+  request: Request,
+  repo: string,
+): Promise<{ base: string; head: string; config: Config }> {
+  if (clone) await seedFrom(repo, clone);
   // By name, since the base commit that a forge reports lags behind the branch.
   const base = await fetchCommit(repo, project.remote, `refs/heads/${request.targetBranch}`, "base");
   const head = await fetchCommit(repo, project.remote, request.head, "head");
-  const config = await loadConfigAt(repo, base);
+  return { base, head, config: await loadConfigAt(repo, base) };
+}
+
+async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache }: Workspace): Promise<RequestResult> {
+  const { forge, project, examples, dryRun, note, progress } = job;
+  const { base, head, config } = await fetchRequest(job, request, repo);
 
   const posted = await unlessDenied(job, () => readPosted(forge));
+  const ignored = posted instanceof ForgeDenied ? undefined : posted.ignored;
+  if (ignored?.all) return { status: "ignored" };
   const settled = posted instanceof ForgeDenied ? undefined : settledBy(posted);
   let denial = posted instanceof ForgeDenied ? posted : undefined;
   const runsExamples = examples && (examples.enabled ?? config.examples.enabled);
   const sideBranch = runsExamples ? { repo, project, number: forge.number } : undefined;
   const settings = { targetBranch: request.targetBranch, maxComments: config.maxComments, sideBranch, dryRun, note };
 
-  const services = { cache, ...job.modelsFor(config), settled, progress };
+  const services = { cache, ...job.modelsFor(config), settled, ignored: ignored?.units, progress };
   for await (const report of review({ repo, base, head, config, examples, fromFork: request.fromFork, ...services })) {
     if (dryRun && !report.complete) continue;
     const outcome = denial ?? (await publish(job, report, { ...settings, links: project.links(report) }));

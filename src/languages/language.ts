@@ -1,4 +1,5 @@
 import type { AnalysisRules } from "./analysis.js";
+import type { DocRules } from "./docs.js";
 import type { Effects } from "./effects.js";
 import type { ExampleRules } from "./examples.js";
 import type { FlowRules } from "./flow.js";
@@ -120,6 +121,7 @@ export interface Language {
   analysis: AnalysisRules;
   flow: FlowRules;
   examples: ExampleRules;
+  docs: DocRules;
   /** The file's top-level statements. */
   normalise(root: RawNode, text: string): Syntax[];
   definitionsIn(statement: Syntax, source: Source): Definition[];

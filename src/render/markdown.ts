@@ -64,7 +64,7 @@ export function renderComment(topic: Topic, links?: Links): string {
   );
 }
 
-function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Links): string {
+export function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Links): string {
   const { title, notes } = exampleNotes(evidence);
   const body = paragraphs(notes, credit(unit, links));
   return body && folded(title, body);

@@ -5,7 +5,7 @@ import { codeSpan, fenced, isVerbatim, prose } from "./escape.js";
 import { folded, link, paragraphs } from "./markup.js";
 
 /** Why tests are not on a branch. */
-export type Obstacle = "fork" | "denied" | "taken" | "failed";
+export type Obstacle = "fork" | "denied" | "taken" | "offered" | "failed";
 
 /** How the tests that are in no suggestion reach the author. */
 export type Route =
@@ -26,8 +26,13 @@ const OBSTACLES: Record<Obstacle, string> = {
   fork: "A fork's commits are never put on a branch of this repository.",
   denied: "To get a commit instead, give the token the permission `contents: write`.",
   taken: "The branch for them holds someone else's work, so it was left alone.",
+  offered: "The branch for them holds the tests that the summary offers, so it was left alone.",
   failed: "They could not be pushed to a branch. The log of the run says why.",
 };
+
+export function offeredBy({ route }: Delivery): string | undefined {
+  return route.by === "branch" ? route.commit : undefined;
+}
 
 export function testCount(offers: OfferedTests[]): number {
   return offers.reduce((sum, { names }) => sum + names.length, 0);

@@ -56,7 +56,12 @@ export function verdictOf(report: Report): string {
   const skipped = [...groupBy(report.skipped, ({ chunk }) => (chunk ? "chunk" : "file"))];
   const unread = skipped.length > 0 ? ` ${list(skipped.map(([kind, all]) => count(all.length, kind)))} skipped.` : "";
   if (changed.length === 0) {
-    const kinds = { housekeeping: "housekeeping", test: "tests", silent: "formatting or comments" };
+    const kinds = {
+      ignored: "ignored code",
+      housekeeping: "housekeeping",
+      test: "tests",
+      silent: "formatting or comments",
+    };
     const present = Object.entries(kinds).filter(([kind]) =>
       report.changes.some((change) => change.placement === kind),
     );
@@ -110,9 +115,11 @@ const CHORES: Record<Chore, (changes: Change[]) => string[]> = {
 export function asidesOf(report: Report): string[] {
   const chores = groupBy(report.changes, (change) => change.chore);
   const tests = report.changes.filter((change) => change.placement === "test");
+  const ignored = report.changes.filter((change) => change.placement === "ignored");
   return [
     ...[...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes) : [])),
     ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : []),
+    ...(ignored.length > 0 ? [`Ignored until ${code("/gloss resume")}: ${names(ignored)}`] : []),
   ];
 }
 

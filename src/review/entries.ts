@@ -1,3 +1,5 @@
+import type { UnitChange } from "../changes/index.js";
+import type { Question } from "../explain/question.js";
 import { kindOf, type Unit } from "../languages/language.js";
 import { hashOf } from "../languages/units.js";
 import type { RankedShot } from "../shots/select.js";
@@ -57,4 +59,9 @@ export function changeEntry({ change, placement, sameAs }: Placed, stage: Stage 
     sameAs,
     ...(placement === "housekeeping" && { chore }),
   };
+}
+
+export function questionOf({ unit, before, facts, changedLines }: UnitChange, shots: RankedShot[]): Question {
+  const oneLine = changedLines.base.length <= 1 && changedLines.head.length <= 1;
+  return { unit, shots, intent: "what", change: before && { before, facts, oneLine } };
 }

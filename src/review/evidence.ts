@@ -1,6 +1,7 @@
 import type { Config } from "../config/schema.js";
 import type { ExampleOptions } from "../examples/index.js";
 import type { ExampleSettings } from "../examples/settings.js";
+import type { Comparison } from "./comparison.js";
 import type { ExplainedUnit, OfferedTests } from "./report.js";
 
 interface LayerOptions extends Pick<ExampleOptions, "cache" | "openModel" | "progress" | "observe"> {
@@ -9,9 +10,11 @@ interface LayerOptions extends Pick<ExampleOptions, "cache" | "openModel" | "pro
   fromFork?: boolean;
 }
 
+type Code = Pick<ExampleOptions, "targets" | "base" | "head" | "classifier">;
+
 type Layer = <Entry extends ExplainedUnit>(
   units: Entry[],
-  code: Pick<ExampleOptions, "targets" | "base" | "head" | "classifier">,
+  code: Code,
 ) => Promise<{ units: Entry[]; tests: OfferedTests[]; warnings: string[] }>;
 
 /** What adds examples to a report's units, or undefined if they are not asked for. */
@@ -27,4 +30,16 @@ export function exampleLayer(options: LayerOptions): Layer | undefined {
     const { evidence, ...rest } = await findExamples({ ...options, ...code, settings, config: config.examples });
     return { ...rest, units: units.map((unit) => ({ ...unit, ...evidence.get(unit.id) })) };
   };
+}
+
+/** Of the wanted changes, those that have new behaviour to show. */
+export function codeToRun({ changes, baseFiles, headFiles, classifier }: Comparison, wanted: ExplainedUnit[]): Code {
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const targets = wanted.flatMap(({ id }) => {
+    const change = byId.get(id);
+    return change?.after && (change.status === "added" || change.edits.length > 0) ? [change] : [];
+  });
+  // Changed behaviour comes before new code, under the cap.
+  targets.sort((a, b) => Number(!a.before) - Number(!b.before));
+  return { targets, base: baseFiles, head: headFiles, classifier };
 }

@@ -1,21 +1,16 @@
-import { changesBetween, type UnitChange } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
 import type { ExampleOptions } from "../examples/index.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
-import { mergeBase, resolveCommit } from "../git/commits.js";
-import { commitSnapshot } from "../git/snapshot.js";
-import { workingTreeSnapshot } from "../git/working-tree.js";
 import type { Model } from "../models/model.js";
 import { shotFinder } from "../shots/index.js";
-import type { RankedShot } from "../shots/select.js";
-import { classifierFor } from "../sources/classify.js";
 import { count } from "../text.js";
-import { changeEntry, referencesTo } from "./entries.js";
-import { exampleLayer } from "./evidence.js";
-import { place, withoutEmptyComment } from "./placement.js";
-import type { Change, Outcome, Placement, Report } from "./report.js";
+import { compare } from "./comparison.js";
+import { changeEntry, questionOf, referencesTo } from "./entries.js";
+import { codeToRun, exampleLayer } from "./evidence.js";
+import { isTold, place, withoutEmptyComment } from "./placement.js";
+import type { Change, Outcome, Report } from "./report.js";
 import { stageChanges } from "./stage-maps.js";
 import type { StageOptions } from "./stages.js";
 
@@ -33,28 +28,25 @@ export interface ReviewOptions extends StageOptions, Pick<ExampleOptions, "obser
   fromFork?: boolean;
   /** What the model has already said of this very change, which is then not asked again. */
   settled?: (change: Change) => Outcome | undefined;
+  /** The ids of changes that get no comment, explanation or example. */
+  ignored?: ReadonlySet<string>;
 }
 
 /** Yields a fuller report after each layer: the facts, the explanations, the examples. */
 export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
-  const { repo, config, cache, openModel, progress } = options;
-  const head = options.head ?? (await resolveCommit(repo, "HEAD"));
-  const base = await mergeBase(repo, options.base, head);
-  const [baseFiles, headFiles] = await Promise.all([
-    commitSnapshot(repo, base),
-    options.head ? commitSnapshot(repo, head) : workingTreeSnapshot(repo),
-  ]);
-  const classifier = await classifierFor(baseFiles, config);
-  const { changes, skipped, warnings } = await changesBetween(baseFiles, headFiles, classifier);
+  const { config, cache, openModel, progress } = options;
+  const comparison = await compare(options);
+  const { base, head, baseFiles, classifier, changes, skipped, warnings } = comparison;
 
-  const staging = await stageChanges(changes, options);
+  const heeded = changes.filter(({ id }) => !options.ignored?.has(id));
+  const staging = await stageChanges(heeded, options);
   warnings.push(...staging.warnings);
 
   const findShots = shotFinder(baseFiles, { config, classifier, cache, progress });
   const entries: Change[] = [];
   const questions = new Map<Change, Question>();
   let explainable = 0;
-  for (const placed of place(changes, staging.stages, config.maxComments)) {
+  for (const placed of place(changes, staging.stages, config.maxComments, options.ignored)) {
     const { after, before } = placed.change;
     const shots = after && isTold(placed) ? await findShots(after, before) : [];
     const entry = changeEntry(placed, staging.stages.get(placed.change.unit) ?? null, shots);
@@ -104,25 +96,9 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   }
   if (!evidence) return asks ? undefined : yield reportWith({});
 
-  const byId = new Map(changes.map((change) => [change.id, change]));
-  const targets = entries.flatMap((entry) => {
-    const change = isTold(entry) ? byId.get(entry.id) : undefined;
-    return change?.after && (change.status === "added" || change.edits.length > 0) ? [change] : [];
-  });
-  // Changed behaviour comes before new code, under the cap.
-  targets.sort((a, b) => Number(!a.before) - Number(!b.before));
-  const found = await evidence(explained, { targets, base: baseFiles, head: headFiles, classifier });
+  const found = await evidence(explained, codeToRun(comparison, entries.filter(isTold)));
   warnings.push(...found.warnings);
   yield reportWith({ changes: found.units, tests: found.tests });
-}
-
-function isTold({ placement }: { placement: Placement }): boolean {
-  return /^(inline|summary|grouped)$/.test(placement);
-}
-
-function questionOf({ unit, before, facts, changedLines }: UnitChange, shots: RankedShot[]): Question {
-  const oneLine = changedLines.base.length <= 1 && changedLines.head.length <= 1;
-  return { unit, shots, intent: "what", change: before && { before, facts, oneLine } };
 }
 
 /** The complete report, for callers that have no use for the facts ahead of it. */

@@ -20,8 +20,16 @@ const WORTH_EXPLAINING = 14;
 const STYLING = 25;
 
 /** Decides where each change is told, and puts the most important first. */
-export function place(changes: UnitChange[], stages: ReadonlyMap<Unit, Stage>, maxComments: number): Placed[] {
-  const quiet = groupBy(changes, quietPlacement);
+export function place(
+  changes: UnitChange[],
+  stages: ReadonlyMap<Unit, Stage>,
+  maxComments: number,
+  ignored?: ReadonlySet<string>,
+): Placed[] {
+  const quiet = groupBy(
+    changes,
+    (change) => quietPlacement(change) ?? (ignored?.has(change.id) ? "ignored" : undefined),
+  );
   const removedClasses = new Set(
     changes.flatMap(({ status, unit }) =>
       status === "removed" && unit.form === "class" ? [`${unit.file.path} ${unit.name}`] : [],
@@ -61,10 +69,15 @@ export function place(changes: UnitChange[], stages: ReadonlyMap<Unit, Stage>, m
       ...others.map((change): Placed => ({ change, placement: "grouped", sameAs: lead.id, explainable: false })),
     ];
   });
-  const rest = (["housekeeping", "test", "silent"] as const).flatMap((placement) =>
+  const rest = (["ignored", "housekeeping", "test", "silent"] as const).flatMap((placement) =>
     (quiet.get(placement) ?? []).map((change): Placed => ({ change, placement, sameAs: null, explainable: false })),
   );
   return [...told, ...rest];
+}
+
+/** Whether the change is told in full, by itself or in a group. */
+export function isTold({ placement }: { placement: Placement }): boolean {
+  return /^(inline|summary|grouped)$/.test(placement);
 }
 
 function quietPlacement(change: UnitChange): Placement | undefined {

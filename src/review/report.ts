@@ -51,10 +51,10 @@ export interface ExplainedUnit extends Outcome {
  * - `inline`: in a comment of its own;
  * - `summary`: in the summary, since it ranks below the cap on comments or needs no more than a line;
  * - `grouped`: with the change named by `sameAs`, which made the same edit;
- * - `housekeeping`, `test`: by name, in a line of the summary;
+ * - `housekeeping`, `test`, `ignored` (by a comment command): by name, in a line of the summary;
  * - `silent`: only counted.
  */
-export type Placement = "inline" | "summary" | "grouped" | "housekeeping" | "test" | "silent";
+export type Placement = "inline" | "summary" | "grouped" | "housekeeping" | "test" | "ignored" | "silent";
 
 export interface Change extends ExplainedUnit {
   status: Status;

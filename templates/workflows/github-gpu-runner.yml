@@ -5,25 +5,36 @@ name: codegloss
 on:
   pull_request:
     types: [opened, synchronize, reopened, ready_for_review]
+  # For `/gloss` commands. Remove both to do without them.
+  issue_comment:
+    types: [created]
+  pull_request_review_comment:
+    types: [created]
 
 permissions:
-  # With examples, `write` lets codegloss offer tests as a commit on a branch of its own, instead of as a patch.
+  # With examples, `write` lets codegloss offer tests as a commit on a branch of its own, instead of as a patch,
+  # and lets `/gloss apply` put that commit on the pull request's branch.
   contents: read
   pull-requests: write
 
-# Two runs on one pull request would race to post.
+# Two reviews of one pull request would race to post. Each comment has a group of its own, so that it cancels nothing.
 concurrency:
-  group: codegloss-${{ github.event.pull_request.number || github.ref }}
+  group: codegloss-${{ github.event.comment.node_id || github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:
   explain:
-    if: ${{ !github.event.pull_request.draft }}
+    # This only saves a runner's time: codegloss asks GitHub whether the comment's author has write access.
+    if: >-
+      (!github.event.comment && !github.event.pull_request.draft) ||
+      (startsWith(github.event.comment.body, '/gloss') && github.event.comment.user.type != 'Bot' &&
+      (github.event.issue.pull_request || github.event.pull_request))
     # Add your GPU runner's own label, if you have other runners.
     runs-on: [self-hosted, linux]
     timeout-minutes: 30
     steps:
       # No checkout is needed: codegloss fetches the commits itself, and runs their code only for examples.
+      # Add no step that runs the pull request's code: on a comment this job has a write token, even for a fork.
       - uses: OWNER/codegloss@main
         # with:
         #   model: ollama:NAME

@@ -1,0 +1,85 @@
+import { BadConfig } from "../config/load.js";
+import { ForgeDenied } from "../forges/forge.js";
+import type { Remark } from "../forges/host.js";
+import { Superseded } from "../forges/reconcile.js";
+import { isAnswered, postReply, type Reply } from "../forges/replies.js";
+import { prose } from "../render/escape.js";
+import { HELP } from "../render/replies.js";
+import { type Command, isCommand, parseCommand } from "./command.js";
+import { apply } from "./commands/apply.js";
+import { type Call, Declined, type RemarkJob } from "./commands/context.js";
+import { docs } from "./commands/docs.js";
+import { examples } from "./commands/examples.js";
+import { ask, explain } from "./commands/explain.js";
+import { ignore, resume } from "./commands/ignore.js";
+
+export interface RemarkResult {
+  /** `ignored`: no command, not from someone who may give one, or answered before. */
+  status: "answered" | "ignored" | "dry-run" | "read-only";
+}
+
+/** Carries out a `/gloss` command and replies once. It may be stopped anywhere and run again. */
+export async function answerRemark(job: RemarkJob, remark: Remark): Promise<RemarkResult> {
+  const { conversation, note } = job;
+  const skipped = (reason: string): RemarkResult => {
+    note(`Nothing to answer. ${reason}`);
+    return { status: "ignored" };
+  };
+  // Our own comments start with a marker, so none of them gets past this, whoever's token wrote it.
+  if (!isCommand(remark.body)) return skipped("The comment does not start with /gloss.");
+  try {
+    if (!(await conversation.mayCommand(remark.author)))
+      return skipped(`${remark.author} is not a person with write access.`);
+    if (await isAnswered(conversation, remark)) return skipped("The comment has its reply.");
+
+    const reply = await replyTo({ job, remark, request: await job.forge.request() });
+    if (job.dryRun) {
+      note(`Would reply: ${reply.text}`);
+      return { status: "dry-run" };
+    }
+    // A command can take minutes, in which a second delivery of it may have been answered.
+    if (await isAnswered(conversation, remark)) return skipped("The comment has its reply.");
+    await postReply(job, remark, reply);
+    return { status: "answered" };
+  } catch (error) {
+    if (!(error instanceof ForgeDenied)) throw error;
+    note(`The command got no reply, since the token may not read or comment there. ${error.message}`);
+    return { status: "read-only" };
+  }
+}
+
+async function replyTo(call: Call): Promise<Reply> {
+  if (!call.request.open) return { text: "This request is closed, so codegloss takes no commands on it." };
+  try {
+    return await carryOut(parseCommand(call.remark.body), call);
+  } catch (error) {
+    if (error instanceof Declined) return { text: error.message };
+    if (error instanceof BadConfig) return { text: prose(`On the target branch, ${error.message}`) };
+    if (error instanceof Superseded)
+      return { text: "The request changed while the command ran, so it was stopped. Give it again." };
+    throw error;
+  }
+}
+
+async function carryOut(command: Command, call: Call): Promise<Reply> {
+  switch (command.verb) {
+    case "explain":
+    case "why":
+    case "usage":
+      return explain(call, command.verb, command.name);
+    case "ask":
+      return ask(call, command.question);
+    case "examples":
+      return examples(call, command.name);
+    case "docs":
+      return docs(call, command.name);
+    case "apply":
+      return apply(call);
+    case "ignore":
+      return ignore(call, command.name);
+    case "resume":
+      return resume(call, command.name);
+    case "help":
+      return { text: HELP };
+  }
+}

@@ -1,0 +1,56 @@
+import { ForgeDenied } from "../../forges/forge.js";
+import { settledBy } from "../../forges/posted.js";
+import { Superseded } from "../../forges/reconcile.js";
+import type { Reply } from "../../forges/replies.js";
+import { link } from "../../render/markup.js";
+import { HELP, renderAnswer } from "../../render/replies.js";
+import { type Asking, askAbout } from "../../review/follow-up.js";
+import type { Change } from "../../review/report.js";
+import { reviewRequest } from "../review-request.js";
+import { type Call, type Reading, withReading } from "./context.js";
+import { soleChange, subjectOf } from "./subject.js";
+
+async function answer(subject: Change, asking: Asking, { comparison, options, links }: Reading): Promise<Reply> {
+  const { change, warning } = await askAbout(subject, asking, comparison, options);
+  return { text: renderAnswer(change, { withFacts: asking.intent === "what" && !asking.asked, warning, links }) };
+}
+
+export function explain(call: Call, verb: "explain" | "why" | "usage", name: string | undefined): Promise<Reply> {
+  if (verb === "explain" && !name && !call.remark.thread) return reviewNow(call);
+  return withReading(call, (reading) => {
+    const subject = subjectOf(name, call.remark, reading) ?? soleChange(reading);
+    if (verb !== "explain") return answer(subject, { intent: verb }, reading);
+    // To say the same again would tell the reader nothing.
+    return answer(subject, { intent: settledBy(reading.posted)(subject)?.explanation ? "how" : "what" }, reading);
+  });
+}
+
+export async function ask(call: Call, question: string): Promise<Reply> {
+  if (!call.remark.thread) return { text: HELP };
+  return withReading(call, async (reading) => {
+    const subject = subjectOf(undefined, call.remark, reading);
+    return subject ? answer(subject, { intent: "what", asked: question }, reading) : { text: HELP };
+  });
+}
+
+async function reviewNow({ job, request }: Call): Promise<Reply> {
+  const result = await reviewRequest({ ...job, announced: request });
+  switch (result.status) {
+    case "closed":
+    case "superseded":
+      throw new Superseded();
+    case "read-only":
+      throw new ForgeDenied(result.reason);
+    case "ignored":
+      return { text: "This request is ignored. Comment `/gloss resume` first, or name a function or block." };
+    case "dry-run":
+    case "published": {
+      const isEmpty = result.report.changes.length + result.report.skipped.length === 0;
+      return {
+        text: isEmpty
+          ? "This request changes no R or Python code."
+          : `${link("The review", result.summaryUrl)} is up to date.`,
+      };
+    }
+  }
+}

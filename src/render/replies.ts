@@ -1,0 +1,86 @@
+import type { DocFinding } from "../docstrings/check.js";
+import type { Change, Report } from "../review/report.js";
+import { code, count } from "../text.js";
+import { codeSpan, prose } from "./escape.js";
+import { exampleTable } from "./example-markdown.js";
+import { evidenceOf, lostCallsOf } from "./example-wording.js";
+import { type Links, provenance } from "./markdown.js";
+import { bullets, link, paragraphs } from "./markup.js";
+import { type Delivery, renderOffer } from "./offered-tests.js";
+import { detailsOf, nameOf } from "./wording.js";
+
+const MOST_UNITS = 5;
+const MOST_LINES = 20;
+
+export const HELP = paragraphs(
+  [
+    "- `/gloss explain [NAME]`, `why [NAME]`, `usage [NAME]`: about a changed function or block",
+    "- `/gloss examples [NAME]`: runs the code before and after, and offers tests",
+    "- `/gloss apply`: puts the offered commit on this branch",
+    "- `/gloss docs [NAME]`: missing and stale documentation",
+    "- `/gloss ignore [NAME]`, `resume [NAME]`: stops and restarts comments",
+  ].join("\n"),
+  "In a thread of codegloss's, leave out the name, or put a question after `/gloss`. Commands take no options.",
+);
+
+function titleOf(change: Change): string {
+  return `**${codeSpan(nameOf(change))}**`;
+}
+
+function quoted(warning: string): string {
+  return `> ${prose(warning)}`;
+}
+
+/** Takes lines of Markdown. */
+export function shortList(lines: string[]): string {
+  const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more`] : [];
+  return [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`).join("\n");
+}
+
+/** The facts stand in for an answer that is missing. */
+export function renderAnswer(change: Change, options: { withFacts: boolean; warning?: string; links: Links }): string {
+  const { explanation, withheld } = change;
+  return paragraphs(
+    titleOf(change),
+    explanation && prose(explanation.text),
+    (options.withFacts || !explanation) && bullets(detailsOf(change)),
+    withheld && quoted(`No answer: ${withheld}.`),
+    options.warning && quoted(options.warning),
+    provenance(change, evidenceOf(change), options.links),
+  );
+}
+
+export function renderExamples(
+  report: Report,
+  delivery: Delivery,
+  { links, maxLength }: { links: Links; maxLength: number },
+): string {
+  const differs = (change: Change): number => Number(change.examples.some((example) => example.differs));
+  const units = report.changes.filter(({ examples }) => examples.length > 0).sort((a, b) => differs(b) - differs(a));
+  const within = (most: number): string =>
+    paragraphs(
+      ...units.slice(0, most).flatMap((unit) => {
+        const evidence = evidenceOf(unit);
+        return [titleOf(unit), exampleTable(evidence), provenance(unit, evidence, links)];
+      }),
+      units.length > most && `Ask for the rest by name: ${count(units.length - most, "more change")} had examples.`,
+      shortList(lostCallsOf(report.changes).map(prose)),
+      renderOffer(report, delivery, maxLength / 2),
+      delivery.route.by === "branch" && "Or comment `/gloss apply`.",
+      ...report.warnings.slice(0, MOST_UNITS).map(quoted),
+    );
+  let most = MOST_UNITS;
+  while (most > 0 && within(most).length > maxLength) most--;
+  return within(most) || "There is no changed code here that examples can run.";
+}
+
+export function renderDocFindings(findings: DocFinding[], checked: number, links: Links): string {
+  if (checked === 0) return "There is no changed public function to check.";
+  const scope = count(checked, "changed public function");
+  if (findings.length === 0) return `Found no missing documentation or mismatched parameter in ${scope}.`;
+  const lines = findings.map(({ path, name, line, cell, text }) => {
+    const label = link(codeSpan(nameOf({ name, kind: "function" })), cell ? null : links("head", path, line));
+    return `${label} ${prose(`in ${code(path)}${cell ? `, cell ${cell}` : ""}: ${text}`)}`;
+  });
+  return paragraphs(`Documentation to mend in ${findings.length} of ${scope}:`, shortList(lines));
+}

@@ -1,0 +1,34 @@
+import { type Changes, changesBetween } from "../changes/index.js";
+import type { Config } from "../config/schema.js";
+import { mergeBase, resolveCommit } from "../git/commits.js";
+import { commitSnapshot, type Snapshot } from "../git/snapshot.js";
+import { workingTreeSnapshot } from "../git/working-tree.js";
+import { type Classifier, classifierFor } from "../sources/classify.js";
+
+/** Both sides of a review, and the units that differ. */
+export interface Comparison extends Changes {
+  /** The merge base. */
+  base: string;
+  head: string;
+  baseFiles: Snapshot;
+  headFiles: Snapshot;
+  classifier: Classifier;
+}
+
+/** A null head stands for the working tree. */
+export async function compare(sides: {
+  repo: string;
+  base: string;
+  head: string | null;
+  config: Config;
+}): Promise<Comparison> {
+  const { repo, config } = sides;
+  const head = sides.head ?? (await resolveCommit(repo, "HEAD"));
+  const base = await mergeBase(repo, sides.base, head);
+  const [baseFiles, headFiles] = await Promise.all([
+    commitSnapshot(repo, base),
+    sides.head ? commitSnapshot(repo, head) : workingTreeSnapshot(repo),
+  ]);
+  const classifier = await classifierFor(baseFiles, config);
+  return { base, head, baseFiles, headFiles, classifier, ...(await changesBetween(baseFiles, headFiles, classifier)) };
+}
