@@ -1,10 +1,11 @@
 #!/usr/bin/env node
+import { existsSync } from "node:fs";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { messageOf, UsageError } from "../errors.js";
 import { INTENTS } from "../explain/question.js";
 import { packageVersion } from "../package-files.js";
 import { printable } from "../render/escape.js";
-import { withCommonOptions, withExampleOptions } from "./options.js";
+import { withCommonOptions, withExampleOptions, withModelOptions } from "./options.js";
 
 function requestNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -75,6 +76,27 @@ withCommonOptions(
     .option("--shots <count>", "with --method lines: how many similar labelled lines to show", smallNumber, 0),
   "mermaid",
 ).action(async (operands, flags) => (await import("./segment.js")).runSegment(operands, flags));
+
+withExampleOptions(
+  withModelOptions(
+    program
+      .command("serve")
+      .description("run the bot for GitHub, GitLab and Gitea; settings come from variables, or .env")
+      .addOption(
+        new Option("--role <role>", "take webhooks, run reviews, or both")
+          .choices(["both", "receiver", "worker"])
+          .default("both")
+          .env("CODEGLOSS_ROLE"),
+      )
+      .addOption(new Option("--queue-dir <dir>", "where the embedded queue is kept").env("CODEGLOSS_QUEUE_DIR"))
+      .option("--run-forks", "run examples of a fork's code too"),
+  ),
+).action(async (flags) => (await import("./serve.js")).runServe(flags));
+
+// Only for `serve`: other commands run inside repositories, whose .env is not the operator's.
+program.hook("preSubcommand", (_program, command) => {
+  if (command.name() === "serve" && existsSync(".env")) process.loadEnvFile();
+});
 
 program
   .command("init")

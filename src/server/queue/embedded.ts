@@ -66,5 +66,5 @@ function poolOf(db: PGlite): PgPool {
     const release = db.onNotification((channel, payload) => client.emit("notification", { channel, payload }));
     return Object.assign(client, { query, release });
   }
-  return Object.assign(new EventEmitter(), { query, connect, end: async () => {} });
+  return Object.assign(new EventEmitter().setMaxListeners(0), { query, connect, end: async () => {} });
 }

@@ -1,0 +1,27 @@
+import type { ExampleSettings } from "../../examples/settings.js";
+import type { GitHubSettings } from "../../forges/github/settings.js";
+import type { Work } from "../queue/work.js";
+import type { Ending } from "../queue/worker.js";
+
+/** The operator's choices for every review. */
+export interface ReviewSettings {
+  model: string | undefined;
+  cacheRoot: string;
+  examples: Omit<ExampleSettings, "env">;
+}
+
+export interface Assignment extends ReviewSettings {
+  work: Work;
+  /** How many tries came before. */
+  earlier: number;
+  /** With a token for this one repository. */
+  github?: GitHubSettings & { appId: number };
+}
+
+export type ToChild = { type: "start"; assignment: Assignment } | { type: "granted" };
+
+export type FromChild =
+  | { type: "note"; text: string }
+  | { type: "mirror"; path: string }
+  | { type: "write" }
+  | { type: "end"; ending: Ending };

@@ -1,0 +1,77 @@
+import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import type { Logger } from "pino";
+import getRawBody from "raw-body";
+import { messageOf } from "../errors.js";
+import type { AppDelivery } from "../forges/github/webhook.js";
+import { BadPayload, BadSignature, type Delivery } from "../forges/host.js";
+import { isCommand } from "../jobs/command.js";
+import type { Reply } from "./http.js";
+import type { Intake } from "./queue/intake.js";
+import type { ForgeName, Task } from "./queue/work.js";
+
+type Read = Delivery | AppDelivery | { ignored: string };
+
+export interface Sender {
+  forge: ForgeName;
+  read(headers: IncomingHttpHeaders, body: Buffer): Read | Promise<Read>;
+}
+
+/** GitHub and GitLab.com send nothing larger. */
+const MOST_BYTES = 25 * 2 ** 20;
+
+const STATUSES = {
+  queued: 202,
+  duplicate: 200,
+  ignored: 200,
+  unsigned: 401,
+  malformed: 400,
+  oversized: 413,
+  unstored: 503,
+};
+export type Receipt = Reply & { outcome: keyof typeof STATUSES };
+
+function receipt(outcome: Receipt["outcome"], text: string): Receipt {
+  return { outcome, status: STATUSES[outcome], text };
+}
+
+/** A string is the reason why there is nothing to do. */
+function taskOf(forge: ForgeName, event: AppDelivery["event"]): Task | string {
+  switch (event.kind) {
+    case "rerun":
+      return { ...event, kind: "request" };
+    case "request":
+      if (event.request.draft) return "A draft is reviewed when it is marked ready.";
+      return { kind: "request", number: event.number, head: event.request.head };
+    case "remark":
+      return isCommand(event.remark.body) ? event : "The comment is no command.";
+    case "push":
+      if (forge !== "github") return "A push is reviewed only where a check run can show it.";
+      return event.push.branch === event.push.defaultBranch ? event : "A branch is reviewed in its pull request.";
+  }
+}
+
+/** Answers 2xx to a delivery that asks for work only once its job is stored. */
+export async function receive(request: IncomingMessage, sender: Sender, intake: Intake, log: Logger): Promise<Receipt> {
+  const { forge } = sender;
+  try {
+    const body = await getRawBody(request, { limit: MOST_BYTES, length: request.headers["content-length"] });
+    const delivery = await sender.read(request.headers, body);
+    if ("ignored" in delivery) return receipt("ignored", delivery.ignored);
+    const task = taskOf(forge, delivery.event);
+    if (typeof task === "string") return receipt("ignored", task);
+
+    const { id, repository } = delivery;
+    const installation = "installation" in delivery ? delivery.installation : undefined;
+    const isNew = await intake.add({ delivery: id, forge, repository, installation, task });
+    log.info({ forge, delivery: id, repository: repository.path, task: task.kind }, isNew ? "Queued." : "A duplicate.");
+    return isNew ? receipt("queued", "Queued.") : receipt("duplicate", "This delivery was queued before.");
+  } catch (error) {
+    log.warn({ forge }, `A delivery was refused: ${messageOf(error)}`);
+    if (error instanceof BadSignature) return receipt("unsigned", "The signature does not match the webhook secret.");
+    if (error instanceof BadPayload) return receipt("malformed", error.message);
+    const { status } = error as { status?: number };
+    if (status === 413) return receipt("oversized", "A body may take 25 MB.");
+    if (status === 400) return receipt("malformed", "The body was cut short.");
+    return receipt("unstored", "The job could not be stored. Send the delivery again.");
+  }
+}
