@@ -133,6 +133,18 @@ testWith("act")(
   TIMEOUT,
 );
 
+testWith("act")(
+  "the starter workflow runs for a command, and starts no job for another comment",
+  async () => {
+    const [github, ollama] = [await startGitHub(BASE, HEAD), await startOllama()];
+    const comment = ([name, event]) => act(github, ollama, { name, event });
+    expect(await comment(github.say("Looks fine"))).not.toContain("status is");
+    expect(await comment(github.say("/gloss usage"))).toContain("status is answered");
+    expect(github.conversation.at(-1).body).toContain(ANSWER);
+  },
+  TIMEOUT,
+);
+
 testWith("actionlint")("actionlint passes on the starter workflow and the project's own", async () => {
   const own = packagePath(".github/workflows");
   const files = [TEMPLATE, ...readdirSync(own).map((name) => join(own, name))];

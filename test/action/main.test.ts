@@ -85,6 +85,20 @@ test("a push is explained in the job summary alone, and a tag or a branch of off
   expect(github.writes).toEqual([]);
 });
 
+test("a comment is answered as a command, on the request and in a thread", async () => {
+  const github = await startGitHub(BASE, HEAD);
+  const root = github.add("inline", { path: "R/clean.R", side: "RIGHT", line: 1, body: "Hm" });
+  const [onRequest, inThread] = await Promise.all([
+    runAction(github, {}, ...github.say("/gloss why drop_minors")),
+    runAction(github, {}, ...github.say("/gloss docs", { root })),
+  ]);
+  for (const run of [onRequest, inThread]) {
+    expect(run).toMatchObject({ code: 0, stderr: "", commands: [], outputs: { status: "answered" } });
+  }
+  expect(github.conversation.at(-1).body).toContain(ANSWER);
+  expect(github.inline.at(-1)).toMatchObject({ replyTo: root.id, body: expect.stringContaining("public function") });
+});
+
 test.each([
   [{ token: "" }, 2, /input "token"/],
   [{ "dry-run": "maybe" }, 2, /input "dry-run" must be true or false/],

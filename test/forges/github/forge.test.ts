@@ -129,10 +129,10 @@ describe("failures", () => {
 
   test("a rate limit that lasts is not taken for a read-only token", async () => {
     const github = await startWithEdits();
-    github.fail(REVIEW, { status: 403, ...primary(3000) });
+    github.fail(REVIEW, { status: 403, ...primary(3000), times: 99 });
     const error = await publish(github, [change(0)]).catch((error) => error);
     expect(error.message).toMatch(/rate limit .* used up/);
-    expect(error).not.toBeInstanceOf(ForgeDenied);
+    expect(error).toBeInstanceOf(ForgeUnavailable);
   });
 
   test("a forge that stays down, or a bad token, is named in one line", async () => {

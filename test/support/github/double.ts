@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterEach, expect } from "@jest/globals";
 import { temporaryFolder, temporaryRepository } from "../repository.js";
 import { gitIn } from "./git.js";
-import { pullReply } from "./routes.js";
+import { pullReply, userOf } from "./routes.js";
 import { serverOf } from "./server.js";
 
 const running = [];
@@ -41,6 +41,10 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     withoutPatch: [],
     /** Paths on which every comment gets a 422, whatever their patch says. */
     unresolvable: [],
+    /** By login. Anyone else is no user. */
+    roles: { reviewer: "write", maintainer: "maintain", triager: "triage", outsider: "none" },
+    /** As the API tells it. A push is let in all the same, as for a token that is exempt. */
+    protectedBranches: [],
   };
   const server = serverOf(state).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -87,6 +91,16 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     },
     reply: (comment) =>
       github.add("inline", { ...comment, id: state.nextId++, login: "reviewer", body: "Why?", replyTo: comment.id }),
+    /** Someone comments on the pull request, or in the thread under `root`. Gives the event's name and payload. */
+    say(body, { login = "reviewer", root = undefined } = {}) {
+      const { id } = root
+        ? Object.assign(github.reply(root), { login, body })
+        : github.add("conversation", { login, body });
+      const comment = { id, node_id: `C_${id}`, body, user: userOf(login), in_reply_to_id: root?.id };
+      return root
+        ? ["pull_request_review_comment", { action: "created", comment, pull_request: pullReply(state) }]
+        : ["issue_comment", { action: "created", comment, issue: { number: 7, pull_request: { url: "" } } }];
+    },
     /** The writes since the last call. */
     takeWrites: () => state.writes.splice(0),
     pullEvent: () => ({ action: "synchronize", number: 7, pull_request: pullReply(state) }),

@@ -11,7 +11,7 @@ export class Refusal extends Error {
 }
 
 const unprocessable = (reason) => new Refusal(422, "Unprocessable Entity", [reason]);
-const userOf = (login) => ({ login, type: login.endsWith("[bot]") ? "Bot" : "User" });
+export const userOf = (login) => ({ login, type: login.endsWith("[bot]") ? "Bot" : "User" });
 
 function found(list, id) {
   const item = list.find((candidate) => candidate.id === Number(id));
@@ -84,11 +84,27 @@ export function routesOf(state) {
       if (login.endsWith("[bot]")) throw new Refusal(403, "Resource not accessible by integration");
       return userOf(login);
     },
+    [`GET ${repository}/collaborators/{username}/permission`]: ({ username }) => {
+      const role = state.roles[decodeURIComponent(username)];
+      if (!role) throw new Refusal(404, `${username} is not a user`);
+      const permission = { maintain: "write", triage: "read" }[role] ?? role;
+      return { permission, role_name: role, user: userOf(username) };
+    },
+    [`GET ${repository}/branches/{branch}`]: ({ branch }) => {
+      const name = decodeURIComponent(branch);
+      return { name, protected: state.protectedBranches.includes(name) };
+    },
     [`GET ${pulls}`]: () => pullReply(state),
     [`GET ${pulls}/files`]: () => files(pull.head),
     [`GET ${pulls}/comments`]: () => visible().map(inlineReply),
     [`POST ${pulls}/comments`]: ({ login, body }) => {
       addReview(login, { commit_id: body.commit_id, event: "COMMENT", comments: [body] });
+      return inlineReply(state.inline.at(-1));
+    },
+    [`POST ${pulls}/comments/{comment_id}/replies`]: ({ login, comment_id, body }) => {
+      const root = found(state.inline, comment_id);
+      if (root.replyTo) throw unprocessable("Replies to replies are not supported");
+      state.inline.push({ ...root, id: state.nextId++, login, body: checkedBody(body.body), replyTo: root.id });
       return inlineReply(state.inline.at(-1));
     },
     [`GET ${pulls}/reviews`]: ({ login }) =>
