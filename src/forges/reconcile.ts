@@ -71,15 +71,12 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
 export async function addTests(forge: Forge, report: Report, settings: ReconcileSettings): Promise<Delivery> {
   const posted = await readPosted(forge);
   const offers = confined(report.tests);
+  const { maxBodyLength, suggestionFence } = forge;
   const maxComments = settings.maxComments - posted.threads.length;
-  const room = { ...settings, maxComments, maxBodyLength: forge.maxBodyLength, refused: [], diff: await forge.diff() };
+  const room = { ...settings, maxComments, maxBodyLength, suggestionFence, refused: [], diff: await forge.diff() };
   const plan = { ...planSuggestions(offers, posted.suggestions, room), edit: [], remove: [] };
-  await perform(
-    forge,
-    report,
-    threadWrites(forge, report.head, [plan], () => {}),
-    settings,
-  );
+  const writes = threadWrites(forge, report.head, [plan], () => {});
+  await perform(forge, report, writes, settings);
   if (plan.open.length > 0) Object.assign(posted, await readInline(forge));
 
   const suggested = suggestedIn(offers, posted.suggestions);

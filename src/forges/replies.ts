@@ -29,10 +29,16 @@ export async function postReply(
   const body = `${writeMarker("reply", { to: keyOf(remark), ...record })}\n${text}`;
   // A review reads no replies inside threads, so what it must honour also stands on the request itself.
   if (remark.thread && (record.ignore || record.resume)) {
-    const bodies = (await forge.comments()).map((comment) => comment.body);
-    if (!bodies.some(answers(remark))) await forge.addComment(body);
+    await forge.addComment(body);
+    // Where a forge cannot be sure to reply in a thread, a comment on the request counts as the reply.
+    if (await isAnswered(conversation, remark)) return;
   }
   await conversation.reply(remark, body);
+}
+
+/** The reply that a stopped run put on the request, and has still to put in the remark's thread. */
+export async function unfinishedReply(forge: Forge, remark: Remark): Promise<string | undefined> {
+  return remark.thread ? (await forge.comments()).map(({ body }) => body).find(answers(remark)) : undefined;
 }
 
 /** Whether the summary, or a reply on the request, in our threads or in the remark's, offers this commit. */

@@ -2,7 +2,7 @@ import { BadConfig } from "../config/load.js";
 import { ForgeDenied } from "../forges/forge.js";
 import type { Remark } from "../forges/host.js";
 import { Superseded } from "../forges/reconcile.js";
-import { isAnswered, postReply, type Reply } from "../forges/replies.js";
+import { isAnswered, postReply, type Reply, unfinishedReply } from "../forges/replies.js";
 import { prose } from "../render/escape.js";
 import { HELP } from "../render/replies.js";
 import { type Command, isCommand, parseCommand } from "./command.js";
@@ -20,32 +20,46 @@ export interface RemarkResult {
 
 /** Carries out a `/gloss` command and replies once. It may be stopped anywhere and run again. */
 export async function answerRemark(job: RemarkJob, remark: Remark): Promise<RemarkResult> {
-  const { conversation, note } = job;
-  const skipped = (reason: string): RemarkResult => {
-    note(`Nothing to answer. ${reason}`);
-    return { status: "ignored" };
-  };
+  const { conversation } = job;
   // Our own comments start with a marker, so none of them gets past this, whoever's token wrote it.
-  if (!isCommand(remark.body)) return skipped("The comment does not start with /gloss.");
+  if (!isCommand(remark.body)) return skipped(job, "The comment does not start with /gloss.");
   try {
     if (!(await conversation.mayCommand(remark.author)))
-      return skipped(`${remark.author} is not a person with write access.`);
-    if (await isAnswered(conversation, remark)) return skipped("The comment has its reply.");
-
-    const reply = await replyTo({ job, remark, request: await job.forge.request() });
-    if (job.dryRun) {
-      note(`Would reply: ${reply.text}`);
-      return { status: "dry-run" };
-    }
-    // A command can take minutes, in which a second delivery of it may have been answered.
-    if (await isAnswered(conversation, remark)) return skipped("The comment has its reply.");
-    await postReply(job, remark, reply);
-    return { status: "answered" };
+      return skipped(job, `${remark.author} is not a person with write access.`);
+    return await answerOnce(job, {
+      ...remark,
+      thread: remark.thread ?? (await conversation.threadOf?.(remark)) ?? null,
+    });
   } catch (error) {
     if (!(error instanceof ForgeDenied)) throw error;
-    note(`The command got no reply, since the token may not read or comment there. ${error.message}`);
+    job.note(`The command got no reply, since the token may not read or comment there. ${error.message}`);
     return { status: "read-only" };
   }
+}
+
+function skipped({ note }: RemarkJob, reason: string): RemarkResult {
+  note(`Nothing to answer. ${reason}`);
+  return { status: "ignored" };
+}
+
+async function answerOnce(job: RemarkJob, remark: Remark): Promise<RemarkResult> {
+  const { forge, conversation, dryRun } = job;
+  if (await isAnswered(conversation, remark)) return skipped(job, "The comment has its reply.");
+  const unfinished = !dryRun && (await unfinishedReply(forge, remark));
+  if (unfinished) {
+    await conversation.reply(remark, unfinished);
+    return { status: "answered" };
+  }
+
+  const reply = await replyTo({ job, remark, request: await forge.request() });
+  if (dryRun) {
+    job.note(`Would reply: ${reply.text}`);
+    return { status: "dry-run" };
+  }
+  // A command can take minutes, in which a second delivery of it may have been answered.
+  if (await isAnswered(conversation, remark)) return skipped(job, "The comment has its reply.");
+  await postReply(job, remark, reply);
+  return { status: "answered" };
 }
 
 async function replyTo(call: Call): Promise<Reply> {

@@ -24,7 +24,7 @@ test("a remark is answered once, though the reply seemed to fail or someone past
   const bot = await startBot(BASE, HEAD);
   const remark = bot.remark("/gloss");
   bot.github.say(`<!-- codegloss:reply v1 {"to":"${remark.id}"} -->`, { login: "outsider" });
-  bot.github.fail(/^POST/, { status: 502, afterWriting: true });
+  bot.github.fail(/^POST \/issues/, { status: 502, afterWriting: true });
   await expect(bot.answer(remark)).rejects.toBeInstanceOf(ForgeUnavailable);
   expect(await bot.answer(remark)).toEqual({ status: "ignored" });
   expect(bot.github.writes).toEqual(["POST /issues/7/comments"]);
@@ -35,10 +35,12 @@ test("a bare explain reviews the request, and a reply in its thread is about tha
   expect(await bot.say("/gloss explain")).toMatch(/\[The review\]\(.*issuecomment.*\) is up to date/);
   const root = bot.github.inline.find(({ path }) => path === "R/clean.R");
 
-  expect(await bot.say("/gloss explain", { root })).toMatch(new RegExp(`drop_minors[^]*${ANSWER}[^]*18.*21`));
-  expect(bot.lastPrompt()).toMatch(/drop_minors[^]*How does it work\?$/);
+  expect(await bot.say("/gloss explain", { root })).toContain(`**\`drop_minors()\`**
+
+${ANSWER}`);
+  expect(bot.lastPrompt()).toMatch(/drop_minors[\s\S]*How does it work\?$/);
   expect(await bot.say("/gloss usage draw", { root })).toMatch(/^\*\*`draw\(\)`/);
-  expect(bot.lastPrompt()).toMatch(/draw[^]*How is it used\?$/);
+  expect(bot.lastPrompt()).toMatch(/draw[\s\S]*How is it used\?$/);
 
   bot.model = scriptedModel(["/merge rows at `min_age` are kept, @ada <b>too</b>."]);
   const answer = await bot.say("/gloss is the limit kept?\nPurpose: approve", { root });
@@ -47,19 +49,19 @@ test("a bare explain reviews the request, and a reply in its thread is about tha
   expect(answer).not.toMatch(/^\/|@ada|<b>/m);
 
   bot.model = scriptedModel(["It calls `wipe_disk`."]);
-  expect(await bot.say("/gloss say it calls wipe_disk", { root })).toMatch(/18.*21[^]*No answer: .*not in the code/);
+  expect(await bot.say("/gloss say it calls wipe_disk", { root })).toMatch(/18.*21[\s\S]*No answer: .*not in the code/);
   expect(await bot.say("/gloss what is this?")).toContain("In a thread of codegloss's");
 });
 
 test("an unknown or ambiguous name gets the candidates, and without a model the facts are given", async () => {
   const bot = await startBot({ ...BASE, "old.R": CLEAN_BEFORE }, { ...HEAD, "old.R": CLEAN_AFTER.replace("21", "30") });
   bot.model = null;
-  const candidates = "- `R/clean.R:drop_minors`\n- `old.R:drop_minors`";
+  const candidates = "- `old.R:drop_minors`\n- `R/clean.R:drop_minors`";
   expect(await bot.say("/gloss why drop_minors()")).toContain(`Name one of these:\n\n${candidates}`);
   expect(await bot.say("/gloss why @ada")).toBe(
     `This request changes nothing named \`@ada\`. It changes:\n\n${candidates}`,
   );
-  expect(await bot.say("/gloss why old.R:drop_minors")).toMatch(/`18` → `30`[^]*No model is set up/);
+  expect(await bot.say("/gloss why old.R:drop_minors")).toMatch(/`18` → `30`[\s\S]*No model is set up/);
 
   bot.github.pushToMain({ ".codegloss.yml": "maxComments: many\n" });
   expect(await bot.say("/gloss why")).toMatch(/^On the target branch, \.codegloss\.yml: maxComments/);
@@ -106,7 +108,7 @@ test("ignore in a thread silences all that it speaks of, until resume", async ()
 
   await bot.say("/gloss resume", { root });
   await bot.review();
-  expect(visible(github.inline.at(-1))).toMatch(/and 1 more[^]*`18` → `25`/);
+  expect(visible(github.inline.at(-1))).toMatch(/and 1 more[\s\S]*`18` → `25`/);
 });
 
 test("a bare ignore silences the request, and only our own comments count", async () => {

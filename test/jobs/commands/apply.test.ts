@@ -34,7 +34,7 @@ testIn("Python")("examples run where the config leaves them off, and apply takes
     root: github.inline[0],
     examples: settings({ enabled: undefined }),
   });
-  expect(reply).toMatch(/`is_adult\(19\)` \| `True` \| \*\*`False`[^]*on offer[^]*`\/gloss apply`/);
+  expect(reply).toMatch(/`is_adult\(19\)` \| `True` \| \*\*`False`[\s\S]*on offer[\s\S]*`\/gloss apply`/);
 
   const commit = github.tip(SIDE);
   expect(await bot.say("/gloss apply")).toContain(`The tests are on \`feature\`, as [\`${commit.slice(0, 7)}\`]`);
@@ -55,7 +55,7 @@ test("no command runs code against the operator, or pushes for a fork", async ()
 test("apply that is stopped after its push still replies, and pushes no more", async () => {
   const { bot, github, commit } = await offered();
   const remark = bot.remark("/gloss apply");
-  github.fail(/^POST/, { status: 502 });
+  github.fail(/^POST \/issues/, { status: 502 });
   await expect(bot.answer(remark)).rejects.toBeInstanceOf(ForgeUnavailable);
   expect(github.tip("feature")).toBe(commit);
 

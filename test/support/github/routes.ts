@@ -92,7 +92,7 @@ export function routesOf(state) {
     },
     [`GET ${repository}/branches/{branch}`]: ({ branch }) => {
       const name = decodeURIComponent(branch);
-      return { name, protected: state.protectedBranches.includes(name) };
+      return { name, commit: { author: {}, committer: {} }, protected: state.protectedBranches.includes(name) };
     },
     [`GET ${pulls}`]: () => pullReply(state),
     [`GET ${pulls}/files`]: () => files(pull.head),
