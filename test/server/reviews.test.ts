@@ -15,7 +15,7 @@ function filesIn(folder) {
 }
 
 const documented = (name) => ({
-  "R/other.R": `#' Keep the rows of ${name}\n#' @param df A survey\n${CLEAN_BEFORE.replace("drop_minors", name)}`,
+  "R/other.R": `#' Keep the rows of ${name}\n#' @param df A survey\n${CLEAN_BEFORE.replace("drop_minors", name).replace(">=", "<")}`,
 });
 
 test("pull requests, commands and pushes are answered, with no token kept and no code shared", async () => {

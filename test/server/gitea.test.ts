@@ -1,0 +1,42 @@
+import { expect } from "@jest/globals";
+import { startGitea, testWithGitea } from "../support/gitea.js";
+import { testIf } from "../support/needs.js";
+import { serve, until } from "../support/server/serve.js";
+
+const OLLAMA_HOST = process.env.CODEGLOSS_TEST_OLLAMA_HOST;
+const SECRET = "a webhook secret";
+
+const scripts = (age, dose) => ({
+  "R/clean.R": `drop_minors <- function(df, min_age = ${age}) {\n  df[df$age >= min_age, ]\n}\n`,
+  "dose.py": `def dose(weight, rate=${dose}):\n    return weight * rate\n`,
+});
+
+(OLLAMA_HOST ? testWithGitea : testIf(false, "CODEGLOSS_TEST_OLLAMA_HOST"))(
+  "on a real Gitea with a real model, a second push updates only the comment on what it changed",
+  async () => {
+    const gitea = await startGitea();
+    const env = { ...gitea.env, GITEA_WEBHOOK_SECRET: SECRET, OLLAMA_HOST, CODEGLOSS_MODEL: "ollama:smollm2-135m" };
+    const [server, repository] = await Promise.all([serve(env), gitea.repository(scripts(18, 2))]);
+    await repository.webhook(`${server.url}/api/gitea/webhooks`, SECRET);
+    const reviewed = (times) =>
+      until(() => server.outcomes().filter((outcome) => outcome === "published").length === times);
+    const on = (comments, path) => comments.filter((comment) => comment.path === path);
+
+    const pull = await repository.pullRequest(scripts(21, 3));
+    await reviewed(1);
+    const first = await pull.inline();
+    expect(on(first, "R/clean.R")).toMatchObject([{ body: expect.stringContaining("`18` → `21`") }]);
+    // So small a model may fail every check. Either layer shows that it answered.
+    expect(first.map(({ body }) => /"layers":\["facts","(explanation|withheld)"/.test(body))).toEqual([true, true]);
+
+    await pull.push(scripts(21, 4));
+    await reviewed(2);
+    const second = await pull.inline();
+    const written = ({ id, body, updated_at }) => ({ id, body, updated_at });
+    expect(on(second, "R/clean.R").map(written)).toEqual(on(first, "R/clean.R").map(written));
+    expect(on(second, "dose.py")).toMatchObject([{ body: expect.stringContaining("`2` → `4`") }]);
+    const summaries = (await pull.comments()).filter(({ body }) => body.includes("codegloss:summary"));
+    expect(summaries).toMatchObject([{ body: expect.stringContaining(pull.head) }]);
+  },
+  400_000,
+);
