@@ -1,37 +1,49 @@
 import { ForgeDenied } from "../forge.js";
-import type { Conversation, Remark } from "../host.js";
+import type { Conversation } from "../host.js";
 import { nullIfMissing } from "../shared/failures.js";
+import { encodePath } from "../shared/links.js";
 import { addComment, ownComments, type Pull, settled } from "./pull.js";
 import { submitReview } from "./reviews.js";
-import { permissionSchema } from "./schema.js";
+import { branchSchema, permissionSchema } from "./schema.js";
 import { type Exchange, exchangesOn } from "./threads.js";
 
 const MAY_PUSH = ["write", "admin", "owner"];
 
 /** An author is a login. */
 export function giteaConversation(pull: Pull): Conversation {
-  const exchangeOf = async ({ id }: Remark): Promise<Exchange | undefined> =>
-    (await exchangesOn(pull)).find((exchange) => exchange.some((comment) => comment.id === id));
+  const exchangeWith = async (id: string | null): Promise<Exchange | undefined> =>
+    id ? (await exchangesOn(pull)).find((exchange) => exchange.some((comment) => comment.id === id)) : undefined;
+  const onRequest = async (): Promise<string[]> => (await ownComments(pull)).map(({ body }) => body);
+  /** The API can only comment anew on a line's number, and after a push that line may hold other code. */
+  const takesReplies = async ([first]: Exchange): Promise<boolean> =>
+    first.review.commit_id === (await settled(pull)).head;
+
   return {
     mayCommand: (author) => mayCommand(pull, author),
-    threadOf: async (remark) => (await exchangeOf(remark))?.[0].id ?? null,
-    async replies(remark) {
+    threadOf: async ({ id }) => (await exchangeWith(id))?.[0].id ?? null,
+    async replies({ thread }) {
+      const exchange = await exchangeWith(thread);
+      if (!exchange) return onRequest();
       const account = await pull.account();
-      const inline = (await exchangeOf(remark))?.filter(({ user }) => user?.id === account) ?? [];
-      return [...inline, ...(await ownComments(pull))].map(({ body }) => body);
+      const inline = exchange.filter(({ user }) => user?.id === account).map(({ body }) => body);
+      return (await takesReplies(exchange)) ? inline : [...inline, ...(await onRequest())];
     },
-    async reply(remark, body) {
-      const [first] = (await exchangeOf(remark)) ?? [];
-      const { head } = await settled(pull);
-      // The API can only comment on the same line anew, and after a push that line may hold other code.
-      if (first?.review.commit_id === head) {
-        const { path, position, original_position } = first;
-        const anchor = { path, side: position ? "head" : "base", line: position || original_position } as const;
-        if (await submitReview(pull, head, [{ anchor, body }])) return;
-      }
-      await addComment(pull, body);
+    async reply({ thread }, body) {
+      const exchange = await exchangeWith(thread);
+      if (exchange && (await takesReplies(exchange))) await replyOnLine(pull, exchange, body);
+      // What a review must honour has been written on the request already.
+      else if (!thread || !(await onRequest()).includes(body)) await addComment(pull, body);
     },
+    isProtected: async (branch) =>
+      (await pull.client.ask(branchSchema, `GET ${pull.repository}/branches/${encodePath(branch)}`)).protected,
   };
+}
+
+async function replyOnLine(pull: Pull, [first]: Exchange, body: string): Promise<void> {
+  const { path, position, original_position, review } = first;
+  const anchor = { path, side: position ? "head" : "base", line: position || original_position } as const;
+  const isPosted = await submitReview(pull, review.commit_id, [{ anchor, body }]);
+  if (!isPosted) throw new ForgeDenied("A pending review is in the way.");
 }
 
 async function mayCommand({ client, repository, account, note }: Pull, author: string): Promise<boolean> {

@@ -53,3 +53,5 @@ export const lineCommentSchema = commentSchema.extend({
 export type LineComment = z.infer<typeof lineCommentSchema>;
 
 export const permissionSchema = z.object({ permission: z.string(), user: userSchema });
+
+export const branchSchema = z.object({ protected: z.boolean() });

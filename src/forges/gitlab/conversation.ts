@@ -2,7 +2,7 @@ import type { Conversation } from "../host.js";
 import { nullIfMissing } from "../shared/failures.js";
 import { addComment, discussionOf, type MergeRequest, ownAmong, ownComments } from "./merge-request.js";
 import { disarm } from "./quick-actions.js";
-import { memberSchema, userSchema } from "./schema.js";
+import { branchSchema, memberSchema, userSchema } from "./schema.js";
 
 /** The least role that may push. */
 const DEVELOPER = 30;
@@ -27,5 +27,7 @@ export function gitlabConversation(merge: MergeRequest): Conversation {
       if (thread) await client.send(`POST ${path}/discussions/${thread}/notes`, { body: disarm(body) });
       else await addComment(merge, body);
     },
+    isProtected: async (branch) =>
+      (await client.ask(branchSchema, `GET ${project}/repository/branches/${encodeURIComponent(branch)}`)).protected,
   };
 }

@@ -10,7 +10,7 @@ export function linksUnder(files: string, asSource: string): Project["links"] {
 }
 
 /** Also encodes what `encodeURIComponent` leaves and Markdown would read: a bracket ends a link. */
-function encodePath(path: string): string {
+export function encodePath(path: string): string {
   return encodeURIComponent(path)
     .replaceAll("%2F", "/")
     .replace(/[()*!'~]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
