@@ -47,8 +47,8 @@ withRunOptions(
     .option("--head <ref>", "the commit to review (default: the working tree)")
     .option("--write", "add the offered tests to the working tree (implies --examples)")
     .option("--patch <file>", "save the offered tests as a patch (implies --examples)")
-    .option("--post", "review a GitHub pull request, and comment on it")
-    .option("--pr <number>", "with --post: the pull request (default: the one in GITHUB_EVENT_PATH)", requestNumber)
+    .option("--post", "review a pull or merge request on GitHub, GitLab or Gitea, and comment on it")
+    .option("--pr <number>", "with --post: the request (default: the workflow's or the pipeline's)", requestNumber)
     .option("--dry-run", "with --post: say what would be written, and write nothing")
     .option("--run-forks", "with --post: run examples of a fork's code too"),
 ).action(async (flags) => (await import("./review.js")).runReview(flags));
