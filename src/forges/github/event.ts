@@ -1,23 +1,15 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../errors.js";
-import { SIDE_BRANCHES } from "../forge.js";
 import type { ForgeEvent } from "../host.js";
-import { commitSchema, isBot, pullSchema, remarkSchema } from "./schema.js";
+import { pushEventOf, refUpdateSchema } from "../shared/push.js";
+import { isBot, pullSchema, remarkSchema } from "./schema.js";
 
 export type GitHubEvent = ForgeEvent;
 
-const NO_COMMIT = /^0+$/;
-const BRANCHES = "refs/heads/";
-
 const requestEventSchema = z.object({ pull_request: z.looseObject({ number: z.int().positive() }) });
 
-const pushEventSchema = z.object({
-  ref: z.string(),
-  before: commitSchema,
-  after: commitSchema,
-  repository: z.object({ default_branch: z.string() }),
-});
+const pushEventSchema = refUpdateSchema.extend({ repository: z.object({ default_branch: z.string() }) });
 
 const commentEventSchema = z.object({ action: z.string(), comment: remarkSchema });
 
@@ -50,14 +42,8 @@ export function parseEvent(name: string, payload: unknown): ForgeEvent {
   }
   if (name !== "push") return { kind: "ignored", reason: `A ${name} event names no pull request or push.` };
 
-  const { ref, before, after, repository } = pushEventSchema.parse(payload);
-  if (!ref.startsWith(BRANCHES)) return { kind: "ignored", reason: "A tag changes no code." };
-  if (NO_COMMIT.test(after)) return { kind: "ignored", reason: "The push deleted its branch." };
-  const branch = ref.slice(BRANCHES.length);
-  if (branch.startsWith(SIDE_BRANCHES))
-    return { kind: "ignored", reason: "The branch holds tests that codegloss offers." };
-  const defaultBranch = repository.default_branch;
-  return { kind: "push", push: { branch, before: NO_COMMIT.test(before) ? null : before, after, defaultBranch } };
+  const { repository, ...update } = pushEventSchema.parse(payload);
+  return pushEventOf(update, repository.default_branch);
 }
 
 /** The event that started this workflow run. */

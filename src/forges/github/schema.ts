@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Request } from "../forge.js";
-
-export const commitSchema = z.string().regex(/^[0-9a-f]{40}$/);
+import { commitSchema } from "../shared/push.js";
 
 const id = z.union([z.number(), z.bigint()]).transform(String);
 const text = z

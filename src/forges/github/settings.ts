@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { UsageError } from "../../errors.js";
+import { type Environment, tokenSchema, urlSchema, variablesOf } from "../shared/settings.js";
 
 export interface GitHubSettings {
   token: string;
@@ -15,26 +15,19 @@ const PUBLIC_API = "https://api.github.com";
 const TOKEN_ADVICE = "must be set to a token that can read the repository and write to its pull requests";
 const REPOSITORY_ADVICE = "must be set to OWNER/NAME";
 
-const url = z
-  .url({ protocol: /^https?$/, error: "must be an http or https URL" })
-  .refine((value) => !/^\w+:\/\/[^/]*@/.test(value), "must not hold credentials")
-  .transform((value) => value.replace(/\/+$/, ""))
-  .optional();
+const url = urlSchema.optional();
 
-const environmentSchema = z.object({
-  GITHUB_TOKEN: z.string(TOKEN_ADVICE).regex(/^[!-~]+$/, TOKEN_ADVICE),
+const VARIABLES = {
+  GITHUB_TOKEN: tokenSchema(TOKEN_ADVICE),
   GITHUB_REPOSITORY: z.string(REPOSITORY_ADVICE).regex(/^\w[\w.-]*\/(?!\.\.?$)[\w.-]+$/, REPOSITORY_ADVICE),
   GITHUB_SERVER_URL: url,
   GITHUB_API_URL: url,
   GITHUB_GRAPHQL_URL: url,
-});
+};
 
 /** One of the server's and the API's URLs is enough, so that an Enterprise token never goes to github.com by default. */
-export function githubSettingsFrom(env: Record<string, string | undefined>): GitHubSettings {
-  const given = Object.keys(environmentSchema.shape).map((name) => [name, env[name]?.trim() || undefined]);
-  const { data, error } = environmentSchema.safeParse(Object.fromEntries(given));
-  if (error) throw new UsageError(error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`).join(" "));
-
+export function githubSettingsFrom(env: Environment): GitHubSettings {
+  const data = variablesOf(VARIABLES, env);
   const [owner = "", repo = ""] = data.GITHUB_REPOSITORY.split("/");
   const serverUrl = data.GITHUB_SERVER_URL ?? serverOf(data.GITHUB_API_URL ?? PUBLIC_API);
   const apiUrl = data.GITHUB_API_URL ?? apiOf(serverUrl);

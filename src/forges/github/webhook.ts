@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
 import { BadPayload, type Delivery, type ForgeEvent } from "../host.js";
+import { commitSchema } from "../shared/push.js";
 import { parseEvent } from "./event.js";
-import { commitSchema } from "./schema.js";
 
 const EVENTS = ["pull_request", "push", "issue_comment", "pull_request_review_comment", "check_run"];
 const CALLS_FOR_REVIEW = ["opened", "reopened", "synchronize", "ready_for_review"];
