@@ -1,7 +1,11 @@
 import { expect, test } from "@jest/globals";
+import { targetOf } from "../../src/cli/post-target.js";
+import { UsageError } from "../../src/errors.js";
 import { packagePath } from "../../src/package-files.js";
+import { codegloss } from "../support/cli.js";
 import { startGitHub } from "../support/github/double.js";
 import { BASE, HEAD } from "../support/github/samples.js";
+import { startGitLab } from "../support/gitlab/double.js";
 import { runProgram } from "../support/process.js";
 import { temporaryFolder } from "../support/repository.js";
 
@@ -37,4 +41,27 @@ test.each([
 ])("review --post %j with %j exits with 2 and one line", async (flags, variables, message) => {
   const { code, stderr } = await post(await startGitHub(BASE, HEAD), flags, variables);
   expect([code, stderr.trim().split("\n")]).toEqual([2, [expect.stringContaining(message)]]);
+});
+
+test("review --post finds a GitLab project by its path, and says when the token may only read", async () => {
+  const gitlab = await startGitLab(BASE, HEAD);
+  const variables = { ...gitlab.env, GITLAB_PROJECT: "lab/team/survey", GITLAB_TOKEN: "read-api-token" };
+  const { code, stdout, stderr } = await codegloss(["review", "--post", "--pr", "7"], gitlab.author.dir, variables);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("drop_minors")]);
+  expect(stderr).toContain("Nothing was posted: GITLAB_TOKEN needs the api scope.");
+});
+
+test.each([
+  [7, { GITLAB_PROJECT: "" }, "GITLAB_PROJECT must be set"],
+  [7, { GITLAB_TOKEN: "", GITHUB_TOKEN: "x" }, "GITLAB_TOKEN must be set"],
+  [undefined, {}, "needs a merge request. Give --pr NUMBER"],
+  [7, { GITLAB_PROJECT: "lab/other" }, "Project lab/other does not exist"],
+  [7, { GITHUB_TOKEN: "x", GITHUB_REPOSITORY: "bad" }, "GITHUB_REPOSITORY must be set"],
+  [7, { GITEA_TOKEN: "x", GITEA_REPOSITORY: "a/b" }, "GITEA_URL must be set"],
+])("request %s with GitLab's variables and %j is bad usage", async (number, variables, message) => {
+  const { env } = await startGitLab(BASE, HEAD);
+  const error = await targetOf({ ...env, GITLAB_PROJECT: "42", ...variables }, number, () => {}).catch(
+    (error) => error,
+  );
+  expect([error.constructor, error.message]).toEqual([UsageError, expect.stringContaining(message)]);
 });

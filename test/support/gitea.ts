@@ -169,6 +169,19 @@ export async function startGitea() {
             reviews.push(...items);
           }
         },
+        /** Replies under an inline comment as the page does, and returns the reply. */
+        async reply({ path: file, position, original_position, pull_request_review_id: reply }, content) {
+          const place = { path: file, side: position ? "proposed" : "previous", line: position || original_position };
+          const form = { ...place, reply, content, origin: "timeline", single_review: true };
+          await submitForm(owner, `/${path}/pulls/${number}/files/reviews/comments`, form);
+          return (await pull.inline()).at(-1);
+        },
+        resolve: ({ id: comment_id }) =>
+          submitForm(owner, `/${path}/issues/resolve_conversation`, {
+            origin: "timeline",
+            action: "Resolve",
+            comment_id,
+          }),
         /** Everyone's inline comments, oldest first. */
         async inline() {
           const lists = (await pull.reviews()).map(({ id }) => api("GET", `/pulls/${number}/reviews/${id}/comments`));
@@ -186,10 +199,14 @@ export async function startGitea() {
         config: { url: target, content_type: "json", secret },
       });
 
+    /** The commit that a branch is at, or null. */
+    const tip = async (branch) =>
+      (await api("GET", `/git/refs/heads/${branch}`).catch(unlessMissing))?.[0].object.sha ?? null;
+
     const base = author.commit(files);
     await send("main");
     await grant(bot, "write");
-    return { id, path, url: `${url}/${path}`, base, author, api, send, grant, pullRequest, webhook };
+    return { id, path, url: `${url}/${path}`, base, author, api, send, tip, grant, pullRequest, webhook };
   }
 
   /** Submits a form as a signed-in browser does, for what the API cannot: replying in a thread, and resolving it. */

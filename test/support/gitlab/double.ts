@@ -73,7 +73,7 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
   gitIn(root, "init", "--quiet", "--bare", "--initial-branch=main", state.dir);
   const author = temporaryRepository();
   const send = (...refs) => author.git("push", "--quiet", "--force", state.dir, ...refs.map((ref) => `HEAD:${ref}`));
-  const firstNotes = () => state.discussions.map(({ notes }) => notes[0]);
+  const firstNotes = () => state.discussions.flatMap(({ notes }) => notes.find(({ system }) => !system) ?? []);
 
   const gitlab = Object.assign(state, {
     author,

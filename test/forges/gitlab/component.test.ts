@@ -1,0 +1,62 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { parse } from "yaml";
+import { packagePath } from "../../../src/package-files.js";
+import { ANSWER, startOllama } from "../../support/counting-ollama.js";
+import { BASE, HEAD } from "../../support/github/samples.js";
+import { startGitLab } from "../../support/gitlab/double.js";
+import { testWith } from "../../support/needs.js";
+import { runProgram } from "../../support/process.js";
+import { temporaryFolder } from "../../support/repository.js";
+
+function jobWith(inputs) {
+  const [header, jobs] = readFileSync(packagePath("templates/review.yml"), "utf8").split("\n---\n");
+  const declared = parse(header).spec.inputs;
+  const filled = (_key, value) =>
+    typeof value === "string"
+      ? value.replace(/\$\[\[ inputs\.([\w-]+) \]\]/g, (_, name) => inputs[name] ?? declared[name].default)
+      : value;
+  return Object.values<any>(parse(jobs, filled))[0];
+}
+
+/** Runs the job's script as a runner would in a merge request's pipeline, with no checkout. */
+function runJob(gitlab, inputs, variables = {}) {
+  const job = jobWith({ image: "codegloss", ...inputs });
+  const home = temporaryFolder();
+  const program = `#!/bin/sh\nexec "${process.execPath}" "${packagePath("dist/src/cli/main.js")}" "$@"\n`;
+  writeFileSync(join(home, "codegloss"), program, { mode: 0o755 });
+  const env = {
+    PATH: `${home}:${process.env.PATH}`,
+    HOME: home,
+    CODEGLOSS_THREADS: "1",
+    GITLAB_TOKEN: "bot-token",
+    CI_SERVER_URL: gitlab.url,
+    CI_PROJECT_ID: "43",
+    CI_MERGE_REQUEST_PROJECT_ID: "42",
+    CI_MERGE_REQUEST_IID: "7",
+    ...job.variables,
+    ...variables,
+  };
+  return runProgram("sh", ["-ec", job.script.join("\n")], { cwd: temporaryFolder(), env });
+}
+
+testWith("openssl")("the job posts to a host with a private CA, which both the API and git then trust", async () => {
+  const [gitlab, ollama] = [await startGitLab(BASE, HEAD, { tls: true }), await startOllama()];
+  const inputs = { model: "ollama:test", "ollama-host": ollama.host };
+  const untrusted = await runJob(gitlab, inputs);
+  expect([untrusted.code, untrusted.stderr]).toEqual([1, expect.stringContaining("NODE_EXTRA_CA_CERTS")]);
+
+  const { code, stdout, stderr } = await runJob(gitlab, inputs, { CI_SERVER_TLS_CA_FILE: gitlab.caFile });
+  expect([code, stderr]).toEqual([0, expect.stringContaining(`${gitlab.home}/-/merge_requests/7#note_`)]);
+  expect(gitlab.inline()).toMatchObject([{ body: expect.stringContaining(ANSWER) }]);
+  expect(stdout + stderr).not.toContain("bot-token");
+});
+
+test("a dry run writes nothing, and an input is never read by the shell", async () => {
+  const gitlab = await startGitLab(BASE, HEAD);
+  const { code, stderr } = await runJob(gitlab, { model: "none", "dry-run": true });
+  expect([code, stderr]).toEqual([0, expect.stringContaining("Would comment on R/clean.R:1.")]);
+  expect((await runJob(gitlab, { model: 'none"; exit 9; "' })).code).toBe(2);
+  expect(gitlab.writes).toEqual([]);
+});
