@@ -33,7 +33,10 @@ export async function ensureSideBranch(side: SideBranch, offers: OfferedTests[],
     const to = offers.length > 0 ? await commitTests(repo, request.head, offers) : null;
     const from = await remoteTip(repo, project.remote, name);
     if (from !== to) {
-      if (from && !(await isLoneOwnCommit(repo, await fetchCommit(repo, project.remote, from, "tests")))) {
+      if (
+        from &&
+        !(await isLoneOwnCommit(repo, await fetchCommit(repo, project.remote, from, "tests"), request.head))
+      ) {
         return { by: "patch", obstacle: "taken" };
       }
       const what = to ? `push the tests to ${name}` : `delete the branch ${name}`;

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { APPLY } from "./apply.js";
 import { type FilePatch, joinPatches } from "./patch.js";
-import { configured, GitError, git, NO_HOOKS } from "./run.js";
+import { configured, GitError, git, gitOrNull, NO_HOOKS } from "./run.js";
 import { commitSnapshot } from "./snapshot.js";
 
 // Our commits are recognised by making them again, so a change to these turns every earlier one into a stranger's.
@@ -49,6 +49,11 @@ export async function isOwn(repo: string, commit: string): Promise<boolean> {
 }
 
 /** Whether a branch at `tip` holds one commit of ours and no work of anyone else's on top. */
-export async function isLoneOwnCommit(repo: string, tip: string): Promise<boolean> {
-  return (await isOwn(repo, tip)) && !(await isOwn(repo, await git(repo, ["rev-parse", `${tip}^`])));
+export async function isLoneOwnCommit(repo: string, tip: string, head: string): Promise<boolean> {
+  if (!(await isOwn(repo, tip))) return false;
+  const parent = await git(repo, ["rev-parse", `${tip}^`]);
+  // Tests that were applied earlier are the request's own by now.
+  return (
+    !(await isOwn(repo, parent)) || (await gitOrNull(repo, ["merge-base", "--is-ancestor", parent, head])) !== null
+  );
 }

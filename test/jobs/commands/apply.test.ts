@@ -102,18 +102,17 @@ test("apply takes only the offered commit, and only onto the head that it was ma
   expect(github.tip("feature")).toBe(moved);
 });
 
-test("a command's tests do not replace the commit that the summary offers", async () => {
+test("a command's tests do not replace the summary's, but can follow them once those are applied", async () => {
   const { bot, github, sideBranch, commit } = await offered();
   const { forge, project, note } = bot.jobOf();
-  const report = reportOf(github, [change(0, ran(example()))], { tests: [offer("tests/test-other.R", null)] });
-  const given = {
-    links: project.links(report),
-    targetBranch: "main",
-    maxComments: 10,
-    dryRun: false,
-    sideBranch,
-    note,
+  const routeOf = async (path) => {
+    const report = reportOf(github, [change(0, ran(example()))], { tests: [offer(path, null)] });
+    const given = { links: project.links(report), targetBranch: "main", maxComments: 10, dryRun: false, note };
+    return (await addTests(forge, report, { ...given, sideBranch })).route;
   };
-  expect((await addTests(forge, report, given)).route).toEqual({ by: "patch", obstacle: "offered" });
+  expect(await routeOf("tests/test-b.R")).toEqual({ by: "patch", obstacle: "offered" });
   expect(github.tip(SIDE)).toBe(commit);
+
+  github.pull.head = commit;
+  for (const path of ["tests/test-b.R", "tests/test-c.R"]) expect(await routeOf(path)).toMatchObject({ by: "branch" });
 });
