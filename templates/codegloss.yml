@@ -18,6 +18,14 @@ version: 1
 #   data: [tests/fixtures/]
 #   maxUnits: 20
 
+# docs:
+#   style: auto   # or numpy, google, sphinx
+#   missing: true
+#   suggest: true   # in reviews
+#   refresh: true   # a pull request, on pushes to the default branch
+#   maxUnits: 20
+#   guide: docs/guide
+
 # shots:
 #   k: 10
 #   weights: { function: 1, library: 1, class: 1, dataStructure: 1, algorithm: 1, variable: 0, value: 0, dataType: 0 }

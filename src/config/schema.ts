@@ -15,6 +15,25 @@ const examples = z.strictObject({
   maxUnits: z.int().min(1).max(100).default(20).describe("The most functions and blocks that one review runs."),
 });
 
+const docs = z.strictObject({
+  style: z
+    .enum(["auto", "numpy", "google", "sphinx"])
+    .default("auto")
+    .describe("The form of new Python docstrings. auto follows the file, then the repository, then NumPy."),
+  missing: z.boolean().default(true).describe("Whether a public function with no documentation is a finding."),
+  suggest: z.boolean().default(true).describe("Whether a review mends the documentation that its change made false."),
+  refresh: z
+    .boolean()
+    .default(true)
+    .describe("Whether a push to the default branch updates the documentation pull request."),
+  maxUnits: z.int().min(0).max(100).default(20).describe("The most functions that a bot's model writes for at once."),
+  guide: z
+    .string()
+    .regex(FOLDER_BELOW, "expected a relative path with / between its folders, and no ..")
+    .optional()
+    .describe("The folder of the code guide. Without it, none is written."),
+});
+
 export const configSchema = z
   .strictObject({
     version: z.literal(1, "this codegloss reads version 1").default(1).describe("The version of this file's format."),
@@ -46,6 +65,7 @@ export const configSchema = z
       .union([z.boolean().transform((enabled) => examples.parse({ enabled })), examples])
       .prefault({})
       .describe("Calls that are run before and after a change. true is short for enabled: true."),
+    docs: docs.prefault({}).describe("How documentation is checked and written."),
     shots: z
       .strictObject({
         k: z.int().min(0).max(30).default(10).describe("The most documented units shown to the model."),

@@ -1,0 +1,41 @@
+import type { Skipped } from "../sources/read.js";
+
+export interface DocFinding {
+  path: string;
+  name: string;
+  /** Of the words that are wrong, or else of the function. In the file as it was before any mending. */
+  line: number;
+  /** In a Jupyter notebook, where the line is not the file's. */
+  cell: number | null;
+  kind: "missing" | "stale";
+  /** One line, with code spans. */
+  text: string;
+  mended: boolean;
+  /** Why it was not mended, where that was tried. */
+  obstacle: string | null;
+}
+
+export interface DocsReport {
+  version: 1;
+  findings: DocFinding[];
+  /** How many functions were looked at. */
+  checked: number;
+  skipped: Skipped[];
+  warnings: string[];
+}
+
+/** A file's new bytes. Null stands for no file, on either side. */
+export interface Rewrite {
+  path: string;
+  before: Buffer | null;
+  after: Buffer | null;
+}
+
+/** What the model wrote, by a digest of the code and the question. Null where its answers were refused. */
+export type Words = Record<string, string | null>;
+
+export interface Mending extends DocsReport {
+  rewrites: Rewrite[];
+  /** Those that this run used or made. */
+  words: Words;
+}
