@@ -68,7 +68,7 @@ export type ThreadMarker = z.infer<typeof threadSchema>;
 export type SummaryMarker = z.infer<typeof summarySchema>;
 export type SuggestionMarker = z.infer<typeof suggestionSchema>;
 export type ReplyMarker = z.infer<typeof replySchema>;
-type Kind = "thread" | "tests" | "summary" | "review" | "reply";
+type Kind = "thread" | "tests" | "summary" | "review" | "reply" | "refresh";
 
 export function writeMarker(kind: Kind, data: object): string {
   // These can occur only inside JSON strings, where they could close the HTML comment or mention someone.
@@ -84,7 +84,7 @@ export function hasMarker(body: string): boolean {
 }
 
 /** Any version is read for the fields that we know. Null if the body does not start with a marker of this kind. */
-function readMarker(kind: Kind, body: string): object | null {
+export function readMarker(kind: Kind, body: string): object | null {
   const [, found, json = ""] = MARKER.exec(body) ?? [];
   if (found !== kind) return null;
   try {

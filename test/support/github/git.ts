@@ -54,8 +54,13 @@ function hunksOf(patch) {
   }));
 }
 
+/** The index of the hunk that holds a line, or -1. */
+export function hunkOf(patch, side, line) {
+  return hunksOf(patch).findIndex((hunk) => line >= hunk[side].start && line < hunk[side].start + hunk[side].count);
+}
+
 export function isInHunk(patch, side, line) {
-  return hunksOf(patch).some((hunk) => line >= hunk[side].start && line < hunk[side].start + hunk[side].count);
+  return hunkOf(patch, side, line) >= 0;
 }
 
 /** Where a line of one commit is in another, or null if it was edited or deleted. */

@@ -1,4 +1,4 @@
-import { filesOf, followLine, isInHunk } from "./git.js";
+import { filesOf, followLine, hunkOf, isInHunk } from "./git.js";
 
 export class Refusal extends Error {
   constructor(
@@ -23,6 +23,17 @@ function checkedBody(body) {
   if (!body?.trim()) throw unprocessable("Body can't be blank");
   if (body.length > 65_536) throw unprocessable("Body is too long (maximum is 65536 characters)");
   return body.trim();
+}
+
+/** GitHub's description demands `start_side` with `start_line`. */
+function checkRange(patch, { line, side, start_line, start_side }) {
+  if (!start_side) throw unprocessable("Pull request review thread start side must be given with the start line");
+  if (start_side === side && start_line >= line) {
+    throw unprocessable("Pull request review thread start line must precede the end line.");
+  }
+  if (hunkOf(patch, start_side, start_line) !== hunkOf(patch, side, line)) {
+    throw unprocessable("Pull request review thread start line must be part of the same hunk as the line.");
+  }
 }
 
 /** The REST routes of one repository with one pull request. Any token that may write can edit anyone's comment. */
@@ -51,6 +62,11 @@ export function routesOf(state) {
     side: comment.side,
     line: lineNow(state, comment) ?? undefined,
     original_line: comment.line,
+    ...(comment.start_line && {
+      start_line: lineNow(state, comment) && lineNow(state, { ...comment, line: comment.start_line }),
+      start_side: comment.start_side,
+      original_start_line: comment.start_line,
+    }),
     in_reply_to_id: comment.replyTo,
   });
   const reviewReply = (review) => ({ ...commentReply("pullrequestreview-")(review), state: review.state });
@@ -61,12 +77,13 @@ export function routesOf(state) {
       throw unprocessable("User can only have one pending review per pull request");
     }
     const diff = files(commit_id);
-    const checked = comments.map(({ path, line, side = "RIGHT", body }) => {
+    const checked = comments.map(({ path, line, side = "RIGHT", start_line, start_side, body }) => {
       const patch = diff.find((file) => file.filename === path)?.patch;
       if (!isInHunk(patch, side, line) || state.unresolvable.includes(path)) {
         throw unprocessable("Line could not be resolved");
       }
-      return { path, line, side, body: checkedBody(body), login, commit: commit_id };
+      if (start_line !== undefined) checkRange(patch, { line, side, start_line, start_side });
+      return { path, line, side, start_line, start_side, body: checkedBody(body), login, commit: commit_id };
     });
     const review = { id: state.nextId++, login, body, state: event ? "COMMENTED" : "PENDING" };
     state.reviews.push(review);
@@ -153,9 +170,13 @@ export function pullReply({ pull, fullName }) {
 }
 
 /** Null once the comment is outdated. */
-function lineNow({ dir, pull }, { commit, path, side, line }) {
+function lineNow({ dir, pull }, { commit, path, side, line, start_line = line }) {
   if (!commit || commit === pull.head) return line;
-  if (side === "RIGHT") return followLine(dir, commit, pull.head, path, line);
+  if (side === "RIGHT") {
+    const range = Array.from({ length: Math.max(1, line - start_line + 1) }, (_, above) => line - above);
+    const followed = range.map((each) => followLine(dir, commit, pull.head, path, each));
+    return followed.includes(null) ? null : followed[0];
+  }
   const patch = filesOf(dir, pull.base, pull.head).find((file) => file.filename === path)?.patch;
   return isInHunk(patch, side, line) ? line : null;
 }

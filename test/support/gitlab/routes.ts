@@ -98,6 +98,9 @@ export function routesOf(state) {
     if (!file || old_path !== (file.previous_filename ?? new_path)) throw badLine();
     if (state.tooLarge.includes(new_path) || state.refusing.includes(new_path)) throw badLine();
     if (!isLineOfDiff(state, position)) throw badLine();
+    const ends = position.line_range ? [position.line_range.start, position.line_range.end] : [];
+    const lineCode = new RegExp(`^${createHash("sha1").update(new_path).digest("hex")}_\\d+_\\d+$`);
+    if (!ends.every((end) => lineCode.test(end?.line_code))) throw badLine();
   }
   function discussion(id) {
     const found = state.discussions.find((candidate) => candidate.id === id);
