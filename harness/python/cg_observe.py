@@ -78,7 +78,10 @@ def observe(request: dict[str, Any]) -> dict[str, Any]:
         return {**failure(error, failed), "inSetup": True}
 
     reply = call(request, names, failed)
-    reply["inputs"] = [kind_in(source, names) for source in request["inputs"]]
+    inputs = [value_of(source, names) for source in request["inputs"]]
+    reply["inputs"] = [kind_of(value) for value in inputs]
+    if request["isolated"] and "parts" in reply and not reply["mutated"]:
+        reply["echo"] = any(has_parts(value, reply["parts"]) for value in inputs)
     reply["foreign"] = cg_project.foreign_module()
     return reply
 
@@ -128,10 +131,17 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
     }
 
 
-def kind_in(source: str, names: dict[str, Any]) -> str:
+def has_parts(value: Any, parts: list[tuple[str, str]]) -> bool:
+    try:
+        return [(label, cg_project.scrub(text)) for label, text in parts_of(value)] == parts
+    except Exception:  # noqa: BLE001
+        return False
+
+
+def value_of(source: str, names: dict[str, Any]) -> Any:
     try:
         with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
             warnings.simplefilter("ignore")
-            return kind_of(eval(f"({source})", names))
+            return eval(f"({source})", names)
     except (Exception, SystemExit):  # noqa: BLE001
-        return "object"
+        return object()

@@ -9,7 +9,7 @@ local(envir = new.env(parent = baseenv()), {
     if (length(line)) eval(str2lang(line), baseenv())
   }
   job <- next_request()
-  for (part in c("json", "project", "describe", "observe", "runner")) {
+  for (part in c("json", "project", "describe", "observe", "runner", "shown")) {
     sys.source(file.path(job$harness, paste0(part, ".R")), environment(), keep.source = FALSE)
   }
   respond <- function(reply) {
@@ -56,8 +56,9 @@ local(envir = new.env(parent = baseenv()), {
   while (!is.null(request <- next_request())) {
     is_test <- !is.null(request$test)
     warm(request$load, c(sub("^library\\((.*)\\)$", "\\1", unlist(request$imports)), if (is_test) "testthat"))
-    answer <- function() bounded(function() if (is_test) run_tests(request) else observe(request), request$seconds)
-    reply <- if (is_test || request$isolated) forked(answer) else answer()
+    run <- if (is_test) run_tests else if (is.null(request$shown)) observe else run_shown
+    answer <- function() bounded(function() run(request), request$seconds)
+    reply <- if (isFALSE(request$isolated)) answer() else forked(answer)
     warm(list(), reply$loaded)
     reply$loaded <- NULL
     respond(c(reply, list(wrote = as.list(tidy()))))

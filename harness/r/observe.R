@@ -34,9 +34,10 @@ observe <- function(request) {
   )
   if (is.null(reply)) {
     reply <- observe_call(request, names, failed)
-    reply$inputs <- lapply(request$inputs, function(code) {
-      tryCatch(quietly(kind_of(evaluate(code, names))), error = function(error) "object")
-    })
+    inputs <- lapply(request$inputs, function(code) tryCatch(quietly(evaluate(code, names)), error = identity))
+    reply$inputs <- lapply(inputs, function(value) tryCatch(quietly(kind_of(value)), error = function(error) "object"))
+    is_result <- function(value) tryCatch(identical(quietly(parts_of(value)), reply$parts), error = function(error) FALSE)
+    reply$echo <- request$isolated && !length(reply$mutated) && any(vapply(inputs, is_result, NA))
     reply$foreign <- foreign_package()
   }
   c(reply, list(loaded = setdiff(loadedNamespaces(), loaded)))

@@ -17,6 +17,11 @@ set_in_base <- function(name, value) {
   assign(name, value, baseenv())
 }
 
+freeze <- function(moment) {
+  set_in_base("Sys.time", function() .POSIXct(moment))
+  set_in_base("date", function() format(Sys.time(), "%a %b %e %H:%M:%S %Y"))
+}
+
 unhook <- function() {
   hooks$.cg_mark <- function(place) NULL
   hooks$.cg_probe <- function(probe, value) value
@@ -27,10 +32,7 @@ enter <- function() {
   unhook()
   options(width = 200, warn = 1, cli.num_colors = 1, cli.unicode = FALSE, lifecycle_verbosity = "warning")
   options(device = function(...) grDevices::pdf(NULL), keep.source = FALSE, rlang_backtrace_on_error = "none")
-  if (!is.null(job$frozenAt)) {
-    set_in_base("Sys.time", function() .POSIXct(job$frozenAt))
-    set_in_base("date", function() format(Sys.time(), "%a %b %e %H:%M:%S %Y"))
-  }
+  if (!is.null(job$frozenAt)) freeze(job$frozenAt)
   dir.create(work)
   state$entries <- list.files(job$tree, all.files = TRUE, no.. = TRUE)
   if (length(state$entries)) file.symlink(file.path(job$tree, state$entries), work)

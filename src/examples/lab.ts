@@ -9,7 +9,7 @@ import { SANDBOX_LIMITS } from "./limits.js";
 import { marksOf, probesOf, type SideName, tableReadsOf } from "./places.js";
 import type { Interpreter } from "./sandbox/interpreter.js";
 import type { Launcher } from "./sandbox/launcher.js";
-import type { CallRequest, Reply, TestRequest } from "./sandbox/protocol.js";
+import type { CallRequest, Reply, ShownRequest, TestRequest } from "./sandbox/protocol.js";
 import { openSession } from "./sandbox/session.js";
 import type { Tree } from "./sandbox/tree.js";
 import { loadable, loadPathOf, scriptsBehind } from "./scripts.js";
@@ -32,13 +32,17 @@ export interface Lab {
 export interface Bench {
   run(subject: Subject, candidate: Candidate, isolated?: boolean): Promise<Reply>;
   test(request: TestRequest): Promise<Reply>;
+  /** Runs the lines of an example for the subject's documentation. */
+  show(subject: Subject, lines: string[], at?: number): Promise<Reply>;
   close(): Promise<void>;
 }
 
-export type Fitting = "marks" | "probes" | { tests: ReadonlyMap<string, string> };
+/** `bare` is the code as it is written. Like tests, it runs at the true time. */
+export type Fitting = "marks" | "probes" | "bare" | { tests: ReadonlyMap<string, string> };
 
 function wrapsOf(subject: Subject, side: SideName, fitting: Fitting): Wrap[] {
   const { breaker, standIn } = subject.unit.file.language.examples.instruments;
+  if (fitting === "bare") return [];
   if (typeof fitting === "object")
     return subject.unit.form === "function" ? [breaker(subject.unit, subject.index) ?? []].flat() : [];
   const probes = fitting === "probes" ? probesOf(subject).map(({ wrap }) => wrap) : [];
@@ -117,7 +121,7 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
     own.paths,
     lab.sources,
   );
-  const purpose = typeof fitting === "object" ? "tests" : "examples";
+  const purpose = fitting === "marks" || fitting === "probes" ? "examples" : "tests";
   const session = openSession({ language, launcher, interpreter, tree: own.tree.folder, job, purpose });
 
   async function requestFor(subject: Subject, candidate: Candidate, isolated: boolean): Promise<CallRequest> {
@@ -135,9 +139,18 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
       seconds: candidate.origin === "mined" || inPlace ? SANDBOX_LIMITS.minedSeconds : SANDBOX_LIMITS.otherSeconds,
     };
   }
+  const shownRequest = (subject: Subject, lines: string[], at: number | null): ShownRequest => ({
+    shown: lines.join("\n"),
+    module: language.examples.showing.moduleOf(subject.unit.file.path, own.paths) ?? null,
+    load: loads.get(subject) ?? [],
+    imports: [language.examples.importFor("*", subject.unit.file.path, own.paths) ?? []].flat(),
+    at,
+    seconds: SANDBOX_LIMITS.otherSeconds,
+  });
   return {
     run: async (subject, candidate, isolated = false) => session.ask(await requestFor(subject, candidate, isolated)),
     test: (request) => session.ask(request),
+    show: (subject, lines, at) => session.ask(shownRequest(subject, lines, at ?? null)),
     close: () => session.close(),
   };
 }

@@ -15,5 +15,7 @@ export const SANDBOX_LIMITS = {
   treeFiles: 20_000,
 } as const;
 
+export const OUT_OF_TIME = `The search for examples stopped at its limit of ${SANDBOX_LIMITS.reviewSeconds / 60} minutes.`;
+
 /** Examples cannot run at all. The message has the cause and the remedy, and is fit to post: it holds no host path. */
 export class CannotRun extends Error {}

@@ -1,10 +1,11 @@
-import type { Project } from "../changes/downstream/project.js";
+import { type Project, projectOf } from "../changes/downstream/project.js";
 import type { Edit } from "../changes/edits.js";
 import type { Snapshot } from "../git/snapshot.js";
 import { type Home, namesIn } from "../languages/examples.js";
 import { oncePerFile } from "../languages/flow.js";
-import type { Unit } from "../languages/language.js";
+import type { ParsedFile, Unit } from "../languages/language.js";
 import { childrenOfType, nodesOf, type Syntax } from "../languages/syntax.js";
+import type { Classifier } from "../sources/classify.js";
 
 export interface Side {
   snapshot: Snapshot;
@@ -37,6 +38,14 @@ export interface Subject extends Target {
 
 const MOST_ENTRIES = 16;
 const MOST_HOPS = 5;
+
+export function sideOf(snapshot: Snapshot, classifier: Classifier, parsed: ParsedFile[]): Side {
+  return {
+    snapshot,
+    project: projectOf(snapshot, classifier, [...new Set(parsed)]),
+    paths: new Set(snapshot.entries.keys()),
+  };
+}
 
 export const statementsOf = oncePerFile((file) => file.chunks.flatMap((chunk) => (chunk.runs ? chunk.statements : [])));
 

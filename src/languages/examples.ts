@@ -10,6 +10,7 @@ export interface ExampleRules {
   values: ValueRules;
   instruments: InstrumentRules;
   testing: TestingRules;
+  showing: ShowingRules;
   /** `paths` are all of the project's. */
   homeOf(file: ParsedFile, paths: ReadonlySet<string>): Home;
   /** What brings this name of a module, or the package that holds it for a null one, into an example. */
@@ -215,6 +216,26 @@ export interface TestingRules {
   write(tests: RecordedTest[], into: { path: string; framework: Framework; text: string }): string;
   /** Blank lines between top-level statements. */
   gap: number;
+}
+
+/** How an example is written in a function's documentation. */
+export interface ShowingRules {
+  /** The module among whose names the example runs, if it is imported by name. */
+  moduleOf(path: string, paths: ReadonlySet<string>): string | undefined;
+  /** Those of a call's imports that its example shows. `names` are the ones that the call reads. */
+  importsFor(imports: string[], names: string[]): string[];
+  /** Code that belongs in a test, or needs what a reader may not have. */
+  unfit: RegExp;
+  /** Values that say nothing of a function's usual work, as arguments or as its result. */
+  empty: RegExp;
+  /** The call, made to print its items if it gives an iterator. `checks` are what a test could assert of it. */
+  listed(call: string, checks: Check[]): string;
+  /** One level, inside brackets. */
+  indent: string;
+  /** `outputs` has what each statement prints, where that is known. */
+  write(statements: string[], outputs: string[]): string[];
+  /** Whether every tool that reads the documentation takes these statements and outputs as they are. */
+  isSafe(statements: string[], outputs: string[]): boolean;
 }
 
 export const RECORDED_NOTE =

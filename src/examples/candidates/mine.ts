@@ -11,7 +11,8 @@ import { type Passage, sightingsIn } from "./sightings.js";
 import { compacted, parseSnippet } from "./snippet.js";
 
 const PAGE = /\.(md|rst|rmd|qmd|rd)$/i;
-const NOT_A_MANUAL = /(^|\/)(news|change(s|log)|history|revdep\/.*)\.\w+$/i;
+/** The last are the pages of the code guide, whose examples are our own. */
+const NOT_A_MANUAL = /(^|\/)(news|change(s|log)|history|revdep\/.*)\.\w+$|\.(r|py|rmd|qmd|ipynb)\.md$/i;
 const MOST = { pages: 500, pageBytes: 300_000, direct: 200, indirect: 200 };
 
 type Found = Passage & { path: string; isTest: boolean };

@@ -1,6 +1,6 @@
 import { expressionAt, type Kind, walk } from "../../languages/examples.js";
 import { argumentsOf } from "../../languages/flow.js";
-import type { Unit } from "../../languages/language.js";
+import type { Language, Unit } from "../../languages/language.js";
 import type { Span } from "../../languages/parser.js";
 import { calleeName, isLiteral, nodesOf, type Parameter, parametersOf, type Syntax } from "../../languages/syntax.js";
 import { distinct, interleaved } from "../../sets.js";
@@ -74,10 +74,10 @@ function replaced({ candidate }: Seed, { start, end }: Span, texts: string[], st
   return texts.map((text) => edited(further(candidate, steps), [{ start, end, text }]));
 }
 
-/** Calls of the function that the seed returned. */
-function applied({ candidate, snippet, result }: Seed): Candidate[] {
-  const { samples } = snippet.file.language.examples.values;
-  return (result === "function" ? interleaved(APPLIED.map((kind) => samples[kind] ?? [])) : []).map((sample) => ({
+/** Calls of the function that the candidate returns. */
+export function applied(candidate: Candidate, language: Language): Candidate[] {
+  const { samples } = language.examples.values;
+  return interleaved(APPLIED.map((kind) => samples[kind] ?? [])).map((sample) => ({
     ...further(candidate, samples.array?.includes(sample) ? 2 : 3),
     call: `${candidate.call}(${sample})`,
   }));
@@ -162,7 +162,7 @@ export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, know
           : [],
       );
   const families: ((seed: Seed) => Candidate[])[] = [
-    applied,
+    ({ candidate, snippet, result }) => (result === "function" ? applied(candidate, snippet.file.language) : []),
     options(true),
     (seed) => withOtherLiterals(seed, subject, clues),
     (seed) => reshaped(seed, subject, clues),

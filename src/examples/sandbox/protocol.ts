@@ -26,6 +26,20 @@ export interface TestRequest {
   seconds: number;
 }
 
+/** An example for documentation, to be run as its reader's tools would run it. */
+export interface ShownRequest {
+  shown: string;
+  /** The module or the scripts among whose names it runs. */
+  module: string | null;
+  load: string[];
+  imports: string[];
+  /** Where a stopped clock is moved to, in seconds. */
+  at: number | null;
+  seconds: number;
+}
+
+export type Request = CallRequest | TestRequest | ShownRequest;
+
 const text = z.string().transform((value) => value.slice(0, 4000));
 const texts = z.array(text).transform((items) => items.slice(0, 20));
 const kind = z.enum(KINDS).catch("object");
@@ -53,9 +67,17 @@ export const replySchema = z.object({
   marks: z.array(z.number()).default([]),
   probes: z.record(z.string(), texts).default({}),
   inputs: z.array(kind).default([]),
+  /** The value is one of the inputs again. Only an isolated call tells. */
+  echo: z.boolean().default(false),
   checks: z.array(z.object({ actual: text, expected: text, near: z.boolean() })).default([]),
   /** Whether each passed. */
   tests: z.record(z.string(), z.boolean()).default({}),
+  /** What each statement of a shown example printed. */
+  outputs: texts.default([]),
+  /** The shown example ran to its end, and printed all that it says it does. */
+  passed: z.boolean().default(false),
+  /** The numbers of its statements that import what it already has. */
+  spare: z.array(z.number()).default([]),
 });
 
 export type Reply = z.infer<typeof replySchema>;

@@ -5,11 +5,11 @@ import { code, shorten } from "../../text.js";
 import { CannotRun, SANDBOX_LIMITS } from "../limits.js";
 import type { Interpreter } from "./interpreter.js";
 import type { Launcher } from "./launcher.js";
-import { type CallRequest, type Reply, replySchema, type Stop, stoppedBy, type TestRequest } from "./protocol.js";
+import { type Reply, type Request, replySchema, type Stop, stoppedBy } from "./protocol.js";
 
 /** One interpreter with the project loaded. It starts when first asked, and again after a request has ended it. */
 export interface Session {
-  ask(request: CallRequest | TestRequest): Promise<Reply>;
+  ask(request: Request): Promise<Reply>;
   close(): Promise<void>;
 }
 

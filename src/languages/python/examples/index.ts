@@ -3,6 +3,7 @@ import { instruments } from "./instruments.js";
 import { mining } from "./mining.js";
 import { moduleAt } from "./modules.js";
 import { runtime } from "./runtime.js";
+import { showing } from "./showing.js";
 import { testing } from "./testing.js";
 import { values } from "./values.js";
 
@@ -12,6 +13,7 @@ export const examples: ExampleRules = {
   values,
   instruments,
   testing,
+  showing,
   homeOf: ({ path }, paths) => ({ key: "python", packaged: moduleAt(path, paths).packaged }),
   importFor(name, path, paths) {
     const module = moduleAt(path, paths);

@@ -2,6 +2,7 @@ import type { ExampleRules } from "../../examples.js";
 import { instruments } from "./instruments.js";
 import { mining } from "./mining.js";
 import { packageOf, runtime } from "./runtime.js";
+import { showing } from "./showing.js";
 import { testing } from "./testing.js";
 import { values } from "./values.js";
 
@@ -11,6 +12,7 @@ export const examples: ExampleRules = {
   values,
   instruments,
   testing,
+  showing,
   // What one script attaches would mask another's functions, so each has a process of its own.
   homeOf({ path }, paths) {
     const root = packageOf(path, paths);

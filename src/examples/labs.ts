@@ -1,0 +1,73 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Language } from "../languages/language.js";
+import { groupBy } from "../sets.js";
+import { code, list } from "../text.js";
+import type { Lab } from "./lab.js";
+import { CannotRun } from "./limits.js";
+import { launcherFor } from "./sandbox/index.js";
+import { interpreterFor } from "./sandbox/interpreter.js";
+import { copyTree } from "./sandbox/tree.js";
+import type { ExampleSettings } from "./settings.js";
+import type { Side, Sides, Subject } from "./subject.js";
+
+export interface Premises {
+  sides: Sides;
+  settings: ExampleSettings;
+  /** Globs of the data files that are copied with the code. */
+  data: string[];
+  /** Paths that are left out of the copies. */
+  hidden?: (path: string) => boolean;
+  /** Is told of each language or project that cannot run. */
+  warnings: string[];
+}
+
+/** Copies the code, and lends a lab to each group of subjects that share a process. */
+export async function inLabs(subjects: Subject[], premises: Premises, use: (lab: Lab) => Promise<void>): Promise<void> {
+  const { sides, settings, data, hidden, warnings } = premises;
+  const byLanguage = groupBy(subjects, ({ unit }) => unit.file.language);
+  const folder = await mkdtemp(join(tmpdir(), "codegloss-examples-"));
+
+  async function orWarning(what: string, attempt: () => Promise<void>): Promise<void> {
+    await attempt().catch((error: unknown) => {
+      if (!(error instanceof CannotRun)) throw error;
+      warnings.push(`${what}: ${error.message}`);
+    });
+  }
+
+  async function copied(side: Side, name: string): Promise<Lab["after"]> {
+    const entries = new Map([...side.snapshot.entries].filter(([path]) => !hidden?.(path)));
+    const tree = await copyTree({ ...side.snapshot, entries }, join(folder, name), [...byLanguage.keys()], data);
+    return { ...side, tree };
+  }
+
+  async function lendIn(
+    language: Language,
+    own: Subject[],
+    shared: Pick<Lab, "launcher" | "before" | "after">,
+  ): Promise<void> {
+    const commits = [sides.base, sides.head].flatMap((side) => side?.snapshot ?? []);
+    const interpreter = await interpreterFor(language, settings, commits);
+    for (const group of groupBy(own, ({ home }) => home.key).values()) {
+      const paths = list([...new Set(group.map(({ unit }) => code(unit.file.path)))], 3);
+      await orWarning(`No examples for ${paths}`, () =>
+        use({ ...shared, language, subjects: group, interpreter, sources: [] }),
+      );
+    }
+  }
+
+  try {
+    await orWarning("No examples", async () => {
+      const launcher = await launcherFor(settings);
+      const after = await copied(sides.head, "head");
+      const before =
+        sides.base && subjects.some((subject) => subject.before) ? await copied(sides.base, "base") : undefined;
+      for (const [language, own] of byLanguage) {
+        await orWarning(`No ${language.title} examples`, () => lendIn(language, own, { launcher, before, after }));
+      }
+    });
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
