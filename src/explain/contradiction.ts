@@ -64,6 +64,7 @@ export function contradiction(text: string, { unit, change }: Question): string 
     falseClaim(text, change.before, unit) ??
     wrongDirection(text, change.facts) ??
     reversedJoin(text, change.facts) ??
+    responseAsPredictor(text, unit) ??
     deniedChange(text, change.facts);
   return claim && `said that ${claim}, against the facts`;
 }
@@ -105,6 +106,20 @@ function reversedJoin(text: string, facts: Fact[]): string | undefined {
   const named = (type = ""): string => `(?:an? )?${type}(?: join)?`;
   const reversed = `from ${named(current)} to ${named(old)}|${named(old)} instead of ${named(current)}`;
   return new RegExp(`\\b(?:${reversed})\\b`, "i").test(text) ? `the ${current} join became ${old}` : undefined;
+}
+
+function responseAsPredictor(text: string, unit: Unit): string | undefined {
+  const formulas = nodesOf(unit.syntax).filter(({ value, children }) => value === "~" && children.length === 2);
+  const [responses, terms] = [0, 1].map((side) =>
+    formulas
+      .flatMap(({ children }) => children.slice(side, side + 1).flatMap((node) => nodesOf(node)))
+      .map(({ value }) => value),
+  );
+  const listed = text.match(/(?:`[^`]+`,? (?:and )?)+(?=as (?:an? |its |the )?(?:predictor|covariate))/)?.[0] ?? "";
+  const name = spansOf(listed).find(
+    (span) => span.isCode && responses?.includes(span.text) && !terms?.includes(span.text),
+  );
+  return name && `${code(name.text)} is a predictor`;
 }
 
 function deniedChange(text: string, facts: Fact[]): string | undefined {

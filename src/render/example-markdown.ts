@@ -14,6 +14,8 @@ import {
 import { bullets, paragraphs } from "./markup.js";
 
 const MOST_INLINE_STATEMENTS = 2;
+/** A longer one would crowd the summary, and its comment shows it. */
+const LONGEST_REPEATED_CALL = 50;
 const FAILURE = `⚠️ **${FAILS_NOW}:**`;
 
 function fitsCell({ setup, call }: Example): boolean {
@@ -62,6 +64,8 @@ export function exampleNotes({ shown }: Evidence): { title: string; notes: strin
 /** The lines for a row of the summary. Where a comment shows the rest, only a difference earns one. */
 export function exampleCell({ shown: [first], noDifference }: Evidence, hasComment: boolean): string[] {
   if (hasComment && (!first || first.verdict === "same" || first.verdict === "new")) return [];
-  const lines = first ? [`${first.verdict === "fails" ? FAILURE : "Ran"} ${prose(oneLineOf(first))}`] : [];
+  const isLong = hasComment && first && (first.setup.length > 0 || first.call.length > LONGEST_REPEATED_CALL);
+  const told = isLong ? `an example: ${resultOf(first.before)} → ${resultOf(first.after)}` : first && oneLineOf(first);
+  const lines = first && told ? [`${first.verdict === "fails" ? FAILURE : "Ran"} ${prose(told)}`] : [];
   return noDifference ? [noDifference, ...lines] : lines;
 }

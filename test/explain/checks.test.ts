@@ -126,3 +126,11 @@ test.each([
 ])("the model is told an analysis fact in words", async (versions, line) => {
   expect((await outcome(["It changed."], versions)).prompts[0]).toContain(line);
 });
+
+test("a model's response is not one of its predictors", async () => {
+  const sides = { before: "fit <- lm(mood ~ sleep + age, d)\n", after: "fit <- lm(mood ~ sleep, d)\n" };
+  expect((await outcome(["It now has `sleep` and `mood` as predictors."], sides)).withheld).toMatch(
+    /`mood` is a predictor/,
+  );
+  expect((await outcome(["It explains `mood` with `sleep` as its predictor."], sides)).withheld).toBeNull();
+});
