@@ -35,8 +35,9 @@ Examples:
   codegloss review --examples                     run the changed code, before and after
   codegloss explain R/clean.R:drop_minors --intent how
   codegloss segment analysis.R                    the stage of each line
+  codegloss docs --check                          missing and stale documentation
 
-Exit status: 0 when done, 1 for a failure, 2 for bad usage, a bad ref or a bad config.`,
+Exit status: 0 when done, 1 for findings or a failure, 2 for bad usage, a bad ref or a bad config.`,
   );
 
 withRunOptions(
@@ -76,6 +77,17 @@ withCommonOptions(
     .option("--shots <count>", "with --method lines: how many similar labelled lines to show", smallNumber, 0),
   "mermaid",
 ).action(async (operands, flags) => (await import("./segment.js")).runSegment(operands, flags));
+
+withRunOptions(
+  program
+    .command("docs")
+    .description("find or mend missing and stale documentation")
+    .argument("[path...]", "files or folders (default: the whole repository)")
+    .addOption(new Option("--check", "list it, and exit with 1 if there is any (the default)").conflicts("write"))
+    .option("--write", "write what is missing, and mend what is stale")
+    .option("--base <ref>", "also find what the changes since this commit made false (default: HEAD)")
+    .option("--no-missing", "leave functions with no documentation alone"),
+).action(async (operands, flags) => (await import("./docs.js")).runDocs(operands, flags));
 
 withExampleOptions(
   withModelOptions(

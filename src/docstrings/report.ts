@@ -3,6 +3,8 @@ import type { Skipped } from "../sources/read.js";
 export interface DocFinding {
   path: string;
   name: string;
+  /** The name is that of a class or a script block. */
+  isBlock: boolean;
   /** Of the words that are wrong, or else of the function. In the file as it was before any mending. */
   line: number;
   /** In a Jupyter notebook, where the line is not the file's. */
@@ -38,4 +40,6 @@ export interface Mending extends DocsReport {
   rewrites: Rewrite[];
   /** Those that this run used or made. */
   words: Words;
+  /** Null if none was asked. */
+  model: string | null;
 }

@@ -112,11 +112,11 @@ function heading(unit: Unit): string {
   return `${unit.file.language.title} ${unit.form === "statements" ? "script block" : `${unit.form} ${code(unit.name)}`}:`;
 }
 
-function excerpt(shot: RankedShot): string {
+export function excerpt(shot: RankedShot): string {
   return [...shot.code.slice(0, SHOT_LINES), ...(shot.code.length > SHOT_LINES ? ["…"] : [])].join("\n");
 }
 
-function fenced(text: string, language: string): string {
+export function fenced(text: string, language: string): string {
   const fence = "`".repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
   return `${fence}${language}\n${text}\n${fence}`;
 }

@@ -1,11 +1,12 @@
-import type { DocFinding } from "../docstrings/check.js";
+import type { DocFinding } from "../docstrings/report.js";
 import type { Change, Report } from "../review/report.js";
-import { code, count } from "../text.js";
+import { count } from "../text.js";
+import { findingLine } from "./docs.js";
 import { codeSpan, prose } from "./escape.js";
 import { exampleTable } from "./example-markdown.js";
 import { evidenceOf, lostCallsOf } from "./example-wording.js";
 import { type Links, provenance } from "./markdown.js";
-import { bullets, link, paragraphs } from "./markup.js";
+import { bullets, paragraphs } from "./markup.js";
 import { type Delivery, renderOffer } from "./offered-tests.js";
 import { detailsOf, nameOf } from "./wording.js";
 
@@ -75,12 +76,11 @@ export function renderExamples(
 }
 
 export function renderDocFindings(findings: DocFinding[], checked: number, links: Links): string {
-  if (checked === 0) return "There is no changed public function to check.";
-  const scope = count(checked, "changed public function");
-  if (findings.length === 0) return `Found no missing documentation or mismatched parameter in ${scope}.`;
-  const lines = findings.map(({ path, name, line, cell, text }) => {
-    const label = link(codeSpan(nameOf({ name, kind: "function" })), cell ? null : links("head", path, line));
-    return `${label} ${prose(`in ${code(path)}${cell ? `, cell ${cell}` : ""}: ${text}`)}`;
-  });
-  return paragraphs(`Documentation to mend in ${findings.length} of ${scope}:`, shortList(lines));
+  if (checked === 0) return "There is no changed function to check.";
+  const scope = count(checked, "changed function");
+  if (findings.length === 0) return `Found no missing or stale documentation in ${scope}.`;
+  return paragraphs(
+    `Documentation to mend in ${scope}:`,
+    shortList(findings.map((finding) => findingLine(finding, links))),
+  );
 }

@@ -1,4 +1,7 @@
-import { checkDocs, isPublicFunction } from "../../docstrings/check.js";
+import { historyOf } from "../../docstrings/check.js";
+import { faultsIn, findingOf } from "../../docstrings/faults.js";
+import { projectOf } from "../../docstrings/project.js";
+import type { DocFinding } from "../../docstrings/report.js";
 import type { Reply } from "../../forges/replies.js";
 import { renderDocFindings } from "../../render/replies.js";
 import { type Call, withReading } from "./context.js";
@@ -6,7 +9,8 @@ import { subjectOf } from "./subject.js";
 
 export function docs(call: Call, name: string | undefined): Promise<Reply> {
   return withReading(call, async (reading) => {
-    const { changes, headFiles } = reading.comparison;
+    const { changes, headFiles, classifier } = reading.comparison;
+    const { config } = reading.options;
     const subject = subjectOf(name, call.remark, reading);
     const units = changes
       .filter(({ id, isTest }) => !isTest && (!subject || id === subject.id))
@@ -15,7 +19,12 @@ export function docs(call: Call, name: string | undefined): Promise<Reply> {
         ({ status, before, after }) =>
           subject || status !== "cosmetic" || before?.documentation !== after?.documentation,
       )
-      .flatMap(({ after }) => (after && isPublicFunction(after) ? [after] : []));
-    return { text: renderDocFindings(await checkDocs(units, headFiles), units.length, reading.links) };
+      .flatMap(({ after }) => (after?.form === "function" ? [after] : []));
+    const examination = { config, project: projectOf(headFiles, classifier, config), history: historyOf(changes) };
+    const findings: DocFinding[] = [];
+    for (const file of new Set(units.map((unit) => unit.file))) {
+      findings.push(...(await faultsIn(file, examination)).filter(({ unit }) => units.includes(unit)).map(findingOf));
+    }
+    return { text: renderDocFindings(findings, units.length, reading.links) };
   });
 }

@@ -4,7 +4,7 @@ import { calleeName, type Syntax } from "../syntax.js";
 import { analysis } from "./analysis/index.js";
 import { bind, calledAs, reaches, sees } from "./calls.js";
 import { definitionsIn } from "./definitions.js";
-import { docs } from "./docs.js";
+import { docs } from "./docs/index.js";
 import { effects } from "./effects.js";
 import { examples } from "./examples/index.js";
 import { flow } from "./flow/index.js";

@@ -74,9 +74,9 @@ test("docs names the changed public functions whose documentation is missing or 
   const bot = await startBot({ "m.py": module("values") }, { "m.py": module("rows", added) });
   const text = (await bot.say("/gloss docs")).replace(/\[(.*?)\]\(.*?\)/g, "$1");
   expect(text.split("\n")).toEqual([
-    "Documentation to mend in 2 of 2 changed public functions:",
+    "Documentation to mend in 3 changed functions:",
     "",
-    "- `scale()` in `m.py`: Documents `values`, which it does not take. Does not document `rows`",
+    "- `scale()` in `m.py`: Documents `values`, where it takes `rows`",
     "- `shift()` in `m.py`: Has no documentation",
   ]);
   expect(bot.model.prompts).toEqual([]);

@@ -1,0 +1,77 @@
+import { loadConfig } from "../config/load.js";
+import { type CheckOptions, checkDocs } from "../docstrings/check.js";
+import type { DocsReport, Rewrite } from "../docstrings/report.js";
+import { applyRewrite } from "../docstrings/rewrites.js";
+import { messageOf, UsageError } from "../errors.js";
+import { mergeBase, resolveCommit } from "../git/commits.js";
+import { gitOrNull } from "../git/run.js";
+import { commitSnapshot, type Snapshot } from "../git/snapshot.js";
+import { renderDocsMarkdown, renderDocsTerminal, type ShownDocs } from "../render/docs.js";
+import { type CommonOptions, type ExampleFlags, exampleSettingsOf, servicesFor } from "./options.js";
+import { print } from "./output.js";
+import { type Place, placeOf } from "./place.js";
+import { progressBar } from "./progress-bar.js";
+
+export interface DocsFlags extends CommonOptions, ExampleFlags {
+  write?: boolean;
+  base?: string;
+  missing: boolean;
+}
+
+export async function runDocs(operands: string[], flags: DocsFlags): Promise<void> {
+  const place = await placeOf(operands, flags.repo);
+  const { snapshot, targets } = place;
+  const named = targets.find(({ name }) => name);
+  if (named) throw new UsageError(`docs takes files and folders. Leave out ":${named.name}".`);
+  const config = await loadConfig(snapshot);
+  config.docs = { ...config.docs, missing: config.docs.missing && flags.missing };
+  const paths = targets.map(({ path }) => path);
+  const options = { snapshot, paths, config, base: await baseOf(place, flags.base) };
+
+  const report = flags.write
+    ? await writeDocs(options, place, flags)
+    : await checkDocs({ ...options, progress: progressBar(process.stderr) });
+  print(report, flags.format, { text: renderDocsTerminal, markdown: renderDocsMarkdown });
+  // A gate must not pass a file that it could not read.
+  const isUnread = report.skipped.some(({ path, broken }) => broken && paths.includes(path));
+  if (isUnread || report.findings.some(({ mended }) => !mended)) process.exitCode = 1;
+}
+
+async function baseOf({ repo, root }: Place, ref: string | undefined): Promise<Snapshot | undefined> {
+  const head = repo === root && (await gitOrNull(root, ["rev-parse", "--verify", "--quiet", "HEAD"]));
+  if (ref && !head) throw new UsageError("--base needs a git repository with a commit.");
+  if (!head) return undefined;
+  return commitSnapshot(root, ref ? await mergeBase(root, await resolveCommit(root, ref), head) : head);
+}
+
+async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: DocsFlags): Promise<ShownDocs> {
+  const { mendDocs } = await import("../docstrings/mend.js");
+  const { entries, read } = options.snapshot;
+  // Git may hold other line ends than the files do.
+  const snapshot: Snapshot = { entries, read: (wanted) => read(wanted.map(({ blob: _, ...entry }) => entry)) };
+  const services = {
+    ...servicesFor(flags, root, options.config),
+    examples: exampleSettingsOf(flags, repo ?? undefined),
+  };
+  const { rewrites, words: _, ...report } = await mendDocs({ ...options, ...services, snapshot });
+  const written = await applyAll(root, rewrites, report);
+  return { ...report, written: written.map(({ path }) => path) };
+}
+
+/** Returns those that were made, and says in the report why any was not. */
+async function applyAll(root: string, rewrites: Rewrite[], report: DocsReport): Promise<Rewrite[]> {
+  const made: Rewrite[] = [];
+  for (const rewrite of rewrites) {
+    try {
+      await applyRewrite(root, rewrite);
+      made.push(rewrite);
+    } catch (error) {
+      report.warnings.push(`${rewrite.path} was not written: ${messageOf(error)}.`);
+      process.exitCode = 1;
+      for (const finding of report.findings.filter(({ path, mended }) => mended && path === rewrite.path)) {
+        Object.assign(finding, { mended: false, obstacle: "its file was not written" });
+      }
+    }
+  }
+  return made;
+}

@@ -1,0 +1,48 @@
+import { type Author, Unmendable } from "../languages/docs.js";
+import type { Unit } from "../languages/language.js";
+import { type Examination, type Found, faultsIn, keyOf } from "./faults.js";
+import type { Project } from "./project.js";
+import { type Draft, spliced } from "./splice.js";
+
+export interface Workshop extends Examination {
+  project: Project;
+  isWanted(found: Found): boolean;
+  authorFor(unit: Unit): Author;
+  /** By `keyOf`: the faults that were tried, with why each was left, or null. None is tried twice. */
+  tried: Map<string, string | null>;
+  onTry(found: Found): void;
+}
+
+function confirm(found: Found, before: Found[], after: Found[]): void {
+  const [was, is] = [before.map(keyOf), after.map(keyOf)];
+  if (is.includes(keyOf(found))) throw new Unmendable("one edit does not put it right");
+  if (
+    found.fault.kind === "missing" &&
+    after.some((one) => one.unit.id === found.unit.id && !was.includes(keyOf(one)))
+  ) {
+    throw new Unmendable("the model's words did not agree with the code");
+  }
+}
+
+/** Mends one fault at a time, each on a fresh parse, so that one which fails costs only itself. */
+export async function mendFile(start: Draft, workshop: Workshop): Promise<Draft> {
+  const { tried, project } = workshop;
+  let draft = start;
+  let open = await faultsIn(draft.file, workshop);
+  for (;;) {
+    const found = open.find((one) => workshop.isWanted(one) && !tried.has(keyOf(one)));
+    if (!found) return draft;
+    workshop.onTry(found);
+    try {
+      const next = await spliced(draft, await found.fault.mend(workshop.authorFor(found.unit)));
+      const left = await faultsIn(next.file, workshop);
+      confirm(found, open, left);
+      [draft, open] = [next, left];
+      project.replace(draft.file);
+      tried.set(keyOf(found), null);
+    } catch (error) {
+      if (!(error instanceof Unmendable)) throw error;
+      tried.set(keyOf(found), error.message);
+    }
+  }
+}

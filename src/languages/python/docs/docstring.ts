@@ -1,0 +1,173 @@
+import type { DocEntry, DocName } from "../../docs.js";
+import type { Unit } from "../../language.js";
+import type { Span } from "../../parser.js";
+import { lineAt, type Source } from "../../source.js";
+
+export type Style = "numpy" | "google" | "sphinx";
+export type Topic = "parameters" | "returns" | "yields" | "raises" | "examples" | "type" | "rtype" | "other";
+
+/** A section with its heading, or one Sphinx field. */
+export interface Part extends Span {
+  topic: Topic;
+  style: Style;
+  entries: DocEntry[];
+  /** It holds lines that are no entry, which may describe anything. */
+  vague: boolean;
+}
+
+/** The span is what lies between the quotes. */
+export interface Docstring extends Span {
+  source: Source;
+  margin: string;
+  parts: Part[];
+  /** Text is put in when the module loads. */
+  isTemplate: boolean;
+}
+
+interface Line extends Span {
+  indent: number;
+  text: string;
+}
+
+const TITLES: [RegExp, Topic][] = [
+  [/^((keyword|other|optional|required|additional) )?(args?|arguments?|parameters?|params|kwargs)$/i, "parameters"],
+  [/^returns?$/i, "returns"],
+  [/^yields?$/i, "yields"],
+  [/^(raises?|exceptions?)$/i, "raises"],
+  [/^(examples?|usage)$/i, "examples"],
+  [/^(notes?|attributes|see also|references?|warnings?|warns|todo|methods)$/i, "other"],
+];
+const FIELDS: [RegExp, Topic][] = [
+  [/^(param|parameter|arg|argument|key|keyword)$/, "parameters"],
+  [/^returns?$/, "returns"],
+  [/^yields?$/, "yields"],
+  [/^(raises?|except|exception)$/, "raises"],
+  [/^(type|kwtype)$/, "type"],
+  [/^[ry]type$/, "rtype"],
+];
+const UNDERLINE = /^[-=]{3,}$/;
+const FIELD = /^:(\w+)(?: .*?)?:(?!`)/;
+const PLACEHOLDER = /^(\{\w+\}|%\(\w+\)s|%s|\$\{?\w+\}?)\\?$/m;
+
+const NAME = String.raw`[\\*\x60]*[\p{L}_][\p{L}\d_]*[\\*\x60]*`;
+const NAMES = `${NAME}(?: *, *${NAME})*`;
+const ERROR = String.raw`(?::\w+:)?[\x60~]*(?:\w+\.)*[A-Z]\w*\x60*`;
+const ERRORS = `${ERROR}(?:(?:, *| or | *[|/] *)${ERROR})*`;
+const pattern = (text: string): RegExp => new RegExp(text, "du");
+/** How an entry's first line starts: with its names as the group, and its description after the match. */
+const HEADS: Record<Style, Partial<Record<Topic, RegExp>>> = {
+  numpy: { parameters: pattern(`^(${NAMES}) *(?::.*)?$`), raises: pattern(`^(${ERRORS}) *(?::|$)`) },
+  google: {
+    parameters: pattern(String.raw`^(?:- )?(${NAMES}) *(?:\(.*?\) *:|:|\([^)]*$)`),
+    raises: pattern(`^(${ERRORS}) *:`),
+  },
+  sphinx: {
+    parameters: pattern(`^:\\w+ +(?:.*? )??(${NAMES}) *:(?!\`)`),
+    type: pattern(`^:\\w+ +(${NAMES}) *:`),
+    raises: pattern(`^:\\w+:? +(${ERRORS}) *(?::|$|(?= ))`),
+  },
+};
+/** Words that open a line of an entry which its author did not indent. */
+const ASIDE = /^(Notes?|Defaults?|Examples?|Options|See|Warning|TODO|NOTE|https?)$/;
+
+function topicOf(title: string, table: [RegExp, Topic][]): Topic | undefined {
+  return table.find(([test]) => test.test(title))?.[1];
+}
+
+/** Undefined unless the docstring is one string. */
+export function docstringOf({ syntax, file: { source } }: Unit): Docstring | undefined {
+  const whole = syntax.docstring;
+  const [opening, quotes] =
+    (whole && /^[ru]?("""|'''|"|')/i.exec(source.text.slice(whole.start, whole.start + 4))) ?? [];
+  if (!whole || !opening || !quotes) return undefined;
+  const [start, end] = [whole.start + opening.length, whole.end - quotes.length];
+  const text = source.text.slice(start, end);
+  if (text.replace(/\\./gs, "").includes(quotes)) return undefined;
+
+  const margin = marginAt(source, start);
+  // A backslash at a line's end joins it to the next.
+  const lines = [...text.matchAll(/^([ \t]*)(\S(?:\\\n|[^\n])*?)[ \t]*$/gm)].map((match): Line => {
+    const [, indent = "", words = ""] = match;
+    const from = start + match.index + indent.length;
+    const columns = (match.index === 0 ? margin : indent).replaceAll("\t", "    ").length;
+    return { start: from, end: from + words.length, indent: columns, text: words.replaceAll("\\\n", "  ") };
+  });
+  const isTemplate = lines.some((line) => PLACEHOLDER.test(line.text));
+  return { source, start, end, margin, parts: partsOf(lines, source), isTemplate };
+}
+
+/** The indentation of the line that holds this offset. */
+export function marginAt(source: Source, offset: number): string {
+  return source.lines[lineAt(source, offset) - 1]?.match(/^[ \t]*/)?.[0] ?? "";
+}
+
+function partsOf(lines: Line[], source: Source): Part[] {
+  const isUnderlined = (index: number): boolean =>
+    UNDERLINE.test(lines[index + 1]?.text ?? "") && /^[A-Za-z][\w ]*:?$/.test(lines[index]?.text ?? "");
+  const parts: Part[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] as Line;
+    const until = (from: number, ends: (other: Line, at: number) => boolean): Line[] => {
+      for (index = from; index + 1 < lines.length && !ends(lines[index + 1] as Line, index + 1); ) index++;
+      return lines.slice(from + 1, index + 1);
+    };
+    const deeper = (): Line[] => until(index, (other) => other.indent <= line.indent);
+    const add = (style: Style, topic: Topic, body: Line[]): void => {
+      parts.push({
+        start: line.start,
+        end: lines[index]?.end ?? 0,
+        topic,
+        style,
+        ...entriesOf(body, style, topic, source),
+      });
+    };
+    const [, title = "", rest = ""] = /^([\w ]+?) ?(?::\s*(.*))?$/.exec(line.text) ?? [];
+    const topic = topicOf(title, TITLES);
+    const field = FIELD.exec(line.text)?.[1];
+
+    if (isUnderlined(index)) {
+      const ends = (other: Line, at: number): boolean => other.indent < line.indent || isUnderlined(at);
+      add("numpy", topic ?? "other", until(index + 1, ends));
+    } else if (field) add("sphinx", topicOf(field, FIELDS) ?? "other", [line, ...deeper()]);
+    else if (topic && line.text.includes(":")) {
+      const inline = rest ? [{ ...line, start: line.end - rest.length, text: rest, indent: 0 }] : [];
+      add("google", topic, [...inline, ...deeper()]);
+    }
+  }
+  return parts;
+}
+
+function entriesOf(body: Line[], style: Style, topic: Topic, source: Source): Pick<Part, "entries" | "vague"> {
+  const head = HEADS[style][topic];
+  const groups: { first: Line; last: Line; names: DocName[]; from: number }[] = [];
+  let vague = body.length === 0 || (style === "google" && body[0]?.indent === 0 && body.length > 1);
+  for (const line of body) {
+    const current = groups.at(-1);
+    const opens = line.indent <= (body[0]?.indent ?? 0) && (!!head || style === "numpy" || !current);
+    const match = opens ? head?.exec(line.text) : undefined;
+    const names = match ? namesIn(match, line.start) : [];
+    const isAside = names.some(({ name }) => ASIDE.test(name));
+    if (opens && line.text === "None" && head) continue;
+    if (opens && (!head || (match && !isAside))) {
+      groups.push({ first: line, last: line, names, from: line.start + (match?.[0].length ?? 0) });
+    } else {
+      vague ||= opens;
+      if (current) current.last = line;
+    }
+  }
+  const entries = groups.map(({ first: { start }, last: { end }, names, from }) => ({
+    start,
+    end,
+    names,
+    text: source.text.slice(start, end),
+    description: source.text.slice(from, end).replace(/\s+/g, " ").trim(),
+  }));
+  return { entries, vague };
+}
+
+function namesIn(match: RegExpExecArray, offset: number): DocName[] {
+  const from = offset + (match.indices?.[1]?.[0] ?? 0);
+  return [...(match[1] ?? "").matchAll(/(?<![\p{L}\d_])(?!or\b)[\p{L}_][\p{L}\d_]*(?![\p{L}\d_.]|:[`\w])/gu)].map(
+    ({ 0: name, index }) => ({ name, start: from + index, end: from + index + name.length }),
+  );
+}

@@ -1,0 +1,123 @@
+import { type Doc, type DocProject, type DocRules, type Documented, neighbourOf, Unmendable } from "../../docs.js";
+import type { Unit } from "../../language.js";
+import type { Span } from "../../parser.js";
+import { childrenOfType, nodesOf, type Parameter, parametersOf } from "../../syntax.js";
+import { hasPlainSignature } from "../calls.js";
+import { decoratorName } from "../definitions.js";
+import { audienceOf, classOf } from "./audience.js";
+import { type Layout, layoutOf, markUp, newDocstring, parameterLines } from "./compose.js";
+import { type Docstring, docstringOf, type Style } from "./docstring.js";
+import { entryRemoval, linesAfter, linesBefore, partsOn, typeFieldsOf } from "./edit.js";
+import { habitsOf } from "./habits.js";
+import { raiseFaults } from "./raises.js";
+import { returnFaults } from "./returns.js";
+
+/** Decorators that bring a docstring, or mark a method whose contract is set elsewhere. */
+const LENDS_DOCS = /doc|wraps|append(er)?$|substitut|inherit|override/i;
+/** Decorators that only record or time a function. */
+const REGISTERS = /(^|\.)(register\w*|(cached_)?property|deprecated|set_module|fixture)$/;
+
+const bare = ({ name }: Parameter): string => name.replace(/^\*+/, "");
+
+function decoratorsOf(unit: Unit): string[] {
+  return childrenOfType(unit.syntax, "decorator").map(decoratorName);
+}
+
+function givenBy(unit: Unit): Parameter[] {
+  const all = parametersOf(unit.syntax).filter(({ name }) => name !== "*" && name !== "/");
+  const isBound = unit.owner && !decoratorsOf(unit).includes("staticmethod") && !all[0]?.name.startsWith("*");
+  return all.slice(isBound || all[0]?.name === "self" ? 1 : 0);
+}
+
+/** A constructor's parameters are described on it or on its class. Where both do, neither is held to all. */
+function holderOf(unit: Unit): Docstring | undefined {
+  const own = docstringOf(unit);
+  const owner = /\.__(init|new)__$/.test(unit.name) ? classOf(unit) : undefined;
+  const onClass = owner && docstringOf(owner);
+  if (!onClass || partsOn(onClass, "parameters").length === 0) return own;
+  const isSole =
+    !unit.name.endsWith("__new__") && !unit.file.units.some(({ name }) => name === `${unit.owner}.__new__`);
+  return isSole && !(own && partsOn(own, "parameters").length > 0) ? onClass : undefined;
+}
+
+function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
+  const given = givenBy(unit);
+  const order = given.map(bare);
+  const parts = partsOn(docstring, "parameters");
+  const entries = parts.flatMap((part) => part.entries);
+  const style = parts[0]?.style ?? "numpy";
+  const layout = async (of: Style): Promise<Layout> =>
+    layoutOf(await habitsOf(unit.file, project, of), docstring.margin);
+
+  const isWrapped = !hasPlainSignature(unit) && !decoratorsOf(unit).every((name) => REGISTERS.test(name));
+  const used = new Set(nodesOf(unit.syntax).flatMap(({ type, value }) => (type === "name" ? [value] : [])));
+  // What `*args` and `**kwargs` take is often described by name.
+  const isOpen = isWrapped || given.some((one) => one.name.startsWith("*") && (!!unit.owner || used.has(bare(one))));
+  const described = new Set(entries.flatMap(({ names }) => names.map(({ name }) => name)));
+  const isWhole = entries.length > 0 && !docstring.isTemplate && !parts.some(({ vague }) => vague);
+  // A wrapper may supply the first argument itself.
+  const expected = given.slice(isWrapped ? 1 : 0).filter(({ name }) => !/^[*_]/.test(name));
+  const all = parametersOf(unit.syntax).map(bare);
+  return {
+    entries,
+    lacking: isWhole ? expected.map(bare).filter((name) => !described.has(name)) : [],
+    takes: (name) => (all.includes(name) ? "yes" : isOpen || !isWhole ? "maybe" : "no"),
+    defaultsOf: (name) => given.filter((one) => one.name === name).map((one) => one.default ?? null),
+    markUp: (words) => markUp(words, style),
+    remove: (entry) => entryRemoval(docstring, entry),
+    rename(entry, old, text) {
+      const twins = typeFieldsOf(docstring, entry).flatMap(({ names }) =>
+        names.filter(({ name }) => name === old.name),
+      );
+      return [old, ...twins].map(({ start, end }) => ({ start, end, text }));
+    },
+    async add(name, words) {
+      const parameter = given[order.indexOf(name)];
+      const [first] = entries;
+      if (!parameter || !first) throw new Unmendable("its docstring has no section for parameters");
+      const lines = parameterLines(parameter, words, unit, await layout(style));
+      const neighbour = neighbourOf(name, order, entries);
+      if (!neighbour) return [linesBefore(docstring, first, lines)];
+      const field = typeFieldsOf(docstring, neighbour).find(({ start }) => start > neighbour.start);
+      return [linesAfter(docstring, field ?? neighbour, lines)];
+    },
+    resultFaults(before) {
+      if (isWrapped || docstring.start < unit.syntax.start || docstring.start > unit.syntax.end) return [];
+      const subject = { unit, before, docstring, layout };
+      return [...returnFaults(subject), ...raiseFaults(subject)];
+    },
+  };
+}
+
+export const docs: DocRules = {
+  spansFiles: false,
+  isDocComment: () => false,
+  async readerOf(file, project) {
+    const needsDocs = audienceOf(file);
+    return (unit): Documented => {
+      const decorators = decoratorsOf(unit);
+      const docstring = holderOf(unit);
+      if (decorators.some((name) => LENDS_DOCS.test(name))) return { kind: "elsewhere" };
+      if (docstring && (docstring.parts.length > 0 || unit.syntax.docstring?.text.trim())) {
+        const isContract = !!unit.variant || decorators.some((name) => /abstract/.test(name));
+        return isContract ? { kind: "elsewhere" } : { kind: "here", doc: docOf(unit, docstring, project) };
+      }
+      const isAssigned = file.source.text.includes(`${unit.name.split(".").at(-1)}.__doc__`);
+      if (unit.syntax.docstring?.text.trim() || isAssigned || !needsDocs(unit)) return { kind: "elsewhere" };
+      return {
+        kind: "nowhere",
+        write: async (author) => [await newDocstring(unit, givenBy(unit), author, await habitsOf(file, project))],
+      };
+    };
+  },
+  proseOf(unit) {
+    const docstring = docstringOf(unit);
+    if (!docstring) return [];
+    const { source, start, end } = docstring;
+    const examples = partsOn(docstring, "examples");
+    return [...source.text.slice(start, end).matchAll(/(?:\S.*\n?[ \t]*)+/g)]
+      .filter(([paragraph]) => !paragraph.includes(">>>"))
+      .map(({ 0: text, index }): Span => ({ start: start + index, end: start + index + text.length }))
+      .filter((span) => !examples.some((part) => span.end > part.start && span.start < part.end));
+  },
+};

@@ -1,0 +1,81 @@
+import { code } from "../../../text.js";
+import type { Fault } from "../../docs.js";
+import type { Unit } from "../../language.js";
+import { joined, type Layout, resultLines } from "./compose.js";
+import type { Docstring, Part, Style } from "./docstring.js";
+import { linesAfter, partsOn, removals } from "./edit.js";
+import { outcomesOf } from "./outcomes.js";
+
+export interface Subject {
+  unit: Unit;
+  before: Unit | undefined;
+  docstring: Docstring;
+  layout(style: Style): Promise<Layout>;
+}
+
+const HEADING = /^(\w+\s*\n\s*[-=]+|\w+ ?:|:\w+:)\s*/;
+const ONLY_NOTHING = /^`*(None|NoneType|Nothing)`*\.?$/i;
+/** Says in some way that there is no value, or tells of an effect. */
+const NO_VALUE =
+  /\b(None|NoneType|nothing|no|not|never|void|N\/A|in.?place|prints?|plots?|saves?|writes?|displays?|shows?)\b/i;
+/** No two of these can name one type. */
+const PLAIN_TYPE = "(?:int|str|bool|bytes|list|dict|set|tuple|DataFrame|Series)";
+const STATED_TYPE = {
+  numpy: new RegExp(`-\\n\\s*(?:\\w+ ?: ?)?((?:\\w+\\.)?${PLAIN_TYPE})[ \\t]*(\\n|$)`, "d"),
+  google: new RegExp(`^\\w+:\\s*((?:\\w+\\.)?${PLAIN_TYPE}): `, "d"),
+  sphinx: new RegExp(`^:rtype: *((?:\\w+\\.)?${PLAIN_TYPE})$`, "d"),
+};
+
+export function returnFaults({ unit, before, docstring, layout }: Subject): Fault[] {
+  const { returned, yields, isStub } = outcomesOf(unit);
+  const parts = partsOn(docstring, "returns", "yields", "rtype");
+  const [first] = parts;
+  if (isStub || /\.__(init|new)__$/.test(unit.name)) return [];
+  const stale = (text: string, mend: Fault["mend"]): Fault[] => [{ kind: "stale", text, at: first?.start, mend }];
+  const givesValue = yields || returned.length > 0;
+
+  if (!first) {
+    const last = partsOn(docstring, "parameters", "type").at(-1);
+    const was = before && outcomesOf(before);
+    const isNew = was && !was.isStub && !was.yields && was.returned.length === 0;
+    if (!last || !isNew || !givesValue) return [];
+    return stale(`Does not document what it now ${yields ? "yields" : "returns"}`, async (author) => {
+      const lines = await resultLines(unit, author, await layout(last.style));
+      return [linesAfter(docstring, last, last.style === "sphinx" ? lines : ["", ...lines])];
+    });
+  }
+
+  const said = parts.map(({ start, end }) => docstring.source.text.slice(start, end).replace(HEADING, ""));
+  if (!givesValue) {
+    // A method that does nothing but return `None` is there to be overridden.
+    const isHook = unit.owner && unit.syntax.children.at(-1)?.children.every(({ type }) => type === "return");
+    if (isHook || !said.some(Boolean) || said.some((text) => NO_VALUE.test(text))) return [];
+    const what = first.topic === "yields" ? "what it yields, and it yields" : "a return value, and it returns";
+    return stale(`Documents ${what} nothing`, async () => removals(docstring, parts));
+  }
+  // What a call returns may be `None`.
+  if (said.every((text) => ONLY_NOTHING.test(text)) && returned.some(({ type }) => !/^(call|await)$/.test(type))) {
+    return stale("Says that it returns nothing, and it returns a value", async (author) => {
+      const text = joined(await resultLines(unit, author, await layout(first.style)), docstring.margin);
+      return [{ start: first.start, end: first.end, text }, ...removals(docstring, parts.slice(1))];
+    });
+  }
+  return parts.flatMap((part) => typeFault(part, unit, docstring) ?? []);
+}
+
+function typeFault(part: Part, unit: Unit, { source }: Docstring): Fault | undefined {
+  const { annotation = "", yields } = outcomesOf(unit);
+  const actual = new RegExp(`^(?:\\w+\\.)?(${PLAIN_TYPE})(\\[.*\\])?$`, "i").exec(annotation)?.[1];
+  const match = STATED_TYPE[part.style].exec(source.text.slice(part.start, part.end));
+  const [from = 0, to = 0] = match?.indices?.[1] ?? [];
+  const stated = match?.[1];
+  if (!stated || !actual || yields || part.topic === "yields" || part.entries.length > 1) return undefined;
+  if (stated.toLowerCase().endsWith(actual.toLowerCase())) return undefined;
+  const [start, end] = [part.start + from, part.start + to];
+  return {
+    kind: "stale",
+    text: `Says that it returns ${code(stated)}, and its signature says ${code(annotation)}`,
+    at: start,
+    mend: async () => [{ start, end, text: annotation }],
+  };
+}

@@ -1,0 +1,114 @@
+import { summariseComments } from "../../comments.js";
+import { type Doc, type DocRules, type Documented, neighbourOf } from "../../docs.js";
+import type { Unit } from "../../language.js";
+import { lineAt, linesOf } from "../../source.js";
+import { calleeName, nodesOf, parametersOf, type Syntax } from "../../syntax.js";
+import { commented, markUp, newBlock, parameterLines } from "./compose.js";
+import { packageOf, type RPackage } from "./package.js";
+import { blockAbove, entriesOf, ROXYGEN, valuesOf } from "./roxygen.js";
+import { type Member, membersOf, type Topic, topicsOf } from "./topics.js";
+
+/** Tags that write nothing on a help page. */
+const UNSEEN = /^(export\w*|import\w*|method|useDynLib|include|md|keywords|autoglobal)$/;
+const COMMON_GENERICS = /^(print|format|summary|plot|predict|as\.\w+|toString|length|c|\[+(<-)?|\$(<-)?|Ops)\./;
+
+/** With `match.arg()`, the default is the first of the choices. */
+function effectiveDefault(value: Syntax, unit: Unit): Syntax {
+  const matches = nodesOf(unit.syntax).some((node) => /^(match\.arg|arg_match0?)$/.test(calleeName(node) ?? ""));
+  return (matches && calleeName(value) === "c" && value.children[1]?.children[0]) || value;
+}
+
+function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | undefined): Doc {
+  const { file, block } = member;
+  const { source } = file;
+  const order = parametersOf(unit.syntax).map(({ name }) => name);
+  const functions = topic.members.flatMap((other) => other.unit ?? []);
+  const firstToTake = (name: string): Unit | undefined =>
+    functions.find(({ syntax }) => parametersOf(syntax).some((one) => one.name === name));
+  const own = entriesOf(block, topic.formals);
+  // Entries above `NULL` belong to no function, so the page's first one in the file answers for them.
+  const isFirst = functions.find((other) => other.file === file) === unit;
+  const loose = topic.members.filter((other) => isFirst && !other.unit && other.file === file);
+  const has = (tags: RegExp, value = /(?:)/): boolean =>
+    topic.members.some((other) => valuesOf(other.block, tags).some((text) => value.test(text)));
+  const isPromised = !unit.owner && !inPackage?.isPartial && !has(/^(noRd|usage)$/) && !has(/^keywords$/, /internal/);
+  const { described } = topic;
+  const isOpen = topic.isOpen || !!inPackage?.isPartial;
+  const lineStart = (offset: number, below = 0): number => source.lineStarts[lineAt(source, offset) - 1 + below] ?? 0;
+  const usesMarkdown = (inPackage?.usesMarkdown ?? true) || has(/^md$/);
+
+  return {
+    entries: [...own, ...loose.flatMap((other) => entriesOf(other.block, topic.formals))],
+    lacking:
+      isPromised && described?.size ? order.filter((name) => !described.has(name) && firstToTake(name) === unit) : [],
+    takes: (name) => (topic.formals.has(name) ? "yes" : isOpen ? "maybe" : "no"),
+    defaultsOf: (name) =>
+      functions.flatMap((other) =>
+        // `missing()` can stand in for a default, so a parameter with none says nothing.
+        parametersOf(other.syntax).flatMap((one) =>
+          one.name === name && one.default ? effectiveDefault(one.default, other) : [],
+        ),
+      ),
+    markUp: (words) => markUp(words, usesMarkdown),
+    rename: (_entry, { start, end }, text) => [{ start, end, text }],
+    remove: (entry) =>
+      linesOf(source, entry)
+        .filter((line) => ROXYGEN.test(source.lines[line - 1] ?? ""))
+        .map((line) => ({ start: source.lineStarts[line - 1] ?? 0, end: source.lineStarts[line] ?? 0, text: "" })),
+    async add(name, words) {
+      const neighbour = neighbourOf(name, order, own);
+      const next = own[0] ?? block.tags.find((tag) => tag.name && !/^(title|description|details)$/.test(tag.name));
+      const start =
+        neighbour || !next ? lineStart((neighbour ?? block.tags.at(-1))?.end ?? 0, 1) : lineStart(next.start);
+      const text = commented(parameterLines(name, markUp(words, usesMarkdown)), block.margin ?? "#'");
+      return [{ start, end: start, text }];
+    },
+    resultFaults: () => [],
+  };
+}
+
+function needsDocs(unit: Unit, { block }: Member, inPackage: RPackage | undefined): boolean {
+  const { name, owner, variant, file } = unit;
+  const has = (tags: RegExp): boolean => valuesOf(block, tags).length > 0;
+  // Its generic or its class documents a method.
+  if (owner || variant || has(/^(exportS3Method|method)$/) || /[$@[(]/.test(name.slice(1))) return false;
+  if (inPackage) {
+    return (has(/^export$/) || inPackage.exports(name)) && !inPackage.isMethod(name) && !inPackage.hasOwnPage(name);
+  }
+  const isOwnGeneric = file.units.some(
+    (other) => name.startsWith(`${other.name}.`) && other.syntax.shape.includes("UseMethod"),
+  );
+  const isMethod = COMMON_GENERICS.test(name) || isOwnGeneric || (has(/^export$/) && name.includes("."));
+  return !name.startsWith(".") && !isMethod && (has(/^export$/) || !summariseComments(unit.documentation));
+}
+
+export const docs: DocRules = {
+  spansFiles: true,
+  isDocComment: (comment) => ROXYGEN.test(comment),
+  async readerOf(file, project) {
+    const inPackage = await packageOf(file, project);
+    const topicOf = topicsOf(inPackage?.files ?? [file]);
+    return (unit): Documented => {
+      const member = membersOf(file).find((other) => other.unit === unit);
+      if (!member) return { kind: "elsewhere" };
+      const topic = topicOf(member);
+      const hasText = ({ block }: Member): boolean => block.tags.some(({ name }) => !UNSEEN.test(name));
+      if (hasText(member)) return { kind: "here", doc: docOf(unit, member, topic, inPackage) };
+      const isAliased = (inPackage?.files ?? [file])
+        .flatMap(membersOf)
+        .some(({ block }) => valuesOf(block, /^aliases$/).some((names) => names.split(" ").includes(unit.name)));
+      if (topic.members.some(hasText) || isAliased || !needsDocs(unit, member, inPackage)) return { kind: "elsewhere" };
+      return {
+        kind: "nowhere",
+        async write(author) {
+          const habits = { usesMarkdown: inPackage?.usesMarkdown ?? true, sample: await project.sample(file.language) };
+          return [await newBlock(unit, member.block, author, habits)];
+        },
+      };
+    };
+  },
+  proseOf: ({ file, startLine, chunk }) =>
+    blockAbove(file.source, startLine, chunk.startLine).tags.filter(
+      ({ name }) => !/^(examples?\w*|references)$/.test(name),
+    ),
+};

@@ -1,0 +1,66 @@
+import type { DocFinding, DocsReport } from "../docstrings/report.js";
+import { code, count } from "../text.js";
+import { codeSpan, printable, prose } from "./escape.js";
+import type { Links } from "./markdown.js";
+import { bullets, link, paragraphs } from "./markup.js";
+import { penFor, sections, type Terminal } from "./terminal.js";
+import { nameOf } from "./wording.js";
+
+export interface ShownDocs extends DocsReport {
+  /** With `--write`: the files that were changed, and the model that was asked. */
+  written?: string[];
+  model?: string | null;
+}
+
+function titleOf({ name, isBlock }: DocFinding): string {
+  return nameOf({ name, kind: isBlock ? "block" : "function" });
+}
+
+function wordsOf({ text, obstacle }: DocFinding): string {
+  return obstacle ? `${text}. Left as it is: ${obstacle}` : text;
+}
+
+/** An item of a Markdown list, without its bullet. */
+export function findingLine(finding: DocFinding, links?: Links): string {
+  const { path, line, cell } = finding;
+  const label = link(codeSpan(titleOf(finding)), cell ? null : links?.("head", path, line));
+  const place = cell ? `${code(path)}, cell ${cell}` : code(links ? path : `${path}:${line}`);
+  return `${label} ${prose(`in ${place}: ${wordsOf(finding)}`)}`;
+}
+
+function verdictOf({ findings, checked, written, model }: ShownDocs): string {
+  const scope = count(checked, "function");
+  const stale = findings.filter(({ kind }) => kind === "stale").length;
+  const found =
+    findings.length > 0 ? `${stale} stale and ${findings.length - stale} missing` : "Nothing missing or stale";
+  if (!written) return `${found} in ${scope}.${findings.length > 0 ? " To mend them: `codegloss docs --write`" : ""}`;
+  const mended = findings.length > 0 ? ` Mended ${findings.filter((finding) => finding.mended).length}.` : "";
+  const credit = model && written.length > 0 ? ` New sentences are by ${model} and can be wrong, so read them.` : "";
+  return `${found} in ${scope}.${mended} Wrote ${count(written.length, "file")}.${credit}`;
+}
+
+function notesOf({ skipped, warnings }: DocsReport): string[] {
+  return [...skipped.map(({ path, reason }) => `Skipped ${code(path)}: ${reason}`), ...warnings];
+}
+
+/** One line for each finding, as editors and CI logs expect. */
+export function renderDocsTerminal(report: ShownDocs, terminal: Terminal): string {
+  const { colours, line } = penFor(terminal);
+  const unwrapped = penFor({ ...terminal, width: Number.POSITIVE_INFINITY });
+  const lines = report.findings.map((finding) => {
+    const { path, cell, mended, kind } = finding;
+    const place = printable(cell ? `${path}: cell ${cell}:` : `${path}:${finding.line}:`);
+    const state = mended ? colours.green("mended") : kind === "stale" ? colours.red(kind) : colours.yellow(kind);
+    return `${place} ${state} ${colours.bold(printable(titleOf(finding)))}: ${unwrapped.line("", wordsOf(finding))}`;
+  });
+  return sections(
+    lines,
+    notesOf(report).map((note) => line("", note, colours.dim)),
+    [line("", verdictOf(report))],
+  );
+}
+
+export function renderDocsMarkdown(report: ShownDocs): string {
+  const lines = report.findings.map((finding) => `- ${finding.mended ? "Mended: " : ""}${findingLine(finding)}`);
+  return paragraphs(prose(verdictOf(report)), lines.join("\n"), bullets(notesOf(report)));
+}
