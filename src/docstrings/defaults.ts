@@ -22,16 +22,15 @@ const PLAIN = String.raw`"[^"\n]*"|'[^'\n]*'|[-+]?\.?\d(?:[\w.]|,(?=\d{3}\b)|(?<
 const VALUE = String.raw`(?:(?:\x60{1,2}|\\code\{|\*{1,2})(?<marked>${PLAIN}|[\w-]+)(?:\x60{1,2}|\}|\*{1,2})|(?<plain>${PLAIN}))`;
 const LEAD = String.raw`\b[Dd]efault(?:s to|s? (?:value )?(?:is|of)(?: set to)?|(?: value)?s? ?[:=]|s?,?)`;
 const STATEMENTS = [
-  String.raw`${LEAD}\s*\(?${VALUE}`,
+  String.raw`${LEAD}\s*${VALUE}`,
   String.raw`(?<![\w.<>=-])${VALUE}\s+by\s+default`,
   String.raw`(?<![\w.<>=-])${VALUE}(?<mark>\s*[([](?:the\s+)?default[)\]]|,\s+the\s+default(?=,))`,
 ].map((pattern) => new RegExp(pattern.replaceAll(/ (?!\?)/g, "\\s+"), "dg"));
 
 /** The value is part of an expression, a range or a choice. */
-const GOES_ON = /^(\s*[%*/+^]|\s+-\s|[-:[(]?\w|\s+(times|x|or|if|for|when|unless|plus|minus|per\w*|of|to)\b)/;
+const GOES_ON = /^(\s*[%*/+^]|\s+-\s|[-:[(]?\w|\s+(is|are|times|x|or|if|for|when|unless|plus|minus|per\w*|of|to)\b)/;
 /** The sentence goes on to say what the value does, which would be false of another. */
-const EXPLAINS =
-  /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will|is)\b/;
+const EXPLAINS = /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will)\b/;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20];
 
 function statementsIn({ text, start }: DocEntry): Statement[] {
@@ -65,7 +64,9 @@ function agrees({ literal: stated, isBare, after }: Statement, node: Syntax, uni
   if (isBare && parametersOf(unit.syntax).some(({ name }) => name === stated.value)) return undefined;
   if (actual.type === "string") {
     const spelt = (value: unknown): string => JSON.stringify(String(value)).replaceAll("\\\\", "\\").toLowerCase();
-    if (spelt(stated.value) === spelt(actual.value)) return true;
+    // `match.arg()` and many a Python function take the start of a choice for all of it.
+    const isShortFor = actual.value.length >= 3 && String(stated.value).startsWith(actual.value);
+    if (isShortFor || spelt(stated.value) === spelt(actual.value)) return true;
     return stated.type === "string" && !/\\/.test(stated.value) ? false : stated.type === "none" ? false : undefined;
   }
   if (stated.type === "string") return undefined;
@@ -112,7 +113,7 @@ function mendOf(statement: Statement, entry: DocEntry, node: Syntax | null, unit
 }
 
 /** An entry is at fault only if none of the defaults that it states is one that the code has. */
-export function defaultFaults(unit: Unit, doc: Doc): Fault[] {
+export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): Fault[] {
   return doc.entries.flatMap((entry): Fault[] => {
     const [first] = entry.names;
     const defaults = entry.names.flatMap(({ name }) => doc.defaultsOf(name));
@@ -125,6 +126,10 @@ export function defaultFaults(unit: Unit, doc: Doc): Fault[] {
     // Another function's default lies in another file's text.
     const own = nodesOf(unit.syntax).find((other) => defaults.includes(other)) ?? null;
     if (node && !own) return [];
+    // A helper often repeats the words of the public function that hands it every argument.
+    const had = before && parametersOf(before.syntax).some((one) => one.name === first.name && one.default);
+    const isPlain = !statement.isBare && !statement.after.replace(")", "").trim() && unit.file.language.isPublic(unit);
+    if (!own && !had && !isPlain) return [];
 
     const actual = own ? `it is ${code(shorten(oneLine(unit.file.source, own), 60))}` : "it has none";
     return [

@@ -27,7 +27,7 @@ export async function faultsIn(file: ParsedFile, { project, config, history }: E
     const before = history.get(unit.id);
     const documented = unit.form === "function" ? read(unit) : undefined;
     const doc = documented?.kind === "here" ? documented.doc : undefined;
-    const defaults = doc ? defaultFaults(unit, doc) : [];
+    const defaults = doc ? defaultFaults(unit, doc, before) : [];
     const numbers = before ? numberFaults(unit, before, doc) : [];
     const faults = [
       ...(doc ? [...parameterFaults(unit, doc, before), ...defaults, ...doc.resultFaults(before)] : []),

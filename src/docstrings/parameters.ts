@@ -42,6 +42,7 @@ export function isSameKind(old: string, name: string, before: Unit | undefined, 
 }
 
 export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined): Fault[] {
+  if (doc.entries.length + doc.lacking.length === 0) return [];
   const [now, then] = [parameterNames(unit), parameterNames(before)];
   const mentions = doc.entries.flatMap((entry) => entry.names.map((old): Mention => ({ entry, old })));
   const isUsed = (name: string): boolean => unit.syntax.shape.includes(`:${name})`);
@@ -61,7 +62,7 @@ export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined):
     return doc.lacking.includes(name) && isSameKind(mention.old.name, name, before, unit) ? [{ ...mention, name }] : [];
   });
 
-  const taken = renamed.map(({ name }) => name);
+  const excused = [...renamed.map(({ name }) => name), ...(doc.mayBePartial ? (before ? then : now) : [])];
   // Adding comes before removing, since the last entry to go takes its section with it.
   return [
     ...renamed.map(
@@ -72,7 +73,7 @@ export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined):
         mend: async () => doc.rename(entry, old, name),
       }),
     ),
-    ...without(doc.lacking, taken).map(
+    ...without(doc.lacking, excused).map(
       (name): Fault => ({
         kind: "stale",
         text: `Does not document ${code(name)}`,

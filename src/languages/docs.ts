@@ -50,8 +50,10 @@ export interface Fault {
 export interface Doc {
   /** The parameters' entries that this function answers for. */
   entries: DocEntry[];
-  /** Parameters that have no entry, here or elsewhere, and should. */
+  /** Parameters that have no entry, here or elsewhere, while others do. */
   lacking: string[];
+  /** Its list need not be whole, as the function is internal or a decorator may add to it. */
+  mayBePartial: boolean;
   /** `maybe` where a decorator or `**kwargs` could take it. */
   takes(name: string): "yes" | "maybe" | "no";
   /** Under each function that shares the documentation and takes the parameter. Null where callers must give it. */

@@ -16,6 +16,11 @@ export interface RawNode extends Span {
   children: RawNode[];
 }
 
+/** What all nodes of one type have in common. */
+interface Kind extends Pick<RawNode, "type" | "named"> {
+  isLeaf: boolean;
+}
+
 export class ParseFailure extends Error {
   constructor(
     message: string,
@@ -57,7 +62,7 @@ export async function parseRaw(
       throw new ParseFailure(`syntax error near line ${line}`, line);
     }
     const comments: Span[] = [];
-    return { root: copy(cursor, comments, origin.offset, 0), comments };
+    return { root: copy(cursor, [], comments, origin.offset, 0), comments };
   } finally {
     cursor.delete();
     tree.delete();
@@ -73,19 +78,27 @@ function errorLine(cursor: TreeCursor): number {
   }
 }
 
-function copy(cursor: TreeCursor, comments: Span[], offset: number, depth: number): RawNode {
+function kindAt({ nodeType: type, nodeIsNamed: named }: TreeCursor): Kind {
+  return { type, named, isLeaf: named ? /^(identifier|comment|integer)$/.test(type) : /^\W+$/.test(type) };
+}
+
+function copy(cursor: TreeCursor, kinds: Kind[], comments: Span[], offset: number, depth: number): RawNode {
   if (depth > LIMITS.nesting) throw new ParseFailure(`nested more than ${LIMITS.nesting} levels deep`);
+  // Each question to the cursor is a call into WebAssembly, and together they cost more than the parse.
+  const id = cursor.nodeTypeId;
+  const kind = kinds[id] ?? kindAt(cursor);
+  kinds[id] = kind;
   const node: RawNode = {
-    type: cursor.nodeType,
+    type: kind.type,
     field: cursor.currentFieldName ?? "",
-    named: cursor.nodeIsNamed,
+    named: kind.named,
     start: cursor.startIndex + offset,
     end: cursor.endIndex + offset,
     children: [],
   };
-  if (cursor.gotoFirstChild()) {
+  if (!kind.isLeaf && cursor.gotoFirstChild()) {
     do {
-      const child = copy(cursor, comments, offset, depth + 1);
+      const child = copy(cursor, kinds, comments, offset, depth + 1);
       if (child.type === "comment") comments.push(child);
       else if (child.type !== "line_continuation") node.children.push(child);
     } while (cursor.gotoNextSibling());

@@ -11,16 +11,17 @@ import { nodesOf, type Syntax, withChildren } from "./syntax.js";
 export async function parseDocument(document: Document): Promise<ParsedFile[]> {
   const { source, chunks: all } = await parseChunks(document);
   const files = [...groupBy(all, (chunk) => chunk.language)].map(([language, chunks]) => {
-    const imports = chunks
-      .flatMap((chunk) => chunk.statements)
-      .flatMap((statement) => nodesOf(statement))
-      .flatMap(language.importsOf);
+    let imports: ParsedFile["imports"] | undefined;
     const file: ParsedFile = {
       path: document.path,
       language,
       source,
       chunks,
-      imports: new Map(imports.map((entry) => [entry.local || `* ${entry.module}`, entry])),
+      // Finding them takes a walk over every node, which many readers have no use for.
+      get imports() {
+        imports ??= importsIn(chunks);
+        return imports;
+      },
       units: [],
     };
     file.units = chunks.flatMap((chunk) => unitsOf(file, chunk)).sort((a, b) => a.startLine - b.startLine);
@@ -28,6 +29,13 @@ export async function parseDocument(document: Document): Promise<ParsedFile[]> {
   });
   assignIds(files.flatMap((file) => file.units));
   return files;
+}
+
+function importsIn(chunks: ParsedChunk[]): ParsedFile["imports"] {
+  const all = chunks.flatMap(({ statements, language }) =>
+    statements.flatMap((statement) => nodesOf(statement).flatMap(language.importsOf)),
+  );
+  return new Map(all.map((entry) => [entry.local || `* ${entry.module}`, entry]));
 }
 
 function unitsOf(file: ParsedFile, chunk: ParsedChunk): Unit[] {

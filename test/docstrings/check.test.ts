@@ -37,6 +37,12 @@ test("a constructor is held to the parameters on its class", async () => {
   expect(await python(type("__init__(self, c, d)"))).toEqual(["A.__init__: Does not document `d`"]);
 });
 
+test("an internal function's list may be partial, until a change adds to it", async () => {
+  const [was, is] = ["a, b, c", "a, b, c, d"].map((signature) => def(`_f(${signature})`, STYLES.Google));
+  expect(await python(is)).toEqual([]);
+  expect(await python(is, was)).toEqual(["_f: Does not document `d`"]);
+});
+
 test("tests, private modules, vendored code and notebooks need no documentation", async () => {
   const paths = ["tests/test_a.py", "lab/_impl.py", "vendor/a.py", "setup.py"];
   const files = Object.fromEntries(paths.map((path) => [path, def("f(a)")]));
@@ -57,6 +63,11 @@ test.each([
   ["an assigned docstring", `${def("f(a)")}f.__doc__ = g.__doc__\n`],
   ["a template", def("f(a, c)", "Parameters\n----------\na : int\n{shared}")],
   ["a section that points elsewhere", def("f(a, c)", "Args:\n    a: One.\n    See `g` for the rest.")],
+  ["entries under another heading", def("f(a, c)", "Parameters\n----------\na : int\n\nOptions\n-------\nc : int")],
+  [
+    "a class that describes its call",
+    inClass("A", `"""It.\n\n:param c: Three.\n"""\n${def("__init__(self)") + def("__call__(self, c)")}`),
+  ],
   ["a docstring inside an example", def("f(a)", "Examples:\n    Args:\n        z: Not ours.")],
   ["a result that is nothing", def("f(a)", "Returns:\n    None. It works in place.", "a.sort()")],
   ["an exception that a callee may raise", def("f(a)", RAISES, "return check(a)")],
@@ -116,6 +127,8 @@ test.each([
   ["Defaults to `b`.", '"auto"'],
   ["Defaults to 1 for rows, else default 2.", "2"],
   ["Defaults to '\\t'.", '"\\t"'],
+  ["Defaults to 'lowpass'.", '"low"'],
+  ["By default, `rate` is 2.", '"auto"'],
   ["Defaults to the mean.", '"median"'],
 ])("%j does not contradict %s", async (words, value) => {
   expect(await withDefault(words, value)).toEqual([]);
@@ -152,6 +165,12 @@ test.each([
   ["a page on NULL", roxygen([...A_AND_B, "@name pair"], "NULL") + roxygen(["@rdname pair"]), {}, RENAMED],
   ["@template", roxygen([...A_AND_B, "@template more"], ABC), {}, []],
   ["an internal page", roxygen([...A_AND_B, "@noRd"], ABC), {}, []],
+  [
+    "an internal block for two functions",
+    `${roxygen([...A_AND_B, "@noRd"], "f <- function(a) a")}g <- function(b) b\n`,
+    {},
+    [],
+  ],
   ["an S3 method", roxygen(["@export"], "print.survey <- function(x, ...) x"), {}, []],
   ["a function that is not exported", "f <- function(a) a\n", {}, []],
   [

@@ -8,7 +8,7 @@ export function normalise(root: RawNode, text: string): Syntax[] {
   const textOf = (raw: RawNode | undefined): string => (raw ? text.slice(raw.start, raw.end) : "");
   const namedIn = (raw: RawNode | undefined): RawNode[] => raw?.children.filter((child) => child.named) ?? [];
   const hasComma = (raw: RawNode): boolean => raw.children.some((child) => child.type === ",");
-  const all = (...raws: (RawNode | undefined)[]): Syntax[] => raws.flatMap((raw) => (raw ? [convert(raw)] : []));
+  const all = (...raws: (RawNode | undefined)[]): Syntax[] => raws.filter((raw) => raw !== undefined).map(convert);
   const annotation = (raw: RawNode | undefined): Syntax[] => (raw ? [syntax("annotation", raw, "", all(raw))] : []);
 
   function convert(raw: RawNode): Syntax {

@@ -17,6 +17,8 @@ const LENDS_DOCS = /doc|wraps|append(er)?$|substitut|inherit|override/i;
 /** Decorators that only record or time a function. */
 const REGISTERS = /(^|\.)(register\w*|(cached_)?property|deprecated|set_module|fixture)$/;
 
+const KEEPS_DOCS = /deprecat|register|static|classmethod|cache/;
+
 const bare = ({ name }: Parameter): string => name.replace(/^\*+/, "");
 
 function decoratorsOf(unit: Unit): string[] {
@@ -40,6 +42,21 @@ function holderOf(unit: Unit): Docstring | undefined {
   return isSole && !(own && partsOn(own, "parameters").length > 0) ? onClass : undefined;
 }
 
+/** Under a heading of the team's own, such as `Options`. */
+function hasEntryElsewhere(docstring: Docstring, name: string): boolean {
+  const { source, start, end } = docstring;
+  const known = partsOn(docstring, "parameters", "returns", "yields", "examples");
+  return [...source.text.slice(start, end).matchAll(new RegExp(`^[ \\t*-]*${name} ?[:(]`, "gm"))].some(
+    ({ index }) => !known.some((part) => part.start <= start + index && start + index < part.end),
+  );
+}
+
+/** A class's docstring may describe how its objects are called. */
+function isTakenByMethod(name: string, { file, owner }: Unit): boolean {
+  const methods = file.units.filter((unit) => unit.owner === owner && unit.name.endsWith(".__call__"));
+  return methods.some(({ syntax }) => parametersOf(syntax).some((one) => one.name === name));
+}
+
 function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
   const given = givenBy(unit);
   const order = given.map(bare);
@@ -50,18 +67,24 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
     layoutOf(await habitsOf(unit.file, project, of), docstring.margin);
 
   const isWrapped = !hasPlainSignature(unit) && !decoratorsOf(unit).every((name) => REGISTERS.test(name));
-  const used = new Set(nodesOf(unit.syntax).flatMap(({ type, value }) => (type === "name" ? [value] : [])));
+  const isUsed = (name: string): boolean =>
+    nodesOf(unit.syntax).some((node) => node.type === "name" && node.value === name);
   // What `*args` and `**kwargs` take is often described by name.
-  const isOpen = isWrapped || given.some((one) => one.name.startsWith("*") && (!!unit.owner || used.has(bare(one))));
+  const isOpen = isWrapped || given.some((one) => one.name.startsWith("*") && (!!unit.owner || isUsed(bare(one))));
   const described = new Set(entries.flatMap(({ names }) => names.map(({ name }) => name)));
+  const isDescribed = (name: string): boolean => described.has(name) || hasEntryElsewhere(docstring, name);
   const isWhole = entries.length > 0 && !docstring.isTemplate && !parts.some(({ vague }) => vague);
   // A wrapper may supply the first argument itself.
   const expected = given.slice(isWrapped ? 1 : 0).filter(({ name }) => !/^[*_]/.test(name));
   const all = parametersOf(unit.syntax).map(bare);
+  const isOnClass = docstring.start < unit.syntax.start || docstring.start > unit.syntax.end;
   return {
     entries,
-    lacking: isWhole ? expected.map(bare).filter((name) => !described.has(name)) : [],
-    takes: (name) => (all.includes(name) ? "yes" : isOpen || !isWhole ? "maybe" : "no"),
+    lacking: isWhole ? expected.map(bare).filter((name) => !isDescribed(name)) : [],
+    mayBePartial:
+      !unit.file.language.isPublic(unit) || decoratorsOf(unit).some((name) => isWrapped && !KEEPS_DOCS.test(name)),
+    takes: (name) =>
+      all.includes(name) ? "yes" : isOpen || !isWhole || (isOnClass && isTakenByMethod(name, unit)) ? "maybe" : "no",
     defaultsOf: (name) => given.filter((one) => one.name === name).map((one) => one.default ?? null),
     markUp: (words) => markUp(words, style),
     remove: (entry) => entryRemoval(docstring, entry),
@@ -82,7 +105,7 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
       return [linesAfter(docstring, field ?? neighbour, lines)];
     },
     resultFaults(before) {
-      if (isWrapped || docstring.start < unit.syntax.start || docstring.start > unit.syntax.end) return [];
+      if (isWrapped || isOnClass) return [];
       const subject = { unit, before, docstring, layout };
       return [...returnFaults(subject), ...raiseFaults(subject)];
     },

@@ -18,19 +18,28 @@ export interface Outcomes {
 /** They mark a gap or a bug, and are seldom part of a contract. */
 const UNDOCUMENTED = /^(NotImplementedError|AssertionError|StopIteration|SystemExit)$/;
 
-function ownNodes(node: Syntax, guarded: boolean): { node: Syntax; guarded: boolean }[] {
-  if (node.type === "definition" || node.type === "lambda") return [];
-  const catches = childrenOfType(node, "except_clause").length > 0;
-  const inner = node.children.flatMap((child) => ownNodes(child, guarded || (catches && child.type === "block")));
-  return [{ node, guarded }, ...inner];
+const KNOWN = new WeakMap<Unit, Outcomes>();
+
+/** Without nested functions, and without a `raise` that a handler may catch. */
+function ownNodes(node: Syntax, guarded: boolean, into: Syntax[] = []): Syntax[] {
+  if (node.type === "definition" || node.type === "lambda") return into;
+  if (!guarded || node.type !== "raise") into.push(node);
+  const catches = node.type === "try_statement" && childrenOfType(node, "except_clause").length > 0;
+  for (const child of node.children) ownNodes(child, guarded || (catches && child.type === "block"), into);
+  return into;
 }
 
-export function outcomesOf({ syntax, file }: Unit): Outcomes {
+export function outcomesOf(unit: Unit): Outcomes {
+  const outcomes = KNOWN.get(unit) ?? read(unit);
+  KNOWN.set(unit, outcomes);
+  return outcomes;
+}
+
+function read({ syntax, file }: Unit): Outcomes {
   const body = syntax.children.at(-1) ?? syntax;
-  const own = ownNodes(body, false);
-  const nodes = own.map(({ node }) => node);
-  const raised = own.flatMap(({ node, guarded }) => {
-    const [error] = node.type === "raise" && !guarded ? node.children : [];
+  const nodes = ownNodes(body, false).filter(({ type }) => /^(raise|return|yield|call|assign)$/.test(type));
+  const raised = nodes.flatMap((node) => {
+    const [error] = node.type === "raise" ? node.children : [];
     const name = calleeName(error) ?? dottedName(error)?.split(".").at(-1) ?? "";
     return /^\p{Lu}\p{Ll}|^[A-Z]+Error$/u.test(name) && !UNDOCUMENTED.test(name) ? [name] : [];
   });
@@ -41,9 +50,15 @@ export function outcomesOf({ syntax, file }: Unit): Outcomes {
     yields: nodes.some(({ type }) => type === "yield"),
     isStub: body.children.every(({ type, value }) => type === "raise" || value === "..."),
     raised: [...new Set(raised)],
-    callees: new Set(nodes.flatMap((node) => (node.type === "call" ? [calleeName(node) ?? "?"] : []))),
+    callees: new Set(nodes.flatMap(calleesOf)),
     annotation: isResult ? typeText(annotation, file) : undefined,
   };
+}
+
+/** Assigning to a subscript calls a method too. */
+function calleesOf(node: Syntax): string[] {
+  if (node.type === "call") return [calleeName(node) ?? "?"];
+  return node.type === "assign" && node.children[0]?.type === "index" ? ["__setitem__"] : [];
 }
 
 function isSomething({ type, value }: Syntax): boolean {

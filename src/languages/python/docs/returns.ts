@@ -27,9 +27,10 @@ const STATED_TYPE = {
 };
 
 export function returnFaults({ unit, before, docstring, layout }: Subject): Fault[] {
-  const { returned, yields, isStub } = outcomesOf(unit);
   const parts = partsOn(docstring, "returns", "yields", "rtype");
   const [first] = parts;
+  if (!first && !before) return [];
+  const { returned, yields, isStub } = outcomesOf(unit);
   if (isStub || /\.__(init|new)__$/.test(unit.name)) return [];
   const stale = (text: string, mend: Fault["mend"]): Fault[] => [{ kind: "stale", text, at: first?.start, mend }];
   const givesValue = yields || returned.length > 0;

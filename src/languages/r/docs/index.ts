@@ -18,6 +18,15 @@ function effectiveDefault(value: Syntax, unit: Unit): Syntax {
   return (matches && calleeName(value) === "c" && value.children[1]?.children[0]) || value;
 }
 
+/** A block that makes no page often speaks for the bare functions after it, too. */
+function isTakenBelow(name: string, member: Member): boolean {
+  const below = membersOf(member.file).filter(({ block }) => block.start > member.block.start);
+  const next = below.find(({ block }) => block.tags.length > 0)?.block.start ?? Number.POSITIVE_INFINITY;
+  return below.some(
+    ({ unit, block }) => unit && block.start < next && parametersOf(unit.syntax).some((one) => one.name === name),
+  );
+}
+
 function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | undefined): Doc {
   const { file, block } = member;
   const { source } = file;
@@ -31,17 +40,18 @@ function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | u
   const loose = topic.members.filter((other) => isFirst && !other.unit && other.file === file);
   const has = (tags: RegExp, value = /(?:)/): boolean =>
     topic.members.some((other) => valuesOf(other.block, tags).some((text) => value.test(text)));
-  const isPromised = !unit.owner && !inPackage?.isPartial && !has(/^(noRd|usage)$/) && !has(/^keywords$/, /internal/);
   const { described } = topic;
+  const isWhole = !!described?.size && !unit.owner && !inPackage?.isPartial && !has(/^usage$/);
   const isOpen = topic.isOpen || !!inPackage?.isPartial;
   const lineStart = (offset: number, below = 0): number => source.lineStarts[lineAt(source, offset) - 1 + below] ?? 0;
   const usesMarkdown = (inPackage?.usesMarkdown ?? true) || has(/^md$/);
 
   return {
     entries: [...own, ...loose.flatMap((other) => entriesOf(other.block, topic.formals))],
-    lacking:
-      isPromised && described?.size ? order.filter((name) => !described.has(name) && firstToTake(name) === unit) : [],
-    takes: (name) => (topic.formals.has(name) ? "yes" : isOpen ? "maybe" : "no"),
+    lacking: isWhole ? order.filter((name) => !described.has(name) && firstToTake(name) === unit) : [],
+    mayBePartial: has(/^noRd$/) || has(/^keywords$/, /internal/),
+    takes: (name) =>
+      topic.formals.has(name) ? "yes" : isOpen || (has(/^noRd$/) && isTakenBelow(name, member)) ? "maybe" : "no",
     defaultsOf: (name) =>
       functions.flatMap((other) =>
         // `missing()` can stand in for a default, so a parameter with none says nothing.
