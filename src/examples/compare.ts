@@ -19,7 +19,7 @@ export type Judgement = { verdict: Verdict } | { verdict?: undefined; problem?: 
 export type Judged = Run & Judgement;
 
 const WIDTH = 120;
-const MISSING_PACKAGE = /^ModuleNotFoundError|no package called|(is|are) (not installed|required)\b/;
+export const MISSING_PACKAGE = /^ModuleNotFoundError|no package called|(is|are) (not installed|required)\b/;
 const STOPS: Record<Stop, string> = {
   time: "did not finish in time",
   memory: `needed more than ${SANDBOX_LIMITS.memoryBytes / 2 ** 30} GB of memory`,

@@ -4,14 +4,14 @@ import type { Snapshot } from "../git/snapshot.js";
 import type { Unit } from "../languages/language.js";
 import type { Progress } from "../progress.js";
 import type { Classifier } from "../sources/classify.js";
-import { count } from "../text.js";
+import { code, count, shorten } from "../text.js";
 import { type Miner, minerOf } from "./candidates/mine.js";
 import { type Lab, openBench, withBenches } from "./lab.js";
 import { inLabs } from "./labs.js";
 import { OUT_OF_TIME, SANDBOX_LIMITS } from "./limits.js";
 import type { ExampleSettings } from "./settings.js";
 import { type Draft, draftOf, holds } from "./shown/rehearse.js";
-import { callsToShow } from "./shown/search.js";
+import { callsToShow, missingPackage } from "./shown/search.js";
 import { type Subject, sideOf, subjectOf } from "./subject.js";
 
 export interface DocExampleOptions {
@@ -32,18 +32,30 @@ export interface DocExamples {
   warnings: string[];
 }
 
+interface Shown {
+  shown: Map<Unit, Draft | null>;
+  warnings: string[];
+}
+
 interface Work {
   mine: Miner;
   hasTime(): boolean;
   begin(): void;
+  warn(text: string): void;
 }
 
 const MOST = { rehearsed: 10, drafts: 2 };
 
 /** One example for each function that has a good one. Each was run in the sandbox exactly as it is written. */
 export async function docExamples(options: DocExampleOptions): Promise<DocExamples> {
+  const { shown, warnings } = await shownExamples(options);
+  return { examples: new Map([...shown].flatMap(([{ id }, draft]) => (draft ? [[id, draft.lines]] : []))), warnings };
+}
+
+/** The same, with what they print. A function that was searched to no end has a null. */
+export async function shownExamples(options: DocExampleOptions): Promise<Shown> {
   const { snapshot, classifier, config, settings, progress } = options;
-  const result: DocExamples = { examples: new Map(), warnings: [] };
+  const result: Shown = { shown: new Map(), warnings: [] };
   const { maxUnits, data } = config.examples;
   const functions = options.units.filter(({ form, chunk }) => form === "function" && chunk.runs);
   if (functions.length === 0) return result;
@@ -66,13 +78,20 @@ export async function docExamples(options: DocExampleOptions): Promise<DocExampl
   const deadline = Date.now() + SANDBOX_LIMITS.reviewSeconds * 1000;
   const report = (done: number): void => progress?.({ task: "Running examples", done, total: subjects.length });
   let begun = 0;
-  const work: Work = { mine: minerOf(sides), hasTime: () => Date.now() < deadline, begin: () => report(begun++) };
+  const work: Work = {
+    mine: minerOf(sides),
+    hasTime: () => Date.now() < deadline,
+    begin: () => report(begun++),
+    warn: (text) => {
+      if (!result.warnings.includes(text)) result.warnings.push(text);
+    },
+  };
   // With no tests in the copy, a call that needs their helpers cannot pass.
   await inLabs(
     subjects,
     { sides, settings, data, hidden: classifier.isTest, warnings: result.warnings },
     async (lab) => {
-      for (const [{ id }, lines] of await proven(await draftsIn(lab, work), lab)) result.examples.set(id, lines);
+      for (const [{ unit }, draft] of await proven(await draftsIn(lab, work), lab)) result.shown.set(unit, draft);
     },
   );
   report(subjects.length);
@@ -80,34 +99,38 @@ export async function docExamples(options: DocExampleOptions): Promise<DocExampl
   return result;
 }
 
-function draftsIn(lab: Lab, { mine, hasTime, begin }: Work): Promise<Map<Subject, Draft[]>> {
+function draftsIn(lab: Lab, { mine, hasTime, begin, warn }: Work): Promise<Map<Subject, Draft[]>> {
   return withBenches(lab, "marks", async ({ after: bench }) => {
     const drafts = new Map<Subject, Draft[]>();
     for (const subject of lab.subjects) {
       if (!hasTime()) break;
       begin();
-      const quest = { subject, lab, bench, hasTime };
+      const quest = { subject, lab, bench, hasTime, errors: new Set<string>() };
       const own: Draft[] = [];
       for (const candidate of (await callsToShow(await mine(subject), quest)).slice(0, MOST.rehearsed)) {
         const draft = own.length < MOST.drafts && (await draftOf(candidate, quest));
         if (draft) own.push(draft);
       }
-      drafts.set(subject, own);
+      const lacking = own.length === 0 && (await missingPackage(quest));
+      // A search that was cut short says nothing of the function.
+      if (lacking) warn(`Some functions have no example, since a package is missing: ${code(shorten(lacking, 200))}`);
+      else if (own.length > 0 || hasTime()) drafts.set(subject, own);
     }
     return drafts;
   });
 }
 
 /** The first draft of each that passes in a fresh interpreter, on the code as it is written and at the true time. */
-async function proven(drafts: Map<Subject, Draft[]>, lab: Lab): Promise<Map<Subject, string[]>> {
-  const lines = new Map<Subject, string[]>();
+async function proven(drafts: Map<Subject, Draft[]>, lab: Lab): Promise<Map<Subject, Draft | null>> {
+  const passed = new Map<Subject, Draft | null>();
   const bench = await openBench(lab, "after", "bare");
   try {
     for (const [subject, own] of drafts) {
+      passed.set(subject, null);
       for (const draft of own)
-        if (!lines.has(subject) && (await holds(draft, subject, bench))) lines.set(subject, draft.lines);
+        if (!passed.get(subject) && (await holds(draft, subject, bench))) passed.set(subject, draft);
     }
-    return lines;
+    return passed;
   } finally {
     await bench.close();
   }

@@ -234,6 +234,8 @@ export interface ShowingRules {
   indent: string;
   /** `outputs` has what each statement prints, where that is known. */
   write(statements: string[], outputs: string[]): string[];
+  /** As a reader would see it at the prompt. */
+  transcript(statements: string[], outputs: string[]): string[];
   /** Whether every tool that reads the documentation takes these statements and outputs as they are. */
   isSafe(statements: string[], outputs: string[]): boolean;
 }

@@ -3,7 +3,7 @@ import type { SegmentReport } from "../review/segmenting.js";
 import type { Segment, Stage } from "../stages/stage.js";
 import { codeSpan, printable, prose } from "./escape.js";
 
-/** In a review, where the map is only there to show where the changes are. */
+/** In a review or a guide, where the map is only there to find one's way by. */
 const MOST_STEPS = 9;
 /** Mermaid refuses a diagram of more than 500 edges, and long before that nobody reads it. */
 const MOST_NODES = 60;
@@ -16,7 +16,7 @@ interface Step {
   changed: boolean;
 }
 
-export function placeOf(first: Segment, last: Segment = first): string {
+export function placeOf(first: Omit<Segment, "stage">, last = first): string {
   const [unit, from, to] = first.cell ? ["cell", first.cell, last.cell] : ["line", first.startLine, last.endLine];
   return from === to ? `${unit} ${from}` : `${unit}s ${from}–${to}`;
 }
@@ -78,6 +78,12 @@ export function renderStageMap(map: StageMap): string {
   return steps.length < 2 ? "" : `${codeSpan(map.path)}\n\n${fenced(steps, "LR")}`;
 }
 
+/** A whole file's stages in one row. Empty where that would be a single box. */
+export function renderSegmentDiagram(segments: Segment[]): string {
+  const steps = stepsOf({ path: "", segments, changedLines: [] }, MOST_STEPS);
+  return steps.length < 2 ? "" : fenced(steps, "LR");
+}
+
 function notesOf({ skipped, warnings }: SegmentReport): string[] {
   return [...skipped.map(({ path, reason }) => `Skipped ${codeSpan(path)}: ${reason}`), ...warnings];
 }
@@ -91,17 +97,23 @@ export function renderSegmentsMarkdown(report: SegmentReport): string {
   return [...files, ...notesOf(report).map((note) => `> ${prose(note)}`)].join("\n\n");
 }
 
+/** For a label in quotes. Mermaid reads one as Markdown, so what would start emphasis, a list or a link is a code too. */
+export function mermaidText(text: string): string {
+  return printable(text).replace(
+    /[^\p{L}\d ./_,-]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[ -]|(?<=^\d+)\.(?= |$)|(?<=www)\./gu,
+    (character) => `#${character.codePointAt(0)};`,
+  );
+}
+
 /** One diagram, with a box round each file. */
 export function renderSegmentsMermaid(report: SegmentReport): string {
-  const escaped = (text: string): string =>
-    printable(text).replace(/[^\p{L}\d ./_,-]/gu, (character) => `#${character.codePointAt(0)};`);
   const files = report.files.flatMap((file, index) => [
-    `subgraph f${index}["${escaped(file.path)}"]`,
+    `subgraph f${index}["${mermaidText(file.path)}"]`,
     ...["direction TB", ...diagramLines(stepsOf({ ...file, changedLines: [] }, MOST_NODES), `f${index}s`)].map(
       (line) => `  ${line}`,
     ),
     "end",
   ]);
-  const notes = notesOf(report).map((note) => `%% ${escaped(note.replaceAll("`", ""))}`);
+  const notes = notesOf(report).map((note) => `%% ${mermaidText(note.replaceAll("`", ""))}`);
   return ["flowchart TD", ...[...files, ...notes].map((line) => `  ${line}`)].join("\n");
 }

@@ -10,10 +10,11 @@ import type { Model } from "../models/model.js";
 import { shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
 import { isOfInterest, readSources, unparsedIn } from "../sources/read.js";
+import type { Stage } from "../stages/stage.js";
 import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
 import { exampleLayer } from "./evidence.js";
-import type { ExplainReport } from "./report.js";
+import type { ExplainedUnit, ExplainReport } from "./report.js";
 import { type StageOptions, stageUnits } from "./stages.js";
 
 /** A file or folder from the snapshot's root, and perhaps one unit in it. */
@@ -34,7 +35,7 @@ export interface StandingOptions extends StageOptions {
 
 /** Explains code as it stands. */
 export async function explainStanding(options: StandingOptions): Promise<ExplainReport> {
-  const { snapshot, config, cache, openModel, progress } = options;
+  const { snapshot, config } = options;
   const classifier = await classifierFor(snapshot, config);
   const report: ExplainReport = { version: 1, units: [], skipped: [], warnings: [] };
   const units = new Map<string, Unit>();
@@ -46,31 +47,44 @@ export async function explainStanding(options: StandingOptions): Promise<Explain
   const { stages, warnings } = await stageUnits([...units.values()], new Set(scripts), options);
   report.warnings.push(...warnings);
 
-  const findShots = shotFinder(snapshot, { config, classifier, cache, progress });
-  const questions: Question[] = [];
-  for (const unit of units.values())
-    questions.push({ unit, shots: await findShots(unit, unit), intent: options.intent });
-  const explainable = questions.filter(({ unit }) => !onlyDeclares(unit));
-  const asked = explainable.slice(0, config.maxExplanations);
-  const { answers, warning } =
-    openModel && asked.length > 0 ? await explainAll(asked, { openModel, cache, progress }) : {};
-  if (warning) report.warnings.push(warning);
-  if (openModel && asked.length < explainable.length) {
-    report.warnings.push(
-      `The model is asked about the first ${asked.length} of ${count(explainable.length, "unit")} (maxExplanations).`,
-    );
-  }
-  report.units = questions.map((question) => {
-    const answer = answers?.get(question);
-    return {
-      ...unitEntry(question.unit, stages.get(question.unit) ?? null, question.shots),
-      ...(answer && { ...answer, shots: referencesTo(answer.shots) }),
-    };
-  });
+  const explained = await explainUnits([...units.values()], classifier, options, stages);
+  report.units = explained.entries;
+  report.warnings.push(...explained.warnings);
 
   const targets = [...units.values()].map((unit) => ({ id: unit.id, unit, before: undefined, edits: [] }));
   const found = await exampleLayer(options)?.(report.units, { targets, head: snapshot, classifier });
   return found ? { ...report, units: found.units, warnings: [...report.warnings, ...found.warnings] } : report;
+}
+
+/** An entry for each unit, in order, with its shots and what the model says of it. */
+export async function explainUnits(
+  units: Unit[],
+  classifier: Classifier,
+  options: Omit<StandingOptions, "targets">,
+  stages?: Map<Unit, Stage>,
+): Promise<{ entries: ExplainedUnit[]; warnings: string[] }> {
+  const { snapshot, config, cache, openModel, progress, intent } = options;
+  const findShots = shotFinder(snapshot, { config, classifier, cache, progress });
+  const questions: Question[] = [];
+  for (const unit of units) questions.push({ unit, shots: await findShots(unit, unit), intent });
+  const explainable = questions.filter(({ unit }) => !onlyDeclares(unit));
+  const asked = explainable.slice(0, config.maxExplanations);
+  const { answers, warning } =
+    openModel && asked.length > 0 ? await explainAll(asked, { openModel, cache, progress }) : {};
+  const warnings = warning ? [warning] : [];
+  if (openModel && asked.length < explainable.length) {
+    warnings.push(
+      `The model is asked about the first ${asked.length} of ${count(explainable.length, "unit")} (maxExplanations).`,
+    );
+  }
+  const entries = questions.map((question) => {
+    const answer = answers?.get(question);
+    return {
+      ...unitEntry(question.unit, stages?.get(question.unit) ?? null, question.shots),
+      ...(answer && { ...answer, shots: referencesTo(answer.shots) }),
+    };
+  });
+  return { entries, warnings };
 }
 
 async function unitsAt(

@@ -201,6 +201,14 @@ describe("Python", () => {
     expect(warnings).toEqual([expect.stringContaining("examples.maxUnits")]);
   });
 
+  for (const files of [{}, { "lab/__init__.py": "" }]) {
+    check(`names the package that a ${Object.keys(files).length > 0 ? "module" : "script"} lacks`, async () => {
+      const code = "import not_installed\n\ndef f(n):\n    return not_installed.g(n)\n";
+      const { warnings } = await examplesFor({ ...files, "lab/a.py": code }, "lab/a.py");
+      expect(warnings).toEqual([expect.stringMatching(/a package is missing: .*not_installed/)]);
+    });
+  }
+
   check("says so when the interpreter is missing", async () => {
     const { of, warnings } = await examplesFor({ "a.py": "def f(n):\n    return n + 1\n" }, "a.py", {
       python: "/no/such/python",

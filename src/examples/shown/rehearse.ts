@@ -10,6 +10,7 @@ import type { Quest } from "./search.js";
 /** An example as it would be written, and what each of its statements printed. */
 export interface Draft {
   lines: string[];
+  statements: string[];
   outputs: string[];
 }
 
@@ -38,6 +39,6 @@ export async function draftOf(candidate: Candidate, { subject, lab, bench }: Que
   const isNeeded = (_: string, index: number): boolean =>
     index >= all.length - body.length || !first.spare.includes(index);
   const [statements, outputs] = [all.filter(isNeeded), first.outputs.filter(isNeeded)];
-  const draft = { lines: write(statements, outputs), outputs };
+  const draft = { lines: write(statements, outputs), statements, outputs };
   return isSafe(statements, outputs) && (await holds(draft, subject, bench, MUCH_LATER)) ? draft : undefined;
 }

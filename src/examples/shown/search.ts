@@ -4,6 +4,7 @@ import { type Candidate, keyOf, lengthOf } from "../candidates/candidate.js";
 import { snippetOf } from "../candidates/snippet.js";
 import { synthesised } from "../candidates/synthesise.js";
 import { applied } from "../candidates/vary.js";
+import { MISSING_PACKAGE } from "../compare.js";
 import type { Bench, Lab } from "../lab.js";
 import { reachOf } from "../places.js";
 import type { Reply } from "../sandbox/protocol.js";
@@ -20,6 +21,8 @@ export interface Quest {
   lab: Lab;
   bench: Bench;
   hasTime(): boolean;
+  /** Is given each error that a call ended in. */
+  errors: Set<string>;
 }
 
 const MOST = { characters: 320, setup: 3, runs: 24, working: 8, factories: 2 };
@@ -90,6 +93,7 @@ async function workingAmong(candidates: Candidate[], quest: Quest): Promise<Work
     const reply = await bench.run(subject, candidate, true);
     // One call that hangs is enough to wait for.
     runs += reply.stopped ? MOST.runs / 2 : 1;
+    if (reply.error) quest.errors.add(reply.error);
     if (!hasWorked(reply, subject)) continue;
     if (candidate.origin === "synthetic") {
       // The likeliest kinds of input come first. Others may get through by luck.
@@ -139,6 +143,14 @@ async function dullnessOf({ candidate, reply }: Worked, { unit }: Subject): Prom
   const literals = statements.flatMap((statement) => nodesOf(statement)).filter(isLiteral);
   const isSpelt = literals.some((node) => node.value === value.replace(/^["']|["']$/g, ""));
   return (isSpelt ? 60 : 0) + (language.examples.showing.empty.test(value) ? 80 : 0);
+}
+
+/** The error, if the function's own file needs a package that is not installed. One that only a test needs is none. */
+export async function missingPackage({ subject, bench, errors }: Quest): Promise<string | undefined> {
+  const imported = [...subject.unit.file.imports.values()].map(({ module }) => module.split(".")[0]);
+  const isOwn = (error: string): boolean => error.split(/\W+/).some((word) => word && imported.includes(word));
+  const inLoading = (await bench.show(subject, [])).error ?? "";
+  return [inLoading, ...[...errors].filter(isOwn)].find((error) => MISSING_PACKAGE.test(error));
 }
 
 /** Calls that ran the function cleanly and have something to show, the best first. */

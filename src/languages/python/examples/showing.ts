@@ -24,6 +24,13 @@ function isSafe(statements: string[], outputs: string[]): boolean {
   );
 }
 
+function write(statements: string[], outputs: string[]): string[] {
+  return statements.flatMap((statement, index) => [
+    ...statement.split("\n").map((line, row) => `${row === 0 ? ">>>" : "..."} ${line}`),
+    ...linesOf(outputs[index] ?? "").map((line) => line || "<BLANKLINE>"),
+  ]);
+}
+
 function boundBy(line: string): string {
   return line.split(" ").at(-1)?.split(".")[0] ?? "";
 }
@@ -48,10 +55,7 @@ export const showing: ShowingRules = {
     return check?.actual.startsWith("[list(item)") ? `[list(item) for item in ${call}]` : call;
   },
   indent: "    ",
-  write: (statements, outputs) =>
-    statements.flatMap((statement, index) => [
-      ...statement.split("\n").map((line, row) => `${row === 0 ? ">>>" : "..."} ${line}`),
-      ...linesOf(outputs[index] ?? "").map((line) => line || "<BLANKLINE>"),
-    ]),
+  write,
+  transcript: write,
   isSafe,
 };

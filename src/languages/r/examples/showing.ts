@@ -1,5 +1,7 @@
 import type { ShowingRules } from "../../examples.js";
 
+const MOST_PRINTED = 12;
+
 /**
  * roxygen2 reads `@` as a tag or an escape, and escapes `%` itself. R CMD check wants ASCII where a package names no
  * encoding. Rd knows R's strings, but takes a quote or a brace between backticks or in a comment as its own.
@@ -7,6 +9,14 @@ import type { ShowingRules } from "../../examples.js";
 function isSafe(statements: string[]): boolean {
   const code = statements.join("\n");
   return !/[@\\`]|[^\n -~]/.test(code) && !code.replace(/"[^"\n]*"|'[^'\n]*'/g, "").match(/["'#]/);
+}
+
+function transcript(statements: string[], outputs: string[]): string[] {
+  return statements.flatMap((statement, index) => {
+    const printed = outputs[index] ? outputs[index].split("\n") : [];
+    const shown = printed.length > MOST_PRINTED ? [...printed.slice(0, MOST_PRINTED), "…"] : printed;
+    return [...statement.split("\n"), ...shown.map((line) => `#> ${line}`.trimEnd())];
+  });
 }
 
 export const showing: ShowingRules = {
@@ -19,5 +29,6 @@ export const showing: ShowingRules = {
   listed: (call) => call,
   indent: "  ",
   write: (statements) => statements.flatMap((statement) => statement.split("\n")),
+  transcript,
   isSafe,
 };
