@@ -33,6 +33,14 @@ export async function defaultBase(repo: string): Promise<string> {
   return "HEAD";
 }
 
+/** By name, as far as a clone can tell. */
+export async function likelyDefaultBranch(repo: string): Promise<string> {
+  const base = await defaultBase(repo);
+  const ref = base.endsWith("HEAD") ? await gitOrNull(repo, ["rev-parse", "--symbolic-full-name", base]) : base;
+  const named = ref ?? (await gitOrNull(repo, ["symbolic-ref", "--quiet", "HEAD"]));
+  return named && named !== "HEAD" ? named.replace(/^(refs\/heads|(refs\/remotes\/)?origin)\//, "") : "main";
+}
+
 /** Git's empty tree stands for "before everything", and is its own merge base. */
 export async function mergeBase(repo: string, base: string, head: string): Promise<string> {
   const found = await gitOrNull(repo, ["merge-base", "--end-of-options", base, head]);
@@ -41,4 +49,8 @@ export async function mergeBase(repo: string, base: string, head: string): Promi
   const shallow = (await git(repo, ["rev-parse", "--is-shallow-repository"])) === "true";
   const remedy = shallow ? "This clone is shallow. Run: git fetch --unshallow" : "Pick another base.";
   throw new UsageError(`${base.slice(0, 7)} and ${head.slice(0, 7)} share no history. ${remedy}`);
+}
+
+export async function isAncestor(repo: string, ancestor: string, commit: string): Promise<boolean> {
+  return (await gitOrNull(repo, ["merge-base", "--is-ancestor", ancestor, commit])) !== null;
 }

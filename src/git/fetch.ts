@@ -42,7 +42,7 @@ export function fetchCommit(
   dir: string,
   remote: Remote,
   source: string,
-  slot: "base" | "head" | "tests",
+  slot: "base" | "head" | "tests" | "docs",
 ): Promise<string> {
   const ref = `refs/codegloss/${slot}`;
   return writing(dir, async () => {
@@ -65,4 +65,14 @@ export async function seedFrom(dir: string, clone: string): Promise<void> {
   if ((await gitOrNull(clone, ["rev-parse", "--is-shallow-repository"])) !== "false") return;
   const source = await git(clone, ["rev-parse", "--absolute-git-dir"]);
   await writing(dir, () => gitOrNull(dir, [...FETCH, "--", source, "+HEAD:refs/codegloss/seed"]));
+}
+
+/** Null if the remote no longer has it, as after a forced push. */
+export async function fetchIfThere(...wanted: Parameters<typeof fetchCommit>): Promise<string | null> {
+  try {
+    return await fetchCommit(...wanted);
+  } catch (error) {
+    if (error instanceof GitError && !(error instanceof RemoteUnavailable)) return null;
+    throw error;
+  }
 }

@@ -1,9 +1,8 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { APPLY } from "./apply.js";
+import { isAncestor } from "./commits.js";
 import { type FilePatch, joinPatches } from "./patch.js";
-import { configured, GitError, git, gitOrNull, NO_HOOKS } from "./run.js";
+import { configured, GitError, git } from "./run.js";
+import { editedTree } from "./scratch-index.js";
 import { commitSnapshot } from "./snapshot.js";
 
 // Our commits are recognised by making them again, so a change to these turns every earlier one into a stranger's.
@@ -20,18 +19,11 @@ export async function commitTests(repo: string, parent: string, patches: FilePat
   const special = patches.find(({ path }) => (entries.get(path)?.type ?? "file") !== "file");
   if (special) throw new GitError(`${special.path} is not a regular file`);
 
-  const folder = await mkdtemp(join(tmpdir(), "codegloss-"));
-  const env = { ...configured([NO_HOOKS]), GIT_INDEX_FILE: join(folder, "index") };
-  try {
-    await git(repo, ["read-tree", parent], { env });
-    await git(repo, [...APPLY, "--cached"], { env, input: joinPatches(patches) });
-    return await commitTree(repo, await git(repo, ["write-tree"], { env }), parent);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  const tree = await editedTree(repo, parent, { args: [...APPLY, "--cached"], input: joinPatches(patches) });
+  return commitTree(repo, tree, parent, MESSAGE);
 }
 
-async function commitTree(repo: string, tree: string, parent: string): Promise<string> {
+export async function commitTree(repo: string, tree: string, parent: string, message: string): Promise<string> {
   const seconds = await git(repo, ["rev-list", "--max-count=1", "--timestamp", parent]);
   const identity = ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, NAME],
@@ -39,13 +31,13 @@ async function commitTree(repo: string, tree: string, parent: string): Promise<s
     [`GIT_${role}_DATE`, `@${Number.parseInt(seconds, 10)} +0000`],
   ]);
   const env = { ...configured([["i18n.commitEncoding", "UTF-8"]]), ...Object.fromEntries(identity) };
-  return git(repo, ["commit-tree", "--no-gpg-sign", "-p", parent, tree], { env, input: MESSAGE });
+  return git(repo, ["commit-tree", "--no-gpg-sign", "-p", parent, tree], { env, input: message });
 }
 
 /** An amended or rebased commit keeps its author, so the name alone would not tell. */
-export async function isOwn(repo: string, commit: string): Promise<boolean> {
+export async function isOwn(repo: string, commit: string, message: string = MESSAGE): Promise<boolean> {
   const [parent] = (await git(repo, ["rev-parse", `${commit}^@`])).split("\n");
-  return !!parent && commit === (await commitTree(repo, `${commit}^{tree}`, parent));
+  return !!parent && commit === (await commitTree(repo, `${commit}^{tree}`, parent, message));
 }
 
 /** Whether a branch at `tip` holds one commit of ours and no work of anyone else's on top. */
@@ -53,7 +45,5 @@ export async function isLoneOwnCommit(repo: string, tip: string, head: string): 
   if (!(await isOwn(repo, tip))) return false;
   const parent = await git(repo, ["rev-parse", `${tip}^`]);
   // Tests that were applied earlier are the request's own by now.
-  return (
-    !(await isOwn(repo, parent)) || (await gitOrNull(repo, ["merge-base", "--is-ancestor", parent, head])) !== null
-  );
+  return !(await isOwn(repo, parent)) || isAncestor(repo, parent, head);
 }

@@ -8,7 +8,7 @@ export interface FilePatch {
 const NO_FILE = "/dev/null";
 
 /** `.git*` holds what git and the forges execute: hooks, attributes and workflows. */
-function isPlainPath(path: string): boolean {
+export function isPlainPath(path: string): boolean {
   return !/[\p{Cc}\\:]/u.test(path) && path.split("/").every((part) => !/^\.{0,2}$|^\.git|^git~\d/i.test(part));
 }
 

@@ -23,6 +23,12 @@ export async function defaultBranchOf(repo: string, remote: Remote): Promise<str
   return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] ?? null;
 }
 
+/** Throws `PushDenied` if the token may not push at all. It writes nothing, so a rule may still reject the push. */
+export async function checkMayPush(repo: string, remote: Remote, branch: string, commit: string): Promise<void> {
+  const args = [...PUSH, "--dry-run", "--", remote.url, `+${commit}:refs/heads/${branch}`];
+  await git(repo, args, { env: environmentFor(remote) }).catch(explainPush);
+}
+
 /** Moves a remote branch only if it is still at `from`. Null stands for no branch, on either side. */
 export async function moveBranch(
   repo: string,
@@ -32,12 +38,12 @@ export async function moveBranch(
 ): Promise<void> {
   const ref = `refs/heads/${branch}`;
   const args = [...PUSH, `--force-with-lease=${ref}:${from ?? ""}`, "--", remote.url, `${to ?? ""}:${ref}`];
-  try {
-    await git(repo, args, { env: environmentFor(remote) });
-  } catch (error) {
-    if (!(error instanceof GitError)) throw error;
-    const rejection = /\[(?:remote )?rejected\].*\((.+)\)/.exec(error.stderr)?.[1];
-    if (rejection) throw new PushRejected(`the push was rejected (${rejection})`);
-    throw isDenial(error) ? new PushDenied("the token may not push") : error;
-  }
+  await git(repo, args, { env: environmentFor(remote) }).catch(explainPush);
+}
+
+function explainPush(error: unknown): never {
+  if (!(error instanceof GitError)) throw error;
+  const rejection = /\[(?:remote )?rejected\].*\((.+)\)/.exec(error.stderr)?.[1];
+  if (rejection) throw new PushRejected(`the push was rejected (${rejection})`);
+  throw isDenial(error) ? new PushDenied("the token may not push") : error;
 }

@@ -27,7 +27,7 @@ export function configured(settings: Setting[]): Record<string, string> {
 }
 
 export interface GitOptions {
-  input?: string;
+  input?: string | Buffer;
   /** Added to the environment that git inherits. */
   env?: Record<string, string>;
 }

@@ -1,7 +1,7 @@
 import { loadConfigAt } from "../config/load.js";
 import type { Push } from "../forges/forge.js";
-import { fetchCommit, RemoteUnavailable } from "../git/fetch.js";
-import { GitError, git, gitOrNull } from "../git/run.js";
+import { fetchCommit, fetchIfThere } from "../git/fetch.js";
+import { git, gitOrNull } from "../git/run.js";
 import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
 import { inWorkspace, type Job } from "./workspace.js";
@@ -19,12 +19,8 @@ export function reviewPush(job: Job, push: Push): Promise<Report> {
 
 async function baseOf(job: Job, { branch, before, after, defaultBranch }: Push, repo: string): Promise<string> {
   const related = async (source: string): Promise<string | null> => {
-    try {
-      return await gitOrNull(repo, ["merge-base", await fetchCommit(repo, job.project.remote, source, "base"), after]);
-    } catch (error) {
-      if (error instanceof GitError && !(error instanceof RemoteUnavailable)) return null;
-      throw error;
-    }
+    const commit = await fetchIfThere(repo, job.project.remote, source, "base");
+    return commit && gitOrNull(repo, ["merge-base", commit, after]);
   };
   const emptyTree = (): Promise<string> => git(repo, ["hash-object", "-t", "tree", "--stdin"]);
 
