@@ -19,7 +19,7 @@ export interface PostOptions {
   progress: Progress;
 }
 
-function note(text: string): void {
+export function note(text: string): void {
   process.stderr.write(`${logLine(text)}\n`);
 }
 

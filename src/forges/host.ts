@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Forge, Note, Project, Push, Request } from "./forge.js";
+import type { Proposals } from "./proposals.js";
 
 /** A comment that someone has just written on a request. */
 export interface Remark {
@@ -36,6 +37,7 @@ export interface Connection {
   project: Project;
   forge(number: number): Forge;
   conversation(number: number): Conversation;
+  proposals: Proposals;
 }
 
 export interface Repository {

@@ -5,6 +5,7 @@ import { linksUnder } from "../shared/links.js";
 import type { Access } from "../shared/settings.js";
 import { giteaConversation } from "./conversation.js";
 import { giteaForge } from "./forge.js";
+import { giteaProposals } from "./proposals.js";
 import type { Pull } from "./pull.js";
 import { userSchema } from "./schema.js";
 
@@ -30,5 +31,6 @@ export function giteaConnection(access: Access, fullName: string, note: Note): C
     },
     forge: (number) => giteaForge(pull(number)),
     conversation: (number) => giteaConversation(pull(number)),
+    proposals: giteaProposals({ client, repository }),
   };
 }

@@ -6,6 +6,7 @@ import type { Access } from "../shared/settings.js";
 import { gitlabConversation } from "./conversation.js";
 import { gitlabForge } from "./forge.js";
 import type { MergeRequest } from "./merge-request.js";
+import { gitlabProposals } from "./proposals.js";
 import { projectSchema, userSchema } from "./schema.js";
 
 function clientFor(access: Access, note: Note, pause?: Pause): Client {
@@ -35,5 +36,6 @@ export function gitlabConnection(access: Access, repository: Repository, note: N
     },
     forge: (number) => gitlabForge(mergeRequest(number)),
     conversation: (number) => gitlabConversation(mergeRequest(number)),
+    proposals: gitlabProposals({ client, project, account }),
   };
 }

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { Push } from "../forge.js";
+import { pushEventOf, refUpdateSchema } from "../shared/push.js";
 import { type Access, caSchema, type Environment, tokenSchema, urlSchema, variablesOf } from "../shared/settings.js";
 
 const PUBLIC_SERVER = "https://gitlab.com";
@@ -34,4 +36,13 @@ export function gitlabPlaceFrom(env: Environment): { project: string; number: nu
   const project = env.GITLAB_PROJECT || env.CI_MERGE_REQUEST_PROJECT_ID || env.CI_PROJECT_ID;
   const given = variablesOf(PLACE, { ...env, GITLAB_PROJECT: project });
   return { project: given.GITLAB_PROJECT, number: given.CI_MERGE_REQUEST_IID };
+}
+
+/** The push that started this pipeline, if one did. */
+export function pipelinePush(env: Environment): Push | undefined {
+  const { CI_COMMIT_BRANCH: branch, CI_COMMIT_BEFORE_SHA: before, CI_COMMIT_SHA: after, CI_DEFAULT_BRANCH } = env;
+  const update = refUpdateSchema.safeParse({ ref: `refs/heads/${branch}`, before, after }).data;
+  if (env.CI_PIPELINE_SOURCE !== "push" || !branch || !update || !CI_DEFAULT_BRANCH) return undefined;
+  const event = pushEventOf(update, CI_DEFAULT_BRANCH);
+  return event.kind === "push" ? event.push : undefined;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Push, SIDE_BRANCHES } from "../forge.js";
+import { DOCS_BRANCH } from "../proposals.js";
 
 const NO_COMMIT = /^0+$/;
 const BRANCHES = "refs/heads/";
@@ -19,5 +20,7 @@ export function pushEventOf(
   if (branch.startsWith(SIDE_BRANCHES)) {
     return { kind: "ignored", reason: "The branch holds tests that codegloss offers." };
   }
+  if (branch === DOCS_BRANCH)
+    return { kind: "ignored", reason: "The branch holds documentation that codegloss offers." };
   return { kind: "push", push: { branch, before: NO_COMMIT.test(before) ? null : before, after, defaultBranch } };
 }

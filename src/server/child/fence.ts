@@ -11,6 +11,9 @@ const FORGE_WRITES = [
   "deleteComment",
 ] as const;
 
+/** So is `latest`. */
+const PROPOSAL_WRITES = ["latest", "open", "edit", "close"] as const;
+
 /** The same connection, with each write waiting on `beforeWrite`. */
 export function fenced(connection: Connection, beforeWrite: () => Promise<void>): Connection {
   function fence<T extends Record<K, (...args: never[]) => Promise<unknown>>, K extends keyof T>(
@@ -27,5 +30,6 @@ export function fenced(connection: Connection, beforeWrite: () => Promise<void>)
     project: connection.project,
     forge: (number) => fence(connection.forge(number), FORGE_WRITES),
     conversation: (number) => fence(connection.conversation(number), ["reply"]),
+    proposals: fence(connection.proposals, PROPOSAL_WRITES),
   };
 }

@@ -15,6 +15,7 @@ export function connect(github, token = "workflow-token") {
     forge: connection.forge(number),
     conversation: connection.conversation(number),
     project: connection.project,
+    proposals: connection.proposals,
     note,
     notes,
   };

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect } from "@jest/globals";
 import { temporaryFolder, temporaryRepository } from "../repository.js";
-import { gitIn } from "./git.js";
+import { gitIn, tipIn } from "./git.js";
 import { pullReply, userOf } from "./routes.js";
 import { serverOf } from "./server.js";
 
@@ -27,6 +27,10 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     dir: join(root, `${fullName}.git`),
     pull: { number: 7, state: "open", base: "main", fork },
     nextId: 3_000_000_000,
+    /** The pull requests that were opened through the API. Their `state` may also be `merged`. */
+    proposals: [],
+    /** The setting "Allow GitHub Actions to create and approve pull requests". */
+    actionsMayOpen: true,
     reviews: [],
     inline: [],
     conversation: [],
@@ -79,8 +83,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
       author.git("checkout", "--quiet", "feature");
       return commit;
     },
-    /** The commit that a branch is at, or null. */
-    tip: (branch) => gitIn(state.dir, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`).trim() || null,
+    tip: (branch) => tipIn(state.dir, branch),
     fail(on, fault) {
       state.faults.push({ on, times: 1, ...fault });
     },

@@ -5,6 +5,11 @@ export function gitIn(dir, ...args) {
   return execFileSync("git", ["-C", dir, "--literal-pathspecs", ...args], { encoding: "utf8", stdio: "pipe" });
 }
 
+/** The commit that a branch is at, or null. */
+export function tipIn(dir, branch) {
+  return gitIn(dir, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`).trim() || null;
+}
+
 /** Answers a request of git's smart protocol for the repositories under `root`. */
 export async function serveGit(root, url, request, body, response, login) {
   const backend = spawn("git", ["http-backend"], {

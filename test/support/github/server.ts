@@ -2,6 +2,7 @@ import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { serveGit } from "./git.js";
 import { operationOf } from "./openapi.js";
+import { proposalRoutesOf } from "./proposals.js";
 import { graphqlReply, Refusal, routesOf } from "./routes.js";
 
 export const TOKENS = {
@@ -10,6 +11,7 @@ export const TOKENS = {
   "contents-only-token": { login: "github-actions[bot]", access: "contents" },
   "pushing-token": { login: "github-actions[bot]", access: "write", pushes: true },
   "app-token": { login: "explainer[bot]", access: "write" },
+  "pushing-app-token": { login: "explainer[bot]", access: "write", pushes: true },
   "personal-token": { login: "maintainer", access: "write", pushes: true },
 };
 
@@ -40,7 +42,7 @@ function match(routes, method, path) {
 }
 
 export function serverOf(state) {
-  const routes = routesOf(state);
+  const routes = { ...routesOf(state), ...proposalRoutesOf(state) };
 
   function rest(method, url, caller, body) {
     const matched =
@@ -49,7 +51,8 @@ export function serverOf(state) {
     const { route, parameters } = matched;
     const { owner, repo, pull_number, issue_number } = parameters as any;
     const number = Number(pull_number ?? issue_number ?? state.pull.number);
-    if ((owner && `${owner}/${repo}` !== state.fullName) || number !== state.pull.number) {
+    const isKnown = [state.pull, ...state.proposals].some((pull) => pull.number === number);
+    if ((owner && `${owner}/${repo}` !== state.fullName) || !isKnown) {
       throw new Refusal(404, "Not Found");
     }
     const operation = operationOf(route);
@@ -59,7 +62,7 @@ export function serverOf(state) {
       throw new Refusal(403, "Resource not accessible by integration");
     }
 
-    const result = routes[route]({ ...parameters, login: caller.login, body });
+    const result = routes[route]({ ...parameters, login: caller.login, query: url.searchParams, body });
     const { value, headers } = Array.isArray(result)
       ? pageOf(result, url, state.pageSize)
       : { value: result, headers: {} };

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { afterEach, expect } from "@jest/globals";
 import { gitlabConnection } from "../../../src/forges/gitlab/connection.js";
 import { gitlabAccessFrom } from "../../../src/forges/gitlab/settings.js";
-import { gitIn } from "../github/git.js";
+import { gitIn, tipIn } from "../github/git.js";
 import { temporaryFolder, temporaryRepository } from "../repository.js";
 import { diffRefsOf, noteOf, requestFieldsOf, startDiscussion, tracePositions, USERS } from "./routes.js";
 import { handlerOf } from "./server.js";
@@ -49,6 +49,7 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
     /** How many more reads of the merge request get the `diff_refs` from before its last push. */
     lateReads: 0,
     nextId: 3_000_000_000,
+    proposals: [],
     discussions: [],
     /** The lines that GitLab would have run. */
     quickActions: [],
@@ -88,7 +89,7 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
       tracePositions(state);
       return state.merge.head;
     },
-    tip: (branch) => gitIn(state.dir, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`).trim() || null,
+    tip: (branch) => tipIn(state.dir, branch),
     fail: (on, fault) => void state.faults.push({ on, times: 1, ...fault }),
     takeWrites: () => state.writes.splice(0),
     /** The notes that open discussions, on lines and not. */

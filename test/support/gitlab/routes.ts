@@ -17,7 +17,7 @@ const missing = (what) => new Refusal(404, `404 ${what} Not Found`);
 const badLine = () => new Refusal(400, '400 Bad request - Note {:line_code=>["must be a valid line code"]}');
 
 /** Stricter than any version of GitLab, which each exempt some blocks. */
-function withoutQuickActions(state, body) {
+export function withoutQuickActions(state, body) {
   return body
     .replaceAll("\r", "")
     .trim()

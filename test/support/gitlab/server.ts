@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { serveGit } from "../github/git.js";
 import { Refusal } from "../github/routes.js";
+import { proposalRoutesOf } from "./proposals.js";
 import { routesOf, USERS } from "./routes.js";
 
 const TOKENS = {
@@ -18,7 +19,7 @@ function pageOf(items, query, pageSize) {
 }
 
 export function handlerOf(state) {
-  const routes = Object.entries<any>(routesOf(state)).map(([route, answer]) => ({
+  const routes = Object.entries<any>({ ...routesOf(state), ...proposalRoutesOf(state) }).map(([route, answer]) => ({
     pattern: new RegExp(`^${route.replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`),
     answer,
   }));
@@ -30,7 +31,8 @@ export function handlerOf(state) {
     const call = Object.fromEntries(parts.map(([name, value]) => [name, decodeURIComponent(value)]));
     const { project = String(state.project.id), iid = state.merge.iid } = call;
     const isKnown = [String(state.project.id), state.project.path_with_namespace].includes(project);
-    if (!isKnown || Number(iid) !== state.merge.iid) throw new Refusal(404, "404 Not found");
+    const numbers = [state.merge.iid, ...state.proposals.map(({ number }) => number)];
+    if (!isKnown || !numbers.includes(Number(iid))) throw new Refusal(404, "404 Not found");
     if (!line.startsWith("GET") && !caller.writes) throw new Refusal(403, "insufficient_scope");
 
     const json = route.answer({ ...call, user: caller.user, query, body });

@@ -86,7 +86,8 @@ export async function startApp() {
       app.violations.push(`${url.pathname} was asked for with another token`);
       return response.writeHead(401).end();
     }
-    const authorization = scheme === "Basic" ? `Basic ${btoa("x:app-token")}` : "token app-token";
+    const passed = repository.appPushes ? "pushing-app-token" : "app-token";
+    const authorization = scheme === "Basic" ? `Basic ${btoa(`x:${passed}`)}` : `token ${passed}`;
     const target = repository.serverUrl + request.url.replace(`/lab/${named}`, "/lab/survey");
     forward(target, { method: request.method, headers: { ...request.headers, authorization }, agent: false }, (inner) =>
       inner.pipe(response.writeHead(inner.statusCode, inner.headers)),

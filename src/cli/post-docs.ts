@@ -1,0 +1,24 @@
+import { modelsForPosting } from "../jobs/models.js";
+import { type Refreshed, refreshDocs } from "../jobs/refresh-docs.js";
+import { modelSettingsFrom } from "../models/settings.js";
+import { note, type PostOptions } from "./post.js";
+import { repositoryOf } from "./post-target.js";
+
+export interface PostDocsOptions extends Omit<PostOptions, "repo" | "pullRequest"> {
+  /** A clone to take history from, if there is one here. */
+  repo?: string;
+}
+
+/** `codegloss docs --write --post`: brings the documentation request up to date with the forge's default branch. */
+export async function postDocs(options: PostDocsOptions): Promise<Refreshed> {
+  const { cacheRoot, examples, dryRun, progress } = options;
+  const { connection, push } = await repositoryOf(process.env, note);
+  const { project, proposals } = connection;
+  const modelsFor = modelsForPosting(options.model, modelSettingsFrom(process.env, cacheRoot), progress);
+  const job = { project, proposals, modelsFor, examples, clone: options.repo, cacheRoot, dryRun, note, progress };
+
+  const result = await refreshDocs(job, push);
+  if (result.status === "denied") throw new Error(result.text);
+  note(result.text);
+  return result;
+}
