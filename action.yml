@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch, and /gloss apply, take write access to the contents.
+    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch, /gloss apply and the documentation pull request take write access to the contents.
     default: ${{ github.token }}
   model:
     description: ollama:NAME, embedded, embedded:ID or none. Comes before the model in .codegloss.yml.
@@ -51,6 +51,10 @@ outputs:
     description: The path of the report as JSON, if a review was made.
   patch:
     description: The path of a patch that adds all the offered tests, if there are any.
+  docs:
+    description: After a push to the default branch, what became of the documentation pull request, such as opened, updated, unchanged or denied.
+  docs-url:
+    description: The URL of the documentation pull request, if that push left one open.
 
 runs:
   using: node24

@@ -18,5 +18,5 @@ default_permissions:
   checks: write
   # For the issue_comment event.
   issues: read
-  # For the branch with offered tests, and `/gloss apply`. With `read`, tests come as a patch.
+  # For the documentation pull request, the branch with offered tests, and `/gloss apply`. With `read`, tests come as a patch.
   contents: write

@@ -7,17 +7,19 @@ import { githubConnection } from "../src/forges/github/connection.js";
 import { workflowEvent } from "../src/forges/github/event.js";
 import { logLine } from "../src/forges/github/log.js";
 import { githubSettingsFrom } from "../src/forges/github/settings.js";
-import type { Connection } from "../src/forges/host.js";
+import type { Connection, ForgeEvent } from "../src/forges/host.js";
+import { isDocsRequest } from "../src/forges/proposals.js";
 import { retrying } from "../src/forges/retry.js";
 import { answerRemark } from "../src/jobs/answer-remark.js";
 import { modelsForPosting } from "../src/jobs/models.js";
+import { refreshDocs } from "../src/jobs/refresh-docs.js";
 import { reviewPush } from "../src/jobs/review-push.js";
 import { reviewRequest } from "../src/jobs/review-request.js";
 import type { Job } from "../src/jobs/workspace.js";
 import { modelSettingsFrom } from "../src/models/settings.js";
 import type { Progress } from "../src/progress.js";
 import { type Inputs, readInputs } from "./inputs.js";
-import { type Result, showResult } from "./results.js";
+import { type Result, showRefresh, showResult } from "./results.js";
 
 function note(text: string): void {
   core.info(logLine(text));
@@ -49,9 +51,17 @@ function jobFor(inputs: Inputs, github: Connection): Job {
   };
 }
 
-async function respond(inputs: Inputs, github: Connection, job: Job): Promise<Result> {
-  const asked = inputs["pull-request"];
-  const event = asked ? ({ kind: "request", number: asked, request: undefined } as const) : workflowEvent(process.env);
+/** The input `pull-request` names a request that no event has told of. */
+type Occasion = ForgeEvent | { kind: "request"; number: number; request?: undefined };
+
+function occasionOf({ "pull-request": number }: Inputs): Occasion {
+  if (number) return { kind: "request", number };
+  const event = workflowEvent(process.env);
+  const isOwn = event.kind === "request" && isDocsRequest(event.request);
+  return isOwn ? { kind: "ignored", reason: "The pull request is codegloss's own." } : event;
+}
+
+async function respond(event: Occasion, inputs: Inputs, github: Connection, job: Job): Promise<Result> {
   if (event.kind === "ignored") {
     note(`Nothing to review. ${event.reason}`);
     return { status: "ignored" };
@@ -82,7 +92,11 @@ try {
   const inputs = readInputs();
   const github = githubConnection(githubSettingsFrom({ ...process.env, GITHUB_TOKEN: inputs.token }), note);
   const job = jobFor(inputs, github);
-  await showResult(await respond(inputs, github, job), job.project, process.env.RUNNER_TEMP || tmpdir());
+  const event = occasionOf(inputs);
+  await showResult(await respond(event, inputs, github, job), job.project, process.env.RUNNER_TEMP || tmpdir());
+  const isRefresh = event.kind === "push" && event.push.branch === event.push.defaultBranch;
+  const refresh = { ...job, proposals: github.proposals, dryRun: inputs["dry-run"] };
+  await showRefresh(isRefresh ? await refreshDocs(refresh, event.push) : null);
 } catch (error) {
   core.error(logLine(messageOf(error)));
   process.exitCode = error instanceof UsageError ? 2 : 1;

@@ -4,13 +4,15 @@ import * as core from "@actions/core";
 import type { Project } from "../src/forges/forge.js";
 import { logLine } from "../src/forges/github/log.js";
 import { confined, joinPatches } from "../src/git/patch.js";
+import type { Refreshed } from "../src/jobs/refresh-docs.js";
 import { printable } from "../src/render/escape.js";
 import { plainComment, renderSummary } from "../src/render/markdown.js";
+import { link } from "../src/render/markup.js";
 import { testCount } from "../src/render/offered-tests.js";
 import { type Report, topicsOf } from "../src/review/report.js";
 
-/** A step's summary may take 1 MiB, and a UTF-16 code unit takes up to three bytes. */
-const SUMMARY_LENGTH = Math.floor(2 ** 20 / 3) - 1;
+/** A step's summary may take 1 MiB, and a UTF-16 code unit takes up to three bytes. A link may follow the review. */
+const SUMMARY_LENGTH = Math.floor(2 ** 20 / 3) - 1000;
 /** A runner drops the annotations of a level beyond these. */
 const MOST_ANNOTATIONS = 10;
 const ANNOTATION_LENGTH = 4096;
@@ -48,6 +50,16 @@ export async function showResult(result: Result, project: Project, temporaryRoot
   await core.summary.addRaw(renderSummary(report, { links, commented: new Map(), maxLength: SUMMARY_LENGTH })).write();
   for (const warning of report.warnings.slice(0, MOST_ANNOTATIONS)) core.warning(logLine(warning));
   if (status === "read-only") annotate(report);
+}
+
+/** Null if the event calls for none. */
+export async function showRefresh(refreshed: Refreshed | null): Promise<void> {
+  core.setOutput("docs", refreshed?.status ?? "");
+  core.setOutput("docs-url", refreshed?.url ?? "");
+  if (!refreshed) return;
+  const { status, text, url } = refreshed;
+  (status === "denied" ? core.warning : core.info)(logLine(text));
+  if (url) await core.summary.addRaw(`\n\n${link("The documentation request", url)}\n`).write();
 }
 
 function annotate(report: Report): void {

@@ -1,5 +1,5 @@
-# A GitLab CI component that explains a merge request's R and Python changes. It needs the variable GITLAB_TOKEN.
-# See docs/gitlab.md.
+# A GitLab CI component that explains a merge request's R and Python changes, and on the default branch keeps one
+# merge request that mends the documentation. It needs the variable GITLAB_TOKEN. See docs/gitlab.md.
 spec:
   inputs:
     image:
@@ -23,20 +23,15 @@ spec:
       type: array
       default: []
 ---
-"$[[ inputs.job-name ]]":
+".$[[ inputs.job-name ]]-common":
   stage: $[[ inputs.stage ]]
   tags: $[[ inputs.tags ]]
   image:
     name: $[[ inputs.image ]]
     entrypoint: [""]
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $CI_MERGE_REQUEST_EVENT_TYPE != "merge_train"
   needs: []
   inherit:
     default: false
-  # Two jobs on one request could each post the same comment.
-  resource_group: codegloss-$CI_MERGE_REQUEST_IID
-  interruptible: true
   allow_failure: true
   # Inputs reach the script as variables, so that no shell reads them as code.
   variables:
@@ -46,9 +41,25 @@ spec:
     INPUT_DRY_RUN: "dry-run=$[[ inputs.dry-run ]]"
   script:
     - |
-      set -- review --post
+      if [ -n "${CI_MERGE_REQUEST_IID:-}" ]; then set -- review --post; else set -- docs --write --post; fi
       if [ -n "$INPUT_MODEL" ]; then set -- "$@" --model "$INPUT_MODEL"; fi
       if [ "$INPUT_DRY_RUN" = dry-run=true ]; then set -- "$@" --dry-run; fi
       if [ -n "$INPUT_OLLAMA_HOST" ]; then export OLLAMA_HOST="$INPUT_OLLAMA_HOST"; fi
       export NODE_EXTRA_CA_CERTS="${NODE_EXTRA_CA_CERTS:-${CI_SERVER_TLS_CA_FILE:-}}"
       codegloss "$@"
+
+"$[[ inputs.job-name ]]":
+  extends: ".$[[ inputs.job-name ]]-common"
+  rules:
+    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME == "codegloss/docs"
+      when: never
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $CI_MERGE_REQUEST_EVENT_TYPE != "merge_train"
+  # Two jobs on one request could each post the same comment.
+  resource_group: codegloss-$CI_MERGE_REQUEST_IID
+  interruptible: true
+
+"$[[ inputs.job-name ]]-docs":
+  extends: ".$[[ inputs.job-name ]]-common"
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  resource_group: codegloss-docs

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { CONFIG_FILE } from "../config/load.js";
 import { UsageError } from "../errors.js";
-import { findRepository } from "../git/commits.js";
+import { findRepository, likelyDefaultBranch } from "../git/commits.js";
 import { readTemplate } from "../package-files.js";
 
 export const WORKFLOW_FILE = ".github/workflows/codegloss.yml";
@@ -13,9 +13,12 @@ export async function runInit(flags: { repo?: string; action?: string; force?: b
   const { action = PLACEHOLDER } = flags;
   if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) throw new UsageError("--action takes OWNER/REPOSITORY@REF.");
   const repo = await findRepository(flags.repo ?? ".");
+  const branch = await likelyDefaultBranch(repo);
   const files = {
     [CONFIG_FILE]: readTemplate("codegloss.yml"),
-    [WORKFLOW_FILE]: readTemplate("workflows/github-gpu-runner.yml").replace(PLACEHOLDER, action),
+    [WORKFLOW_FILE]: readTemplate("workflows/github-gpu-runner.yml")
+      .replaceAll(PLACEHOLDER, action)
+      .replace('["main"]', () => JSON.stringify([branch])),
   };
   for (const [name, text] of Object.entries(files)) {
     const path = join(repo, name);

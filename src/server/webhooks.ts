@@ -4,6 +4,7 @@ import getRawBody from "raw-body";
 import { messageOf } from "../errors.js";
 import type { AppDelivery } from "../forges/github/webhook.js";
 import { BadPayload, BadSignature, type Delivery } from "../forges/host.js";
+import { isDocsRequest } from "../forges/proposals.js";
 import { isCommand } from "../jobs/command.js";
 import type { Reply } from "./http.js";
 import type { Intake } from "./queue/intake.js";
@@ -35,35 +36,45 @@ function receipt(outcome: Receipt["outcome"], text: string): Receipt {
 }
 
 /** A string is the reason why there is nothing to do. */
-function taskOf(forge: ForgeName, event: AppDelivery["event"]): Task | string {
+function tasksOf(forge: ForgeName, event: AppDelivery["event"]): Task[] | string {
   switch (event.kind) {
     case "rerun":
-      return { ...event, kind: "request" };
+      return [{ ...event, kind: "request" }];
     case "request":
       if (event.request.draft) return "A draft is reviewed when it is marked ready.";
-      return { kind: "request", number: event.number, head: event.request.head };
+      if (isDocsRequest(event.request)) return "The request is codegloss's own.";
+      return [{ kind: "request", number: event.number, head: event.request.head }];
     case "remark":
-      return isCommand(event.remark.body) ? event : "The comment is no command.";
+      return isCommand(event.remark.body) ? [event] : "The comment is no command.";
     case "push":
-      if (forge !== "github") return "A push is reviewed only where a check run can show it.";
-      return event.push.branch === event.push.defaultBranch ? event : "A branch is reviewed in its pull request.";
+      if (event.push.branch !== event.push.defaultBranch) return "A branch is reviewed in its pull request.";
+      // A push is reviewed only where a check run can show it.
+      return [...(forge === "github" ? [event] : []), { kind: "refresh", push: event.push }];
   }
 }
 
-/** Answers 2xx to a delivery that asks for work only once its job is stored. */
+/** Answers 2xx to a delivery that asks for work only once its jobs are stored. */
 export async function receive(request: IncomingMessage, sender: Sender, intake: Intake, log: Logger): Promise<Receipt> {
   const { forge } = sender;
   try {
     const body = await getRawBody(request, { limit: MOST_BYTES, length: request.headers["content-length"] });
     const delivery = await sender.read(request.headers, body);
     if ("ignored" in delivery) return receipt("ignored", delivery.ignored);
-    const task = taskOf(forge, delivery.event);
-    if (typeof task === "string") return receipt("ignored", task);
+    const tasks = tasksOf(forge, delivery.event);
+    if (typeof tasks === "string") return receipt("ignored", tasks);
 
     const { id, repository } = delivery;
     const installation = "installation" in delivery ? delivery.installation : undefined;
-    const isNew = await intake.add({ delivery: id, forge, repository, installation, task });
-    log.info({ forge, delivery: id, repository: repository.path, task: task.kind }, isNew ? "Queued." : "A duplicate.");
+    let isNew = false;
+    for (const task of tasks) {
+      const key = task.kind === "refresh" ? `${id}/refresh` : id;
+      const added = await intake.add({ delivery: key, forge, repository, installation, task });
+      log.info(
+        { forge, delivery: id, repository: repository.path, task: task.kind },
+        added ? "Queued." : "A duplicate.",
+      );
+      isNew ||= added;
+    }
     return isNew ? receipt("queued", "Queued.") : receipt("duplicate", "This delivery was queued before.");
   } catch (error) {
     log.warn({ forge }, `A delivery was refused: ${messageOf(error)}`);

@@ -1,4 +1,5 @@
 # Explains the R and Python that each pull request changes, with Ollama on your own GPU runner.
+# On the default branch, it keeps one pull request that mends the documentation.
 # A fork's workflows can run on a self-hosted runner, so use one only for a private repository.
 name: codegloss
 
@@ -10,6 +11,9 @@ on:
     types: [created]
   pull_request_review_comment:
     types: [created]
+  # For the documentation pull request. Remove it, and the job `docs`, to do without.
+  push:
+    branches: ["main"]
 
 permissions:
   # With examples, `write` lets codegloss offer tests as a commit on a branch of its own, instead of as a patch,
@@ -18,15 +22,16 @@ permissions:
   pull-requests: write
 
 # Two reviews of one pull request would race to post. Each comment has a group of its own, so that it cancels nothing.
+# A push waits for the one before, since each compares the code with the commit that it followed.
 concurrency:
   group: codegloss-${{ github.event.comment.node_id || github.event.pull_request.number || github.ref }}
-  cancel-in-progress: true
+  cancel-in-progress: ${{ github.event_name != 'push' }}
 
 jobs:
   explain:
     # This only saves a runner's time: codegloss asks GitHub whether the comment's author has write access.
     if: >-
-      (!github.event.comment && !github.event.pull_request.draft) ||
+      (github.event_name == 'pull_request' && !github.event.pull_request.draft) ||
       (startsWith(github.event.comment.body, '/gloss') && github.event.comment.user.type != 'Bot' &&
       (github.event.issue.pull_request || github.event.pull_request))
     # Add your GPU runner's own label, if you have other runners.
@@ -45,3 +50,14 @@ jobs:
         #   python: /opt/envs/project
         #   rscript: /usr/bin/Rscript
         #   r-library: /opt/R/project-library
+  # Under Settings → Actions → General, turn on "Allow GitHub Actions to create and approve pull requests".
+  docs:
+    if: github.event_name == 'push'
+    runs-on: [self-hosted, linux]
+    timeout-minutes: 30
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      # It takes the same inputs. For an R package, roxygen2 runs in the sandbox unless `examples` is false.
+      - uses: OWNER/codegloss@main

@@ -28,9 +28,9 @@ function cleanClone() {
 }
 
 /** The starter workflow with the test's inputs, a checkout before the action, and a step that reads its outputs. */
-function workflowWith(inputs) {
+function workflowWith(inputs, event) {
   const workflow = parse(readFileSync(TEMPLATE, "utf8"));
-  const job = workflow.jobs.explain;
+  const job = workflow.jobs[event === "push" ? "docs" : "explain"];
   workflow.on.push = {};
   job.steps = [
     { uses: "actions/checkout@v4" },
@@ -52,7 +52,7 @@ async function act(
   gitIn(workspace, "remote", "set-url", "origin", `${github.home}.git`);
   mkdirSync(join(workspace, ".github/workflows"), { recursive: true });
   const inputs = { model: "ollama:test", "ollama-host": ollama.host, "cache-dir": temporaryFolder() };
-  writeFileSync(join(workspace, ".github/workflows/codegloss.yml"), workflowWith(inputs));
+  writeFileSync(join(workspace, ".github/workflows/codegloss.yml"), workflowWith(inputs, name));
   writeFileSync(join(workspace, ".npmrc"), "script-shell=no-such-shell\n");
 
   const args = [

@@ -8,6 +8,7 @@ import { startGitHub } from "../support/github/double.js";
 import { BASE, CLEAN_AFTER, HEAD } from "../support/github/samples.js";
 import { runProgram } from "../support/process.js";
 import { temporaryFolder } from "../support/repository.js";
+import { dosing, TRUE_DOCS } from "../support/stale-docs.js";
 
 const metadata = parse(readFileSync(packagePath("action.yml"), "utf8"));
 
@@ -85,6 +86,26 @@ test("a push is explained in the job summary alone, and a tag or a branch of off
   expect(github.writes).toEqual([]);
 });
 
+test("a push to the default branch also opens the documentation request, or warns that its token may not", async () => {
+  const github = await startGitHub(TRUE_DOCS, {});
+  const event: any = github.pushEvent("refs/heads/main", github.tip("main"), github.pushToMain(dosing("mass")));
+  const run = (token) => runAction(github, { token, model: "none" }, "push", event);
+  expect(await run("workflow-token")).toMatchObject({
+    code: 0,
+    commands: [expect.stringMatching(/^::warning::.*may not push/)],
+    summary: expect.stringContaining("`mass`"),
+    outputs: { status: "push", docs: "denied" },
+  });
+  const url = `${github.home}/pull/8`;
+  expect(await run("pushing-token")).toMatchObject({
+    code: 0,
+    summary: expect.stringContaining(url),
+    outputs: { docs: "opened", "docs-url": url },
+  });
+  github.pull.branch = "codegloss/docs";
+  expect((await runAction(github)).outputs).toMatchObject({ status: "ignored", docs: "" });
+});
+
 test("a comment is answered as a command, on the request and in a thread", async () => {
   const github = await startGitHub(BASE, HEAD);
   const root = github.add("inline", { path: "R/clean.R", side: "RIGHT", line: 1, body: "Hm" });
@@ -96,7 +117,7 @@ test("a comment is answered as a command, on the request and in a thread", async
     expect(run).toMatchObject({ code: 0, stderr: "", commands: [], outputs: { status: "answered" } });
   }
   expect(github.conversation.at(-1).body).toContain(ANSWER);
-  expect(github.inline.at(-1)).toMatchObject({ replyTo: root.id, body: expect.stringContaining("public function") });
+  expect(github.inline.at(-1)).toMatchObject({ replyTo: root.id, body: expect.stringContaining("no documentation") });
 });
 
 test.each([

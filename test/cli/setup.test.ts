@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { parse } from "yaml";
 import { codegloss } from "../support/cli.js";
 import { startOllama } from "../support/counting-ollama.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
@@ -16,6 +17,17 @@ test("init writes a set-up that doctor accepts, and keeps files that are there",
   write({ ".codegloss.yml": "maxComments: 1" });
   expect((await codegloss(["init"], dir)).stdout).toContain("Kept .codegloss.yml");
   expect(readFileSync(join(dir, ".codegloss.yml"), "utf8")).toBe("maxComments: 1");
+});
+
+test("init's workflow follows the default branch, and names the action in each job", async () => {
+  const [origin, folder] = [temporaryRepository(), temporaryFolder()];
+  origin.git("checkout", "--quiet", "-b", "release/next");
+  origin.commit({});
+  origin.git("clone", "--quiet", ".", folder);
+  await codegloss(["init", "--action", "lab/codegloss@v1"], folder);
+  const { on, jobs } = parse(readFileSync(join(folder, ".github/workflows/codegloss.yml"), "utf8"));
+  expect(on.push).toEqual({ branches: ["release/next"] });
+  expect(jobs.docs).toMatchObject({ permissions: { contents: "write" }, steps: [{ uses: "lab/codegloss@v1" }] });
 });
 
 test("doctor lists all that there is to mend, and exits with 1", async () => {

@@ -6,6 +6,7 @@ import type { Connection } from "../../forges/host.js";
 import { RemoteUnavailable } from "../../git/fetch.js";
 import { answerRemark } from "../../jobs/answer-remark.js";
 import { modelsForPosting, watchingForOutage } from "../../jobs/models.js";
+import { refreshDocs } from "../../jobs/refresh-docs.js";
 import { reviewPush } from "../../jobs/review-push.js";
 import { type RequestJob, reviewRequest } from "../../jobs/review-request.js";
 import { type Job, mirrorOf } from "../../jobs/workspace.js";
@@ -77,6 +78,13 @@ async function respond(assignment: Assignment, parent: Parent): Promise<string> 
     status = (await answerRemark({ ...onRequest(task.number), conversation }, task.remark)).status;
   } else if (task.kind === "request") {
     status = await reviewAsItStands(onRequest(task.number), earlier < LAGGING_TRIES ? task.head : undefined, check);
+  } else if (task.kind === "refresh") {
+    const { proposals } = connection;
+    const refreshed = await refreshDocs({ ...job, proposals, dryRun: false, retryPausesMs: [] }, task.push);
+    // The next try keeps this push's base, which a later push's job would not know.
+    if (refreshed.status === "superseded") throw new Outage("The repository kept changing during the refresh.");
+    note(refreshed.text);
+    status = refreshed.status;
   } else {
     const report = await reviewPush(job, task.push);
     if (report.changes.length + report.skipped.length > 0) await check?.({ head: task.push.after }, { report });

@@ -5,17 +5,17 @@ export type ForgeName = (typeof FORGES)[number];
 
 const number = z.int().positive();
 
+const push = z.object({
+  branch: z.string(),
+  before: z.string().nullable(),
+  after: z.string(),
+  defaultBranch: z.string(),
+});
+
 const taskSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("request"), number, head: z.string() }),
-  z.object({
-    kind: z.literal("push"),
-    push: z.object({
-      branch: z.string(),
-      before: z.string().nullable(),
-      after: z.string(),
-      defaultBranch: z.string(),
-    }),
-  }),
+  z.object({ kind: z.literal("push"), push }),
+  z.object({ kind: z.literal("refresh"), push }),
   z.object({
     kind: z.literal("remark"),
     number,
@@ -54,5 +54,6 @@ export function repositoryOf({ forge, repository }: Pick<Work, "forge" | "reposi
 /** What the job writes to. One subject has one job running at a time. */
 export function subjectOf(work: Pick<Work, "forge" | "repository" | "task">): string {
   const { task } = work;
+  if (task.kind === "refresh") return `${repositoryOf(work)}/docs`;
   return `${repositoryOf(work)}/${task.kind === "push" ? task.push.after : task.number}`;
 }

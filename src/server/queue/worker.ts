@@ -86,7 +86,7 @@ export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(grac
       return putBack(60_000);
     }
     const { forge, repository, task } = work;
-    const request = task.kind === "push" ? undefined : task.number;
+    const request = "number" in task ? task.number : undefined;
     const log = settings.log.child({ job: job.id, forge, repository: repository.path, task: task.kind, request });
     const start = performance.now();
     const ending = await whileHolding(job, token, work, log).catch(

@@ -10,19 +10,20 @@ import { testWith } from "../../support/needs.js";
 import { runProgram } from "../../support/process.js";
 import { temporaryFolder } from "../../support/repository.js";
 
-function jobWith(inputs) {
+function jobWith(inputs, name) {
   const [header, jobs] = readFileSync(packagePath("templates/review.yml"), "utf8").split("\n---\n");
   const declared = parse(header).spec.inputs;
   const filled = (_key, value) =>
     typeof value === "string"
       ? value.replace(/\$\[\[ inputs\.([\w-]+) \]\]/g, (_, name) => inputs[name] ?? declared[name].default)
       : value;
-  return Object.values<any>(parse(jobs, filled))[0];
+  const named = parse(jobs.replaceAll("$[[ inputs.job-name ]]", declared["job-name"].default), filled);
+  return { ...named[named[name].extends], ...named[name] };
 }
 
 /** Runs the job's script as a runner would in a merge request's pipeline, with no checkout. */
 function runJob(gitlab, inputs, variables = {}) {
-  const job = jobWith({ image: "codegloss", ...inputs });
+  const job = jobWith({ image: "codegloss", ...inputs }, "codegloss");
   const home = temporaryFolder();
   const program = `#!/bin/sh\nexec "${process.execPath}" "${packagePath("dist/src/cli/main.js")}" "$@"\n`;
   writeFileSync(join(home, "codegloss"), program, { mode: 0o755 });
@@ -59,4 +60,11 @@ test("a dry run writes nothing, and an input is never read by the shell", async 
   expect([code, stderr]).toEqual([0, expect.stringContaining("Would comment on R/clean.R:1.")]);
   expect((await runJob(gitlab, { model: 'none"; exit 9; "' })).code).toBe(2);
   expect(gitlab.writes).toEqual([]);
+});
+
+test("outside a merge request, the job for the default branch posts the documentation", async () => {
+  const job = jobWith({ image: "codegloss", "dry-run": true }, "codegloss-docs");
+  const script = `codegloss() { echo "$@"; }\n${job.script.join("\n")}`;
+  const { stdout } = await runProgram("sh", ["-ec", script], { env: { PATH: process.env.PATH, ...job.variables } });
+  expect(stdout).toBe("docs --write --post --dry-run\n");
 });
