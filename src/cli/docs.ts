@@ -1,7 +1,7 @@
 import { loadConfig } from "../config/load.js";
 import { type CheckOptions, checkDocs } from "../docstrings/check.js";
 import type { DocsReport, Rewrite } from "../docstrings/report.js";
-import { applyRewrite } from "../docstrings/rewrites.js";
+import { applyRewrite, withRewrites } from "../docstrings/rewrites.js";
 import { messageOf, UsageError } from "../errors.js";
 import { mergeBase, resolveCommit } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
@@ -15,10 +15,12 @@ import { progressBar } from "./progress-bar.js";
 export interface DocsFlags extends CommonOptions, ExampleFlags {
   write?: boolean;
   base?: string;
+  guide?: string;
   missing: boolean;
 }
 
 export async function runDocs(operands: string[], flags: DocsFlags): Promise<void> {
+  if (flags.guide && !flags.write) throw new UsageError("--guide needs --write.");
   const place = await placeOf(operands, flags.repo);
   const { snapshot, targets } = place;
   const named = targets.find(({ name }) => name);
@@ -55,6 +57,19 @@ async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: Do
   };
   const { rewrites, words: _, ...report } = await mendDocs({ ...options, ...services, snapshot });
   const written = await applyAll(root, rewrites, report);
+  // The guide covers the whole repository, so a run on some files leaves the configured one alone.
+  const folder = flags.guide ?? (options.paths?.includes("") ? options.config.docs.guide : undefined);
+  if (folder) {
+    const { writeGuide } = await import("../guide/index.js");
+    const guide = await writeGuide({
+      ...services,
+      config: options.config,
+      folder,
+      snapshot: withRewrites(snapshot, written),
+    });
+    report.warnings.push(...guide.warnings);
+    written.push(...(await applyAll(root, guide.rewrites, report)));
+  }
   return { ...report, written: written.map(({ path }) => path) };
 }
 

@@ -86,6 +86,7 @@ withRunOptions(
     .addOption(new Option("--check", "list it, and exit with 1 if there is any (the default)").conflicts("write"))
     .option("--write", "write what is missing, and mend what is stale")
     .option("--base <ref>", "also find what the changes since this commit made false (default: HEAD)")
+    .option("--guide <dir>", "with --write: also write the code guide there (default: the config's docs.guide)")
     .option("--no-missing", "leave functions with no documentation alone"),
 ).action(async (operands, flags) => (await import("./docs.js")).runDocs(operands, flags));
 

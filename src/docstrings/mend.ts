@@ -11,7 +11,7 @@ import { mendFile, type Workshop } from "./mend-file.js";
 import type { DocFinding, Mending } from "./report.js";
 import { type Draft, redrafted } from "./splice.js";
 
-interface Services extends AuthorOptions, Pick<CheckOptions, "progress"> {
+export interface Services extends AuthorOptions, Pick<CheckOptions, "progress"> {
   /** Without it, no repository code runs. */
   examples?: ExampleSettings;
 }

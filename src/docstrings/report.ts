@@ -43,3 +43,32 @@ export interface Mending extends DocsReport {
   /** Null if none was asked. */
   model: string | null;
 }
+
+/** Whole lines of head, and those to stand in their place. */
+export interface Replacement {
+  startLine: number;
+  endLine: number;
+  lines: string[];
+}
+
+export interface DocEdit {
+  id: string;
+  /** The findings of its function. */
+  reasons: string[];
+  /** Each has the same result. None if only a patch can make it. */
+  ways: Replacement[];
+}
+
+export interface MendedFile {
+  path: string;
+  /** All its edits, as a unified diff against head. */
+  patch: string;
+  edits: DocEdit[];
+}
+
+/** The documentation that one change made false. */
+export interface StaleDocs {
+  findings: DocFinding[];
+  files: MendedFile[];
+  words: Words;
+}

@@ -1,11 +1,13 @@
 import { parsePatch } from "diff";
+import type { Replacement } from "../docstrings/report.js";
 import type { Change } from "../review/report.js";
 import type { Anchor, FileDiff } from "./forge.js";
 
 /** Reads the hunks of one file. A patch that is cut short has no line that can be trusted. */
-export function changedLinesOf(patch: string): Pick<FileDiff, "deleted" | "added"> {
+export function changedLinesOf(patch: string): Pick<FileDiff, "deleted" | "added" | "spans"> {
   const deleted: number[] = [];
   const added: number[] = [];
+  const spans: FileDiff["spans"] = [];
   try {
     for (const hunk of parsePatch(patch).flatMap((file) => file.hunks)) {
       let [base, head] = [hunk.oldStart, hunk.newStart];
@@ -14,11 +16,12 @@ export function changedLinesOf(patch: string): Pick<FileDiff, "deleted" | "added
         else if (line.startsWith("+")) added.push(head++);
         else if (!line.startsWith("\\")) [base, head] = [base + 1, head + 1];
       }
+      if (head > hunk.newStart) spans.push([hunk.newStart, head - 1]);
     }
   } catch {
-    return { deleted: [], added: [] };
+    return { deleted: [], added: [], spans: [] };
   }
-  return { deleted, added };
+  return { deleted, added, spans };
 }
 
 function anchorIn(file: FileDiff | undefined, side: Anchor["side"], fits: (line: number) => boolean): Anchor | null {
@@ -46,4 +49,20 @@ export function anchorOf(change: Change, files: FileDiff[]): Anchor | null {
     anchorIn(head, "head", within(change)) ??
     anchorIn(base, "base", within(change.before))
   );
+}
+
+/** On these lines of head, if the forge takes a comment there. */
+export function rangeAnchor(file: FileDiff, { startLine, endLine: line }: Replacement): Anchor | null {
+  const { path, basePath, added, deleted, spans } = file;
+  if (!spans.some(([first, last]) => first <= startLine && line <= last)) return null;
+  const kept = line - added.filter((other) => other < line).length;
+  const baseLine = deleted.reduce((found, other) => found + Number(other <= found), kept);
+  return {
+    path,
+    basePath,
+    side: "head",
+    line,
+    ...(startLine < line && { startLine }),
+    ...(!added.includes(line) && { baseLine }),
+  };
 }

@@ -18,7 +18,7 @@ export interface Request {
   fromFork: boolean;
 }
 
-/** Followed by a request's number, it names the branch on which tests are offered. */
+/** Followed by a request's number, it names the branch that holds its suggested commit. */
 export const SIDE_BRANCHES = "codegloss/tests/";
 
 export interface Push {
@@ -35,6 +35,8 @@ export interface FileDiff {
   basePath: string;
   deleted: number[];
   added: number[];
+  /** Runs of head's lines, changed or not, that one comment may span. */
+  spans: [first: number, last: number][];
   /** The forge withholds the lines, but takes comments on them. */
   folded?: boolean;
 }
@@ -44,6 +46,10 @@ export interface Anchor {
   basePath: string;
   side: "base" | "head";
   line: number;
+  /** The first of several lines, of which `line` is the last. */
+  startLine?: number;
+  /** Where `line` is in base, if it is unchanged. */
+  baseLine?: number;
 }
 
 export interface Draft {
@@ -73,8 +79,8 @@ export interface Thread extends Comment {
 export interface Forge {
   number: number;
   maxBodyLength: number;
-  /** The info string of a block that replaces its line, if not `suggestion`. Null if the forge applies none. */
-  suggestionFence?: string | null;
+  /** The info string of a block that replaces its line and some above, if not `suggestion`. Null if none is applied. */
+  suggestionFence?: ((above: number) => string) | null;
   request(): Promise<Request>;
   diff(): Promise<FileDiff[]>;
   threads(): Promise<Thread[]>;

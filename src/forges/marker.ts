@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { evidenceOf } from "../render/example-wording.js";
-import type { Change, OfferedTests, Outcome, Topic } from "../review/report.js";
+import type { Change, Outcome, Topic } from "../review/report.js";
 import { digest } from "../text.js";
 
 const VERSION = 1;
@@ -29,10 +29,11 @@ const threadSchema = z.object({
 });
 
 const suggestionSchema = z.object({
-  /** The test file's path. */
+  /** A test file's path, or the id of an edit to documentation. */
   id: z.string(),
+  of: z.enum(["tests", "docs"]),
   /** A digest of what the suggestion would write there. */
-  tests: z.string(),
+  digest: z.string(),
 });
 
 /** The commit on the side branch that the comment offers. */
@@ -52,6 +53,8 @@ const summarySchema = z.object({
   refused: z.array(z.string()).catch([]),
   /** By `changeKey`: the outcomes that no inline comment holds. */
   outcomes: z.record(z.string(), outcomeSchema.nullable().catch(null)).catch({}),
+  /** What the model wrote for the documentation on offer. */
+  words: z.record(z.string(), z.string().max(1000).nullable()).optional().catch(undefined),
   offered,
 });
 
@@ -68,7 +71,7 @@ export type ThreadMarker = z.infer<typeof threadSchema>;
 export type SummaryMarker = z.infer<typeof summarySchema>;
 export type SuggestionMarker = z.infer<typeof suggestionSchema>;
 export type ReplyMarker = z.infer<typeof replySchema>;
-type Kind = "thread" | "tests" | "summary" | "review" | "reply" | "refresh";
+type Kind = "thread" | "suggestion" | "summary" | "review" | "reply" | "refresh";
 
 export function writeMarker(kind: Kind, data: object): string {
   // These can occur only inside JSON strings, where they could close the HTML comment or mention someone.
@@ -99,7 +102,7 @@ export function readThreadMarker(body: string): ThreadMarker | null {
 }
 
 export function readSuggestionMarker(body: string): SuggestionMarker | null {
-  return suggestionSchema.safeParse(readMarker("tests", body)).data ?? null;
+  return suggestionSchema.safeParse(readMarker("suggestion", body)).data ?? null;
 }
 
 export function readSummaryMarker(body: string): SummaryMarker | null {
@@ -121,10 +124,6 @@ export function changeKey({ id, baseHash, headHash }: Pick<Change, "id" | "baseH
 export function outcomeOf({ explanation, withheld }: Outcome): Outcome | null {
   // Parsing puts the keys in one order, so that an outcome is written the same before and after it was read back.
   return explanation || withheld ? (outcomeSchema.safeParse({ explanation, withheld }).data ?? null) : null;
-}
-
-export function suggestionMarkerOf({ path, insertion }: OfferedTests): SuggestionMarker {
-  return { id: path, tests: digestOf([path, insertion?.lineText, insertion?.text]) };
 }
 
 function examplesDigest({ lead, others }: Topic): string | undefined {

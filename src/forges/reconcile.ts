@@ -1,14 +1,13 @@
 import { commitTests } from "../git/own-commit.js";
-import { confined } from "../git/patch.js";
 import type { Links } from "../render/markdown.js";
-import type { Delivery } from "../render/offered-tests.js";
+import { type Delivery, patchesLeftBy } from "../render/offers.js";
 import { isTold } from "../render/wording.js";
 import type { Report } from "../review/report.js";
 import type { Forge, Note, Request, Write } from "./forge.js";
 import { commentedIn, type Plan, planThreads } from "./plan.js";
 import { type Posted, readInline, readPosted } from "./posted.js";
 import { ensureSideBranch, type SideBranch } from "./side-branch.js";
-import { planSuggestions, suggestedIn } from "./suggestions.js";
+import { planSuggestions, suggestedIn, suggestionsIn } from "./suggestions.js";
 import { summaryBody } from "./summary.js";
 
 export interface ReconcileSettings {
@@ -18,6 +17,8 @@ export interface ReconcileSettings {
   maxComments: number;
   /** Without it, no branch is read or written. */
   sideBranch?: SideBranch;
+  /** By default it does. */
+  runsExamples?: boolean;
   /** Notes the writes and makes none. */
   dryRun: boolean;
   note: Note;
@@ -44,14 +45,17 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
   const layout = { ...settings, maxBodyLength: forge.maxBodyLength, refused, diff: await forge.diff() };
   const comments = planThreads(report, posted.threads, layout);
   const room = { ...layout, maxComments: settings.maxComments - comments.size, suggestionFence: forge.suggestionFence };
-  const suggestions = planSuggestions(confined(report.tests), settlesTests(report) ? posted.suggestions : [], room);
+  const settled = posted.suggestions.filter(({ marker }) =>
+    marker.of === "docs" ? report.complete : settlesTests(report),
+  );
+  const suggestions = planSuggestions(suggestionsIn(report), settled, room);
   const inline = threadWrites(forge, report.head, [comments, suggestions], (topic) => refused.push(topic));
   await perform(forge, report, inline, settings);
   if (inline.length > 0) Object.assign(posted, await readInline(forge));
 
   const published = publishedIn(report, posted);
-  const delivery = await deliverTests(forge, report, posted, suggestions, settings);
-  const body = summaryBody(report, posted.threads, { ...layout, delivery });
+  const delivery = await deliver(forge, report, posted, suggestions, settings);
+  const body = summaryBody(report, posted.threads, { ...layout, delivery, offered: summary?.marker.offered });
   const writes = twins.map(
     ({ id }): Write => ({ what: "delete a second summary", run: () => forge.deleteComment(id) }),
   );
@@ -70,7 +74,7 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
 /** Offers a report's tests beside those that are on offer already, and takes none of those away. */
 export async function addTests(forge: Forge, report: Report, settings: ReconcileSettings): Promise<Delivery> {
   const posted = await readPosted(forge);
-  const offers = confined(report.tests);
+  const offers = suggestionsIn(report);
   const { maxBodyLength, suggestionFence } = forge;
   const maxComments = settings.maxComments - posted.threads.length;
   const room = { ...settings, maxComments, maxBodyLength, suggestionFence, refused: [], diff: await forge.diff() };
@@ -80,13 +84,13 @@ export async function addTests(forge: Forge, report: Report, settings: Reconcile
   if (plan.open.length > 0) Object.assign(posted, await readInline(forge));
 
   const suggested = suggestedIn(offers, posted.suggestions);
-  const rest = offers.filter(({ path }) => !suggested.has(path));
+  const rest = patchesLeftBy(suggested, report);
   if (rest.length === 0 || !settings.sideBranch) return { suggested, route: { by: "patch" } };
   const standing = posted.summaries.find(({ marker }) => marker.head === report.head)?.marker.offered;
   if (standing && standing !== (await commitTests(settings.sideBranch.repo, report.head, rest))) {
     return { suggested, route: { by: "patch", obstacle: "offered" } };
   }
-  return deliverTests(forge, report, posted, plan, settings);
+  return deliver(forge, report, posted, plan, settings);
 }
 
 /** A report with no tests retires the earlier ones only if it looked for examples, or has no code to run. */
@@ -95,22 +99,26 @@ function settlesTests({ complete, changes, tests }: Report): boolean {
   return complete && (tests.length > 0 || !runnable || changes.some(({ trial }) => trial));
 }
 
-/** Finds a way for the tests that ended up in no suggestion. */
-async function deliverTests(
+/** Finds a way for what ended up in no suggestion. */
+async function deliver(
   forge: Forge,
   report: Report,
   posted: Posted,
   plan: Plan,
   settings: ReconcileSettings,
 ): Promise<Delivery> {
-  const offers = confined(report.tests);
+  const offers = suggestionsIn(report);
   const suggested = suggestedIn(offers, posted.suggestions);
   if (settings.dryRun) {
-    for (const { anchor } of plan.open) suggested.set(anchor.path, null);
+    for (const { marker } of offers)
+      if (plan.open.some(({ topic }) => topic === marker.digest)) suggested.set(marker.id, null);
     for (const { thread } of plan.edit) suggested.set(thread.marker.id, thread.url);
   }
-  if (!settings.sideBranch || !settlesTests(report)) return { suggested, route: { by: "patch" } };
-  const rest = offers.filter(({ path }) => !suggested.has(path));
+  const rest = patchesLeftBy(suggested, report);
+  // With no examples, the branch is looked at only to offer a mend, or to take back one that the summary offered.
+  const hasOffered = posted.summaries.some(({ marker }) => marker.offered);
+  const settles = settings.runsExamples === false ? report.complete && hasOffered : settlesTests(report);
+  if (!settings.sideBranch || !(settles || rest.length > 0)) return { suggested, route: { by: "patch" } };
   const route = await ensureSideBranch(settings.sideBranch, rest, {
     request: await currentRequest(forge, report, settings),
     perform: (writes) => perform(forge, report, writes, settings),

@@ -1,12 +1,12 @@
 import { fetchCommit } from "../git/fetch.js";
 import { commitTests, isLoneOwnCommit } from "../git/own-commit.js";
+import type { FilePatch } from "../git/patch.js";
 import { moveBranch, PushDenied, remoteTip } from "../git/push.js";
 import { GitError } from "../git/run.js";
-import type { Route } from "../render/offered-tests.js";
-import type { OfferedTests } from "../review/report.js";
+import type { Route } from "../render/offers.js";
 import { type Note, type Project, type Request, SIDE_BRANCHES, type Write } from "./forge.js";
 
-/** Where the commit with a request's tests is made and pushed. */
+/** Where the commit that is suggested for a request is made and pushed. */
 export interface SideBranch {
   /** A bare repository that holds the request's head. */
   repo: string;
@@ -21,8 +21,8 @@ export interface BranchWriter {
   note: Note;
 }
 
-/** Leaves the side branch holding these tests on top of head, or gone if there are none. Says how to take them. */
-export async function ensureSideBranch(side: SideBranch, offers: OfferedTests[], writer: BranchWriter): Promise<Route> {
+/** Leaves the side branch holding these patches on top of head, or gone if there are none. Says how to take them. */
+export async function ensureSideBranch(side: SideBranch, offers: FilePatch[], writer: BranchWriter): Promise<Route> {
   const { repo, project } = side;
   const { request } = writer;
   const name = `${SIDE_BRANCHES}${side.number}`;
@@ -39,7 +39,7 @@ export async function ensureSideBranch(side: SideBranch, offers: OfferedTests[],
       ) {
         return { by: "patch", obstacle: "taken" };
       }
-      const what = to ? `push the tests to ${name}` : `delete the branch ${name}`;
+      const what = to ? `push a suggested commit to ${name}` : `delete the branch ${name}`;
       await writer.perform([{ what, run: () => moveBranch(repo, project.remote, name, { from, to }) }]);
     }
     return to ? { by: "branch", name, commit: to, url: project.commitUrl(to) } : { by: "patch" };

@@ -1,60 +1,93 @@
-import { renderSuggestion } from "../render/offered-tests.js";
-import type { OfferedTests } from "../review/report.js";
+import type { Replacement } from "../docstrings/report.js";
+import { confined } from "../git/patch.js";
+import { isVerbatim } from "../render/escape.js";
+import { mendLead, renderSuggestion, testsLead } from "../render/offers.js";
+import type { Report } from "../review/report.js";
+import { digest } from "../text.js";
+import { rangeAnchor } from "./anchor.js";
 import type { Forge } from "./forge.js";
-import { suggestionMarkerOf, writeMarker } from "./marker.js";
+import { type SuggestionMarker, writeMarker } from "./marker.js";
 import { isHeld, type Plan, type PlanSettings } from "./plan.js";
 import type { PostedSuggestion } from "./posted.js";
 
 type SuggestionSettings = PlanSettings & Pick<Forge, "suggestionFence">;
 
-function says(thread: PostedSuggestion, offer: OfferedTests): boolean {
-  return thread.marker.tests === suggestionMarkerOf(offer).tests;
+export interface Suggestion {
+  marker: SuggestionMarker;
+  path: string;
+  /** Markdown that says what it is for. */
+  lead: string;
+  /** The first that the forge takes is used. */
+  ways: Replacement[];
 }
 
-function isInPlace(thread: PostedSuggestion, { path, insertion }: OfferedTests): boolean {
-  return thread.marker.id === path && !thread.outdated && thread.line === insertion?.line;
+/** Mends come first, under the cap: a false sentence costs more than a missing test. */
+export function suggestionsIn({ docs, tests }: Report): Suggestion[] {
+  const mends = confined(docs?.files ?? []).flatMap(({ path, edits }) =>
+    edits.map((edit): Suggestion => {
+      const marker = { id: edit.id, of: "docs", digest: digest(edit.id) } as const;
+      return { marker, path, lead: mendLead(edit, docs?.words ?? {}), ways: edit.ways };
+    }),
+  );
+  const offers = confined(tests).map((offer): Suggestion => {
+    const { path, insertion } = offer;
+    const marker = {
+      id: path,
+      of: "tests",
+      digest: digest(JSON.stringify([path, insertion?.lineText, insertion?.text])),
+    } as const;
+    // A suggestion replaces the line that it is on, so that line is repeated.
+    const lines = insertion && [insertion.lineText, insertion.text.replace(/\n$/, "")];
+    const ways = insertion && lines ? [{ startLine: insertion.line, endLine: insertion.line, lines }] : [];
+    return { marker, path, lead: testsLead([offer]), ways };
+  });
+  return [...mends, ...offers];
 }
 
-/** The writes that leave one suggestion for each offer that can have one, within `maxComments`. */
-export function planSuggestions(
-  offers: OfferedTests[],
-  threads: PostedSuggestion[],
-  settings: SuggestionSettings,
-): Plan {
+function says(thread: PostedSuggestion, { marker }: Suggestion): boolean {
+  return thread.marker.digest === marker.digest;
+}
+
+function isInPlace(thread: PostedSuggestion, { marker, ways }: Suggestion): boolean {
+  return thread.marker.id === marker.id && !thread.outdated && ways.some(({ endLine }) => endLine === thread.line);
+}
+
+/** The writes that leave one comment for each suggestion that can have one, within `maxComments`. */
+export function planSuggestions(all: Suggestion[], threads: PostedSuggestion[], settings: SuggestionSettings): Plan {
   const plan: Plan = { open: [], edit: [], remove: [], size: 0 };
   const kept = new Set<PostedSuggestion>();
-  for (const offer of offers) {
-    if (threads.some((thread) => isHeld(thread) && says(thread, offer))) continue;
-    const marker = suggestionMarkerOf(offer);
-    const text = settings.suggestionFence !== null && renderSuggestion(offer, settings.suggestionFence);
-    const body = `${writeMarker("tests", marker)}\n${text}`;
-    const file = settings.diff.find(({ path }) => path === offer.path);
-    const line = file?.added.find((added) => added === offer.insertion?.line);
-    if (!file || !line || !text || body.length > settings.maxBodyLength || plan.size >= settings.maxComments) continue;
+  const { suggestionFence = () => "suggestion" } = settings;
+  for (const suggestion of all) {
+    const { marker, path, lead, ways } = suggestion;
+    if (threads.some((thread) => isHeld(thread) && says(thread, suggestion))) continue;
+    const earlier = threads.find((thread) => !isHeld(thread) && isInPlace(thread, suggestion));
+    const file = settings.diff.find((other) => other.path === path);
+    const [placed] = ways.flatMap((way) => {
+      const anchor = file && isVerbatim(way.lines.join("\n")) && rangeAnchor(file, way);
+      return anchor && (!earlier || earlier.line === way.endLine) ? [{ way, anchor }] : [];
+    });
+    if (!placed || !suggestionFence || plan.size >= settings.maxComments) continue;
+    const { way, anchor } = placed;
+    const text = renderSuggestion(lead, way.lines, suggestionFence(way.endLine - way.startLine));
+    const body = `${writeMarker("suggestion", marker)}\n${text}`;
+    if (body.length > settings.maxBodyLength) continue;
 
-    const earlier = threads.find((thread) => !isHeld(thread) && isInPlace(thread, offer));
     if (earlier) {
       kept.add(earlier);
-      if (!says(earlier, offer)) plan.edit.push({ thread: earlier, body });
-    } else if (!settings.refused.includes(marker.tests)) {
-      plan.open.push({
-        anchor: { path: file.path, basePath: file.basePath, side: "head", line },
-        body,
-        topic: marker.tests,
-      });
-    }
+      if (!says(earlier, suggestion)) plan.edit.push({ thread: earlier, body });
+    } else if (!settings.refused.includes(marker.digest)) plan.open.push({ anchor, body, topic: marker.digest });
     plan.size = kept.size + plan.open.length;
   }
   plan.remove = threads.filter((thread) => !kept.has(thread) && !isHeld(thread));
   return plan;
 }
 
-/** The URLs, by path, of the suggestions that can be applied as they stand. */
-export function suggestedIn(offers: OfferedTests[], threads: PostedSuggestion[]): Map<string, string | null> {
+/** The URLs, by id, of the suggestions that can be applied as they stand. */
+export function suggestedIn(all: Suggestion[], threads: PostedSuggestion[]): Map<string, string | null> {
   return new Map(
-    offers.flatMap((offer) => {
-      const thread = threads.find((candidate) => says(candidate, offer) && isInPlace(candidate, offer));
-      return thread ? [[offer.path, thread.url] as const] : [];
+    all.flatMap((suggestion) => {
+      const thread = threads.find((candidate) => says(candidate, suggestion) && isInPlace(candidate, suggestion));
+      return thread ? [[suggestion.marker.id, thread.url] as const] : [];
     }),
   );
 }

@@ -1,5 +1,5 @@
 import { type Links, renderSummary } from "../render/markdown.js";
-import { type Delivery, offeredBy } from "../render/offered-tests.js";
+import { type Delivery, offeredBy } from "../render/offers.js";
 import type { Report } from "../review/report.js";
 import { changeKey, outcomeOf, type SummaryMarker, writeMarker } from "./marker.js";
 import { commentedIn } from "./plan.js";
@@ -10,15 +10,20 @@ export interface SummarySettings {
   maxBodyLength: number;
   refused: string[];
   delivery: Delivery;
+  /** The commit that the summary offered until now. */
+  offered?: string;
 }
 
 /** Takes at most half of the body. The least important outcomes are left out, and cost a model call next time. */
 function markerOf(report: Report, threads: PostedThread[], settings: SummarySettings): string {
   const { refused, maxBodyLength, delivery } = settings;
-  const offered = offeredBy(delivery);
+  // A partial report leaves the branch alone, so the complete one must still learn of it.
+  const offered = report.complete ? offeredBy(delivery) : settings.offered;
   const inThreads = threadOutcomes(threads);
   const partial = report.complete ? undefined : true;
   const data: SummaryMarker = { base: report.base, head: report.head, partial, refused, outcomes: {}, offered };
+  const words = report.docs?.words ?? {};
+  if (Object.keys(words).length > 0 && JSON.stringify(words).length < maxBodyLength / 8) data.words = words;
   let marker = writeMarker("summary", data);
   for (const change of report.changes) {
     const outcome = outcomeOf(change);

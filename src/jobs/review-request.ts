@@ -62,11 +62,19 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
   if (ignored?.all) return { status: "ignored" };
   const settled = posted instanceof ForgeDenied ? undefined : settledBy(posted);
   let denial = posted instanceof ForgeDenied ? posted : undefined;
-  const runsExamples = examples && (examples.enabled ?? config.examples.enabled);
-  const sideBranch = runsExamples ? { repo, project, number: forge.number } : undefined;
-  const settings = { targetBranch: request.targetBranch, maxComments: config.maxComments, sideBranch, dryRun, note };
+  const runsExamples = !!examples && (examples.enabled ?? config.examples.enabled);
+  const sideBranch = { repo, project, number: forge.number };
+  const settings = {
+    targetBranch: request.targetBranch,
+    maxComments: config.maxComments,
+    sideBranch,
+    runsExamples,
+    dryRun,
+    note,
+  };
+  const words = posted instanceof ForgeDenied ? undefined : posted.summaries[0]?.marker.words;
 
-  const services = { cache, ...job.modelsFor(config), settled, ignored: ignored?.units, progress };
+  const services = { cache, ...job.modelsFor(config), settled, words, ignored: ignored?.units, progress };
   for await (const report of review({ repo, base, head, config, examples, fromFork: request.fromFork, ...services })) {
     if (dryRun && !report.complete) continue;
     const outcome = denial ?? (await publish(job, report, { ...settings, links: project.links(report) }));

@@ -1,31 +1,14 @@
-import type { DocFinding, DocsReport } from "../docstrings/report.js";
+import type { DocsReport } from "../docstrings/report.js";
 import { code, count } from "../text.js";
-import { codeSpan, printable, prose } from "./escape.js";
-import type { Links } from "./markdown.js";
-import { bullets, link, paragraphs } from "./markup.js";
+import { printable, prose } from "./escape.js";
+import { findingLine, titleOf, wordsOf } from "./findings.js";
+import { bullets, paragraphs } from "./markup.js";
 import { penFor, sections, type Terminal } from "./terminal.js";
-import { nameOf } from "./wording.js";
 
 export interface ShownDocs extends DocsReport {
   /** With `--write`: the files that were changed, and the model that was asked. */
   written?: string[];
   model?: string | null;
-}
-
-function titleOf({ name, isBlock }: DocFinding): string {
-  return nameOf({ name, kind: isBlock ? "block" : "function" });
-}
-
-function wordsOf({ text, obstacle }: DocFinding): string {
-  return obstacle ? `${text}. Left as it is: ${obstacle}` : text;
-}
-
-/** An item of a Markdown list, without its bullet. */
-export function findingLine(finding: DocFinding, links?: Links): string {
-  const { path, line, cell } = finding;
-  const label = link(codeSpan(titleOf(finding)), cell ? null : links?.("head", path, line));
-  const place = cell ? `${code(path)}, cell ${cell}` : code(links ? path : `${path}:${line}`);
-  return `${label} ${prose(`in ${place}: ${wordsOf(finding)}`)}`;
 }
 
 function verdictOf({ findings, checked, written, model }: ShownDocs): string {

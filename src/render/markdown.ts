@@ -13,7 +13,8 @@ import { codeSpan, inCell, printable, prose } from "./escape.js";
 import { exampleCell, exampleNotes, exampleTable } from "./example-markdown.js";
 import { type Evidence, evidenceOf, lostCallsOf, plainExamples } from "./example-wording.js";
 import { bullets, folded, link, paragraphs } from "./markup.js";
-import { type Delivery, renderOffer, unofferedOf } from "./offered-tests.js";
+import { unofferedOf } from "./offered-tests.js";
+import { type Delivery, renderOffer } from "./offers.js";
 import { renderStageMap } from "./stage-map.js";
 import {
   asidesOf,
@@ -116,7 +117,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   );
   const leftOut = [...withheld, ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)];
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
-  const offer = renderOffer(report, delivery, options.maxLength / 2);
+  const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
   const breakages = breakagesOf(report);
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 

@@ -17,3 +17,11 @@ export function link(label: string, url: string | null | undefined): string {
 export function folded(title: string, body: string): string {
   return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 }
+
+const MOST_LINES = 20;
+
+/** Takes lines of Markdown. */
+export function shortList(lines: string[]): string {
+  const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more`] : [];
+  return [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`).join("\n");
+}

@@ -1,17 +1,16 @@
 import type { DocFinding } from "../docstrings/report.js";
 import type { Change, Report } from "../review/report.js";
 import { count } from "../text.js";
-import { findingLine } from "./docs.js";
 import { codeSpan, prose } from "./escape.js";
 import { exampleTable } from "./example-markdown.js";
 import { evidenceOf, lostCallsOf } from "./example-wording.js";
+import { findingLine } from "./findings.js";
 import { type Links, provenance } from "./markdown.js";
-import { bullets, paragraphs } from "./markup.js";
-import { type Delivery, renderOffer } from "./offered-tests.js";
+import { bullets, paragraphs, shortList } from "./markup.js";
+import { type Delivery, renderOffer } from "./offers.js";
 import { detailsOf, nameOf } from "./wording.js";
 
 const MOST_UNITS = 5;
-const MOST_LINES = 20;
 
 export const HELP = paragraphs(
   [
@@ -30,12 +29,6 @@ function titleOf(change: Change): string {
 
 function quoted(warning: string): string {
   return `> ${prose(warning)}`;
-}
-
-/** Takes lines of Markdown. */
-export function shortList(lines: string[]): string {
-  const more = lines.length > MOST_LINES ? [`… and ${lines.length - MOST_LINES} more`] : [];
-  return [...lines.slice(0, MOST_LINES), ...more].map((line) => `- ${line}`).join("\n");
 }
 
 /** The facts stand in for an answer that is missing. */

@@ -16,7 +16,9 @@ import {
   resultOf,
   scriptOf,
 } from "./example-wording.js";
-import { BY_FLAGS, caveatOf, offerOf, testsIn, unofferedOf } from "./offered-tests.js";
+import { findingText } from "./findings.js";
+import { caveatOf, offerOf, testsIn, unofferedOf } from "./offered-tests.js";
+import { MADE_FALSE, mendsByFlags, TESTS_BY_FLAGS } from "./offers.js";
 import {
   asidesOf,
   detailsOf,
@@ -116,8 +118,14 @@ function offerLines({ colours, line }: Pen, report: Report): string[] {
   return [
     `${colours.bold(offerOf(offers))} ${caveatOf(offers)}`,
     ...offers.map((offer) => line("  + ", testsIn(offer))),
-    line("  ", BY_FLAGS),
+    line("  ", TESTS_BY_FLAGS),
   ];
+}
+
+function staleLines({ colours, line }: Pen, report: Report): string[] {
+  const lines = (report.docs?.findings ?? []).map((finding) => line("  • ", findingText(finding)));
+  const how = mendsByFlags(report);
+  return lines.length > 0 ? [colours.bold(MADE_FALSE), ...lines, ...(how ? [line("  ", how)] : [])] : [];
 }
 
 function footer({ colours, line }: Pen, units: ExplainedUnit[], warnings: string[]): string[] {
@@ -140,6 +148,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
       ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
       : [],
     ...inReadingOrder(report).map((topic) => topicLines(pen, topic)),
+    staleLines(pen, report),
     offerLines(pen, report),
     [...asidesOf(report), ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)].map((text) =>
       line("· ", text, colours.dim),

@@ -62,6 +62,7 @@ export async function runExamples(entries: Change[], comparison: Comparison, opt
     changes,
     stageMaps: [],
     tests,
+    docs: null,
     skipped: [],
     warnings,
     complete: true,

@@ -1,4 +1,6 @@
 import type { Config } from "../config/schema.js";
+import { introducedBy } from "../docstrings/introduced.js";
+import type { Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
@@ -28,11 +30,13 @@ export interface ReviewOptions extends StageOptions, Pick<ExampleOptions, "obser
   fromFork?: boolean;
   /** What the model has already said of this very change, which is then not asked again. */
   settled?: (change: Change) => Outcome | undefined;
+  /** What it has already written for the documentation. */
+  words?: Words;
   /** The ids of changes that get no comment, explanation or example. */
   ignored?: ReadonlySet<string>;
 }
 
-/** Yields a fuller report after each layer: the facts, the explanations, the examples. */
+/** Yields a fuller report after each layer: the facts, the explanations, then the examples and documentation. */
 export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const { config, cache, openModel, progress } = options;
   const comparison = await compare(options);
@@ -69,6 +73,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     changes: entries,
     stageMaps: staging.maps,
     tests: [],
+    docs: null,
     skipped,
     warnings,
     complete: true,
@@ -92,13 +97,15 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
       return answer ? { ...entry, ...answer, shots: referencesTo(answer.shots) } : entry;
     });
     if (warning) warnings.push(warning);
-    yield reportWith({ changes: explained, complete: !evidence });
+    if (evidence) yield reportWith({ changes: explained, complete: false });
   }
-  if (!evidence) return asks ? undefined : yield reportWith({});
 
-  const found = await evidence(explained, codeToRun(comparison, entries.filter(isTold)));
-  warnings.push(...found.warnings);
-  yield reportWith({ changes: found.units, tests: found.tests });
+  const found = await evidence?.(explained, codeToRun(comparison, entries.filter(isTold)));
+  warnings.push(...(found?.warnings ?? []));
+  const sides = { ...comparison, changes: heeded.filter(({ isTest }) => !isTest) };
+  const services = { cache, openModel, words: options.words };
+  const docs = config.docs.suggest ? await introducedBy(sides, config, services) : null;
+  yield reportWith({ changes: found?.units ?? explained, tests: found?.tests ?? [], docs });
 }
 
 /** The complete report, for callers that have no use for the facts ahead of it. */

@@ -2,6 +2,7 @@ import type { Fact } from "../changes/facts/fact.js";
 import type { Chore } from "../changes/housekeeping.js";
 import type { Affected } from "../changes/index.js";
 import type { Status } from "../changes/match.js";
+import type { StaleDocs } from "../docstrings/report.js";
 import type { Example, OfferedTests, Trial } from "../examples/example.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
 import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
@@ -93,6 +94,8 @@ export interface Report {
   changes: Change[];
   stageMaps: StageMap[];
   tests: OfferedTests[];
+  /** The documentation that the change made false. Null until the report is complete, or if that is not looked for. */
+  docs: StaleDocs | null;
   skipped: Skipped[];
   warnings: string[];
   /** False while a fuller report is still to come. */

@@ -11,7 +11,7 @@ test.each([
   ["a patch that was cut short", "@@ -1,9 +1,9 @@\n a\n-b", [], []],
   ["no patch", "", [], []],
 ])("changed lines are read from %s", (_name, patch, deleted, added) => {
-  expect(changedLinesOf(patch)).toEqual({ deleted, added });
+  expect(changedLinesOf(patch)).toMatchObject({ deleted, added });
 });
 
 const unit: any = {

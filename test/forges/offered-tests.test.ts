@@ -41,7 +41,7 @@ async function delivered(tests, options?) {
 }
 
 const summaryOf = (github) => visible(github.conversation[0]);
-const suggestionsOn = (github) => github.inline.filter(({ body }) => body.startsWith("<!-- codegloss:tests"));
+const suggestionsOn = (github) => github.inline.filter(({ body }) => body.startsWith("<!-- codegloss:suggestion"));
 const pushesTo = (github) => github.takeWrites().filter((line) => line.startsWith("PUSH"));
 const fencesIn = (markdown, info) =>
   new MarkdownIt({ html: true })
@@ -109,7 +109,7 @@ describe("a suggestion", () => {
 
   test.each([
     ["the forge refuses it", (github) => github.unresolvable.push(EDITED), IN_DIFF, {}],
-    ["its line is not an added one", () => {}, { ...IN_DIFF, insertion: { ...IN_DIFF.insertion, line: 1 } }, {}],
+    ["its line is not in the diff", () => {}, { ...IN_DIFF, insertion: { ...IN_DIFF.insertion, line: 9 } }, {}],
     ["a comment would alter it", () => {}, offer(EDITED, MORE_TESTS, "x\r\n"), {}],
     ["the cap on comments is reached", () => {}, IN_DIFF, { maxComments: 1 }],
   ])("gives way to the commit when %s", async (_name, prepare, tests, options) => {
@@ -216,7 +216,7 @@ describe("the side branch", () => {
     const { notes } = await deliver(github, [IN_DIFF, ...OUTSIDE], { dryRun: true });
     expect(notes).toEqual([
       `Would comment on a.R:5, ${EDITED}:2.`,
-      `Would push the tests to ${BRANCH}.`,
+      `Would push a suggested commit to ${BRANCH}.`,
       "Would post the summary.",
     ]);
     expect((await deliver(github, [IN_DIFF], { dryRun: true })).notes).toHaveLength(2);

@@ -95,6 +95,7 @@ export function reportOf(github, changes, fields = {}): any {
     changes,
     stageMaps: [],
     tests: [],
+    docs: null,
     skipped: [],
     warnings: [],
     complete: true,

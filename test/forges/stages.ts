@@ -97,7 +97,7 @@ export async function giteaStage(base, head, { fork = false } = {}) {
     close: () => repository.api("PATCH", `/pulls/${pull.number}`, { state: "closed" }),
     inline: async () =>
       (await pull.inline())
-        .filter(({ body }) => /^<!-- codegloss:(thread|tests)/.test(body))
+        .filter(({ body }) => /^<!-- codegloss:(thread|suggestion)/.test(body))
         .map((comment) => {
           const { position, original_position } = comment;
           return { ...comment, side: position ? "head" : "base", line: position || original_position };

@@ -28,7 +28,9 @@ export async function submitReview(pull: Pull, head: string, drafts: Draft[]): P
 }
 
 function commentOf({ anchor, body }: Draft): Record<string, unknown> {
-  return { path: anchor.path, line: anchor.line, side: anchor.side === "head" ? "RIGHT" : "LEFT", body };
+  const { path, line, startLine } = anchor;
+  const side = anchor.side === "head" ? "RIGHT" : "LEFT";
+  return { path, line, side, body, ...(startLine && { start_line: startLine, start_side: side }) };
 }
 
 async function accepted(pull: Pull, collection: string, fields: Record<string, unknown>): Promise<boolean> {

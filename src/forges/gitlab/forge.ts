@@ -14,7 +14,7 @@ export function gitlabForge(merge: MergeRequest): Forge {
     number: merge.number,
     // Half of GitLab's limit, which leaves room for what `disarm` adds.
     maxBodyLength: 500_000,
-    suggestionFence: "suggestion:-0+0",
+    suggestionFence: (above) => `suggestion:-${above}+0`,
     request: async () => (await settled(merge)).request,
     async diff() {
       await settled(merge);
@@ -24,6 +24,8 @@ export function gitlabForge(merge: MergeRequest): Forge {
         path: new_path,
         basePath: old_path,
         ...changedLinesOf(diff ?? ""),
+        // GitLab takes a comment on any line of a changed file.
+        spans: diff ? [[1, Number.POSITIVE_INFINITY]] : [],
         folded: !diff && !too_large,
       }));
     },

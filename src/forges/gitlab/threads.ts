@@ -37,9 +37,9 @@ export async function openThreads(merge: MergeRequest, head: string, drafts: Dra
   return refused;
 }
 
-/** An anchor is an added or a deleted line, which has a number on one side only. Both paths are always needed. */
-function positionOf({ path, basePath, side, line }: Anchor, refs: DiffRefs): object {
-  const number = side === "head" ? { new_line: line } : { old_line: line };
+/** An added or a deleted line has a number on one side only, and any other on both. Both paths are always needed. */
+function positionOf({ path, basePath, side, line, baseLine }: Anchor, refs: DiffRefs): object {
+  const number = side === "head" ? { new_line: line, old_line: baseLine } : { old_line: line };
   return { position_type: "text", ...refs, old_path: basePath, new_path: path, ...number };
 }
 

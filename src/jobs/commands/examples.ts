@@ -1,6 +1,6 @@
 import { addTests } from "../../forges/reconcile.js";
 import type { Reply } from "../../forges/replies.js";
-import { type Delivery, offeredBy } from "../../render/offered-tests.js";
+import { type Delivery, offeredBy } from "../../render/offers.js";
 import { renderExamples } from "../../render/replies.js";
 import { runExamples } from "../../review/follow-up.js";
 import { isTold } from "../../review/placement.js";

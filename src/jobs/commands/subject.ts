@@ -1,7 +1,6 @@
 import type { Remark } from "../../forges/host.js";
 import { codeSpan } from "../../render/escape.js";
-import { paragraphs } from "../../render/markup.js";
-import { shortList } from "../../render/replies.js";
+import { paragraphs, shortList } from "../../render/markup.js";
 import { isTold } from "../../review/placement.js";
 import type { Change } from "../../review/report.js";
 import { shorten } from "../../text.js";

@@ -1,0 +1,83 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY, structuredPatch } from "diff";
+import type { Match } from "../changes/match.js";
+import type { Config } from "../config/schema.js";
+import type { Snapshot } from "../git/snapshot.js";
+import type { Unit } from "../languages/language.js";
+import type { Classifier } from "../sources/classify.js";
+import { digest } from "../text.js";
+import { historyOf } from "./check.js";
+import { type Found, faultsIn } from "./faults.js";
+import { mendSurvey, type Services } from "./mend.js";
+import { projectOf } from "./project.js";
+import type { DocEdit, DocFinding, MendedFile, Replacement, Rewrite, StaleDocs } from "./report.js";
+
+export interface Sides {
+  changes: Match[];
+  baseFiles: Snapshot;
+  headFiles: Snapshot;
+  classifier: Classifier;
+}
+
+async function staleIn(
+  units: Unit[],
+  snapshot: Snapshot,
+  sides: Sides,
+  config: Config,
+  history: Map<string, Unit>,
+): Promise<Found[]> {
+  const examination = { config, history, project: projectOf(snapshot, sides.classifier, config) };
+  const found: Found[] = [];
+  for (const file of new Set(units.map((unit) => unit.file))) found.push(...(await faultsIn(file, examination)));
+  return found.filter(({ fault }) => fault.kind === "stale");
+}
+
+/** The documentation that a change made false, and its mends. What was false before is not this change's to mend. */
+export async function introducedBy(sides: Sides, config: Config, services: Services): Promise<StaleDocs> {
+  const { changes, headFiles, classifier } = sides;
+  const history = historyOf(changes);
+  const units = changes.flatMap(({ after }) => after ?? []);
+  const now = await staleIn(units, headFiles, sides, config, history);
+  const olds = now.length > 0 ? changes.flatMap(({ before }) => before ?? []) : [];
+  const earlier = await staleIn(olds, sides.baseFiles, sides, config, new Map());
+  const known = new Set(earlier.map(({ unit, fault }) => `${unit.name} ${fault.text}`));
+  const oldNames = new Map(changes.map(({ before, after }) => [after?.id, before?.name]));
+  const isNew = ({ unit, fault }: Found): boolean =>
+    fault.kind === "stale" && !known.has(`${oldNames.get(unit.id) ?? unit.name} ${fault.text}`);
+  const files = new Map(now.filter(isNew).map(({ unit }) => [unit.file.path, unit.file]));
+  if (files.size === 0) return { findings: [], files: [], words: {} };
+
+  const entries = [...files.keys()].flatMap((path) => headFiles.entries.get(path) ?? []);
+  const project = projectOf(headFiles, classifier, config);
+  const survey = { snapshot: headFiles, classifier, config, history, entries, project };
+  const { findings, rewrites, words } = await mendSurvey(survey, { ...services, most: config.docs.maxUnits }, isNew);
+  const mended = rewrites.map((rewrite) => mendedFile(rewrite, files.get(rewrite.path)?.units ?? [], findings));
+  return { findings, files: mended, words };
+}
+
+function mendedFile({ path, before, after }: Rewrite, units: Unit[], findings: DocFinding[]): MendedFile {
+  const [old, text] = [String(before), String(after)];
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  const patch = createTwoFilesPatch(`a/${path}`, `b/${path}`, old, text, undefined, undefined, options);
+  const lines = old.split("\n");
+  const edits = structuredPatch(path, path, old, text, "", "", { context: 0 }).hunks.map((hunk): DocEdit => {
+    const { oldStart: first, oldLines } = hunk;
+    const added = hunk.lines.flatMap((line) => (line.startsWith("+") ? [line.slice(1)] : []));
+    // An insertion has no line of its own to replace, so it takes the one above or the one below.
+    const ways: Replacement[] =
+      oldLines > 0
+        ? [{ startLine: first, endLine: first + oldLines - 1, lines: added }]
+        : [
+            { startLine: first - 1, endLine: first - 1, lines: [lines[first - 2] ?? "", ...added] },
+            { startLine: first, endLine: first, lines: [...added, lines[first - 1] ?? ""] },
+          ];
+    const own = findings.filter((finding) => finding.mended && finding.path === path);
+    const name = units.find((unit) => unit.endLine >= first && own.some((finding) => finding.name === unit.name))?.name;
+    return {
+      id: `${path} ${digest(JSON.stringify([name, hunk.lines]))}`,
+      reasons: own.filter((finding) => finding.name === name).map((finding) => finding.text),
+      // A comment cannot carry these.
+      ways: /[\r\uFEFF]/.test(old) ? [] : ways.filter(({ startLine }) => startLine > 0),
+    };
+  });
+  return { path, patch, edits };
+}
