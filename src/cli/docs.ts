@@ -1,5 +1,6 @@
+import { resolve } from "node:path";
 import { loadConfig } from "../config/load.js";
-import { type CheckOptions, checkDocs } from "../docstrings/check.js";
+import { type CheckOptions, checkDocs, emptyReport } from "../docstrings/check.js";
 import type { DocsReport, Rewrite } from "../docstrings/report.js";
 import { applyRewrite, withRewrites } from "../docstrings/rewrites.js";
 import { messageOf, UsageError } from "../errors.js";
@@ -7,20 +8,25 @@ import { mergeBase, resolveCommit } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
 import { commitSnapshot, type Snapshot } from "../git/snapshot.js";
 import { renderDocsMarkdown, renderDocsTerminal, type ShownDocs } from "../render/docs.js";
-import { type CommonOptions, type ExampleFlags, exampleSettingsOf, servicesFor } from "./options.js";
+import { printableJson } from "../render/escape.js";
+import { type CommonOptions, cacheRootOf, type ExampleFlags, exampleSettingsOf, servicesFor } from "./options.js";
 import { print } from "./output.js";
 import { type Place, placeOf } from "./place.js";
 import { progressBar } from "./progress-bar.js";
 
 export interface DocsFlags extends CommonOptions, ExampleFlags {
   write?: boolean;
+  post?: boolean;
+  dryRun?: boolean;
   base?: string;
   guide?: string;
   missing: boolean;
 }
 
 export async function runDocs(operands: string[], flags: DocsFlags): Promise<void> {
-  if (flags.guide && !flags.write) throw new UsageError("--guide needs --write.");
+  if ((flags.guide || flags.post) && !flags.write) throw new UsageError("--guide and --post need --write.");
+  if (flags.dryRun && !flags.post) throw new UsageError("--dry-run needs --post. To write nothing here, use --check.");
+  if (flags.post) return post(operands, flags);
   const place = await placeOf(operands, flags.repo);
   const { snapshot, targets } = place;
   const named = targets.find(({ name }) => name);
@@ -37,6 +43,27 @@ export async function runDocs(operands: string[], flags: DocsFlags): Promise<voi
   // A gate must not pass a file that it could not read.
   const isUnread = report.skipped.some(({ path, broken }) => broken && paths.includes(path));
   if (isUnread || report.findings.some(({ mended }) => !mended)) process.exitCode = 1;
+}
+
+async function post(operands: string[], flags: DocsFlags): Promise<void> {
+  if (operands.length > 0 || flags.base || flags.guide || !flags.missing) {
+    throw new UsageError(
+      "With --post the repository's config decides. Leave out paths, --base, --guide and --no-missing.",
+    );
+  }
+  const { postDocs } = await import("./post-docs.js");
+  const repo = (await gitOrNull(resolve(flags.repo ?? "."), ["rev-parse", "--show-toplevel"])) ?? undefined;
+  const { status, url, report } = await postDocs({
+    repo,
+    model: flags.model,
+    examples: exampleSettingsOf(flags, repo),
+    cacheRoot: cacheRootOf(flags),
+    dryRun: flags.dryRun ?? false,
+    progress: progressBar(process.stderr),
+  });
+  const { version, findings, checked, skipped, warnings } = report ?? emptyReport();
+  if (flags.format !== "json") return;
+  process.stdout.write(`${printableJson({ version, status, url, findings, checked, skipped, warnings })}\n`);
 }
 
 async function baseOf({ repo, root }: Place, ref: string | undefined): Promise<Snapshot | undefined> {
@@ -57,6 +84,14 @@ async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: Do
   };
   const { rewrites, words: _, ...report } = await mendDocs({ ...options, ...services, snapshot });
   const written = await applyAll(root, rewrites, report);
+  const { regenerateMan } = await import("../docstrings/man.js");
+  const man = await regenerateMan({
+    snapshot: withRewrites(snapshot, written),
+    rewrites: written,
+    settings: services.examples,
+  });
+  report.warnings.push(...man.warnings);
+  written.push(...(await applyAll(root, man.rewrites, report)));
   // The guide covers the whole repository, so a run on some files leaves the configured one alone.
   const folder = flags.guide ?? (options.paths?.includes("") ? options.config.docs.guide : undefined);
   if (folder) {

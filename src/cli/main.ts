@@ -87,6 +87,8 @@ withRunOptions(
     .option("--write", "write what is missing, and mend what is stale")
     .option("--base <ref>", "also find what the changes since this commit made false (default: HEAD)")
     .option("--guide <dir>", "with --write: also write the code guide there (default: the config's docs.guide)")
+    .option("--post", "with --write: offer the mends of the forge's default branch in a pull or merge request")
+    .option("--dry-run", "with --post: say what would be written, and write nothing")
     .option("--no-missing", "leave functions with no documentation alone"),
 ).action(async (operands, flags) => (await import("./docs.js")).runDocs(operands, flags));
 

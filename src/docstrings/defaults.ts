@@ -18,13 +18,14 @@ interface Statement extends Span {
   mark?: Span;
 }
 
-const PLAIN = String.raw`"[^"\n]*"|'[^'\n]*'|[-+]?\.?\d(?:[\w.]|,(?=\d{3}\b)|(?<=e)[-+])*(?<!\.)|\b(?:True|False|None|TRUE|FALSE|NULL|true|false)\b`;
-const VALUE = String.raw`(?:(?:\x60{1,2}|\\code\{|\*{1,2})(?<marked>${PLAIN}|[\w-]+)(?:\x60{1,2}|\}|\*{1,2})|(?<plain>${PLAIN}))`;
+const PLAIN = String.raw`"[^"\n]*"|'[^'\n]*'|[-+]?\.?\d(?:[\w.]|,(?=\d{3}\b)|(?<=e)[-+])*(?<!\.)`;
+const WORD = String.raw`\w+(?:[.-]\w+)*`;
+const VALUE = String.raw`(?:(?:\x60{1,2}|\\(?:code|emph|[ds]Quote)\{|\*{1,2})(?<marked>${PLAIN}|${WORD})(?:\x60{1,2}|\}|\*{1,2})|(?<plain>${PLAIN}|${WORD}))`;
 const LEAD = String.raw`\b[Dd]efault(?:s to|s? (?:value )?(?:is|of)(?: set to)?|(?: value)?s? ?[:=]|s?,?)`;
 const STATEMENTS = [
   String.raw`${LEAD}\s*${VALUE}`,
   String.raw`(?<![\w.<>=-])${VALUE}\s+by\s+default`,
-  String.raw`(?<![\w.<>=-])${VALUE}(?<mark>\s*[([](?:the\s+)?default[)\]]|,\s+the\s+default(?=,))`,
+  String.raw`(?<![\w.<>=-])${VALUE}(?<mark>\s*[([](?:the\s+)?default[)\]]|,\s+the\s+default(?=[,)])|\s*\((?:the\s+)?default(?=[;,]))`,
 ].map((pattern) => new RegExp(pattern.replaceAll(/ (?!\?)/g, "\\s+"), "dg"));
 
 /** The value is part of an expression, a range or a choice. */
@@ -33,7 +34,12 @@ const GOES_ON = /^(\s*[%*/+^]|\s+-\s|[-:[(]?\w|\s+(is|are|times|x|or|if|for|when
 const EXPLAINS = /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will)\b/;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20];
 
-function statementsIn({ text, start }: DocEntry): Statement[] {
+/** A word with no quotes or markup counts if it is the `old` default, or if it is no English and ends its clause. */
+function isValue(word: string, rest: string, old: Literal | undefined): boolean {
+  return word === old?.value || (/^\w.*[A-Z\d_]/.test(word) && /^\s*([.,;)]|$)/.test(rest));
+}
+
+function statementsIn({ text, start }: DocEntry, old: Literal | undefined): Statement[] {
   return STATEMENTS.flatMap((pattern) => [...text.matchAll(pattern)]).flatMap((match): Statement[] => {
     const { marked, plain, mark } = match.indices?.groups ?? {};
     const [from = 0, to = 0] = marked ?? plain ?? [];
@@ -41,7 +47,8 @@ function statementsIn({ text, start }: DocEntry): Statement[] {
     const rest = text.slice(match.index + match[0].length);
     const named = /^["']/.test(written) ? undefined : literalNamed(written);
     const isBare = !named && !/^["']/.test(written);
-    if ((!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) || (isBare && !marked)) return [];
+    if ((!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) || (isBare && !marked && !isValue(written, rest, old)))
+      return [];
     return [
       {
         start: start + from,
@@ -66,7 +73,9 @@ function agrees({ literal: stated, isBare, after }: Statement, node: Syntax, uni
     const spelt = (value: unknown): string => JSON.stringify(String(value)).replaceAll("\\\\", "\\").toLowerCase();
     // `match.arg()` and many a Python function take the start of a choice for all of it.
     const isShortFor = actual.value.length >= 3 && String(stated.value).startsWith(actual.value);
-    if (isShortFor || spelt(stated.value) === spelt(actual.value)) return true;
+    const letters = (value: unknown): string => spelt(value).replace(/\W|_/g, "");
+    const keyOf = isBare ? letters : spelt;
+    if (isShortFor || keyOf(stated.value) === keyOf(actual.value)) return true;
     return stated.type === "string" && !/\\/.test(stated.value) ? false : stated.type === "none" ? false : undefined;
   }
   if (stated.type === "string") return undefined;
@@ -80,7 +89,7 @@ function spellingOf(node: Syntax, unit: Unit, { isBare, written }: Statement): s
   const text = node.type === "string" ? node.value : oneLine(unit.file.source, node).replace(/(?<=\d)L$/, "");
   const quote = node.type !== "string" || isBare ? "" : written.startsWith("'") ? "'" : '"';
   // The code is the repository's, and so no more fit to be run as documentation than a model's words are.
-  if (!/^[\w .,:/+*=-]*$/.test(text) || (isBare && !/^[\w-]+$/.test(text))) {
+  if (!/^[\w .,:/+*=-]*$/.test(text) || (isBare && !/^[\w.-]+$/.test(text))) {
     throw new Unmendable("the new default cannot be written in documentation as it is");
   }
   return quote + text + quote;
@@ -88,6 +97,9 @@ function spellingOf(node: Syntax, unit: Unit, { isBare, written }: Statement): s
 
 function mendOf(statement: Statement, entry: DocEntry, node: Syntax | null, unit: Unit, doc: Doc): Splice[] {
   const { start, end, mark, after } = statement;
+  if (mark && /\([^)]*$/.test(unit.file.source.text.slice(mark.start, mark.end))) {
+    throw new Unmendable("the default is part of a longer remark");
+  }
   if (!node) {
     const sentence = /\s+(The d|D)efault[^.\n]*\.?$/.exec(entry.text);
     if (mark) return [{ ...mark, text: "" }];
@@ -104,7 +116,8 @@ function mendOf(statement: Statement, entry: DocEntry, node: Syntax | null, unit
   const stop = /[.!?]$/.test(entry.text) ? "" : ".";
   const added = `${stop} ${doc.markUp(`Defaults to ${code(text)}.`)}`;
   const comma = Number(
-    unit.file.source.text[mark.start] === "," && !/\b[Ii]f\s+\S+$/.test(entry.text.slice(0, mark.start - entry.start)),
+    /^,.*,$/s.test(unit.file.source.text.slice(mark.start, mark.end + 1)) &&
+      !/\b[Ii]f\s+\S+$/.test(entry.text.slice(0, mark.start - entry.start)),
   );
   return [
     { start: mark.start, end: mark.end + comma, text: "" },
@@ -118,7 +131,8 @@ export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): F
     const [first] = entry.names;
     const defaults = entry.names.flatMap(({ name }) => doc.defaultsOf(name));
     const [node] = defaults;
-    const statements = /default/i.test(entry.text) ? statementsIn(entry) : [];
+    const had = before && parametersOf(before.syntax).find(({ name }) => name === first?.name)?.default;
+    const statements = /default/i.test(entry.text) ? statementsIn(entry, had && literalOf(had)) : [];
     const [statement] = statements;
     if (!first || !statement || node === undefined) return [];
     const verdicts = statements.flatMap((one) => defaults.map((value) => !!value && agrees(one, value, unit)));
@@ -127,7 +141,6 @@ export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): F
     const own = nodesOf(unit.syntax).find((other) => defaults.includes(other)) ?? null;
     if (node && !own) return [];
     // A helper often repeats the words of the public function that hands it every argument.
-    const had = before && parametersOf(before.syntax).some((one) => one.name === first.name && one.default);
     const isPlain = !statement.isBare && !statement.after.replace(")", "").trim() && unit.file.language.isPublic(unit);
     if (!own && !had && !isPlain) return [];
 

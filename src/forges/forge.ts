@@ -19,7 +19,7 @@ export interface Request {
 }
 
 /** Followed by a request's number, it names the branch that holds its suggested commit. */
-export const SIDE_BRANCHES = "codegloss/tests/";
+export const SIDE_BRANCHES = "codegloss/suggested/";
 
 export interface Push {
   branch: string;

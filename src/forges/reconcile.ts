@@ -1,4 +1,4 @@
-import { commitTests } from "../git/own-commit.js";
+import { commitPatches } from "../git/own-commit.js";
 import type { Links } from "../render/markdown.js";
 import { type Delivery, patchesLeftBy } from "../render/offers.js";
 import { isTold } from "../render/wording.js";
@@ -87,7 +87,7 @@ export async function addTests(forge: Forge, report: Report, settings: Reconcile
   const rest = patchesLeftBy(suggested, report);
   if (rest.length === 0 || !settings.sideBranch) return { suggested, route: { by: "patch" } };
   const standing = posted.summaries.find(({ marker }) => marker.head === report.head)?.marker.offered;
-  if (standing && standing !== (await commitTests(settings.sideBranch.repo, report.head, rest))) {
+  if (standing && standing !== (await commitPatches(settings.sideBranch.repo, report.head, rest))) {
     return { suggested, route: { by: "patch", obstacle: "offered" } };
   }
   return deliver(forge, report, posted, plan, settings);

@@ -1,5 +1,5 @@
 import { fetchCommit } from "../git/fetch.js";
-import { commitTests, isLoneOwnCommit } from "../git/own-commit.js";
+import { commitPatches, isLoneOwnCommit } from "../git/own-commit.js";
 import type { FilePatch } from "../git/patch.js";
 import { moveBranch, PushDenied, remoteTip } from "../git/push.js";
 import { GitError } from "../git/run.js";
@@ -30,7 +30,7 @@ export async function ensureSideBranch(side: SideBranch, offers: FilePatch[], wr
   if (request.fromFork) return { by: "patch", obstacle: "fork" };
   if (name === request.sourceBranch || name === request.targetBranch) return { by: "patch", obstacle: "taken" };
   try {
-    const to = offers.length > 0 ? await commitTests(repo, request.head, offers) : null;
+    const to = offers.length > 0 ? await commitPatches(repo, request.head, offers) : null;
     const from = await remoteTip(repo, project.remote, name);
     if (from !== to) {
       if (

@@ -8,13 +8,14 @@ import { commitSnapshot } from "./snapshot.js";
 // Our commits are recognised by making them again, so a change to these turns every earlier one into a stranger's.
 const NAME = "codegloss";
 const EMAIL = "codegloss@noreply.invalid";
-const MESSAGE = `Add tests that record today's behaviour
+const MESSAGE = `Apply what codegloss suggests
 
-They assert what the code was seen to do, which may not be what is right.
+Any documentation follows the change. Any tests assert what the code was
+seen to do, which may not be what is right.
 `;
 
-/** A commit that adds the tests to `parent`. It needs no working tree, and the same input gives the same id. */
-export async function commitTests(repo: string, parent: string, patches: FilePatch[]): Promise<string> {
+/** A commit that applies the patches to `parent`. It needs no working tree, and the same input gives the same id. */
+export async function commitPatches(repo: string, parent: string, patches: FilePatch[]): Promise<string> {
   const { entries } = await commitSnapshot(repo, parent);
   const special = patches.find(({ path }) => (entries.get(path)?.type ?? "file") !== "file");
   if (special) throw new GitError(`${special.path} is not a regular file`);
@@ -44,6 +45,6 @@ export async function isOwn(repo: string, commit: string, message: string = MESS
 export async function isLoneOwnCommit(repo: string, tip: string, head: string): Promise<boolean> {
   if (!(await isOwn(repo, tip))) return false;
   const parent = await git(repo, ["rev-parse", `${tip}^`]);
-  // Tests that were applied earlier are the request's own by now.
+  // Commits that were applied earlier are the request's own by now.
   return !(await isOwn(repo, parent)) || isAncestor(repo, parent, head);
 }

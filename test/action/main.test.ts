@@ -82,7 +82,7 @@ test("a push is explained in the job summary alone, and a tag or a branch of off
     summary: expect.stringContaining(ANSWER),
   });
   expect(await push("refs/tags/v1")).toMatchObject({ code: 0, outputs: { status: "ignored" }, summary: "" });
-  expect(await push("refs/heads/codegloss/tests/7")).toMatchObject({ code: 0, outputs: { status: "ignored" } });
+  expect(await push("refs/heads/codegloss/suggested/7")).toMatchObject({ code: 0, outputs: { status: "ignored" } });
   expect(github.writes).toEqual([]);
 });
 

@@ -110,6 +110,7 @@ test.each([
   ["If ``True`` (the default), sorts.", "False", "True"],
   ["Method, default='mean'.", '"median"', "'mean'"],
   ["Method. Default is `mean`.", '"median"', "mean"],
+  ["Assay (default is RNA)", '"SCT"', "RNA"],
   ["Limit. Default None.", "5", "None"],
 ])("the default in %j is not %s", async (words, value, stated) => {
   expect(await withDefault(words, value)).toEqual([
@@ -132,6 +133,16 @@ test.each([
   ["Defaults to the mean.", '"median"'],
 ])("%j does not contradict %s", async (words, value) => {
   expect(await withDefault(words, value)).toEqual([]);
+});
+
+test("a plain word is taken for a default if it is the old one", async () => {
+  const [was, is] = ["up", "down"].map((value) => def(`f(a="${value}")`, "Args:\n    a: Way, up by default."));
+  expect([await python(is), (await python(is, was)).length]).toEqual([[], 1]);
+});
+
+test("**kwargs does not excuse a name among the function's own, if it has an entry too", async () => {
+  const doc = "Args:\n    z: Gone.\n    a: One.\n    colour: Passed on.\n    **kwargs: More.";
+  expect(await python(def("f(a, **kwargs)", doc, "g(**kwargs)"))).toEqual(["f: Documents `z`, which it does not take"]);
 });
 
 const A_AND_B = ["Does it", "@param a,b Numbers.", "@export"];

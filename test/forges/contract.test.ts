@@ -163,7 +163,7 @@ describe.each([
 
     const fences = (await stage.inline()).flatMap(({ body }) => /^```(suggestion.*)\nmore/m.exec(body)?.[1] ?? []);
     expect(fences).toEqual(suggestionFence ? [suggestionFence] : []);
-    const branch = `codegloss/tests/${stage.number}`;
+    const branch = `codegloss/suggested/${stage.number}`;
     const [summary] = await stage.general();
     expect(summary).toContain(stage.project.commitUrl(await stage.tip(branch)));
     expect(/adds the tests in (.*)\. To take/.exec(summary)[1].includes(TESTS)).toBe(!suggestionFence);

@@ -10,7 +10,7 @@ import { gitIn } from "../support/github/git.js";
 import { temporaryFolder } from "../support/repository.js";
 import { change, EDITS, example, fileWith, offer, places, publish, ran, visible } from "./reports.js";
 
-const BRANCH = "codegloss/tests/7";
+const BRANCH = "codegloss/suggested/7";
 const PUSH = `PUSH refs/heads/${BRANCH}`;
 const [EDITED, UNTOUCHED, NEW] = ["tests/test-a.R", "tests/test-b.R", "tests/new/test-é c.R"];
 const [OLD_TESTS, MORE_TESTS] = ["old()\n", "old()\nmore()\n"];

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "@jest/globals";
 import { UsageError } from "../../src/errors.js";
 import { parseEvent } from "../../src/forges/github/event.js";
-import { commitTests } from "../../src/git/own-commit.js";
+import { commitPatches } from "../../src/git/own-commit.js";
 import { reviewRequest } from "../../src/jobs/review-request.js";
 import { chooseModel } from "../../src/models/choose.js";
 import { modelSettingsFrom } from "../../src/models/settings.js";
@@ -157,11 +157,11 @@ test.each([
   "with examples turned on by %s, a stale branch of tests is looked after or not",
   async (_by, config, enabled, goes) => {
     const { github, run } = await setUp({ ...BASE, ".codegloss.yml": config }, { "README.md": "More\n" });
-    const stale = await commitTests(github.dir, github.pull.head, [offer("test-a.R", null)]);
-    gitIn(github.dir, "branch", "codegloss/tests/7", stale);
+    const stale = await commitPatches(github.dir, github.pull.head, [offer("test-a.R", null)]);
+    gitIn(github.dir, "branch", "codegloss/suggested/7", stale);
     const examples = { enabled, rLibraries: [], unsandboxed: false, runForks: false, env: {} };
     await run({ token: "pushing-token", examples });
-    expect(github.tip("codegloss/tests/7")).toBe(goes ? null : stale);
+    expect(github.tip("codegloss/suggested/7")).toBe(goes ? null : stale);
   },
 );
 

@@ -58,7 +58,7 @@ describe.each([
     });
     const suggestions = async () => (await stage.inline()).filter(({ body }) => body.includes("codegloss:suggestion"));
     const summary = async () => (await stage.general())[0];
-    const side = `codegloss/tests/${number}`;
+    const side = `codegloss/suggested/${number}`;
 
     await reviewRequest(job());
     const made = (await suggestions()).map((comment) => [comment.path, clicked(comment)]);

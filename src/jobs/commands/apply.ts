@@ -10,20 +10,20 @@ import { link } from "../../render/markup.js";
 import { inWorkspace } from "../workspace.js";
 import { type Call, Declined } from "./context.js";
 
-const AGAIN = "Comment `/gloss examples` for a new offer.";
+const AGAIN = "Its review makes a new offer, and so does `/gloss examples`.";
 
 function declined(reason: string): Declined {
   return new Declined(`Nothing was applied: ${reason}`);
 }
 
-/** Fast-forwards the request's branch to the commit of tests that is on offer. */
+/** Fast-forwards the request's branch to the commit that is on offer. */
 export async function apply(call: Call): Promise<Reply> {
   const { job, request } = call;
   const { project } = job;
-  if (request.fromFork) throw declined("codegloss does not push to a fork. Offered tests come as a patch instead.");
+  if (request.fromFork) throw declined("codegloss does not push to a fork. What it offers comes as a patch instead.");
   const side = `${SIDE_BRANCHES}${job.forge.number}`;
   const applied = (commit: string): Reply => ({
-    text: `The tests are on ${codeSpan(request.sourceBranch)}, as ${link(codeSpan(commit.slice(0, 7)), project.commitUrl(commit))}. Pull before you push.`,
+    text: `The suggested commit is on ${codeSpan(request.sourceBranch)}, as ${link(codeSpan(commit.slice(0, 7)), project.commitUrl(commit))}. Pull before you push.`,
   });
 
   return inWorkspace(job, false, async ({ repo }) => {
@@ -48,7 +48,7 @@ async function checkCommit({ job, remark, request }: Call, repo: string, side: s
   const foreign = declined(`${codeSpan(side)} does not hold the commit that codegloss offered.`);
   if (!(await isOwn(repo, commit))) throw foreign;
   if ((await git(repo, ["rev-parse", `${commit}^@`])) !== request.head) {
-    throw declined(`the branch has moved since the tests were offered. ${AGAIN}`);
+    throw declined(`the branch has moved since the commit was offered. ${AGAIN}`);
   }
   // Anyone who may push can make a commit that looks like ours, with any content.
   if (!(await isOffered(job, remark, commit))) throw foreign;

@@ -95,7 +95,7 @@ testWithGitea("Gitea's own deliveries are read as requests, pushes and remarks, 
   const after = await pull.push({ "NEWS.md": "News\n" });
   expect((await next("pull_request_sync", {})).event.request.head).toBe(after);
   expect((await next("push", { after })).event.push).toEqual({ branch: "ages", before, after, defaultBranch: "main" });
-  for (const ref of ["refs/tags/v1", "refs/heads/codegloss/tests/1", "refs/heads/dev"]) {
+  for (const ref of ["refs/tags/v1", "refs/heads/codegloss/suggested/1", "refs/heads/dev"]) {
     await repository.send(`main:${ref}`);
     expect("ignored" in (await next("push", { ref }))).toBe(ref !== "refs/heads/dev");
   }

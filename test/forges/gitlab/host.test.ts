@@ -93,7 +93,7 @@ test("a push to a branch is news, and a delivery that is sent again keeps its id
   expect(read(push).event.push).toEqual({ branch: "a/b", before: null, after: B, defaultBranch: "main" });
   for (const payload of [
     pushEvent("refs/heads/a", A, NONE),
-    pushEvent("refs/heads/codegloss/tests/7", A, B),
+    pushEvent("refs/heads/codegloss/suggested/7", A, B),
     { ...pushEvent("refs/tags/v1", NONE, B), object_kind: "tag_push" },
     { event_name: "user_create" },
   ]) {

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { ForgeUnavailable } from "../../../src/forges/forge.js";
 import { addTests } from "../../../src/forges/reconcile.js";
-import { commitTests } from "../../../src/git/own-commit.js";
+import { commitPatches } from "../../../src/git/own-commit.js";
 import { change, EDITS, example, fileWith, offer, publish, ran, reportOf, visible } from "../../forges/reports.js";
 import { settings, testIn } from "../../support/examples.js";
 import { gitIn } from "../../support/github/git.js";
 import { BASE, HEAD } from "../../support/github/samples.js";
 import { startBot } from "./support.js";
 
-const SIDE = "codegloss/tests/7";
+const SIDE = "codegloss/suggested/7";
 
 /** A request whose summary offers one commit. */
 async function offered() {
@@ -37,7 +37,7 @@ testIn("Python")("examples run where the config leaves them off, and apply takes
   expect(reply).toMatch(/`is_adult\(19\)` \| `True` \| \*\*`False`[\s\S]*on offer[\s\S]*`\/gloss apply`/);
 
   const commit = github.tip(SIDE);
-  expect(await bot.say("/gloss apply")).toContain(`The tests are on \`feature\`, as [\`${commit.slice(0, 7)}\`]`);
+  expect(await bot.say("/gloss apply")).toContain(`The suggested commit is on \`feature\`, as [\`${commit.slice(0, 7)}\`]`);
   expect([github.tip("feature"), github.tip(SIDE)]).toEqual([commit, null]);
   expect(gitIn(github.dir, "diff", github.pull.head, commit)).toContain("is_adult(19)");
 });
@@ -63,7 +63,7 @@ test("apply that is stopped after its push still replies, and pushes no more", a
   github.takeWrites();
   await bot.answer(remark);
   expect(github.takeWrites()).toEqual(["POST /issues/7/comments"]);
-  expect(visible(github.conversation.at(-1))).toContain("The tests are on `feature`");
+  expect(visible(github.conversation.at(-1))).toContain("The suggested commit is on `feature`");
 });
 
 test("apply leaves a protected, denied or default branch alone", async () => {
@@ -86,7 +86,7 @@ test("apply takes only the offered commit, and only onto the head that it was ma
   const { bot, github, commit, head } = await offered();
   const setTip = (branch, to) =>
     github.author.git("push", "--quiet", "--force", github.dir, `${to}:refs/heads/${branch}`);
-  setTip(SIDE, await commitTests(github.author.dir, head, [offer("tests/test-other.R", null)]));
+  setTip(SIDE, await commitPatches(github.author.dir, head, [offer("tests/test-other.R", null)]));
   expect(await bot.say("/gloss apply")).toContain("does not hold the commit that codegloss offered");
 
   // The forge's API still names the old head, so only the push itself can tell.
@@ -96,7 +96,7 @@ test("apply takes only the offered commit, and only onto the head that it was ma
   expect(github.tip("feature")).toBe(github.pull.baseWhenOpened);
 
   const moved = github.push({ "notes.md": "More\n" });
-  expect(await bot.say("/gloss apply")).toContain("has moved since the tests were offered");
+  expect(await bot.say("/gloss apply")).toContain("has moved since the commit was offered");
   setTip(SIDE, "");
   expect(await bot.say("/gloss apply")).toContain("no commit is on offer");
   expect(github.tip("feature")).toBe(moved);

@@ -25,6 +25,13 @@ function decoratorsOf(unit: Unit): string[] {
   return childrenOfType(unit.syntax, "decorator").map(decoratorName);
 }
 
+/** As `@deprecated_alias(old="new")` does. */
+function decoratorsMention(unit: Unit, name: string): boolean {
+  return childrenOfType(unit.syntax, "decorator").some((one) =>
+    nodesOf(one).some((node) => node.type === "argument" && node.value === name),
+  );
+}
+
 function givenBy(unit: Unit): Parameter[] {
   const all = parametersOf(unit.syntax).filter(({ name }) => name !== "*" && name !== "/");
   const isBound = unit.owner && !decoratorsOf(unit).includes("staticmethod") && !all[0]?.name.startsWith("*");
@@ -67,24 +74,34 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
     layoutOf(await habitsOf(unit.file, project, of), docstring.margin);
 
   const isWrapped = !hasPlainSignature(unit) && !decoratorsOf(unit).every((name) => REGISTERS.test(name));
+  const isAltered = isWrapped && decoratorsOf(unit).some((name) => !KEEPS_DOCS.test(name));
   const isUsed = (name: string): boolean =>
     nodesOf(unit.syntax).some((node) => node.type === "name" && node.value === name);
   // What `*args` and `**kwargs` take is often described by name.
-  const isOpen = isWrapped || given.some((one) => one.name.startsWith("*") && (!!unit.owner || isUsed(bare(one))));
-  const described = new Set(entries.flatMap(({ names }) => names.map(({ name }) => name)));
-  const isDescribed = (name: string): boolean => described.has(name) || hasEntryElsewhere(docstring, name);
+  const starred = given.filter((one) => one.name.startsWith("*") && (!!unit.owner || isUsed(bare(one)))).map(bare);
+  const listed = entries.flatMap(({ names }) => names.map(({ name }) => name));
+  // Unless they have entries of their own, and the name stands among the function's own parameters.
+  const isAmongOwn = (name: string): boolean =>
+    starred.every((one) => listed.includes(one)) &&
+    listed.slice(listed.indexOf(name)).some((other) => order.includes(other) && !starred.includes(other));
+  const isOpenTo = (name: string): boolean =>
+    (isWrapped && (isAltered || decoratorsMention(unit, name))) || (starred.length > 0 && !isAmongOwn(name));
+  const isDescribed = (name: string): boolean => listed.includes(name) || hasEntryElsewhere(docstring, name);
   const isWhole = entries.length > 0 && !docstring.isTemplate && !parts.some(({ vague }) => vague);
   // A wrapper may supply the first argument itself.
-  const expected = given.slice(isWrapped ? 1 : 0).filter(({ name }) => !/^[*_]/.test(name));
+  const expected = given.slice(isAltered ? 1 : 0).filter(({ name }) => !/^[*_]/.test(name));
   const all = parametersOf(unit.syntax).map(bare);
   const isOnClass = docstring.start < unit.syntax.start || docstring.start > unit.syntax.end;
   return {
     entries,
     lacking: isWhole ? expected.map(bare).filter((name) => !isDescribed(name)) : [],
-    mayBePartial:
-      !unit.file.language.isPublic(unit) || decoratorsOf(unit).some((name) => isWrapped && !KEEPS_DOCS.test(name)),
+    mayBePartial: !unit.file.language.isPublic(unit) || isAltered,
     takes: (name) =>
-      all.includes(name) ? "yes" : isOpen || !isWhole || (isOnClass && isTakenByMethod(name, unit)) ? "maybe" : "no",
+      all.includes(name)
+        ? "yes"
+        : isOpenTo(name) || !isWhole || (isOnClass && isTakenByMethod(name, unit))
+          ? "maybe"
+          : "no",
     defaultsOf: (name) => given.filter((one) => one.name === name).map((one) => one.default ?? null),
     markUp: (words) => markUp(words, style),
     remove: (entry) => entryRemoval(docstring, entry),
@@ -105,7 +122,7 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
       return [linesAfter(docstring, field ?? neighbour, lines)];
     },
     resultFaults(before) {
-      if (isWrapped || isOnClass) return [];
+      if (isAltered || isOnClass) return [];
       const subject = { unit, before, docstring, layout };
       return [...returnFaults(subject), ...raiseFaults(subject)];
     },

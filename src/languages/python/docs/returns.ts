@@ -33,12 +33,13 @@ export function returnFaults({ unit, before, docstring, layout }: Subject): Faul
   const { returned, yields, isStub } = outcomesOf(unit);
   if (isStub || /\.__(init|new)__$/.test(unit.name)) return [];
   const stale = (text: string, mend: Fault["mend"]): Fault[] => [{ kind: "stale", text, at: first?.start, mend }];
+  const was = before && outcomesOf(before);
+  const gaveValue = was && (was.yields || was.returned.length > 0);
   const givesValue = yields || returned.length > 0;
 
   if (!first) {
     const last = partsOn(docstring, "parameters", "type").at(-1);
-    const was = before && outcomesOf(before);
-    const isNew = was && !was.isStub && !was.yields && was.returned.length === 0;
+    const isNew = was && !was.isStub && !gaveValue;
     if (!last || !isNew || !givesValue) return [];
     return stale(`Does not document what it now ${yields ? "yields" : "returns"}`, async (author) => {
       const lines = await resultLines(unit, author, await layout(last.style));
@@ -50,7 +51,9 @@ export function returnFaults({ unit, before, docstring, layout }: Subject): Faul
   if (!givesValue) {
     // A method that does nothing but return `None` is there to be overridden.
     const isHook = unit.owner && unit.syntax.children.at(-1)?.children.every(({ type }) => type === "return");
-    if (isHook || !said.some(Boolean) || said.some((text) => NO_VALUE.test(text))) return [];
+    const mayBeTrue = isHook || said.some((text) => NO_VALUE.test(text.split(/[.,;]\s|\n.*\n/)[0] ?? ""));
+    if (!said.some(Boolean) || said.some((text) => /^\W*(None|Nothing)\b/.test(text)) || (mayBeTrue && !gaveValue))
+      return [];
     const what = first.topic === "yields" ? "what it yields, and it yields" : "a return value, and it returns";
     return stale(`Documents ${what} nothing`, async () => removals(docstring, parts));
   }
