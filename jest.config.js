@@ -6,6 +6,7 @@ export default {
   maxWorkers: "100%",
   workerIdleMemoryLimit: "400MB",
   testTimeout: 180_000,
+  testSequencer: "./test/support/sequencer.cjs",
   reporters: ["default", "./test/support/skip-reporter.cjs"],
   extensionsToTreatAsEsm: [".ts"],
   moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },

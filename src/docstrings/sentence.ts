@@ -14,7 +14,7 @@ const SPAN = /^(?! )[\p{L}\d ,.:'"()[\]/+*=<>!_$-]{1,50}(?<! )$/u;
 const RUNS = /`\s*rd?\s|"""|'''|>>>|(^| )\.\.( |$)/i;
 /** Openings that say nothing, and what a small model echoes of its prompt. */
 const PREAMBLE =
-  /^(?:(?:summary|description|answer|returns?|yields?|raises)\s*:\s*|(?:this|the) (?:function|method)(?: `[^`]*`)? (?=\w+s\b))/i;
+  /^(?:(?:summary|description|answer|returns?|yields?|raises)\s*:\s*|(?:this|the) (?:`[^`]*` )?(?:function|method)(?: `[^`]*`)? (?:is |(?=\w+s\b)))/i;
 const ECHO = /earlier answer|one sentence|^(describe|summari[sz]e|what|when does)\b|\?$/i;
 
 function withoutLead(text: string, ask: Ask): string {

@@ -37,7 +37,9 @@ testIn("Python")("examples run where the config leaves them off, and apply takes
   expect(reply).toMatch(/`is_adult\(19\)` \| `True` \| \*\*`False`[\s\S]*on offer[\s\S]*`\/gloss apply`/);
 
   const commit = github.tip(SIDE);
-  expect(await bot.say("/gloss apply")).toContain(`The suggested commit is on \`feature\`, as [\`${commit.slice(0, 7)}\`]`);
+  expect(await bot.say("/gloss apply")).toContain(
+    `The suggested commit is on \`feature\`, as [\`${commit.slice(0, 7)}\`]`,
+  );
   expect([github.tip("feature"), github.tip(SIDE)]).toEqual([commit, null]);
   expect(gitIn(github.dir, "diff", github.pull.head, commit)).toContain("is_adult(19)");
 });

@@ -133,6 +133,7 @@ export const docs: DocRules = {
   spansFiles: false,
   isDocComment: () => false,
   async readerOf(file, project) {
+    const assigned = new Set([...file.source.text.matchAll(/\.__doc__(?<=(\w+)\.__doc__)/g)].map(([, name]) => name));
     const needsDocs = audienceOf(file);
     return (unit): Documented => {
       const decorators = decoratorsOf(unit);
@@ -142,7 +143,7 @@ export const docs: DocRules = {
         const isContract = !!unit.variant || decorators.some((name) => /abstract/.test(name));
         return isContract ? { kind: "elsewhere" } : { kind: "here", doc: docOf(unit, docstring, project) };
       }
-      const isAssigned = file.source.text.includes(`${unit.name.split(".").at(-1)}.__doc__`);
+      const isAssigned = assigned.has(unit.name.split(".").at(-1));
       if (unit.syntax.docstring?.text.trim() || isAssigned || !needsDocs(unit)) return { kind: "elsewhere" };
       return {
         kind: "nowhere",

@@ -85,9 +85,9 @@ function needsDocs(unit: Unit, { block }: Member, inPackage: RPackage | undefine
   if (inPackage) {
     return (has(/^export$/) || inPackage.exports(name)) && !inPackage.isMethod(name) && !inPackage.hasOwnPage(name);
   }
-  const isOwnGeneric = file.units.some(
-    (other) => name.startsWith(`${other.name}.`) && other.syntax.shape.includes("UseMethod"),
-  );
+  const isOwnGeneric =
+    name.includes(".") &&
+    file.units.some((other) => name.startsWith(`${other.name}.`) && other.syntax.shape.includes("UseMethod"));
   const isMethod = COMMON_GENERICS.test(name) || isOwnGeneric || (has(/^export$/) && name.includes("."));
   return !name.startsWith(".") && !isMethod && (has(/^export$/) || !summariseComments(unit.documentation));
 }
@@ -97,17 +97,24 @@ export const docs: DocRules = {
   isDocComment: (comment) => ROXYGEN.test(comment),
   async readerOf(file, project) {
     const inPackage = await packageOf(file, project);
-    const topicOf = topicsOf(inPackage?.files ?? [file]);
+    const files = inPackage?.files ?? [file];
+    const topicOf = topicsOf(files);
+    const aliases = new Set(
+      files.flatMap(membersOf).flatMap(({ block }) =>
+        valuesOf(block, /^aliases$/)
+          .join(" ")
+          .split(" "),
+      ),
+    );
+    const members = new Map(membersOf(file).map((member) => [member.unit, member]));
     return (unit): Documented => {
-      const member = membersOf(file).find((other) => other.unit === unit);
+      const member = members.get(unit);
       if (!member) return { kind: "elsewhere" };
       const topic = topicOf(member);
       const hasText = ({ block }: Member): boolean => block.tags.some(({ name }) => !UNSEEN.test(name));
       if (hasText(member)) return { kind: "here", doc: docOf(unit, member, topic, inPackage) };
-      const isAliased = (inPackage?.files ?? [file])
-        .flatMap(membersOf)
-        .some(({ block }) => valuesOf(block, /^aliases$/).some((names) => names.split(" ").includes(unit.name)));
-      if (topic.members.some(hasText) || isAliased || !needsDocs(unit, member, inPackage)) return { kind: "elsewhere" };
+      if (topic.members.some(hasText) || aliases.has(unit.name) || !needsDocs(unit, member, inPackage))
+        return { kind: "elsewhere" };
       return {
         kind: "nowhere",
         async write(author) {

@@ -59,7 +59,15 @@ export function topicsOf(files: ParsedFile[]): (member: Member) => Topic {
   const byTopic = groupBy(all, ({ topic }) => topic);
   const byObject = new Map(all.map(({ object, topic }) => [object, topic]));
 
-  function topicNamed(name: string, seen: string[]): Topic {
+  /** Null while it is being read, which ends a circle of inheritance. */
+  const topics = new Map<string, Topic | null>();
+
+  function topicNamed(name: string): Topic | null {
+    if (!topics.has(name)) topics.set(name, null).set(name, read(name));
+    return topics.get(name) ?? null;
+  }
+
+  function read(name: string): Topic {
     const members = byTopic.get(name) ?? [];
     const values = (tags: RegExp): string[] => members.flatMap(({ block }) => valuesOf(block, tags));
     const formals = new Set(
@@ -74,7 +82,7 @@ export function topicsOf(files: ParsedFile[]): (member: Member) => Topic {
     const inherited = sources.map((value) => {
       const source = firstWord(value) ?? "";
       const parent = byTopic.has(source) ? source : byObject.get(source);
-      return parent && !seen.includes(parent) ? topicNamed(parent, [...seen, parent]).described : undefined;
+      return parent === undefined ? undefined : topicNamed(parent)?.described;
     });
     // With only `@rdname`, the page's own block is out of sight.
     const hasHome = members.some(({ block }) => valuesOf(block, /^(|title)$/).length > 0) || sources.length > 0;
@@ -92,5 +100,5 @@ export function topicsOf(files: ParsedFile[]): (member: Member) => Topic {
       described: isKnown ? new Set([...own, ...dots, ...spellings]) : undefined,
     };
   }
-  return ({ topic }) => topicNamed(topic, [topic]);
+  return ({ topic }) => topicNamed(topic) ?? read(topic);
 }
