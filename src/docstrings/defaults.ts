@@ -32,6 +32,8 @@ const STATEMENTS = [
 const GOES_ON = /^(\s*[%*/+^]|\s+-\s|[-:[(]?\w|\s+(is|are|times|x|or|if|for|when|unless|plus|minus|per\w*|of|to)\b)/;
 /** The sentence goes on to say what the value does, which would be false of another. */
 const EXPLAINS = /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will)\b/;
+/** Past this, an entry tells of other things than its default. */
+const LONGEST_ENTRY = 2000;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20];
 
 /** A word with no quotes or markup counts if it is the `old` default, or if it is no English and ends its clause. */
@@ -40,27 +42,32 @@ function isValue(word: string, rest: string, old: Literal | undefined): boolean 
 }
 
 function statementsIn({ text, start }: DocEntry, old: Literal | undefined): Statement[] {
-  return STATEMENTS.flatMap((pattern) => [...text.matchAll(pattern)]).flatMap((match): Statement[] => {
-    const { marked, plain, mark } = match.indices?.groups ?? {};
-    const [from = 0, to = 0] = marked ?? plain ?? [];
-    const written = text.slice(from, to);
-    const rest = text.slice(match.index + match[0].length);
-    const named = /^["']/.test(written) ? undefined : literalNamed(written);
-    const isBare = !named && !/^["']/.test(written);
-    if ((!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) || (isBare && !marked && !isValue(written, rest, old)))
-      return [];
-    return [
-      {
-        start: start + from,
-        end: start + to,
-        written,
-        literal: named ?? { type: "string", value: isBare ? written : written.slice(1, -1) },
-        isBare,
-        after: rest.split(/\.(?:\s|$)|\n\s*\n/)[0] ?? "",
-        mark: mark && { start: start + mark[0], end: start + mark[1] },
-      },
-    ];
-  });
+  return STATEMENTS.flatMap((pattern) => [...text.slice(0, LONGEST_ENTRY).matchAll(pattern)]).flatMap(
+    (match): Statement[] => {
+      const { marked, plain, mark } = match.indices?.groups ?? {};
+      const [from = 0, to = 0] = marked ?? plain ?? [];
+      const written = text.slice(from, to);
+      const rest = text.slice(match.index + match[0].length);
+      const named = /^["']/.test(written) ? undefined : literalNamed(written);
+      const isBare = !named && !/^["']/.test(written);
+      if (
+        (!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) ||
+        (isBare && !marked && !isValue(written, rest, old))
+      )
+        return [];
+      return [
+        {
+          start: start + from,
+          end: start + to,
+          written,
+          literal: named ?? { type: "string", value: isBare ? written : written.slice(1, -1) },
+          isBare,
+          after: rest.split(/\.(?:\s|$)|\n\s*\n/)[0] ?? "",
+          mark: mark && { start: start + mark[0], end: start + mark[1] },
+        },
+      ];
+    },
+  );
 }
 
 /** Undefined where the two cannot be compared. */
@@ -129,7 +136,7 @@ function mendOf(statement: Statement, entry: DocEntry, node: Syntax | null, unit
 export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): Fault[] {
   return doc.entries.flatMap((entry): Fault[] => {
     const [first] = entry.names;
-    const defaults = entry.names.flatMap(({ name }) => doc.defaultsOf(name));
+    const defaults = [...new Set(entry.names.map(({ name }) => name))].flatMap(doc.defaultsOf);
     const [node] = defaults;
     const had = before && parametersOf(before.syntax).find(({ name }) => name === first?.name)?.default;
     const statements = /default/i.test(entry.text) ? statementsIn(entry, had && literalOf(had)) : [];

@@ -3,6 +3,7 @@ import { assignedName, childrenOfType, dottedName, nodesOf } from "../../syntax.
 
 /** Files that tools read and nobody imports. */
 const TOOLING = /(^|\/)(setup|noxfile|conf|conftest|__main__)\.py$/i;
+const MOST_BASES = 8;
 const PRIVATE_MODULE = /(^|\/)_(?!_init__\.py$)/i;
 
 export function classOf({ file, owner }: Unit): Unit | undefined {
@@ -19,17 +20,14 @@ function exportsOf(file: ParsedFile): Set<string> | undefined {
 }
 
 /** Whether a base class may have the method, and so its docstring. */
-function mayInherit(method: string, owner: Unit, seen: Unit[] = []): boolean {
+function mayInherit(method: string, owner: Unit, depth = 0): boolean {
+  if (depth > MOST_BASES) return true;
   const { units } = owner.file;
   return childrenOfType(owner.syntax, "argument").some(({ value, children: [base] }) => {
     const name = dottedName(base?.type === "index" ? base.children[0] : base) ?? "";
     if (value || /^(object|(abc\.)?ABC|(typing\.)?Generic)$/.test(name)) return false;
-    const parent = units.find((unit) => unit.form === "class" && unit.name === name && !seen.includes(unit));
-    return (
-      !parent ||
-      units.some((unit) => unit.name === `${name}.${method}`) ||
-      mayInherit(method, parent, [...seen, parent])
-    );
+    const parent = units.find((unit) => unit.form === "class" && unit.name === name);
+    return !parent || units.some((unit) => unit.name === `${name}.${method}`) || mayInherit(method, parent, depth + 1);
   });
 }
 

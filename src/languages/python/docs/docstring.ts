@@ -86,8 +86,8 @@ export function docstringOf({ syntax, file: { source } }: Unit): Docstring | und
 
   const margin = marginAt(source, start);
   // A backslash at a line's end joins it to the next.
-  const lines = [...text.matchAll(/^([ \t]*)(\S(?:\\\n|[^\n])*?)[ \t]*$/gm)].map((match): Line => {
-    const [, indent = "", words = ""] = match;
+  const lines = [...text.matchAll(/^([ \t]*)(\S.*(?:(?<=\\)\n.*)*)/gm)].map((match): Line => {
+    const [indent, words] = [match[1] ?? "", match[2]?.trimEnd() ?? ""];
     const from = start + match.index + indent.length;
     const columns = (match.index === 0 ? margin : indent).replaceAll("\t", "    ").length;
     return { start: from, end: from + words.length, indent: columns, text: words.replaceAll("\\\n", "  ") };

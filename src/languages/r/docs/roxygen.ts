@@ -33,7 +33,7 @@ export function blockAbove(source: Source, line: number, top: number): Block {
       ROXYGEN.test(text) ? text.replace(ROXYGEN, (mark) => " ".repeat(mark.length)) : " ".repeat(text.length),
     )
     .join("\n");
-  const starts = [...masked.matchAll(/(?<=^[ \t]*)@(?=[A-Za-z])/gm)].map(({ index }) => index);
+  const starts = [...masked.matchAll(/^([ \t]*)@[A-Za-z]/gm)].map(({ 1: lead = "", index }) => index + lead.length);
   const tags = [masked.search(/\S/), ...starts].flatMap((from, index): Tag[] => {
     const text = masked.slice(Math.max(from, 0), starts[index]).trimEnd();
     const [lead = "", name = ""] = index > 0 ? (/^@(\w+)/.exec(text) ?? []) : [];
@@ -53,12 +53,11 @@ export function entriesOf({ tags }: Block, formals: ReadonlySet<string>): DocEnt
     const [head, lead = "", list = ""] =
       (tag === "param" && /^(@param\s+)((?:[^\s,]+,[ \t]*)*[^\s,]+)/.exec(text)) || [];
     if (!head) return [];
+    const gap = list.search(/\s/);
     const names = [...list.matchAll(/[^\s,`]*[^\s,`:]/g)].flatMap(({ 0: written, index }): DocName[] => {
       const name = written.replace(/^\\l?dots(\{\})?$|^…$/, "...");
       const from = start + lead.length + index;
-      return /\s/.test(list.slice(0, index)) && !formals.has(name)
-        ? []
-        : [{ name, start: from, end: from + written.length }];
+      return gap >= 0 && gap < index && !formals.has(name) ? [] : [{ name, start: from, end: from + written.length }];
     });
     return [{ start, end, names, text, description: text.slice(head.length).replace(/\s+/g, " ").trim() }];
   });
