@@ -114,7 +114,11 @@ def main(folder: Path, kind: str) -> None:
             if not text or any("abstract" in ast.unparse(one) for one in function.decorator_list):
                 continue
             doc = docstring_parser.parse(text)
-            entries = {one.arg_name: f"{one.type_name} default {one.default}. {one.description}" for one in doc.params}
+            entries = {
+                one.arg_name: f"{one.type_name}; {one.description}"
+                + (f" (default {one.default})" if one.default else "")
+                for one in doc.params
+            }
             in_body = kind in ("returns", "raises")
             if plant_in_body(function, doc, kind) if in_body else plant_in_signature(function, entries, kind, chance):
                 planted.append({"path": str(path.relative_to(folder)), "name": name})

@@ -21,7 +21,7 @@ interface Statement extends Span {
 const PLAIN = String.raw`"[^"\n]*"|'[^'\n]*'|[-+]?\.?\d(?:[\w.]|,(?=\d{3}\b)|(?<=e)[-+])*(?<!\.)`;
 const WORD = String.raw`\w+(?:[.-]\w+)*`;
 const VALUE = String.raw`(?:(?:\x60{1,2}|\\(?:code|emph|[ds]Quote)\{|\*{1,2})(?<marked>${PLAIN}|${WORD})(?:\x60{1,2}|\}|\*{1,2})|(?<plain>${PLAIN}|${WORD}))`;
-const LEAD = String.raw`\b[Dd]efault(?:s to|s? (?:value )?(?:is|of)(?: set to)?|(?: value)?s? ?[:=]|s?,?)`;
+const LEAD = String.raw`\b[Dd]efault(?:s? to|s? (?:value )?(?:is|of)(?: set to)?|(?: value)?s? ?[:=]|s?,?)`;
 const STATEMENTS = [
   String.raw`${LEAD}\s*${VALUE}`,
   String.raw`(?<![\w.<>=-])${VALUE}\s+by\s+default`,

@@ -7,7 +7,7 @@ import { nodesOf, type Syntax } from "../languages/syntax.js";
 import { distinct, without } from "../sets.js";
 import { code } from "../text.js";
 import { literalOf } from "./literals.js";
-import { isSameKind, parameterNames, renamesBetween } from "./parameters.js";
+import { isInBody, isSameKind, parameterNames, renamesBetween } from "./parameters.js";
 
 // Prose that still holds what a change took out of the code. Only the old code shows that it is stale.
 
@@ -112,7 +112,7 @@ export function mentionFaults(unit: Unit, before: Unit, doc: Doc): Fault[] {
   const renames = renamesBetween(then, now);
   const prose = unit.file.language.docs.proseOf(unit);
   return without(then, now).flatMap((old): Fault[] => {
-    if (!/^[\w.]*\w$/.test(old) || unit.syntax.shape.includes(`:${old})`) || doc.takes(old) === "yes") return [];
+    if (!/^[\w.]*\w$/.test(old) || isInBody(old, unit) || doc.takes(old) === "yes") return [];
     const pattern = new RegExp(
       String.raw`(?<=\x60|\\code\{|(?<!\w)\*)${old.replaceAll(".", "\\.")}(?=[\x60}*]| ?=)`,
       "g",

@@ -1,6 +1,6 @@
 import { type Doc, type DocEntry, type DocName, type Fault, nameRemoval } from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
-import { parametersOf } from "../languages/syntax.js";
+import { nodesOf, parametersOf } from "../languages/syntax.js";
 import { without } from "../sets.js";
 import { code } from "../text.js";
 
@@ -11,6 +11,11 @@ interface Mention {
 
 export function parameterNames(unit: Unit | undefined): string[] {
   return unit ? parametersOf(unit.syntax).map(({ name }) => name.replace(/^\*+(?=.)/, "")) : [];
+}
+
+/** As a name, a string or a keyword. */
+export function isInBody(name: string, { syntax }: Unit): boolean {
+  return syntax.children.slice(-1).some((body) => nodesOf(body).some(({ value }) => value === name));
 }
 
 /** Each name that `after` lacks, with the new one that stands after the same neighbour. */
@@ -45,11 +50,10 @@ export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined):
   if (doc.entries.length + doc.lacking.length === 0) return [];
   const [now, then] = [parameterNames(unit), parameterNames(before)];
   const mentions = doc.entries.flatMap((entry) => entry.names.map((old): Mention => ({ entry, old })));
-  const isUsed = (name: string): boolean => unit.syntax.shape.includes(`:${name})`);
   const gone = mentions.filter(({ old: { name } }) => {
     const answer = doc.takes(name);
     // What a change dropped is gone, unless the body now takes it out of `**kwargs`.
-    return answer === "no" || (answer === "maybe" && then.includes(name) && !isUsed(name));
+    return answer === "no" || (answer === "maybe" && then.includes(name) && !isInBody(name, unit));
   });
 
   const documented = mentions.map(({ old }) => old.name);

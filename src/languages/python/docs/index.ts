@@ -122,8 +122,8 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
       return [linesAfter(docstring, field ?? neighbour, lines)];
     },
     resultFaults(before) {
-      if (isAltered || isOnClass) return [];
-      const subject = { unit, before, docstring, layout };
+      if (isOnClass) return [];
+      const subject = { unit, before, docstring, layout, isAltered };
       return [...returnFaults(subject), ...raiseFaults(subject)];
     },
   };

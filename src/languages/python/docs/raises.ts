@@ -38,7 +38,7 @@ function lineageOf(name: string, { file }: Unit): string[] {
 }
 
 /** A callee may raise anything, so this is sure only where there is none, or a change took the `raise` away. */
-function cannotRaise(name: string, { unit, before }: Subject): boolean {
+function cannotRaise(name: string, { unit, before, isAltered }: Subject): boolean {
   const now = outcomesOf(unit);
   const names = nodesOf(unit.syntax).flatMap(({ type, value }) => (type === "name" ? [value] : []));
   const related = (other: string): boolean => lineageOf(other, unit).includes(name);
@@ -47,7 +47,7 @@ function cannotRaise(name: string, { unit, before }: Subject): boolean {
   const was = before && outcomesOf(before);
   const callees = [...now.callees].filter((callee) => !HARMLESS.test(callee));
   if (was?.raised.includes(name)) return without(callees, was.callees).length === 0;
-  return callees.length === 0 && !IMPLICIT.test(name);
+  return !isAltered && callees.length === 0 && !IMPLICIT.test(name);
 }
 
 export function raiseFaults(subject: Subject): Fault[] {

@@ -10,6 +10,8 @@ export interface Subject {
   unit: Unit;
   before: Unit | undefined;
   docstring: Docstring;
+  /** A decorator may return or raise in its place, so only what a change did to the body is sure. */
+  isAltered: boolean;
   layout(style: Style): Promise<Layout>;
 }
 
@@ -26,7 +28,7 @@ const STATED_TYPE = {
   sphinx: new RegExp(`^:rtype: *((?:\\w+\\.)?${PLAIN_TYPE})$`, "d"),
 };
 
-export function returnFaults({ unit, before, docstring, layout }: Subject): Fault[] {
+export function returnFaults({ unit, before, docstring, layout, isAltered }: Subject): Fault[] {
   const parts = partsOn(docstring, "returns", "yields", "rtype");
   const [first] = parts;
   if (!first && !before) return [];
@@ -51,12 +53,13 @@ export function returnFaults({ unit, before, docstring, layout }: Subject): Faul
   if (!givesValue) {
     // A method that does nothing but return `None` is there to be overridden.
     const isHook = unit.owner && unit.syntax.children.at(-1)?.children.every(({ type }) => type === "return");
-    const mayBeTrue = isHook || said.some((text) => NO_VALUE.test(text.split(/[.,;]\s|\n.*\n/)[0] ?? ""));
+    const mayBeTrue = isAltered || isHook || said.some((text) => NO_VALUE.test(text.split(/[.,;]\s|\n.*\n/)[0] ?? ""));
     if (!said.some(Boolean) || said.some((text) => /^\W*(None|Nothing)\b/.test(text)) || (mayBeTrue && !gaveValue))
       return [];
     const what = first.topic === "yields" ? "what it yields, and it yields" : "a return value, and it returns";
     return stale(`Documents ${what} nothing`, async () => removals(docstring, parts));
   }
+  if (isAltered) return [];
   // What a call returns may be `None`.
   if (said.every((text) => ONLY_NOTHING.test(text)) && returned.some(({ type }) => !/^(call|await)$/.test(type))) {
     return stale("Says that it returns nothing, and it returns a value", async (author) => {

@@ -41,7 +41,7 @@ function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | u
   const has = (tags: RegExp, value = /(?:)/): boolean =>
     topic.members.some((other) => valuesOf(other.block, tags).some((text) => value.test(text)));
   const { described } = topic;
-  const isWhole = !!described?.size && !unit.owner && !inPackage?.isPartial && !has(/^usage$/);
+  const isWhole = !!described?.size && !unit.owner && !inPackage?.isPartial && !has(/^usage$/, /^(?!NULL$)/);
   const isOpen = topic.isOpen || !!inPackage?.isPartial;
   const lineStart = (offset: number, below = 0): number => source.lineStarts[lineAt(source, offset) - 1 + below] ?? 0;
   const usesMarkdown = (inPackage?.usesMarkdown ?? true) || has(/^md$/);

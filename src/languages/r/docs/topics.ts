@@ -96,7 +96,7 @@ export function topicsOf(files: ParsedFile[]): (member: Member) => Topic {
       isOpen:
         !hasHome ||
         values(/^usage$/).some((usage) => usage !== "NULL") ||
-        members.some(({ unit, object }) => !unit && object),
+        members.some(({ unit, object, block }) => !unit && object && !valuesOf(block, /^usage$/).includes("NULL")),
       described: isKnown ? new Set([...own, ...dots, ...spellings]) : undefined,
     };
   }
