@@ -59,6 +59,7 @@ test.each([
   ["an abstract method", inClass("A(ABC)", `@abstractmethod\n${def("f(self, c)", STYLES.Google)}`)],
   ["a stub that documents what others return", def("f(a, b)", STYLES.NumPy, "raise NotImplementedError")],
   ["a decorator that may change the signature", `@with_session\n${def("f(session, a)", STYLES.Google)}`],
+  ["a property that returns a callable", inClass("A", `@property\n${def("f(self)", STYLES.Google)}`)],
   ["a lent docstring", `@wraps(g)\n${def("f(a)")}`],
   ["an assigned docstring", `${def("f(a)")}f.__doc__ = g.__doc__\n`],
   ["a template", def("f(a, c)", "Parameters\n----------\na : int\n{shared}")],
@@ -141,7 +142,7 @@ test("a plain word is taken for a default if it is the old one", async () => {
 });
 
 test("**kwargs does not excuse a name among the function's own, if it has an entry too", async () => {
-  const doc = "Args:\n    z: Gone.\n    a: One.\n    colour: Passed on.\n    **kwargs: More.";
+  const doc = "Args:\n    z: Gone.\n    a: One.\n    **kwargs: More.";
   expect(await python(def("f(a, **kwargs)", doc, "g(**kwargs)"))).toEqual(["f: Documents `z`, which it does not take"]);
 });
 

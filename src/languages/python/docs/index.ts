@@ -80,12 +80,17 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
   // What `*args` and `**kwargs` take is often described by name.
   const starred = given.filter((one) => one.name.startsWith("*") && (!!unit.owner || isUsed(bare(one)))).map(bare);
   const listed = entries.flatMap(({ names }) => names.map(({ name }) => name));
-  // Unless they have entries of their own, and the name stands among the function's own parameters.
+  // Unless they have entries of their own, and the name stands alone among the function's own parameters.
   const isAmongOwn = (name: string): boolean =>
     starred.every((one) => listed.includes(one)) &&
+    listed.every((other) => other === name || order.includes(other)) &&
     listed.slice(listed.indexOf(name)).some((other) => order.includes(other) && !starred.includes(other));
+  // A property's entries are those of the callable that it returns.
+  const isProperty = decoratorsOf(unit).some((name) => name.endsWith("property"));
   const isOpenTo = (name: string): boolean =>
-    (isWrapped && (isAltered || decoratorsMention(unit, name))) || (starred.length > 0 && !isAmongOwn(name));
+    isProperty ||
+    (isWrapped && (isAltered || decoratorsMention(unit, name))) ||
+    (starred.length > 0 && !isAmongOwn(name));
   const isDescribed = (name: string): boolean => listed.includes(name) || hasEntryElsewhere(docstring, name);
   const isWhole = entries.length > 0 && !docstring.isTemplate && !parts.some(({ vague }) => vague);
   // A wrapper may supply the first argument itself.
