@@ -29,11 +29,14 @@ const STATEMENTS = [
 ].map((pattern) => new RegExp(pattern.replaceAll(/ (?!\?)/g, "\\s+"), "dg"));
 
 /** The value is part of an expression, a range or a choice. */
-const GOES_ON = /^(\s*[%*/+^]|\s+-\s|[-:[(]?\w|\s+(is|are|times|x|or|if|for|when|unless|plus|minus|per\w*|of|to)\b)/;
+const GOES_ON =
+  /^(\s*[%*/+^]| \d{3}\b|\s+-\s|[-:[(]?\w|\s+(is|are|times|x|or|if|for|when|unless|plus|minus|per\w*|of|to)\b)/;
 /** The sentence goes on to say what the value does, which would be false of another. */
 const EXPLAINS = /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will)\b/;
 /** Past this, an entry tells of other things than its default. */
 const LONGEST_ENTRY = 2000;
+/** Like `None`, these leave the choice to the body. */
+const SENTINEL = /^(auto|default|deprecated|warn|unset|missing|infer)$/i;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20];
 
 /** A word with no quotes or markup counts if it is the `old` default, or if it is no English and ends its clause. */
@@ -42,32 +45,29 @@ function isValue(word: string, rest: string, old: Literal | undefined): boolean 
 }
 
 function statementsIn({ text, start }: DocEntry, old: Literal | undefined): Statement[] {
-  return STATEMENTS.flatMap((pattern) => [...text.slice(0, LONGEST_ENTRY).matchAll(pattern)]).flatMap(
-    (match): Statement[] => {
-      const { marked, plain, mark } = match.indices?.groups ?? {};
-      const [from = 0, to = 0] = marked ?? plain ?? [];
-      const written = text.slice(from, to);
-      const rest = text.slice(match.index + match[0].length);
-      const named = /^["']/.test(written) ? undefined : literalNamed(written);
-      const isBare = !named && !/^["']/.test(written);
-      if (
-        (!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) ||
-        (isBare && !marked && !isValue(written, rest, old))
-      )
-        return [];
-      return [
-        {
-          start: start + from,
-          end: start + to,
-          written,
-          literal: named ?? { type: "string", value: isBare ? written : written.slice(1, -1) },
-          isBare,
-          after: rest.split(/\.(?:\s|$)|\n\s*\n/)[0] ?? "",
-          mark: mark && { start: start + mark[0], end: start + mark[1] },
-        },
-      ];
-    },
-  );
+  // An entry that is indented too far reads as a part of the one above.
+  const [own = ""] = text.slice(0, LONGEST_ENTRY).split(/\n[ \t]*\w+ : /);
+  return STATEMENTS.flatMap((pattern) => [...own.matchAll(pattern)]).flatMap((match): Statement[] => {
+    const { marked, plain, mark } = match.indices?.groups ?? {};
+    const [from = 0, to = 0] = marked ?? plain ?? [];
+    const written = text.slice(from, to);
+    const rest = text.slice(match.index + match[0].length);
+    const named = /^["']/.test(written) ? undefined : literalNamed(written);
+    const isBare = !named && !/^["']/.test(written);
+    if ((!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) || (isBare && !marked && !isValue(written, rest, old)))
+      return [];
+    return [
+      {
+        start: start + from,
+        end: start + to,
+        written,
+        literal: named ?? { type: "string", value: isBare ? written : written.slice(1, -1) },
+        isBare,
+        after: rest.split(/\.(?:\s|$)|\n\s*\n/)[0] ?? "",
+        mark: mark && { start: start + mark[0], end: start + mark[1] },
+      },
+    ];
+  });
 }
 
 /** Undefined where the two cannot be compared. */
@@ -75,6 +75,7 @@ function agrees({ literal: stated, isBare, after }: Statement, node: Syntax, uni
   const actual = literalOf(node);
   // `None` asks the body to choose, and what it chooses may well be what is stated.
   if (!actual || (actual.type === "none" && stated.type !== "none")) return undefined;
+  if (actual.type === "string" && SENTINEL.test(actual.value)) return undefined;
   if (isBare && parametersOf(unit.syntax).some(({ name }) => name === stated.value)) return undefined;
   if (actual.type === "string") {
     const spelt = (value: unknown): string => JSON.stringify(String(value)).replaceAll("\\\\", "\\").toLowerCase();

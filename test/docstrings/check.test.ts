@@ -60,6 +60,7 @@ test.each([
   ["a stub that documents what others return", def("f(a, b)", STYLES.NumPy, "raise NotImplementedError")],
   ["a decorator that may change the signature", `@with_session\n${def("f(session, a)", STYLES.Google)}`],
   ["a property that returns a callable", inClass("A", `@property\n${def("f(self)", STYLES.Google)}`)],
+  ["prose that wraps like a heading", def("f(a)", "It has a\nparameter :math:`l`.")],
   ["a lent docstring", `@wraps(g)\n${def("f(a)")}`],
   ["an assigned docstring", `${def("f(a)")}f.__doc__ = g.__doc__\n`],
   ["a template", def("f(a, c)", "Parameters\n----------\na : int\n{shared}")],
@@ -131,6 +132,8 @@ test.each([
   ["Defaults to '\\t'.", '"\\t"'],
   ["Defaults to 'lowpass'.", '"low"'],
   ["By default, `rate` is 2.", '"auto"'],
+  ["Defaults to 'l2'.", '"deprecated"'],
+  ["Defaults to 10 000.", "1e4"],
   ["Defaults to the mean.", '"median"'],
 ])("%j does not contradict %s", async (words, value) => {
   expect(await withDefault(words, value)).toEqual([]);

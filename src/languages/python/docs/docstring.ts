@@ -129,7 +129,7 @@ function partsOf(lines: Line[], source: Source): Part[] {
       const ends = (other: Line, at: number): boolean => other.indent < line.indent || isUnderlined(at);
       add("numpy", topic ?? "other", until(index + 1, ends));
     } else if (field) add("sphinx", topicOf(field, FIELDS) ?? "other", [line, ...deeper()]);
-    else if (topic && line.text.includes(":")) {
+    else if (topic && /^[A-Z][^:]*:/.test(line.text)) {
       const inline = rest ? [{ ...line, start: line.end - rest.length, text: rest, indent: 0 }] : [];
       add("google", topic, [...inline, ...deeper()]);
     }

@@ -58,9 +58,9 @@ function hasEntryElsewhere(docstring: Docstring, name: string): boolean {
   );
 }
 
-/** A class's docstring may describe how its objects are called. */
+/** A class's docstring may describe what its other methods take. */
 function isTakenByMethod(name: string, { file, owner }: Unit): boolean {
-  const methods = file.units.filter((unit) => unit.owner === owner && unit.name.endsWith(".__call__"));
+  const methods = file.units.filter((unit) => unit.owner === owner);
   return methods.some(({ syntax }) => parametersOf(syntax).some((one) => one.name === name));
 }
 
