@@ -143,6 +143,9 @@ export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): F
     const statements = /default/i.test(entry.text) ? statementsIn(entry, had && literalOf(had)) : [];
     const [statement] = statements;
     if (!first || !statement || node === undefined) return [];
+    // In an entry that lists the choices, a word with no quotes may be about one of them.
+    const isListed = node?.type === "string" && entry.text.includes(node.value);
+    if (statement.isBare && isListed && statement.written !== had?.value) return [];
     const verdicts = statements.flatMap((one) => defaults.map((value) => !!value && agrees(one, value, unit)));
     if (verdicts.some((verdict) => verdict !== false)) return [];
     // Another function's default lies in another file's text.

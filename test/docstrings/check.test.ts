@@ -61,6 +61,8 @@ test.each([
   ["a decorator that may change the signature", `@with_session\n${def("f(session, a)", STYLES.Google)}`],
   ["a property that returns a callable", inClass("A", `@property\n${def("f(self)", STYLES.Google)}`)],
   ["prose that wraps like a heading", def("f(a)", "It has a\nparameter :math:`l`.")],
+  ["an old name that a decorator still takes", `@deprecate_kwarg("b", "a")\n${def("f(a)", STYLES.Google)}`],
+  ["a deprecated parameter", def("f(a, b, c=DEPRECATED)", STYLES.Google)],
   ["a lent docstring", `@wraps(g)\n${def("f(a)")}`],
   ["an assigned docstring", `${def("f(a)")}f.__doc__ = g.__doc__\n`],
   ["a template", def("f(a, c)", "Parameters\n----------\na : int\n{shared}")],
@@ -134,6 +136,7 @@ test.each([
   ["By default, `rate` is 2.", '"auto"'],
   ["Defaults to 'l2'.", '"deprecated"'],
   ["Defaults to 10 000.", "1e4"],
+  ["Either 'fast', or 'full' (BFGS by default).", '"fast"'],
   ["Defaults to the mean.", '"median"'],
 ])("%j does not contradict %s", async (words, value) => {
   expect(await withDefault(words, value)).toEqual([]);

@@ -25,11 +25,9 @@ function decoratorsOf(unit: Unit): string[] {
   return childrenOfType(unit.syntax, "decorator").map(decoratorName);
 }
 
-/** As `@deprecated_alias(old="new")` does. */
+/** As `@deprecated_alias(old="new")` and `@deprecate_kwarg("old", "new")` do. */
 function decoratorsMention(unit: Unit, name: string): boolean {
-  return childrenOfType(unit.syntax, "decorator").some((one) =>
-    nodesOf(one).some((node) => node.type === "argument" && node.value === name),
-  );
+  return childrenOfType(unit.syntax, "decorator").some((one) => nodesOf(one).some((node) => node.value === name));
 }
 
 function givenBy(unit: Unit): Parameter[] {
@@ -94,7 +92,9 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
   const isDescribed = (name: string): boolean => listed.includes(name) || hasEntryElsewhere(docstring, name);
   const isWhole = entries.length > 0 && !docstring.isTemplate && !parts.some(({ vague }) => vague);
   // A wrapper may supply the first argument itself.
-  const expected = given.slice(isAltered ? 1 : 0).filter(({ name }) => !/^[*_]/.test(name));
+  const expected = given
+    .slice(isAltered ? 1 : 0)
+    .filter((one) => !/^[*_]/.test(one.name) && !/deprecated/i.test(one.default?.shape ?? ""));
   const all = parametersOf(unit.syntax).map(bare);
   const isOnClass = docstring.start < unit.syntax.start || docstring.start > unit.syntax.end;
   return {
