@@ -37,7 +37,7 @@ def defaults_of(arguments: ast.arguments) -> dict[str, ast.expr]:
     return {name.arg: value for name, value in pairs}
 
 
-def other_than(value: object) -> object:
+def other_than(value: object) -> bool | float | str:
     if isinstance(value, bool):
         return not value
     return value + 7 if isinstance(value, int | float) else "planted"
