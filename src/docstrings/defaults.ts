@@ -1,74 +1,16 @@
 import { type Doc, type DocEntry, type Fault, type Splice, Unmendable } from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
-import type { Span } from "../languages/parser.js";
 import { oneLine } from "../languages/source.js";
 import { nodesOf, parametersOf, type Syntax } from "../languages/syntax.js";
 import { code, shorten } from "../text.js";
-import { type Literal, literalNamed, literalOf } from "./literals.js";
+import { literalOf } from "./literals.js";
+import { type Statement, statementsIn } from "./stated-defaults.js";
 
-/** Where an entry says what the default is. The span is the value's, without its markup. */
-interface Statement extends Span {
-  written: string;
-  literal: Literal;
-  /** A word in a code span, which may be a string without its quotes, or a name. */
-  isBare: boolean;
-  /** The rest of its sentence. */
-  after: string;
-  /** The "(the default)" after a value whose meaning the sentence gives. */
-  mark?: Span;
-}
-
-const PLAIN = String.raw`"[^"\n]*"|'[^'\n]*'|[-+]?\.?\d(?:[\w.]|,(?=\d{3}\b)|(?<=e)[-+])*(?<!\.)`;
-const WORD = String.raw`\w+(?:[.-]\w+)*`;
-const VALUE = String.raw`(?:(?:\x60{1,2}|\\(?:code|emph|[ds]Quote)\{|\*{1,2})(?<marked>${PLAIN}|${WORD})(?:\x60{1,2}|\}|\*{1,2})|(?<plain>${PLAIN}|${WORD}))`;
-const LEAD = String.raw`\b[Dd]efault(?:s? to|s? (?:value )?(?:is|of)(?: set to)?|(?: value)?s? ?[:=]|s?,?)`;
-const STATEMENTS = [
-  String.raw`${LEAD}\s*${VALUE}`,
-  String.raw`(?<![\w.<>=-])${VALUE}\s+by\s+default`,
-  String.raw`(?<![\w.<>=-])${VALUE}(?<mark>\s*[([](?:the\s+)?default[)\]]|,\s+the\s+default(?=[,)])|\s*\((?:the\s+)?default(?=[;,]))`,
-].map((pattern) => new RegExp(pattern.replaceAll(/ (?!\?)/g, "\\s+"), "dg"));
-
-/** The value is part of an expression, a range or a choice. */
-const GOES_ON =
-  /^(\s*[%*/+^]| \d{3}\b|\s+-\s|[-:[(]?\w|\s+(is|are|times|x|or|if|for|when|unless|plus|minus|per\w*|of|to)\b)/;
 /** The sentence goes on to say what the value does, which would be false of another. */
 const EXPLAINS = /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will)\b/;
-/** Past this, an entry tells of other things than its default. */
-const LONGEST_ENTRY = 2000;
 /** Like `None`, these leave the choice to the body. */
 const SENTINEL = /^(auto|default|deprecated|warn|unset|missing|infer)$/i;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20];
-
-/** A word with no quotes or markup counts if it is the `old` default, or if it is no English and ends its clause. */
-function isValue(word: string, rest: string, old: Literal | undefined): boolean {
-  return word === old?.value || (/^\w.*[A-Z\d_]/.test(word) && /^\s*([.,;)]|$)/.test(rest));
-}
-
-function statementsIn({ text, start }: DocEntry, old: Literal | undefined): Statement[] {
-  // An entry that is indented too far reads as a part of the one above.
-  const [own = ""] = text.slice(0, LONGEST_ENTRY).split(/\n[ \t]*\w+ : /);
-  return STATEMENTS.flatMap((pattern) => [...own.matchAll(pattern)]).flatMap((match): Statement[] => {
-    const { marked, plain, mark } = match.indices?.groups ?? {};
-    const [from = 0, to = 0] = marked ?? plain ?? [];
-    const written = text.slice(from, to);
-    const rest = text.slice(match.index + match[0].length);
-    const named = /^["']/.test(written) ? undefined : literalNamed(written);
-    const isBare = !named && !/^["']/.test(written);
-    if ((!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) || (isBare && !marked && !isValue(written, rest, old)))
-      return [];
-    return [
-      {
-        start: start + from,
-        end: start + to,
-        written,
-        literal: named ?? { type: "string", value: isBare ? written : written.slice(1, -1) },
-        isBare,
-        after: rest.split(/\.(?:\s|$)|\n\s*\n/)[0] ?? "",
-        mark: mark && { start: start + mark[0], end: start + mark[1] },
-      },
-    ];
-  });
-}
 
 /** Undefined where the two cannot be compared. */
 function agrees({ literal: stated, isBare, after }: Statement, node: Syntax, unit: Unit): boolean | undefined {
@@ -84,7 +26,9 @@ function agrees({ literal: stated, isBare, after }: Statement, node: Syntax, uni
     const letters = (value: unknown): string => spelt(value).replace(/\W|_/g, "");
     const keyOf = isBare ? letters : spelt;
     if (isShortFor || keyOf(stated.value) === keyOf(actual.value)) return true;
-    return stated.type === "string" && !/\\/.test(stated.value) ? false : stated.type === "none" ? false : undefined;
+    // An escape is spelt in too many ways.
+    const isComparable = stated.type === "none" || (stated.type === "string" && !stated.value.includes("\\"));
+    return isComparable ? false : undefined;
   }
   if (stated.type === "string") return undefined;
   if (stated.type === "none") return actual.type === "none";

@@ -48,6 +48,14 @@ async function examplesFor(units: Unit[], survey: Survey, services: Services): P
   return docExamples({ ...survey, units, settings, progress });
 }
 
+/** A fault that an earlier mend brought to light has no line in the old file, so it takes its function's. */
+function noteLate(found: Found, findings: Map<string, DocFinding>): void {
+  if (findings.has(keyOf(found))) return;
+  const late = findingOf(found);
+  const first = [...findings.values()].find(({ path, name }) => path === late.path && name === late.name);
+  findings.set(keyOf(found), { ...late, line: (first ?? late).line });
+}
+
 /** Finds the wanted faults and mends what it can. It writes no file. */
 export async function mendSurvey(
   survey: Survey,
@@ -77,11 +85,7 @@ export async function mendSurvey(
     isWanted: (found) => found.fault.kind === kind && isWanted(found),
     authorFor: (unit) => ({ words: authors.wordsFor(unit), example: examples.get(unit.id) ?? [] }),
     onTry(found) {
-      const first = [...findings.values()].find(
-        ({ path, name }) => path === found.unit.file.path && name === found.unit.name,
-      );
-      if (!findings.has(keyOf(found)))
-        findings.set(keyOf(found), { ...findingOf(found), ...(first && { line: first.line }) });
+      noteLate(found, findings);
       progress?.({ task: "Mending documentation", done: tried.size, total: findings.size });
     },
   });
