@@ -7,7 +7,7 @@ import { hashOf } from "../languages/units.js";
 import { type Model, ModelUnavailable, PromptTooLong } from "../models/model.js";
 import type { ShotFinder } from "../shots/index.js";
 import { code, digest } from "../text.js";
-import { forwardingOf } from "./forwarding.js";
+import { derivedWords, forwardingOf } from "./derived.js";
 import { type Lesson, lessonsOf, listingOf, messagesFor } from "./prompt.js";
 import type { Words } from "./report.js";
 import { readSentence } from "./sentence.js";
@@ -49,14 +49,15 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
 
   async function askModel(model: Model, unit: Unit, ask: Ask, lessons: Lesson[]): Promise<string | null> {
     const messages = messagesFor(lessons, ask);
-    const taught = lessons.flatMap(({ answers }) => answers);
+    // A small model repeats itself, and takes another function's summary for this one's.
+    const said = (ask.about === "summary" ? lessons : lessons.slice(-1)).flatMap(({ answers }) => answers);
     let problem: string | undefined;
     for (let attempt = 0; attempt < 2; attempt++) {
       const answer = await model.answer(problem ? withReminder(messages, problem) : messages, SENTENCE_TOKENS);
       const result = readSentence(answer, ask, unit);
-      const isCopied = "text" in result && ask.about === "summary" && taught.some(({ text }) => text === result.text);
+      const isCopied = "text" in result && said.some(({ text }) => text === result.text);
       if ("text" in result && !isCopied) return result.text;
-      problem = "problem" in result ? result.problem : "described another function";
+      problem = "problem" in result ? result.problem : "was about something else";
     }
     return null;
   }
@@ -90,8 +91,8 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
 
     return async (ask) => {
       const name = "name" in ask ? ask.name : "";
-      const derived = ask.about === "parameter" ? forwardingOf(unit, name) : undefined;
-      if (derived && /^(\*|\.\.\.)/.test(name)) return derived;
+      const forwarded = /^(\*|\.\.\.)/.test(name) && forwardingOf(unit, name);
+      if (forwarded) return forwarded;
       if (!served.has(unit.id) && served.size >= most) throw new Unmendable("it is past docs.maxUnits");
 
       const key = digest(JSON.stringify([unit.name, hashOf(unit), ask.about, name])).slice(0, 12);
@@ -100,7 +101,7 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
       const checked = said && readSentence({ text: said, cutOff: false }, ask, unit);
       const text = checked && "text" in checked ? checked.text : null;
       authors.words[key] = text;
-      const words = text ?? derived;
+      const words = text ?? derivedWords(unit, ask);
       // A function that was refused before costs nothing now, and must not keep others waiting for ever.
       if (!words && earlier !== undefined) served.delete(unit.id);
       else served.add(unit.id);

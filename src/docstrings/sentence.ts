@@ -23,6 +23,7 @@ function withoutLead(text: string, ask: Ask): string {
   const [found, name] = lead.exec(text) ?? [];
   const rest = found && "name" in ask && name === ask.name ? text.slice(found.length) : text;
   const verb = /^(?:it |(?:this|the) (?:function|method) )?(?:returns|yields) /i;
+  if (ask.about === "raises") return rest.replace(/^(?:it |the function )?raises (?:an? )?`?\w+`? (?=if |when )/i, "");
   return (ask.about === "returns" || ask.about === "yields" ? rest.replace(verb, "") : rest).replace(PREAMBLE, "");
 }
 

@@ -46,18 +46,18 @@ test.each([
   [
     "numpy",
     "Parameters\n----------\nz : int\n    Zed.",
-    "Parameters\n----------\na : int\n    One input.\n*rest\n    Passed on to `g()`.\nb\n    One input.\n\n" +
+    "Parameters\n----------\na : int\n    One input.\n*rest\n    Passed on to `g()`.\nb\n    Another one.\n\n" +
       "Returns\n-------\nlist\n    The result.\n\nRaises\n------\nValueError\n    If it must.",
   ],
   [
     "google",
     "Args:\n    z: Zed.",
-    "Args:\n    a: One input.\n    *rest: Passed on to `g()`.\n    b: One input.\n\nReturns:\n    The result.\n\nRaises:\n    ValueError: If it must.",
+    "Args:\n    a: One input.\n    *rest: Passed on to `g()`.\n    b: Another one.\n\nReturns:\n    The result.\n\nRaises:\n    ValueError: If it must.",
   ],
   [
     "sphinx",
     ":param z: Zed.\n:type z: int",
-    ":param a: One input.\n:type a: int\n:param *rest: Passed on to ``g()``.\n:param b: One input.\n" +
+    ":param a: One input.\n:type a: int\n:param *rest: Passed on to ``g()``.\n:param b: Another one.\n" +
       ":returns: The result.\n:rtype: list\n:raises ValueError: If it must.",
   ],
 ])("a new docstring follows a repository that writes %s", async (_, theirs, ours) => {
@@ -133,6 +133,7 @@ test("each language of a notebook is mended in one run", async () => {
 
 test.each([
   ["its words need a model", def("f(a)"), null],
+  ["the model's words for `a` failed the checks", def("f(a)", null, "pass"), scriptedModel(["The same each time."])],
   ["the file is not valid UTF-8", Buffer.from(`# caf\u00e9\n${def("f(a)")}`, "latin1"), wordyModel()],
   ["the model's words for its summary failed the checks", def("f(a)"), scriptedModel(["Calls `nothing_here`."])],
 ])("a function is left whole, with the reason: %s", async (obstacle, text, model) => {
@@ -140,6 +141,13 @@ test.each([
     rewrites: [],
     findings: [{ mended: false, obstacle }],
   });
+});
+
+test("where a model only repeats itself, the code's own words stand in", async () => {
+  const text = await after("a.R", "f <- function(df, age) {\n  df[df$age >= age, ]\n}\n", {
+    model: scriptedModel(["Keep rows."]),
+  });
+  expect(text).toContain("@param age Used in `df[df$age >= age, ]`.\n#' @return The value of `df[df$age >= age, ]`.\n");
 });
 
 test("a model that is down costs only the words", async () => {

@@ -81,7 +81,9 @@ async function* samples(extension, generate) {
     const before = chance.pick(["", "\uFEFF"]) + clean.replaceAll("\n", lineEnd);
     const model = scriptedModel([""]);
     model.answer = async (messages) => ({
-      text: chanceFrom(JSON.stringify(messages.at(-1))).pick(WORDS),
+      text: chanceFrom(JSON.stringify(messages.at(-1)))
+        .pick(WORDS)
+        .replace("rows", "row".repeat(messages.length)),
       cutOff: false,
     });
     const kept = new Map();

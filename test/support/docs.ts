@@ -32,7 +32,8 @@ export function wordyModel() {
   model.answer = async (messages) => {
     model.prompts.push(messages);
     const request = messages.at(-1).content.split("\n").at(-1);
-    return { text: Object.entries(kinds).find(([word]) => request.includes(word))[1], cutOff: false };
+    const [, text] = Object.entries(kinds).find(([word]) => request.includes(word));
+    return { text: messages.some(({ content }) => content === text) ? "Another one." : text, cutOff: false };
   };
   return model;
 }
