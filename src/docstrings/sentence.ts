@@ -33,7 +33,7 @@ export function plainSentence(text: string, unit: Unit): string | undefined {
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/``|\\code\{([^{}]*)\}/g, (_, inner) => (inner ? `\`${inner}\`` : "`"))
-    .replace(/(?<=\d) ?%/g, " percent")
+    .replace(/`[^`]*`|(?<=\d) ?%/g, (found) => (found.startsWith("`") ? found : " percent"))
     .replace(/\s+/g, " ");
   const first = sentencesOf(tidy)[0] ?? "";
   const sentence = first.replace(/^\p{Ll}(?=\p{Ll}*[ ,.-])/u, (letter) => letter.toUpperCase()).replace(/[.,;]?$/, ".");
