@@ -5,9 +5,10 @@ import { messageOf, UsageError } from "../errors.js";
 import { INTENTS } from "../explain/question.js";
 import { packageVersion } from "../package-files.js";
 import { printable } from "../render/escape.js";
+import { STRATEGIES, type Strategy } from "../shots/strategy.js";
 import { withCommonOptions, withExampleOptions, withModelOptions } from "./options.js";
 
-function requestNumber(text: string): number {
+function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
 }
@@ -15,6 +16,13 @@ function requestNumber(text: string): number {
 function smallNumber(text: string): number {
   if (!/^\d\d?$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 0 to 99.");
   return Number(text);
+}
+
+function strategyList(text: string): Strategy[] {
+  const names = text.split(",").map((name) => name.trim());
+  const known = STRATEGIES.filter((strategy) => names.includes(strategy));
+  if (known.length < new Set(names).size) throw new InvalidArgumentError(`Choose from ${STRATEGIES.join(", ")}.`);
+  return known;
 }
 
 function withRunOptions(command: Command): Command {
@@ -36,6 +44,7 @@ Examples:
   codegloss explain R/clean.R:drop_minors --intent how
   codegloss segment analysis.R                    the stage of each line
   codegloss docs --check                          missing and stale documentation
+  codegloss eval --model none                     which shots suit this repository
 
 Exit status: 0 when done, 1 for findings or a failure, 2 for bad usage, a bad ref or a bad config.`,
   );
@@ -49,7 +58,7 @@ withRunOptions(
     .option("--write", "add the offered tests to the working tree (implies --examples)")
     .option("--patch <file>", "save the offered tests as a patch (implies --examples)")
     .option("--post", "review a pull or merge request on GitHub, GitLab or Gitea, and comment on it")
-    .option("--pr <number>", "with --post: the request (default: the workflow's or the pipeline's)", requestNumber)
+    .option("--pr <number>", "with --post: the request (default: the workflow's or the pipeline's)", wholeNumber)
     .option("--dry-run", "with --post: say what would be written, and write nothing")
     .option("--run-forks", "with --post: run examples of a fork's code too"),
 ).action(async (flags) => (await import("./review.js")).runReview(flags));
@@ -91,6 +100,25 @@ withRunOptions(
     .option("--dry-run", "with --post: say what would be written, and write nothing")
     .option("--no-missing", "leave functions with no documentation alone"),
 ).action(async (operands, flags) => (await import("./docs.js")).runDocs(operands, flags));
+
+withCommonOptions(
+  program
+    .command("eval")
+    .description("score models and shot strategies on this repository's own documentation")
+    .addOption(
+      new Option("--strategies <names>", `some of ${STRATEGIES.join(", ")}, with commas between`)
+        .argParser(strategyList)
+        .default([...STRATEGIES], "all"),
+    )
+    .option("--against <model...>", "other models to score beside --model")
+    .option("--limit <count>", "the most descriptions that a model writes with each strategy", wholeNumber, 50)
+    .option("--shots <count>", "how many shots to show (default: the config's shots.k)", smallNumber)
+    .option("--data <file>", 'JSON lines with "code" and "explanation", in place of the repository')
+    .option("--pool <file>", "with --data: the rows that shots come from (default: the data's other rows)")
+    .addOption(
+      new Option("--language <name>", "only this one (default: both; python for --data)").choices(["python", "r"]),
+    ),
+).action(async (flags) => (await import("./eval.js")).runEval(flags));
 
 withExampleOptions(
   withModelOptions(

@@ -6,6 +6,7 @@ import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { chooseModel } from "../models/choose.js";
+import { chooseEmbedder, type OpenEmbedder } from "../models/embedder.js";
 import type { Model } from "../models/model.js";
 import { type ModelSettings, modelSettingsFrom } from "../models/settings.js";
 import type { Progress } from "../progress.js";
@@ -107,6 +108,7 @@ export interface Services {
   cache: Cache;
   openModel: (() => Promise<Model>) | null;
   openSegmenter: () => Promise<Segmenter>;
+  openEmbedder: OpenEmbedder;
   progress: Progress;
 }
 
@@ -118,6 +120,7 @@ export function servicesFor(options: Omit<CommonOptions, "format">, repository: 
     openModel: chooseModel(options.model || config.model, settings, { posting: false, progress }),
     // In a terminal the user is the operator.
     openSegmenter: chooseEncoder(config, { ...settings, encoderRoot: settings.encoderRoot ?? repository }),
+    openEmbedder: chooseEmbedder(settings),
     progress,
   };
 }

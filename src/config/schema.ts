@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { STRATEGIES } from "../shots/strategy.js";
 
 const weight = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(100).default(fallback);
 const globs = z.array(z.string().min(1).max(200)).max(200).default([]);
@@ -68,6 +69,10 @@ export const configSchema = z
     docs: docs.prefault({}).describe("How documentation is checked and written."),
     shots: z
       .strictObject({
+        strategy: z
+          .enum(STRATEGIES)
+          .default("blend")
+          .describe("How they are ranked. codegloss eval compares the ways."),
         k: z.int().min(0).max(30).default(10).describe("The most documented units shown to the model."),
         weights: z
           .strictObject({

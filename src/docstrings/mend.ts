@@ -3,7 +3,7 @@ import type { DocExamples } from "../examples/documented.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { isJupyter } from "../languages/document.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
-import { shotFinder } from "../shots/index.js";
+import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type AuthorOptions, authorsOf } from "./author.js";
 import { type CheckOptions, emptyReport, filesOf, type Survey, surveyOf } from "./check.js";
 import { type Found, faultsIn, findingOf, keyOf } from "./faults.js";
@@ -11,7 +11,7 @@ import { mendFile, type Workshop } from "./mend-file.js";
 import type { DocFinding, Mending } from "./report.js";
 import { type Draft, redrafted } from "./splice.js";
 
-export interface Services extends AuthorOptions, Pick<CheckOptions, "progress"> {
+export interface Services extends AuthorOptions, Pick<ShotOptions, "openEmbedder" | "progress"> {
   /** Without it, no repository code runs. */
   examples?: ExampleSettings;
 }

@@ -112,7 +112,7 @@ function heading(unit: Unit): string {
   return `${unit.file.language.title} ${unit.form === "statements" ? "script block" : `${unit.form} ${code(unit.name)}`}:`;
 }
 
-export function excerpt(shot: RankedShot): string {
+export function excerpt(shot: Pick<RankedShot, "code">): string {
   return [...shot.code.slice(0, SHOT_LINES), ...(shot.code.length > SHOT_LINES ? ["…"] : [])].join("\n");
 }
 

@@ -1,4 +1,5 @@
 import { chooseModel } from "../models/choose.js";
+import { chooseEmbedder } from "../models/embedder.js";
 import { type Model, ModelUnavailable } from "../models/model.js";
 import type { ModelSettings } from "../models/settings.js";
 import type { Progress } from "../progress.js";
@@ -14,6 +15,7 @@ export function modelsForPosting(
   return (config) => ({
     openModel: chooseModel(model ?? config.model, settings, { posting: true, progress }),
     openSegmenter: chooseEncoder(config, settings),
+    openEmbedder: chooseEmbedder(settings),
   });
 }
 

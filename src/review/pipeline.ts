@@ -1,4 +1,3 @@
-import type { Config } from "../config/schema.js";
 import { introducedBy } from "../docstrings/introduced.js";
 import type { Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
@@ -6,7 +5,7 @@ import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
 import type { Model } from "../models/model.js";
-import { shotFinder } from "../shots/index.js";
+import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { count } from "../text.js";
 import { compare } from "./comparison.js";
 import { changeEntry, questionOf, referencesTo } from "./entries.js";
@@ -16,12 +15,11 @@ import type { Change, Outcome, Report } from "./report.js";
 import { stageChanges } from "./stage-maps.js";
 import type { StageOptions } from "./stages.js";
 
-export interface ReviewOptions extends StageOptions, Pick<ExampleOptions, "observe"> {
+export interface ReviewOptions extends StageOptions, ShotOptions, Pick<ExampleOptions, "observe"> {
   repo: string;
   base: string;
   /** Null for the working tree. */
   head: string | null;
-  config: Config;
   /** Null for no model. It is opened only if there is something to ask it. */
   openModel: (() => Promise<Model>) | null;
   /** Without it, no repository code runs. */
@@ -46,7 +44,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const staging = await stageChanges(heeded, options);
   warnings.push(...staging.warnings);
 
-  const findShots = shotFinder(baseFiles, { config, classifier, cache, progress });
+  const findShots = shotFinder(baseFiles, { ...options, classifier }, warnings);
   const entries: Change[] = [];
   const questions = new Map<Change, Question>();
   let explainable = 0;
@@ -103,7 +101,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const found = await evidence?.(explained, codeToRun(comparison, entries.filter(isTold)));
   warnings.push(...(found?.warnings ?? []));
   const sides = { ...comparison, changes: heeded.filter(({ isTest }) => !isTest) };
-  const services = { cache, openModel, words: options.words };
+  const services = { cache, openModel, openEmbedder: options.openEmbedder, words: options.words };
   const docs = config.docs.suggest ? await introducedBy(sides, config, services) : null;
   yield reportWith({ changes: found?.units ?? explained, tests: found?.tests ?? [], docs });
 }

@@ -1,4 +1,3 @@
-import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
@@ -7,7 +6,7 @@ import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
 import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
-import { shotFinder } from "../shots/index.js";
+import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
 import { isOfInterest, readSources, unparsedIn } from "../sources/read.js";
 import type { Stage } from "../stages/stage.js";
@@ -23,11 +22,10 @@ export interface Target {
   name?: string;
 }
 
-export interface StandingOptions extends StageOptions {
+export interface StandingOptions extends StageOptions, ShotOptions {
   snapshot: Snapshot;
   targets: Target[];
   intent: Intent;
-  config: Config;
   openModel: (() => Promise<Model>) | null;
   /** Without it, no repository code runs. */
   examples?: ExampleSettings;
@@ -64,14 +62,15 @@ export async function explainUnits(
   stages?: Map<Unit, Stage>,
 ): Promise<{ entries: ExplainedUnit[]; warnings: string[] }> {
   const { snapshot, config, cache, openModel, progress, intent } = options;
-  const findShots = shotFinder(snapshot, { config, classifier, cache, progress });
+  const warnings: string[] = [];
+  const findShots = shotFinder(snapshot, { ...options, classifier }, warnings);
   const questions: Question[] = [];
   for (const unit of units) questions.push({ unit, shots: await findShots(unit, unit), intent });
   const explainable = questions.filter(({ unit }) => !onlyDeclares(unit));
   const asked = explainable.slice(0, config.maxExplanations);
   const { answers, warning } =
     openModel && asked.length > 0 ? await explainAll(asked, { openModel, cache, progress }) : {};
-  const warnings = warning ? [warning] : [];
+  if (warning) warnings.push(warning);
   if (openModel && asked.length < explainable.length) {
     warnings.push(
       `The model is asked about the first ${asked.length} of ${count(explainable.length, "unit")} (maxExplanations).`,

@@ -3,7 +3,6 @@ import type { Cache } from "../cache/store.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
 import { documentOf, holdsCode } from "../languages/document.js";
-import { ENTITY_TYPES, entitiesOf, tokensOf } from "../languages/entities.js";
 import { languageOf } from "../languages/index.js";
 import type { Language, ParsedFile, Unit } from "../languages/language.js";
 import { codeOf, hashOf, parseDocument } from "../languages/units.js";
@@ -12,6 +11,7 @@ import type { Progress } from "../progress.js";
 import type { Classifier } from "../sources/classify.js";
 import { readSources } from "../sources/read.js";
 import { sentencesOf, shorten } from "../text.js";
+import { featuresOf, featuresSchema } from "./features.js";
 
 const documentedSchema = z.object({
   name: z.string(),
@@ -21,12 +21,13 @@ const documentedSchema = z.object({
   hash: z.string(),
   summary: z.string(),
   code: z.array(z.string()),
-  entities: z.record(z.enum(ENTITY_TYPES), z.array(z.string())),
-  tokens: z.array(z.string()),
+  features: featuresSchema,
 });
 
 /** A documented unit, reduced to what ranking and prompting need. */
 export type Shot = z.infer<typeof documentedSchema> & { path: string; starter: boolean };
+
+export type Query = Pick<Shot, "features" | "code" | "hash">;
 
 const LEAST_WORDS = 3;
 const MOST_LINES = 30;
@@ -76,23 +77,14 @@ function documentedIn(file: ParsedFile): z.infer<typeof documentedSchema>[] {
   return file.units.flatMap((unit) => {
     const summary = summaryOf(unit);
     if (unit.form === "class" || onlyDeclares(unit) || summary.split(" ").length < LEAST_WORDS) return [];
-    const entities = entitiesOf(unit);
-    return {
-      name: unit.name,
-      isBlock: unit.form === "statements",
-      startLine: unit.startLine,
-      endLine: unit.endLine,
-      hash: hashOf(unit),
-      summary,
-      code: codeOf(unit)
-        .slice(0, MOST_LINES)
-        .map((line) => shorten(line, 160)),
-      entities: Object.fromEntries(
-        ENTITY_TYPES.map((type) => [type, [...entities[type]].map((name) => shorten(name, 80))]),
-      ) as Shot["entities"],
-      tokens: [...tokensOf(unit)],
-    };
+    const { name, form, startLine, endLine } = unit;
+    return { name, isBlock: form === "statements", startLine, endLine, summary, ...queryOf(unit) };
   });
+}
+
+export function queryOf(unit: Unit): Query {
+  const lines = codeOf(unit).slice(0, MOST_LINES);
+  return { hash: hashOf(unit), code: lines.map((line) => shorten(line, 160)), features: featuresOf(unit) };
 }
 
 function summaryOf(unit: Unit): string {

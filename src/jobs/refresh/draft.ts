@@ -37,7 +37,14 @@ export async function draftDocs(job: Job, options: DraftOptions): Promise<Draft>
     opened.add(model.name);
     return model;
   };
-  const services = { config, cache, examples, progress, openModel: models.openModel && noting(models.openModel) };
+  const services = {
+    ...models,
+    config,
+    cache,
+    examples,
+    progress,
+    openModel: models.openModel && noting(models.openModel),
+  };
   const barred: string[] = [];
   const committable = (rewrites: Rewrite[]): Rewrite[] => {
     barred.push(...rewrites.map(({ path }) => path).filter((path) => !isCommittable(snapshot, path)));
@@ -50,7 +57,7 @@ export async function draftDocs(job: Job, options: DraftOptions): Promise<Draft>
   const man = await regenerateMan({ snapshot: mended, rewrites: sources, settings: examples });
   const folder = config.docs.guide;
   const guide = folder
-    ? await writeGuide({ ...models, ...services, snapshot: mended, folder, earlier })
+    ? await writeGuide({ ...services, snapshot: mended, folder, earlier })
     : { rewrites: [], warnings: [] };
   const [manPages, guidePages] = [committable(man.rewrites), committable(guide.rewrites)];
 

@@ -26,7 +26,7 @@ const ropeSchema = z.preprocess(
 );
 
 const configSchema = z.object({
-  model_type: z.enum(["llama", "qwen2"], "only llama and qwen2 are supported"),
+  model_type: z.enum(["llama", "qwen2", "smollm3"], "only llama, qwen2 and smollm3 are supported"),
   quantization_config: z.null("the weights must not be quantised already").optional(),
   hidden_act: z.literal("silu").optional(),
   use_sliding_window: z.literal(false).optional(),
@@ -46,6 +46,9 @@ const configSchema = z.object({
   rope_scaling: ropeSchema.prefault({}),
   // Where transformers 5 puts both of the above.
   rope_parameters: ropeSchema.optional(),
+  // Despite its name, 1 marks a layer that has rotary positions.
+  no_rope_layers: z.array(z.literal([0, 1])).nullish(),
+  no_rope_layer_interval: size.default(4),
 });
 
 export interface Architecture {
@@ -64,6 +67,8 @@ export interface Architecture {
   biased: boolean;
   /** Radians per position, for each pair of a head's channels. */
   frequencies: number[];
+  /** For each layer, whether its queries and keys are rotated by their position. */
+  rotary: boolean[];
 }
 
 /** Reads a config.json. */
@@ -91,7 +96,13 @@ function architectureOf(config: z.infer<typeof configSchema>): Architecture {
     tied: config.tie_word_embeddings,
     biased: config.model_type === "qwen2",
     frequencies: Array.from({ length: headSize / 2 }, (_, pair) => scaled(theta ** ((-2 * pair) / headSize), rope)),
+    rotary: Array.from({ length: config.num_hidden_layers }, (_, layer) => isRotary(config, layer)),
   };
+}
+
+function isRotary(config: z.infer<typeof configSchema>, layer: number): boolean {
+  if (config.model_type !== "smollm3") return true;
+  return (config.no_rope_layers?.[layer] ?? (layer + 1) % config.no_rope_layer_interval) !== 0;
 }
 
 function scaled(frequency: number, rope: z.infer<typeof ropeSchema>): number {

@@ -69,7 +69,7 @@ export function createChat(files: Record<string, string | undefined>): Chat {
       const messages = conversation.map(({ role, content }) => ({ role, content: asText(content) }));
       const begun = messages.at(-1)?.role === "assistant" ? messages.pop()?.content : "";
       const { bos_token, eos_token } = config;
-      const variables = { messages, add_generation_prompt: true, bos_token, eos_token };
+      const variables = { messages, add_generation_prompt: true, bos_token, eos_token, enable_thinking: false };
       return tokensOf(blaming("chat template", () => template.render(variables)) + begun);
     },
     decode(prompt, tokens) {

@@ -59,7 +59,7 @@ export function explained(error: unknown, spec: EmbeddedSpec): Error {
   const name = nameOf(spec);
   if (error instanceof UnusableModel) {
     return new ModelUnavailable(
-      `${name} cannot be used: ${error.message}. Give a Llama or Qwen2 instruct model as safetensors, or use Ollama.`,
+      `${name} cannot be used: ${error.message}. Give a Llama, Qwen2 or SmolLM3 instruct model as safetensors, or use Ollama.`,
     );
   }
   const remedy = (error as { syscall?: string }).syscall

@@ -67,7 +67,8 @@ export function decoderGraph(model: Architecture): Uint8Array {
   }
 
   /** `cos` and `sin` hold only the new tokens' rows, so positions count from 0. */
-  function rotate(value: string): string {
+  function rotate(value: string, layer: number): string {
+    if (!model.rotary[layer]) return value;
     return apply("com.microsoft:RotaryEmbedding", [apply("Unsqueeze", [value, wholes(0)]), wholes(0), cos, sin]);
   }
 
@@ -75,13 +76,13 @@ export function decoderGraph(model: Architecture): Uint8Array {
     const weight = (name: string): string => `model.layers.${index}.self_attn.${name}_proj.weight`;
     const pastKeys = graph.input(`past.${index}.key`, "float32", ["past", keyHeads, headSize]);
     const pastValues = graph.input(`past.${index}.value`, "float32", ["past", keyHeads, headSize]);
-    const keys = reshape(rotate(project(state, weight("k"))), -1, keyHeads, headSize);
+    const keys = reshape(rotate(project(state, weight("k")), index), -1, keyHeads, headSize);
     const values = reshape(project(state, weight("v")), -1, keyHeads, headSize);
     graph.output(`new.${index}.key`, keys, ["new", keyHeads, headSize]);
     graph.output(`new.${index}.value`, values, ["new", keyHeads, headSize]);
 
     // Heads that share keys are stacked as more rows, so that the keys need not be repeated.
-    const perToken = reshape(rotate(project(state, weight("q"))), -1, keyHeads, group, headSize);
+    const perToken = reshape(rotate(project(state, weight("q")), index), -1, keyHeads, group, headSize);
     const queries = reshape(apply("Transpose", [perToken], { perm: [1, 0, 2, 3] }), keyHeads, -1, headSize);
     // transBatchB reads [token, head, channel] as [head, token, channel] where it lies.
     const score = (against: string): string =>

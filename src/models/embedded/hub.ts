@@ -27,9 +27,12 @@ export function pinOf(repository: string): Pin {
 
 class Absent extends UnusableModel {}
 
-export function hubSource(repository: string, settings: ModelSettings): Source & { close(): Promise<void> } {
+export function hubSource(
+  repository: string,
+  settings: ModelSettings,
+  { revision, sha256 }: Pin = pinOf(repository),
+): Source & { close(): Promise<void> } {
   const { host } = new URL(settings.hubUrl);
-  const { revision, sha256 } = pinOf(repository);
   const silence = settings.timeoutSeconds * 1000;
   const failed = (cause: string, remedy: string): Error =>
     new ModelUnavailable(`${repository} could not be downloaded from ${host} (${cause}). ${remedy}`);

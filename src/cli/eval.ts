@@ -1,0 +1,56 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { loadConfig } from "../config/load.js";
+import { messageOf, UsageError } from "../errors.js";
+import { type DataFile, dataCorpus, repositoryCorpora } from "../eval/corpus.js";
+import { evaluate } from "../eval/index.js";
+import { languages } from "../languages/index.js";
+import type { LanguageName } from "../languages/language.js";
+import { renderEvalMarkdown, renderEvalTerminal } from "../render/eval.js";
+import type { Strategy } from "../shots/strategy.js";
+import { type CommonOptions, servicesFor } from "./options.js";
+import { print } from "./output.js";
+import { placeOf } from "./place.js";
+
+export interface EvalFlags extends CommonOptions {
+  data?: string;
+  pool?: string;
+  language?: LanguageName;
+  strategies: Strategy[];
+  against?: string[];
+  shots?: number;
+  limit: number;
+}
+
+async function dataFile(path: string): Promise<DataFile> {
+  const bytes = await readFile(path).catch((error: unknown) => {
+    throw new UsageError(`${path} cannot be read (${messageOf(error)}).`);
+  });
+  return { name: basename(path), text: new TextDecoder().decode(bytes) };
+}
+
+export async function runEval(flags: EvalFlags): Promise<void> {
+  const { data, pool, limit } = flags;
+  if (pool && !data) throw new UsageError("--pool holds the shots for a data set. Give --data too.");
+  const { root, snapshot } = await placeOf([], flags.repo);
+  const saved = await loadConfig(snapshot);
+  const config = { ...saved, shots: { ...saved.shots, k: flags.shots ?? saved.shots.k } };
+  const services = { config, ...servicesFor(flags, root, config) };
+  const rivals = (flags.against ?? []).map((model) => servicesFor({ ...flags, model }, root, config).openModel);
+  const models = [services.openModel, ...rivals].filter((open) => open !== null);
+
+  const language = languages.find(({ name }) => name === (flags.language ?? "python"));
+  const found =
+    data && language
+      ? [await dataCorpus(language, await dataFile(data), pool ? await dataFile(pool) : undefined)]
+      : await repositoryCorpora(snapshot, services);
+  const corpora = found.filter((corpus) => !flags.language || corpus.language === language);
+  if (corpora.length === 0) {
+    throw new UsageError(
+      "There is too little documented code here to score: it takes two functions or blocks. Give a data set with --data.",
+    );
+  }
+  const report = await evaluate({ ...services, corpora, strategies: flags.strategies, models, limit });
+  print(report, flags.format, { text: renderEvalTerminal, markdown: renderEvalMarkdown });
+  if (report.generation.length < models.length * flags.strategies.length) process.exitCode = 1;
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { Tokenizer } from "@huggingface/tokenizers";
+import writeFileAtomic from "write-file-atomic";
+import { causeOf } from "./cause.js";
+import { hubSource } from "./embedded/hub.js";
+import { EMBEDDING_MODEL, type SentenceEncoder } from "./embedder.js";
+import { ModelUnavailable } from "./model.js";
+import { loadRuntime, openSession } from "./onnxruntime.js";
+import type { ModelSettings } from "./settings.js";
+
+const { repository, revision, width } = EMBEDDING_MODEL;
+/** The length that the model was trained on. */
+const MOST_TOKENS = 128;
+
+/** The folder that holds the model, which is downloaded once. */
+async function obtained(settings: ModelSettings): Promise<string> {
+  const folder = join(settings.modelsDir, "embeddings", revision);
+  if (existsSync(join(folder, "model.onnx"))) return folder;
+  if (settings.hubOffline) {
+    throw new ModelUnavailable(`${repository} is not in the cache. Unset HF_HUB_OFFLINE, or change shots.strategy.`);
+  }
+  const source = hubSource(repository, settings, EMBEDDING_MODEL);
+  try {
+    await mkdir(folder, { recursive: true });
+    await writeFileAtomic(join(folder, "tokenizer.json"), (await source.text("tokenizer.json")) ?? "");
+    await writeFileAtomic(join(folder, "model.onnx"), await buffer(source.bytes(EMBEDDING_MODEL.file)));
+  } finally {
+    await source.close();
+  }
+  return folder;
+}
+
+export async function openSentenceEncoder(settings: ModelSettings): Promise<SentenceEncoder> {
+  const runtime = loadRuntime();
+  try {
+    const folder = await obtained(settings);
+    const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, "tokenizer.json"), "utf8")), {});
+    const session = await openSession(runtime, join(folder, "model.onnx"), settings, { enableMemPattern: false });
+    return {
+      // One text at a time: the model rounds by the range of a whole batch, so its neighbours would alter a vector.
+      async encode(text) {
+        const all = tokenizer.encode(text).ids;
+        const ids = [...all.slice(0, -1).slice(0, MOST_TOKENS - 1), ...all.slice(-1)];
+        const row = (values: number[]) => new runtime.Tensor("int64", values, [1, ids.length]);
+        const { last_hidden_state: states } = await session.run({
+          input_ids: row(ids),
+          attention_mask: row(ids.map(() => 1)),
+          token_type_ids: row(ids.map(() => 0)),
+        });
+        const sum = new Float32Array(width);
+        const values = states?.data as Float32Array;
+        for (const [at, value] of values.entries()) {
+          sum[at % width] = (sum[at % width] ?? 0) + value;
+        }
+        const length = Math.hypot(...sum);
+        return sum.map((value) => value / length);
+      },
+      close: () => session.release(),
+    };
+  } catch (error) {
+    if (error instanceof ModelUnavailable) throw error;
+    throw new ModelUnavailable(
+      `${repository} does not load (${causeOf(error)}). Delete models/embeddings from the cache, or change shots.strategy.`,
+    );
+  }
+}
