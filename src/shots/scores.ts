@@ -1,7 +1,7 @@
 import type { Config } from "../config/schema.js";
 import { ENTITY_TYPES } from "../languages/entities.js";
 import type { Features, Field } from "./features.js";
-import { type Postings, postingsOf } from "./postings.js";
+import { postingsOf } from "./postings.js";
 
 /** By place in the pool. A shot that shares nothing with the query has no entry, and is never looked at. */
 export type Scores = Map<number, number>;
@@ -9,9 +9,9 @@ export type Weights = [field: Field, weight: number][];
 
 /** What the blend adds to the entities. Set on the packages that docs/figures.md names for development. */
 const WORD_WEIGHTS: Weights = [
-  ["name", Number(process.env.WN ?? 2)],
-  ["word", Number(process.env.WW ?? 1)],
-  ["token", Number(process.env.WT ?? 0)],
+  ["name", 8],
+  ["word", 1],
+  ["token", 1],
 ];
 
 export function entityWeights({ weights }: Config["shots"]): Weights {
@@ -45,9 +45,8 @@ export function jaccardScorer(pool: { features: Features }[], weights: Weights):
 
 /** The cosine of two sets of terms, in which a term counts for more the fewer shots have it. */
 export function rarityScorer(pool: { features: Features }[], weights: Weights): (query: Features) => Scores {
-  const postings: Postings = postingsOf(pool);
-  const worth = (weight: number, holders: number): number =>
-    weight * Math.log(1 + pool.length / Math.max(holders, 1)) ** Number(process.env.P ?? 2);
+  const postings = postingsOf(pool);
+  const worth = (weight: number, holders: number): number => weight * Math.log(1 + pool.length / Math.max(holders, 1));
   const sizes = new Float64Array(pool.length);
   for (const [field, weight] of weights) {
     for (const places of postings(field).values()) {
