@@ -1,5 +1,5 @@
 import type { Config } from "../config/schema.js";
-import { type Entry, readText, type Snapshot } from "../git/snapshot.js";
+import { type Entry, readText, readTexts, type Snapshot } from "../git/snapshot.js";
 import type { DocProject } from "../languages/docs.js";
 import type { Language, ParsedFile } from "../languages/language.js";
 import { parseDocument } from "../languages/units.js";
@@ -33,6 +33,7 @@ export function projectOf(snapshot: Snapshot, classifier: Classifier, config: Co
     paths: new Set(snapshot.entries.keys()),
     style: config.docs.style,
     text: async (path) => (await readText(snapshot, path)) ?? "",
+    texts: (paths) => readTexts(snapshot, paths),
     async files(paths) {
       const unread = paths.flatMap((path) => (parsed.has(path) ? [] : (snapshot.entries.get(path) ?? [])));
       for (const { path } of unread) parsed.set(path, undefined);

@@ -10,7 +10,7 @@ import { shuffled } from "../random.js";
 import { distinct } from "../sets.js";
 import { bareFeatures } from "../shots/features.js";
 import type { ShotOptions } from "../shots/index.js";
-import { poolOf, queryOf, type Shot } from "../shots/pool.js";
+import { poolFiles, poolReader, queryOf, type Shot } from "../shots/pool.js";
 import { classifierFor } from "../sources/classify.js";
 import { digest } from "../text.js";
 
@@ -40,7 +40,7 @@ export async function repositoryCorpora(snapshot: Snapshot, options: ShotOptions
   const classifier = await classifierFor(snapshot, options.config);
   const corpora: Corpus[] = [];
   for (const language of languages) {
-    const pool = await poolOf(snapshot, language, { ...options, classifier });
+    const pool = await poolReader(snapshot, language, options)(poolFiles(snapshot, language, classifier));
     const items = distinct(pool, ({ hash }) => hash);
     if (items.length > 1) corpora.push({ language, items, pool });
   }

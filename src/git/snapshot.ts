@@ -44,9 +44,31 @@ export async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer
   });
 }
 
-/** One small file's text, or undefined if the snapshot has no such regular file. */
+/** The texts of small files, by path. A path that is no regular file of the snapshot is left out. */
+export async function readTexts(snapshot: Snapshot, paths: string[]): Promise<Map<string, string>> {
+  const entries = paths.flatMap((path) => snapshot.entries.get(path) ?? []).filter(({ type }) => type === "file");
+  const contents = await snapshot.read(entries);
+  return new Map(
+    entries.flatMap(({ path }, index) => {
+      const content = contents[index];
+      return content && !(content instanceof Error) ? [[path, new TextDecoder().decode(content)]] : [];
+    }),
+  );
+}
+
 export async function readText(snapshot: Snapshot, path: string): Promise<string | undefined> {
-  const entry = snapshot.entries.get(path);
-  const [content] = entry?.type === "file" ? await snapshot.read([entry]) : [];
-  return content && !(content instanceof Error) ? new TextDecoder().decode(content) : undefined;
+  return (await readTexts(snapshot, [path])).get(path);
+}
+
+/** The snapshot, reading no blob that is in `kept` and adding those that it reads. Two sides of a change share most. */
+export function keepingBlobs(snapshot: Snapshot, kept: Map<string, Buffer>): Snapshot {
+  return {
+    ...snapshot,
+    async read(entries) {
+      const unread = entries.filter(({ blob }) => !blob || !kept.has(blob));
+      const read = new Map((await snapshot.read(unread)).map((content, index) => [unread[index], content]));
+      for (const [entry, content] of read) if (entry?.blob && content instanceof Buffer) kept.set(entry.blob, content);
+      return entries.map((entry) => read.get(entry) ?? (kept.get(entry.blob ?? "") as Buffer));
+    },
+  };
 }

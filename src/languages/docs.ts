@@ -78,6 +78,8 @@ export interface DocProject {
   paths: ReadonlySet<string>;
   style: "auto" | "numpy" | "google" | "sphinx";
   text(path: string): Promise<string>;
+  /** By path, in one read. */
+  texts(paths: string[]): Promise<Map<string, string>>;
   /** Those that parse. They are kept, so ask for few. */
   files(paths: string[]): Promise<ParsedFile[]>;
   /** The text of some of the team's own files, to learn their habits from. */

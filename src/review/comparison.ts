@@ -1,7 +1,7 @@
 import { type Changes, changesBetween } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
 import { mergeBase, resolveCommit } from "../git/commits.js";
-import { commitSnapshot, type Snapshot } from "../git/snapshot.js";
+import { commitSnapshot, keepingBlobs, type Snapshot } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
 
@@ -25,9 +25,11 @@ export async function compare(sides: {
   const { repo, config } = sides;
   const head = sides.head ?? (await resolveCommit(repo, "HEAD"));
   const base = await mergeBase(repo, sides.base, head);
+  const blobs = new Map<string, Buffer>();
+  const shared = (snapshot: Snapshot): Snapshot => keepingBlobs(snapshot, blobs);
   const [baseFiles, headFiles] = await Promise.all([
-    commitSnapshot(repo, base),
-    sides.head ? commitSnapshot(repo, head) : workingTreeSnapshot(repo),
+    commitSnapshot(repo, base).then(shared),
+    (sides.head ? commitSnapshot(repo, head) : workingTreeSnapshot(repo)).then(shared),
   ]);
   const classifier = await classifierFor(baseFiles, config);
   return { base, head, baseFiles, headFiles, classifier, ...(await changesBetween(baseFiles, headFiles, classifier)) };

@@ -1,21 +1,19 @@
-import type { Cache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import type { Snapshot } from "../git/snapshot.js";
-import type { Language, Unit } from "../languages/language.js";
+import type { Language, ParsedFile, Unit } from "../languages/language.js";
 import { hashOf } from "../languages/units.js";
 import { cachedEmbedder, type OpenEmbedder } from "../models/embedder.js";
 import { ModelUnavailable } from "../models/model.js";
-import type { Progress } from "../progress.js";
 import type { Classifier } from "../sources/classify.js";
-import { poolOf, queryOf, type Shot, starterPool } from "./pool.js";
+import { searchOf } from "../sources/search.js";
+import { neighboursOf, WHOLE_POOL_BYTES } from "./neighbours.js";
+import { type PoolOptions, poolFiles, poolReader, type Query, queryOf, type Shot, starterPool } from "./pool.js";
 import { type RankedShot, type Selector, selectorFor } from "./select.js";
 
-export interface ShotOptions {
+export interface ShotOptions extends PoolOptions {
   config: Config;
-  cache: Cache;
   /** For the `semantic` strategy. */
   openEmbedder?: OpenEmbedder;
-  progress?: Progress;
 }
 
 export type ShotFinder = (unit: Unit, inPool: Unit | undefined) => Promise<RankedShot[]>;
@@ -29,30 +27,49 @@ export function shotFinder(
   options: ShotOptions & { classifier: Classifier },
   warnings: string[] = [],
 ): ShotFinder {
+  const { classifier } = options;
   const { shots: settings } = options.config;
   const embed = cachedEmbedder(options);
-  const perLanguage = (read: (language: Language) => Promise<Shot[]>): ((language: Language) => Promise<Selector>) => {
-    const selectors = new Map<Language, Promise<Selector>>();
-    return (language) => {
-      const selector = selectors.get(language) ?? read(language).then((pool) => selectorFor(pool, settings, embed));
-      selectors.set(language, selector);
-      return selector;
+  const finders = new Map<Language, ShotFinder>();
+
+  function finderFor(language: Language): ShotFinder {
+    const files = new Map(poolFiles(snapshot, language, classifier).map((entry) => [entry.path, entry]));
+    const isLarge = [...files.values()].reduce((sum, { size }) => sum + size, 0) > WHOLE_POOL_BYTES;
+    const read = poolReader(snapshot, language, options);
+    const indexed = async (pool: Promise<Shot[]>): Promise<Selector> => selectorFor(await pool, settings, embed);
+    let whole: Promise<Selector> | undefined;
+    let starter: Promise<Selector> | undefined;
+
+    async function ownSelector({ code }: Query, home: string, parsed: ParsedFile | undefined): Promise<Selector> {
+      if (isLarge) return indexed(read(neighboursOf(code, home, files, await searchOf(snapshot, classifier)), parsed));
+      whole ??= indexed(read([...files.values()], parsed));
+      return whole;
+    }
+
+    return async (unit, inPool) => {
+      const [query, allowed] = [queryOf(unit), othersThan(unit, inPool)];
+      // A review has parsed the base already, but leaves out of a notebook what head no longer parses.
+      const parsed = inPool !== unit && inPool?.chunk.form === "script" ? inPool.file : undefined;
+      const shots = await (await ownSelector(query, (inPool ?? unit).file.path, parsed))(query, allowed);
+      if (shots.length > 0) return shots;
+      starter ??= indexed(starterPool(language));
+      return (await starter)(query, allowed);
     };
-  };
-  const pools = [perLanguage((language) => poolOf(snapshot, language, options)), perLanguage(starterPool)];
+  }
+
   return async (unit, inPool) => {
     if (settings.k === 0 || settings.strategy === "zero-shot") return [];
+    const { language } = unit.file;
+    const find = finders.get(language) ?? finderFor(language);
+    finders.set(language, find);
     try {
-      for (const selectorOf of pools) {
-        const shots = await (await selectorOf(unit.file.language))(queryOf(unit), othersThan(unit, inPool));
-        if (shots.length > 0) return shots;
-      }
+      return await find(unit, inPool);
     } catch (error) {
       if (!(error instanceof ModelUnavailable)) throw error;
       const warning = `No shots: ${error.message}`;
       if (!warnings.includes(warning)) warnings.push(warning);
+      return [];
     }
-    return [];
   };
 }
 

@@ -24,47 +24,70 @@ const documentedSchema = z.object({
   features: featuresSchema,
 });
 
+const fileSchema = z.array(documentedSchema);
+type Documented = z.infer<typeof documentedSchema>;
+
 /** A documented unit, reduced to what ranking and prompting need. */
-export type Shot = z.infer<typeof documentedSchema> & { path: string; starter: boolean };
+export type Shot = Documented & { path: string; starter: boolean };
 
 export type Query = Pick<Shot, "features" | "code" | "hash">;
 
 const LEAST_WORDS = 3;
 const MOST_LINES = 30;
 
-/** The documented code of one language, apart from tests and code that is not the team's own. */
-export async function poolOf(
-  snapshot: Snapshot,
-  language: Language,
-  options: { classifier: Classifier; cache: Cache; progress?: Progress },
-): Promise<Shot[]> {
-  const { classifier, cache, progress } = options;
-  const entries = [...snapshot.entries.values()].filter(
+export interface PoolOptions {
+  cache: Cache;
+  progress?: Progress;
+}
+
+/** The files that may hold a language's shots: not tests, and not code that is not the team's own. */
+export function poolFiles(snapshot: Snapshot, language: Language, classifier: Classifier): Entry[] {
+  return [...snapshot.entries.values()].filter(
     ({ path }) =>
       (languageOf(path) ?? language) === language &&
       holdsCode(path) &&
       !classifier.silenced(path) &&
       !classifier.isTest(path),
   );
+}
+
+/** Gives the documented code in some of the snapshot's files, and reads each once. One may be `parsed` already. */
+export function poolReader(
+  snapshot: Snapshot,
+  language: Language,
+  { cache, progress }: PoolOptions,
+): (entries: Entry[], parsed?: ParsedFile) => Promise<Shot[]> {
+  const found = new Map<Entry, Shot[]>();
   const keyOf = (entry: Entry): string => `${packageVersion} ${language.name} ${entry.type} ${entry.blob}`;
-  const found = new Map<Entry, z.infer<typeof documentedSchema>[]>();
-  for (const entry of entries) {
-    const cached = entry.blob && (await cache.get("shots", keyOf(entry), z.array(documentedSchema)));
-    if (cached) found.set(entry, cached);
-  }
-  const missing = entries.filter((entry) => !found.has(entry));
-  let done = 0;
-  for await (const reading of readSources(snapshot, missing)) {
-    const entry = missing[done++];
-    if (!entry) continue;
-    progress?.({ task: `Reading documented ${language.title}`, done, total: missing.length });
-    if (!("files" in reading)) continue;
-    found.set(entry, reading.files.filter((file) => file.language === language).flatMap(documentedIn));
-    if (entry.blob) await cache.set("shots", keyOf(entry), found.get(entry));
-  }
-  return entries.flatMap(
-    (entry) => found.get(entry)?.map((shot) => ({ ...shot, path: entry.path, starter: false })) ?? [],
-  );
+  const note = (entry: Entry, documented: Documented[]): void => {
+    found.set(
+      entry,
+      documented.map((shot) => ({ ...shot, path: entry.path, starter: false })),
+    );
+  };
+  const keep = async (entry: Entry, files: ParsedFile[]): Promise<void> => {
+    const documented = files.filter((file) => file.language === language).flatMap(documentedIn);
+    note(entry, documented);
+    if (entry.blob) await cache.set("pool", keyOf(entry), documented);
+  };
+
+  return async (entries, parsed) => {
+    for (const entry of entries.filter((entry) => !found.has(entry))) {
+      const cached = entry.blob && (await cache.get("pool", keyOf(entry), fileSchema));
+      if (cached) note(entry, cached);
+      else if (entry.path === parsed?.path) await keep(entry, [parsed]);
+    }
+    const missing = entries.filter((entry) => !found.has(entry));
+    let done = 0;
+    for await (const reading of readSources(snapshot, missing)) {
+      const entry = missing[done++];
+      if (!entry) continue;
+      progress?.({ task: `Reading documented ${language.title}`, done, total: missing.length });
+      if ("files" in reading) await keep(entry, reading.files);
+      else note(entry, []);
+    }
+    return entries.flatMap((entry) => found.get(entry) ?? []);
+  };
 }
 
 export async function starterPool(language: Language): Promise<Shot[]> {
@@ -73,7 +96,7 @@ export async function starterPool(language: Language): Promise<Shot[]> {
   return files.flatMap(documentedIn).map((shot) => ({ ...shot, path, starter: true }));
 }
 
-function documentedIn(file: ParsedFile): z.infer<typeof documentedSchema>[] {
+function documentedIn(file: ParsedFile): Documented[] {
   return file.units.flatMap((unit) => {
     const summary = summaryOf(unit);
     if (unit.form === "class" || onlyDeclares(unit) || summary.split(" ").length < LEAST_WORDS) return [];

@@ -19,10 +19,14 @@ export async function brokenCalls(matches: Match[], pairs: FilePair[], project: 
   const facts: [Match, Fact][] = [];
   const changed = new Map(matches.map((match) => [match.after?.id, match]));
   const bases = new Map(pairs.map(({ before, after }) => [after, before]));
+  const changedPaths = new Set(pairs.map(({ after }) => after?.path));
   for (const target of matches.filter(mayBreakCalls).filter(({ unit }) => !project.isTest(unit.file.path))) {
     const { language } = target.before.file;
     const name = language.calledAs(target.before);
-    const files = await project.mentioning([name]);
+    const { owner } = target.before;
+    // Only a new call can fail where the function takes all that it took.
+    const where = onlyGains(target) ? (path: string) => changedPaths.has(path) : undefined;
+    const files = await project.mentioning(owner ? [name, owner.split(".").at(-1) ?? owner] : [name], where);
     const isGone = target.after?.name !== target.before.name;
     if (isAmbiguous(target, files)) continue;
     if (
@@ -63,6 +67,15 @@ function mayBreakCalls(match: Match): match is Target {
     JSON.stringify([unit.name, parametersOf(unit.syntax).map((parameter) => [parameter.name, !parameter.default])]);
   // A method that is gone may be inherited.
   return after?.name === before.name ? signature(before) !== signature(after) : !before.owner;
+}
+
+/** It has more optional parameters at the end, none of which an abbreviated name in R could also mean. */
+function onlyGains({ before, after }: Target): boolean {
+  if (after?.name !== before.name) return false;
+  const [olds, news] = [parametersOf(before.syntax), parametersOf(after.syntax)];
+  const isKept = olds.every((old, at) => news[at]?.name === old.name && (news[at].default || !old.default));
+  const isApart = (name: string): boolean => !olds.some((old) => old.name.startsWith(name.slice(0, 2)));
+  return isKept && news.slice(olds.length).every((added) => added.default && isApart(added.name));
 }
 
 /** Something else in head bears the name, so a call may mean that. */

@@ -34,6 +34,8 @@ type Change = Match & { changedLines: ChangedLines };
 
 /** In nodes of the graph, and in tables that are measured. */
 const MOST = { perChange: 20_000, perReview: 1_000_000, tables: 20 };
+/** In a package, a helper leads on to nearly every file, and what lies that far off tells a reviewer little. */
+const TRACED_CHARACTERS = 500_000;
 
 export async function impactsOf<T extends Change>(
   changes: T[],
@@ -50,6 +52,11 @@ export async function impactsOf<T extends Change>(
   const isNew = ({ node: { scope, step } }: Finding): boolean =>
     addedLines.get(scope.file)?.has(lineAt(scope.file.source, step.node.start)) ?? false;
 
+  const callersOf = new Map<T, string[]>();
+  for (const change of changes.filter(({ status }) => status === "modified")) {
+    callersOf.set(change, await publicCallersOf(change.unit, project));
+  }
+  const nearby = project.sparing(TRACED_CHARACTERS);
   const impacts = new Map<T, Impact>();
   const tables = new Map<string, { impact: Impact; output: Output; rank: number }>();
   let left = MOST.perReview;
@@ -58,11 +65,11 @@ export async function impactsOf<T extends Change>(
     const allowed = Math.min(MOST.perChange, left);
     const budget = { left: allowed };
     const starts = allowed > 0 ? startsOf(change, change.changedLines) : [];
-    const all = await trace(starts, project, budget);
+    const all = await trace(starts, nearby, budget);
     left -= allowed - budget.left;
     // That new code feeds other new code is no news.
     const findings = status === "added" ? all.filter((finding) => !isNew(finding)) : all;
-    const callers = status === "modified" ? await publicCallersOf(unit, project) : [];
+    const callers = callersOf.get(change) ?? [];
     const impact: Impact = {
       downstream: [...callers.map((name): Affected => ({ name, kind: "function" })), ...named(findings, unit, starts)],
       facts: [],

@@ -59,6 +59,7 @@ export async function consumersOf(
   const consumers: Consumer[] = [];
   const seen = new Set<string>();
   const { flow } = home.language;
+  const isOwn = (path: string): boolean => !project.isTest(path);
 
   /** A file that is run `inward` sees the name, but does not hand it to others that run it. */
   async function spread(file: ParsedFile, from: number, inward: boolean): Promise<void> {
@@ -83,10 +84,10 @@ export async function consumersOf(
   async function outward(file: ParsedFile): Promise<void> {
     const others = new Set<ParsedFile>();
     for (const words of flow.mentionsOf(file.path, name)) {
-      for (const other of await project.mentioning(words)) others.add(other);
+      for (const other of await project.mentioning(words, isOwn)) others.add(other);
     }
     for (const other of others) {
-      if (other === file || other.language !== home.language || project.isTest(other.path)) continue;
+      if (other === file || other.language !== home.language) continue;
       const graph = graphOf(other);
       for (const { origin, node } of graph.imports.get(name) ?? []) {
         if (moduleFile(origin.module, other, project) !== file.path) continue;

@@ -29,8 +29,8 @@ export async function publicCallersOf(unit: Unit, project: Project): Promise<str
   const reached = new Set([unit]);
   for (const callee of reached) {
     if (isPublic(callee)) continue;
-    const others = callee.owner ? [] : await project.mentioning([calledAs(callee)]);
-    const files = new Set([callee.file, ...others.filter(({ path }) => !project.isTest(path))]);
+    const others = callee.owner ? [] : await project.mentioning([calledAs(callee)], (path) => !project.isTest(path));
+    const files = new Set([callee.file, ...others]);
     for (const site of callsTo(callee, [...files])) if (site.unit.form === "function") reached.add(site.unit);
   }
   return [...new Set([...reached].filter(isPublic).map((caller) => caller.name))];

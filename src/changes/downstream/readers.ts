@@ -33,11 +33,10 @@ const readsIn = oncePerFile((file) => {
 /** The steps that read a file after `writer` has written it. */
 export async function readersOf(location: Location, writer: StepNode, project: Project): Promise<StepNode[]> {
   const word = wordFor(location);
-  const files = await project.mentioning([word]);
+  const files = await project.containing(word, (path) => !project.isTest(path));
   const isEarlier = ({ scope, step }: StepNode): boolean =>
     scope === writer.scope && step.node.start <= writer.step.node.start;
   return files
-    .filter(({ path }) => !project.isTest(path))
     .flatMap(readsIn)
     .filter(
       ({ node, text }) =>

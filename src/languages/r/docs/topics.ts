@@ -30,7 +30,7 @@ export interface Topic {
 const BRINGS_TEXT = /^(template|eval\w*|includeRmd|rawRd)$/;
 const KNOWN = new WeakMap<ParsedFile, Member[]>();
 
-function firstWord(text: string | undefined): string | undefined {
+export function firstWord(text: string | undefined): string | undefined {
   return text?.split(" ")[0]?.replaceAll("`", "");
 }
 
