@@ -1,13 +1,14 @@
 # Sourced by .ci/run, with ollama on the PATH and WORK set to a scratch folder.
-# Gives the tests one small real model, as a folder and in a running Ollama.
+# Gives the tests one small real model, as a folder and in a running Ollama, and a hub for the embedding model.
 
+export CODEGLOSS_TEST_HUB="${HF_ENDPOINT:-https://huggingface.co}"
 export CODEGLOSS_TEST_MODEL_DIR="$WORK/SmolLM2-135M-Instruct"
 mkdir -p "$CODEGLOSS_TEST_MODEL_DIR"
 for file in config.json generation_config.json tokenizer.json tokenizer_config.json special_tokens_map.json \
   model.safetensors; do
   [ -f "$CODEGLOSS_TEST_MODEL_DIR/$file" ] && continue
   curl --fail --silent --show-error --location --retry 3 --output "$WORK/download" \
-    "${HF_ENDPOINT:-https://huggingface.co}/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/12fd25f77366fa6b3b4b768ec3050bf629380bac/$file"
+    "$CODEGLOSS_TEST_HUB/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/12fd25f77366fa6b3b4b768ec3050bf629380bac/$file"
   mv "$WORK/download" "$CODEGLOSS_TEST_MODEL_DIR/$file"
 done
 

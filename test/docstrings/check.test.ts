@@ -165,6 +165,15 @@ test.each([
   ["shared entries and dots", roxygen([...A_AND_B, "@param \\dots More."], "f <- function(a, b, ...) a"), {}, []],
   ["a comma after a name", roxygen(["It", "@param a, the first", "@param c Three."]), {}, []],
   ["@inheritParams", roxygen([...A_AND_B, "@inheritParams g"], ABC), { "R/g.R": G }, []],
+  [
+    "@inheritParams through a page of a third file",
+    roxygen([...A_AND_B, "@inheritParams middle"], "f <- function(a, b, c, d) a"),
+    {
+      "R/middle.R": roxygen(["@name middle", "@inheritParams g"], "m <- function(c) c").replaceAll("\n", "\r\n"),
+      "R/g.R": G,
+    },
+    [expect.stringContaining("`d`")],
+  ],
   ["@inheritParams from another package", roxygen([...A_AND_B, "@inheritParams stats::sd"], ABC), {}, []],
   [
     "a parameter that is not inherited",

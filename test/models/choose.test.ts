@@ -68,7 +68,7 @@ describe("checking", () => {
     await open(spec, settings);
     expect(await checkModel(spec, settings)).toEqual([check(true, /is ready/)]);
     const other = `embedded:${copyOf("tiny-llama", { model_type: "gpt2" })}`;
-    expect(await checkModel(other, settings)).toEqual([check(false, /only llama and qwen2/)]);
+    expect(await checkModel(other, settings)).toEqual([check(false, /only llama, qwen2 and smollm3/)]);
   });
 
   test("asks for a missing model, and for a newer Ollama", async () => {

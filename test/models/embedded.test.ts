@@ -112,7 +112,7 @@ describe("from the hub", () => {
   });
 
   test.each([
-    [{ model_type: "gemma3" }, /model_type \(only llama and qwen2/],
+    [{ model_type: "gemma3" }, /model_type \(only llama, qwen2 and smollm3/],
     [{ quantization_config: { bits: 4 } }, /must not be quantised/],
     [{ rope_parameters: undefined, rope_scaling: { type: "yarn", factor: 4 } }, /rope_scaling/],
     [{ use_sliding_window: true }, /use_sliding_window/],

@@ -12,30 +12,67 @@ async function shotsFor(body, { pool = POOL, ...options }: any = {}) {
   return changes[0].shots;
 }
 
-test("shots are ranked by shared entities, the best one last, and say what they share", async () => {
-  expect((await shotsFor("os.mkdir(path + 1)")).map(({ name, score, shared }) => [name, score, shared])).toEqual([
-    ["unrelated", 0, []],
-    ["same_words", 0, []],
+const using = (strategy, settings = {}) => ({ config: { shots: { strategy, ...settings } } });
+const namesOf = (shots) => shots.map(({ name }) => name);
+
+test("`entity` ranks by shared entities and then by tokens, the best one last, and says what they share", async () => {
+  expect(
+    (await shotsFor("os.mkdir(path + 1)", using("entity"))).map(({ name, score, shared }) => [name, score, shared]),
+  ).toEqual([
+    ["unrelated", 0.143, ["path"]],
+    ["same_words", 0.5, ["path", "1"]],
     ["same_library", 1, ["os"]],
     ["same_call", 2, ["mkdir", "os"]],
   ]);
 });
 
 test("the weights are the user's to set", async () => {
-  const config = { shots: { k: 1, weights: { function: 0, library: 0, value: 3 } } };
-  expect(await shotsFor("os.mkdir(path + 1)", { config })).toMatchObject([
+  const options = using("entity", { k: 1, weights: { function: 0, library: 0, value: 3 } });
+  expect(await shotsFor("os.mkdir(path + 1)", options)).toMatchObject([
     { name: "same_words", score: 3, shared: ["1"] },
   ]);
 });
 
-test("tokens rank the shots where no entity is shared", async () => {
-  expect((await shotsFor("path - 1")).at(-1)).toMatchObject({ name: "same_words", score: 1, shared: ["path", "1"] });
+test.each(["token", "entity"])("`%s` ranks by tokens where no entity is shared", async (strategy) => {
+  expect((await shotsFor("path - 1", using(strategy))).at(-1)).toMatchObject({
+    name: "same_words",
+    shared: expect.arrayContaining(["path", "1"]),
+  });
+});
+
+test("`zero-shot` gives none, and `random` the same ones for the same code", async () => {
+  expect(await shotsFor("path - 1", using("zero-shot"))).toEqual([]);
+  const drawn = await shotsFor("path - 1", using("random", { k: 3 }));
+  expect(drawn).toMatchObject(Array(3).fill({ score: 0, shared: [] }));
+  expect(await shotsFor("path - 1", using("random", { k: 3 }))).toEqual(drawn);
+});
+
+test("the blend counts a rare call for more than a common one, and a word of the name for more still", async () => {
+  const common = Array.from({ length: 6 }, (_, i) => documented(`f${i}`, `common(path) + ${i}`)).join("");
+  const pool = { "pool.py": common + documented("other", "rare(path) + 9") + documented("run_query", "path[7]") };
+  expect(namesOf(await shotsFor("common(rare(path))", { pool })).slice(-2)).toEqual(["other", "run_query"]);
+});
+
+test("`semantic` without its model costs the shots, and says so", async () => {
+  const files = (body) => ({ ...POOL, "q.py": documented("query", body) });
+  const { changes, warnings } = await reviewOf(files("1"), files("2"), using("semantic"));
+  expect([changes[0].shots, warnings]).toEqual([[], [expect.stringMatching(/^No shots: /)]]);
+});
+
+test("in a large repository, shots come from the files whose words are nearest", async () => {
+  const padding = `# ${"-".repeat(600_000)}\n`;
+  const pool = {
+    "large_a.py": padding + documented("in_large", "winnow(path)"),
+    "large_b.py": padding,
+    "near.py": documented("in_near", "winnow(path, 2)"),
+  };
+  expect(namesOf(await shotsFor("winnow(path) + 1", { pool }))).toEqual(["in_near"]);
 });
 
 test("there are ten at most, and fewer when the context is small", async () => {
   const pool = { "pool.py": Array.from({ length: 14 }, (_, i) => documented(`f${i}`, `g(path, ${i})`)).join("") };
   const all = await shotsFor("g(path, 3) + 1", { pool, model: scriptedModel(["It now calls `g`."]) });
-  const model = scriptedModel(["It now calls `g`."], 1100);
+  const model = scriptedModel(["It now calls `g`."], 1400);
   const few = await shotsFor("g(path, 3) + 1", { pool, model });
   expect(all).toHaveLength(10);
   expect(few.length).toBeGreaterThan(0);
@@ -61,7 +98,7 @@ test("a unit is never its own shot, even renamed and moved, and its documentatio
 test("a commented block is a shot for another block, and not for itself", async () => {
   const script = (x) => `# Fit the first model\na <- lm(y ~ ${x}, d)\n\n# Fit the second model\nb <- lm(z ~ x, d)\n`;
   const { changes } = await reviewOf({ "a.R": script("x") }, { "a.R": script("w") });
-  expect(changes[0].shots).toMatchObject([{ name: "b", startLine: 5, shared: ["lm", "regression"] }]);
+  expect(changes[0].shots).toMatchObject([{ name: "b", startLine: 5, shared: ["lm", "regression", "d"] }]);
 });
 
 test("shots come from the merge base, never from tests, vendored code or another language", async () => {

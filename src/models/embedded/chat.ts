@@ -7,6 +7,9 @@ import { parseJson, UnusableModel } from "./source.js";
 
 /** A noncharacter, which Unicode reserves for a program's own use. No token spans one. */
 const BREAK = "\uffff";
+/** Some templates write today's date, and the same question would then get another answer tomorrow. */
+const TODAY = /strftime_now\([^)]*\)/g;
+const SOME_DAY = '"01 July 2025"';
 
 const tokenText = z
   .union([z.string(), z.object({ content: z.string() }).transform((token) => token.content)])
@@ -43,7 +46,7 @@ export function createChat(files: Record<string, string | undefined>): Chat {
       ? config.chat_template.find(({ name }) => name === "default")?.template
       : config.chat_template);
   if (!source) throw new UnusableModel("it has no chat template, as an instruct model would");
-  const template = blaming("chat template", () => new Template(source));
+  const template = blaming("chat template", () => new Template(source.replace(TODAY, SOME_DAY)));
 
   const stops = ["config.json", "generation_config.json"]
     .flatMap((file) => (files[file] === undefined ? [] : (read(file, stopsSchema).eos_token_id ?? [])))
