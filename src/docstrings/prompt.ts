@@ -60,7 +60,7 @@ export async function lessonsOf(shots: RankedShot[], unit: Unit, project: DocPro
 /** The function's code, trimmed to its start if it is long. Undefined if not even that fits. */
 export function listingOf(unit: Unit, model: Model): string | undefined {
   const most = model.contextTokens * CODE_SHARE;
-  for (const { text } of listingsOf({ unit, shots: [], intent: "what" }, false)) {
+  for (const { text } of listingsOf({ unit, shots: [], intent: "what" })) {
     if (text.length < most * 12 && model.countTokens(text) <= most) return fenced(text, unit.file.language.name);
   }
   return undefined;

@@ -10,8 +10,8 @@ export interface Listing {
   trimmed: boolean;
 }
 
-/** The unit's code, as it is now or as a diff, from whole down to ever less of what surrounds the change. */
-export function* listingsOf({ unit, change }: Question, asDiff: boolean): Generator<Listing> {
+/** The unit's code, as a diff if it changed, from whole down to ever less of what surrounds the change. */
+export function* listingsOf({ unit, change }: Question): Generator<Listing> {
   const current = codeOf(unit);
   const runs =
     change &&
@@ -21,8 +21,7 @@ export function* listingsOf({ unit, change }: Question, asDiff: boolean): Genera
   for (const { added, removed, value } of runs ?? [{ added: false, removed: false, value: current }]) {
     for (const line of value) {
       if ((added || removed) && changed.at(-1) !== whole.length) changed.push(whole.length);
-      if (asDiff) whole.push((added ? "+" : removed ? "-" : " ") + line);
-      else if (!removed) whole.push(line);
+      whole.push(runs ? (added ? "+" : removed ? "-" : " ") + line : line);
     }
   }
   const lines = whole.map((line) => shorten(line, LONGEST_LINE));

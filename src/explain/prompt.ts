@@ -51,7 +51,7 @@ export function promptFor(question: Question, model: Pick<Model, "countTokens">,
       (sum, { content }) => sum + model.countTokens(content) + MESSAGE_TOKENS,
       ANSWER_TOKENS + RETRY_TOKENS,
     );
-  for (const { text, trimmed } of listingsOf(question, needsDiff(question))) {
+  for (const { text, trimmed } of listingsOf(question)) {
     // No tokenizer makes tokens this long on average, and counting a huge text is slow.
     const bare = text.length > budget * 12 ? Number.POSITIVE_INFINITY : sizeOf(messagesFor(question, text, []));
     if (bare > budget) continue;
@@ -63,13 +63,7 @@ export function promptFor(question: Question, model: Pick<Model, "countTokens">,
   return undefined;
 }
 
-/** Small models misread a diff, so they get one only where the facts do not hold every edit. */
-function needsDiff({ change }: Question): boolean {
-  const facts = change?.facts.filter((fact) => !fact.minor) ?? [];
-  return facts.length > MOST_FACTS || facts.some((fact) => fact.kind === "rewrite");
-}
-
-/** They take "B instead of A" better than an arrow, too. */
+/** Small models take "B instead of A" better than an arrow. */
 function inWords(fact: Fact): string {
   const [, label, old, current] = fact.text.match(/^(.*?): ((?:`.*`|[a-z])[a-z ()]*) → (.+)$/) ?? [];
   if (!label || !current) return fact.text;
@@ -93,9 +87,7 @@ function messagesFor(question: Question, listing: string, shots: RankedShot[]): 
   const facts = change?.facts.filter((fact) => !fact.minor && fact.kind !== "caller").slice(0, MOST_FACTS);
   const edit = facts ? ["What the edit changed:", ...facts.map((fact) => `- ${inWords(fact)}`)] : [];
   const task = asked ? [`Question: ${JSON.stringify(shorten(asked, ASKED_LENGTH))}`] : change ? [] : [ask];
-  const subject = [heading(unit), fenced(listing, needsDiff(question) ? "diff" : language), ...edit, ...task].join(
-    "\n",
-  );
+  const subject = [heading(unit), fenced(listing, change ? "diff" : language), ...edit, ...task].join("\n");
   const standing = { ...TEXT.standing, examples: [{ question: `${TEXT.standing.example}\n${ask}`, answer }] };
   const { system, examples } = asked ? TEXT.asked : change ? TEXT.change : standing;
   return [

@@ -62,15 +62,23 @@ test("the retry says what was wrong, and a good second answer is shown", async (
   expect(prompts[1]).toMatch(/refused because it gave the number 25/);
 });
 
-test("the answer's labels go, three sentences are the most, and a one-line change gets one", async () => {
-  const reply = "Purpose: Keeps adults\nChange: It now starts at 21. One more. And another.";
+test("a label goes, three sentences are the most, and a one-line change gets one", async () => {
+  const reply = "Purpose: Keeps adults.\nIt now starts at 21. One more. And another.";
   expect((await outcome([reply])).explanation.text).toBe("Keeps adults. It now starts at 21. One more.");
   expect((await outcome([reply], { after: BEFORE.replace("18", "21") })).explanation.text).toBe("It now starts at 21.");
 });
 
-test("the prompt ends with the code and the facts, and all before it is the same for every change", async () => {
+test.each([
+  ["It now drops rows with no `age`, which is more robust.", "It now drops rows with no `age`."],
+  ["It now correctly drops rows with no `age`, ensuring clean data.", "It now drops rows with no `age`."],
+  ["It now ensures that `age` is known.", "It now ensures that `age` is known."],
+])("the model's opinion is cut from %j", async (reply, shown) => {
+  expect((await outcome([reply])).explanation.text).toBe(shown);
+});
+
+test("the prompt ends with the diff and the facts, and all before it is the same for every change", async () => {
   const [first, second] = [await outcome([GOOD]), await outcome([GOOD], { after: BEFORE.replace("18", "21") })];
-  expect(first.prompts[0]).toContain(AFTER);
+  expect(first.prompts[0]).toContain("-  df[df$age >= min_age, ]\n+drop_minors <- function(df, min_age = 21");
   expect(first.prompts[0]).toContain("Default of `min_age` is now `21` instead of `18`");
   expect(first.whole[0].slice(0, -1)).toEqual(second.whole[0].slice(0, -1));
 });
