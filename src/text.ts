@@ -28,6 +28,10 @@ export function count(n: number, noun: string): string {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 }
 
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}
+
 const conjunction = new Intl.ListFormat("en-GB");
 
 export function list(items: string[], most = Number.POSITIVE_INFINITY): string {

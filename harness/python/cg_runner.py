@@ -1,4 +1,4 @@
-"""Runs offered tests under pytest or unittest."""
+"""Runs tests under pytest or unittest."""
 
 from __future__ import annotations
 
@@ -20,9 +20,14 @@ def run_tests(request: dict[str, Any]) -> dict[str, Any]:
     return {"tests": results, "foreign": cg_project.foreign_module()}
 
 
-def with_pytest(request: dict[str, Any]) -> dict[str, bool]:
+def run_pytest(chosen: list[str], plugin: object) -> None:
     import pytest
 
+    # A project's own options ask for coverage files and workers, which a read-only tree and a fork cannot give.
+    pytest.main(["-q", "--tb=no", "-p", "no:cacheprovider", "-o", "addopts=", *chosen], plugins=[plugin])
+
+
+def with_pytest(request: dict[str, Any]) -> dict[str, bool]:
     results: dict[str, bool] = {}
 
     class Recorder:
@@ -30,26 +35,31 @@ def with_pytest(request: dict[str, Any]) -> dict[str, bool]:
             name = report.nodeid.rpartition("::")[2]
             results[name] = results.get(name, True) and report.passed
 
-    chosen = [f"{request['test']}::{name}" for name in request["names"]]
-    # A project's own options ask for coverage files and workers, which a read-only tree and a fork cannot give.
-    pytest.main(["-q", "--tb=no", "-p", "no:cacheprovider", "-o", "addopts=", *chosen], plugins=[Recorder()])
+    run_pytest([f"{request['test']}::{name}" for name in request["names"]], Recorder())
     return results
 
 
-def with_unittest(request: dict[str, Any]) -> dict[str, bool]:
+def cases_in(test: str) -> list[Any]:
     import importlib
     import unittest
 
-    folder, file = os.path.split(os.path.abspath(request["test"]))
+    folder, file = os.path.split(os.path.abspath(test))
     name = file.removesuffix(".py")
     while os.path.exists(os.path.join(folder, "__init__.py")) and folder != cg_project.job["tree"]:
         folder, package = os.path.split(folder)
         name = f"{package}.{name}"
     sys.path.insert(0, folder)
     suites: Any = unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(name))
-    results: dict[str, bool] = {}
-    for case in [case for suite in suites for case in suite]:
-        if (method := case.id().rpartition(".")[2]) in request["names"]:
-            outcome = unittest.TestSuite([case]).run(unittest.TestResult())
-            results[method] = outcome.wasSuccessful() and not outcome.skipped
-    return results
+    return [case for suite in suites for case in (suite if isinstance(suite, unittest.TestSuite) else [suite])]
+
+
+def passes(case: Any) -> bool:
+    import unittest
+
+    outcome = unittest.TestSuite([case]).run(unittest.TestResult())
+    return outcome.wasSuccessful() and not outcome.skipped
+
+
+def with_unittest(request: dict[str, Any]) -> dict[str, bool]:
+    cases = {case.id().rpartition(".")[2]: case for case in cases_in(request["test"])}
+    return {name: passes(case) for name, case in cases.items() if name in request["names"]}

@@ -73,6 +73,11 @@ def answer(request: dict[str, Any]) -> Reply:
         cg_project.warm([], [f"import {request['framework']}"])
         return forked(lambda: bounded(lambda: run_tests(request), request["seconds"]))
 
+    if "trace" in request:
+        from cg_trace import trace_tests
+
+        return forked(lambda: bounded(lambda: trace_tests(request), request["seconds"]))
+
     if "shown" in request:
         from cg_shown import run_shown
 

@@ -9,7 +9,7 @@ local(envir = new.env(parent = baseenv()), {
     if (length(line)) eval(str2lang(line), baseenv())
   }
   job <- next_request()
-  for (part in c("json", "project", "describe", "observe", "runner", "shown")) {
+  for (part in c("json", "project", "describe", "observe", "runner", "shown", "trace")) {
     sys.source(file.path(job$harness, paste0(part, ".R")), environment(), keep.source = FALSE)
   }
   respond <- function(reply) {
@@ -54,9 +54,10 @@ local(envir = new.env(parent = baseenv()), {
   }
   respond(list(ready = TRUE))
   while (!is.null(request <- next_request())) {
-    is_test <- !is.null(request$test)
+    is_test <- !is.null(request$test) || !is.null(request$trace)
     warm(request$load, c(sub("^library\\((.*)\\)$", "\\1", unlist(request$imports)), if (is_test) "testthat"))
-    run <- if (is_test) run_tests else if (is.null(request$shown)) observe else run_shown
+    runners <- list(test = run_tests, trace = trace_tests, shown = run_shown, call = observe)
+    run <- runners[[intersect(names(runners), names(request))]]
     answer <- function() bounded(function() run(request), request$seconds)
     reply <- if (isFALSE(request$isolated)) answer() else forked(answer)
     warm(list(), reply$loaded)

@@ -1,16 +1,19 @@
-# Runs offered tests under testthat.
+# Runs tests under testthat.
+
+run_file <- function(test, ...) {
+  package <- if (isNamespace(state$home)) getNamespaceName(state$home)
+  quietly(testthat::test_file(
+    file.path(job$tree, test),
+    reporter = "silent", env = new.env(parent = state$home), package = package, load_package = "none", ...
+  ))
+}
 
 run_tests <- function(request) {
   hooks$.cg_broken <- request$broken
   tryCatch(
     {
-      names <- new.env(parent = state$home)
-      package <- if (isNamespace(state$home)) getNamespaceName(state$home)
       results <- lapply(request$names, function(name) {
-        ran <- as.data.frame(quietly(testthat::test_file(
-          file.path(job$tree, request$test),
-          reporter = "silent", desc = name, env = names, package = package, load_package = "none"
-        )))
+        ran <- as.data.frame(run_file(request$test, desc = name))
         # Tests that are written without braces run whatever `desc` says.
         ran <- ran[ran$test %in% name, ]
         nrow(ran) == 1 && ran$nb > 0 && ran$passed == ran$nb && !ran$error

@@ -5,13 +5,16 @@ import { type Config, defaultConfig } from "../config/schema.js";
 import { messageOf } from "../errors.js";
 import { checkExamples } from "../examples/check.js";
 import { git, gitOrNull } from "../git/run.js";
-import { readText } from "../git/snapshot.js";
+import { readText, type Snapshot } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { languages } from "../languages/index.js";
 import { parseRaw } from "../languages/parser.js";
 import { type Check, checkModel } from "../models/check.js";
+import { specsOf } from "../models/choose.js";
+import { parseSpec } from "../models/spec.js";
 import { printable, prose } from "../render/escape.js";
 import { list } from "../text.js";
+import { checkDrift } from "../tune/check.js";
 import { PLACEHOLDER, WORKFLOW_FILE } from "./init.js";
 import {
   type CommonOptions,
@@ -65,7 +68,7 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
     await (await servicesFor(flags, repo ?? ".", config).openSegmenter()).close();
     return `The ${config.stages.encoder ? "configured" : "shipped"} segmenter loads.`;
   });
-  checks.push(...(await checkModel(flags.model || config.model, modelSettingsOf(flags))));
+  checks.push(...(await checkModels(flags, config, snapshot)));
   const examples = exampleSettingsOf(flags, repo ?? undefined);
   checks.push(...(await checkExamples(examples, examples.enabled ?? config.examples.enabled, snapshot)));
 
@@ -73,6 +76,18 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
     checks.map(({ ok, text }) => `${bullet}${ok ? "✓" : "✗"} ${escaped(text)}`).join("\n");
   print({ version: 1, checks }, flags.format, { text: () => lines(printable, ""), markdown: () => lines(prose, "- ") });
   if (checks.some(({ ok }) => !ok)) process.exitCode = 1;
+}
+
+async function checkModels(flags: CommonOptions, config: Config, snapshot: Snapshot | undefined): Promise<Check[]> {
+  const settings = modelSettingsOf(flags);
+  const checks: Check[] = [];
+  for (const spec of new Set(Object.values(specsOf(flags.model || undefined, config, settings)))) {
+    const own = await checkModel(spec, settings);
+    const parsed = spec === undefined ? undefined : parseSpec(spec);
+    const mayDrift = snapshot && parsed?.kind === "ollama" && own[0]?.ok;
+    checks.push(...own, ...(mayDrift ? await checkDrift(parsed.name, snapshot, config, settings) : []));
+  }
+  return checks;
 }
 
 async function cacheIsWritable(root: string): Promise<string> {

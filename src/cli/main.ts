@@ -6,7 +6,7 @@ import { INTENTS } from "../explain/question.js";
 import { packageVersion } from "../package-files.js";
 import { printable } from "../render/escape.js";
 import { STRATEGIES, type Strategy } from "../shots/strategy.js";
-import { withCommonOptions, withExampleOptions, withModelOptions } from "./options.js";
+import { withCommonOptions, withExampleOptions, withModelOptions, withReportOptions } from "./options.js";
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -119,6 +119,27 @@ withCommonOptions(
       new Option("--language <name>", "only this one (default: both; python for --data)").choices(["python", "r"]),
     ),
 ).action(async (flags) => (await import("./eval.js")).runEval(flags));
+
+withExampleOptions(
+  withReportOptions(
+    program
+      .command("tune")
+      .description("teach a small model this repository's code, so that it writes better example calls")
+      .option("--export <dir>", "only write the training data there")
+      .option("--base <model>", "OWNER/NAME on Hugging Face, or a folder", "Qwen/Qwen2.5-Coder-1.5B-Instruct")
+      .addOption(new Option("--model <model>").hideHelp())
+      .option("--name <name>", "its name in Ollama (default: codegloss- and the repository's folder)")
+      .option("--epochs <count>", "how often the data is gone through", wholeNumber, 2)
+      .option("--rank <count>", "the size of the LoRA adapter", wholeNumber, 16)
+      .option("--if-drifted", "do nothing unless the code has moved far from what that model learnt")
+      .addOption(
+        new Option("--trainer <python>", "an environment with the training packages (default: one is made)").env(
+          "CODEGLOSS_TRAINER",
+        ),
+      ),
+  ),
+  "yes, to trace the tests and score the models",
+).action(async (flags) => (await import("./tune.js")).runTune(flags));
 
 withExampleOptions(
   withModelOptions(

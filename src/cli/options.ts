@@ -5,7 +5,7 @@ import { type Cache, defaultCacheRoot, openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
 import type { ExampleSettings } from "../examples/settings.js";
-import { chooseModel } from "../models/choose.js";
+import { chooseModels } from "../models/choose.js";
 import { chooseEmbedder, type OpenEmbedder } from "../models/embedder.js";
 import type { Model } from "../models/model.js";
 import { type ModelSettings, modelSettingsFrom } from "../models/settings.js";
@@ -23,25 +23,31 @@ export interface CommonOptions {
   model?: string;
 }
 
-export function withCommonOptions(command: Command, ...formats: string[]): Command {
-  command
+const cacheOption = (): Option =>
+  new Option("--cache-dir <dir>", "where models and results are kept").env("CODEGLOSS_CACHE_DIR");
+
+const modelOption = (): Option =>
+  new Option("--model <model>", "ollama:NAME, embedded, embedded:OWNER/NAME, embedded:FOLDER or none").env(
+    "CODEGLOSS_MODEL",
+  );
+
+export function withReportOptions(command: Command, ...formats: string[]): Command {
+  return command
     .option("--repo <dir>", "the repository (default: the one that holds the current folder)")
     .addOption(
       new Option("--format <format>", "how to print the result")
         .choices(["text", "markdown", "json", ...formats])
         .default("text"),
-    );
-  return withModelOptions(command);
+    )
+    .addOption(cacheOption());
+}
+
+export function withCommonOptions(command: Command, ...formats: string[]): Command {
+  return withReportOptions(command, ...formats).addOption(modelOption());
 }
 
 export function withModelOptions(command: Command): Command {
-  return command
-    .addOption(new Option("--cache-dir <dir>", "where models and results are kept").env("CODEGLOSS_CACHE_DIR"))
-    .addOption(
-      new Option("--model <model>", "ollama:NAME, embedded, embedded:OWNER/NAME, embedded:FOLDER or none").env(
-        "CODEGLOSS_MODEL",
-      ),
-    );
+  return command.addOption(cacheOption()).addOption(modelOption());
 }
 
 export interface ExampleFlags {
@@ -53,9 +59,9 @@ export interface ExampleFlags {
   runForks?: boolean;
 }
 
-export function withExampleOptions(command: Command): Command {
+export function withExampleOptions(command: Command, byDefault = "the config decides"): Command {
   return command
-    .option("--examples", "run examples of the code in a sandbox (default: the config decides)")
+    .option("--examples", `run examples of the code in a sandbox (default: ${byDefault})`)
     .option("--no-examples", "run no code, whatever the config says")
     .addOption(
       new Option("--python <path>", "for examples: an interpreter, a virtualenv or a conda environment").env(
@@ -107,6 +113,7 @@ export function modelSettingsOf(options: Pick<CommonOptions, "cacheDir">): Model
 export interface Services {
   cache: Cache;
   openModel: (() => Promise<Model>) | null;
+  openExampleModel: (() => Promise<Model>) | null;
   openSegmenter: () => Promise<Segmenter>;
   openEmbedder: OpenEmbedder;
   progress: Progress;
@@ -117,7 +124,7 @@ export function servicesFor(options: Omit<CommonOptions, "format">, repository: 
   const settings = modelSettingsOf(options);
   return {
     cache: openCache({ root: cacheRootOf(options), repository }),
-    openModel: chooseModel(options.model || config.model, settings, { posting: false, progress }),
+    ...chooseModels(options.model || undefined, config, settings, { posting: false, progress }),
     // In a terminal the user is the operator.
     openSegmenter: chooseEncoder(config, { ...settings, encoderRoot: settings.encoderRoot ?? repository }),
     openEmbedder: chooseEmbedder(settings),

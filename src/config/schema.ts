@@ -9,8 +9,13 @@ const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama(:\w[\w./:-]*)?
 
 const FOLDER_BELOW = /^(?!\/|.*\.\.)[^\\:]{1,200}$/;
 
+const model = z.string().regex(MODEL_NAME, "expected ollama:NAME, embedded, embedded:OWNER/NAME or none").optional();
+
 const examples = z.strictObject({
   enabled: z.boolean().default(false).describe("The --examples flag and the Action's input come before it."),
+  model: model.describe(
+    "The model that writes calls, such as one from codegloss tune. By default, the one that explains.",
+  ),
   tests: z.boolean().default(true).describe("Whether examples are offered as tests."),
   data: globs.describe("Globs of data files that examples may read. Their values can then appear in comments."),
   maxUnits: z.int().min(1).max(100).default(20).describe("The most functions and blocks that one review runs."),
@@ -38,11 +43,9 @@ const docs = z.strictObject({
 export const configSchema = z
   .strictObject({
     version: z.literal(1, "this codegloss reads version 1").default(1).describe("The version of this file's format."),
-    model: z
-      .string()
-      .regex(MODEL_NAME, "expected ollama:NAME, embedded, embedded:OWNER/NAME or none")
-      .optional()
-      .describe("The model that writes explanations. The --model flag and the Action's input come before it."),
+    model: model.describe(
+      "The model that writes explanations. The --model flag and the Action's input come before it.",
+    ),
     ignore: globs.describe("Globs of files to leave out, beside generated and vendored ones."),
     tests: globs.describe("Globs of test files, beside the usual ones. Their changes are listed, not explained."),
     maxComments: z.int().min(0).max(30).default(10).describe("The most inline comments on one request."),

@@ -20,7 +20,7 @@ export interface Examples {
 }
 
 /** What the labs of one review share. */
-export interface Work extends Pick<Search, "model" | "hasTime"> {
+export interface Work extends Pick<Search, "model" | "traced" | "hasTime"> {
   result: Examples;
   cache: Cache;
   mine: Miner;

@@ -15,6 +15,7 @@ import { OUT_OF_TIME, SANDBOX_LIMITS } from "./limits.js";
 import { lazyModel } from "./model.js";
 import type { ExampleSettings } from "./settings.js";
 import { type Side, type Sides, type Subject, sideOf, subjectOf, type Target } from "./subject.js";
+import { loadTraced } from "./traced.js";
 
 export interface ExampleOptions extends Pick<Work, "observe"> {
   /** The most important first. */
@@ -67,6 +68,7 @@ export async function findExamples(options: ExampleOptions): Promise<Examples> {
     result,
     mine: minerOf(sides),
     model: model.open,
+    traced: await loadTraced(options.cache),
     offersTests: base !== undefined && config.tests,
     hasTime: () => Date.now() < deadline + model.spentMs(),
     begin: () => progress?.({ task: "Running examples", done: begun++, total: subjects.length }),

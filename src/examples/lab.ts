@@ -6,7 +6,7 @@ import type { Candidate } from "./candidates/candidate.js";
 import { snippetOf } from "./candidates/snippet.js";
 import { inputsOf } from "./candidates/vary.js";
 import { SANDBOX_LIMITS } from "./limits.js";
-import { marksOf, probesOf, type SideName, tableReadsOf } from "./places.js";
+import { firstStatementOf, marksOf, probesOf, type SideName, tableReadsOf } from "./places.js";
 import type { Interpreter } from "./sandbox/interpreter.js";
 import type { Launcher } from "./sandbox/launcher.js";
 import type { CallRequest, Reply, ShownRequest, TestRequest } from "./sandbox/protocol.js";
@@ -32,17 +32,23 @@ export interface Lab {
 export interface Bench {
   run(subject: Subject, candidate: Candidate, isolated?: boolean): Promise<Reply>;
   test(request: TestRequest): Promise<Reply>;
+  /** Runs one of the project's own test files. The reply's `calls` hold the subjects' indexes. */
+  trace(test: string): Promise<Reply>;
   /** Runs the lines of an example for the subject's documentation. */
   show(subject: Subject, lines: string[], at?: number): Promise<Reply>;
   close(): Promise<void>;
 }
 
-/** `bare` is the code as it is written. Like tests, it runs at the true time. */
-export type Fitting = "marks" | "probes" | "bare" | { tests: ReadonlyMap<string, string> };
+/** `bare` is the code as it is written. Like tests and a `trace`, it runs at the true time. */
+export type Fitting = "marks" | "probes" | "bare" | "trace" | { tests: ReadonlyMap<string, string> };
 
 function wrapsOf(subject: Subject, side: SideName, fitting: Fitting): Wrap[] {
-  const { breaker, standIn } = subject.unit.file.language.examples.instruments;
+  const { breaker, mark, standIn } = subject.unit.file.language.examples.instruments;
   if (fitting === "bare") return [];
+  if (fitting === "trace") {
+    const first = firstStatementOf(subject.unit);
+    return [(first && mark(first, subject.index)) ?? []].flat();
+  }
   if (typeof fitting === "object")
     return subject.unit.form === "function" ? [breaker(subject.unit, subject.index) ?? []].flat() : [];
   const probes = fitting === "probes" ? probesOf(subject).map(({ wrap }) => wrap) : [];
@@ -150,6 +156,7 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
   return {
     run: async (subject, candidate, isolated = false) => session.ask(await requestFor(subject, candidate, isolated)),
     test: (request) => session.ask(request),
+    trace: (test) => session.ask({ trace: test, load: [], imports: [], seconds: SANDBOX_LIMITS.testSeconds }),
     show: (subject, lines, at) => session.ask(shownRequest(subject, lines, at ?? null)),
     close: () => session.close(),
   };

@@ -58,12 +58,16 @@ export function editedPaths(subject: Subject, side: SideName): Syntax[][] {
   });
 }
 
+export function firstStatementOf({ syntax }: Unit): Syntax | undefined {
+  return (childrenOfType(syntax, "block")[0] ?? syntax).children[0];
+}
+
 /** Marks for the start of the unit, and for each statement that an edit lies in or holds. */
 export function marksOf(subject: Subject, side: SideName): Wrap[] {
   const unit = unitAt(subject, side);
   if (!unit) return [];
   const { isPlace, mark } = unit.file.language.examples.instruments;
-  const first = (childrenOfType(unit.syntax, "block")[0] ?? unit.syntax).children[0];
+  const first = firstStatementOf(unit);
   const changed = new Set(subject.before || !first ? [] : [first]);
   for (const path of editedPaths(subject, side)) {
     const [node] = path;

@@ -13,6 +13,7 @@ import { type Judged, judge, type Run, showsChange } from "./compare.js";
 import type { Bench } from "./lab.js";
 import { reachOf } from "./places.js";
 import type { Side, Subject } from "./subject.js";
+import type { TracedCallers } from "./traced.js";
 
 export interface Search {
   subject: Subject;
@@ -23,6 +24,7 @@ export interface Search {
   kept: Candidate[];
   /** Undefined where there is none, or it has failed. */
   model(): Promise<Model | undefined>;
+  traced: TracedCallers;
   hasTime(): boolean;
 }
 
@@ -142,11 +144,11 @@ async function vary(attempts: Attempts, from: Judged[], rounds: number[], { subj
 
 /** Only while no change has shown, and none of the model's earlier calls still runs. */
 async function askModel(attempts: Attempts, options: Search): Promise<void> {
-  const { subject, mined, head, hasTime } = options;
+  const { subject, hasTime } = options;
   const hasWritten = attempts.runs.some(({ candidate, verdict }) => candidate.origin === "generated" && verdict);
   const model = attempts.isDone() || hasWritten || !hasTime() ? undefined : await options.model();
   if (!model) return;
-  const writer = await writerFor(subject, mined, head, model);
+  const writer = await writerFor(subject, options, model);
   const written = await attempts.run(await writer.first());
   const failed = written.some(works) ? undefined : written.find(({ after }) => after.error);
   const repaired = failed ? await attempts.run(await writer.repair(failed.candidate, failed.after.error ?? "")) : [];

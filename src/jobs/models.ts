@@ -1,4 +1,4 @@
-import { chooseModel } from "../models/choose.js";
+import { chooseModels } from "../models/choose.js";
 import { chooseEmbedder } from "../models/embedder.js";
 import { type Model, ModelUnavailable } from "../models/model.js";
 import type { ModelSettings } from "../models/settings.js";
@@ -13,7 +13,7 @@ export function modelsForPosting(
   progress?: Progress,
 ): Job["modelsFor"] {
   return (config) => ({
-    openModel: chooseModel(model ?? config.model, settings, { posting: true, progress }),
+    ...chooseModels(model, config, settings, { posting: true, progress }),
     openSegmenter: chooseEncoder(config, settings),
     openEmbedder: chooseEmbedder(settings),
   });

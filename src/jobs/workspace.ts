@@ -14,7 +14,7 @@ export interface Job {
   project: Project;
   cacheRoot: string;
   /** Picks the models once the repository's config is known. */
-  modelsFor(config: Config): Pick<ReviewOptions, "openModel" | "openSegmenter" | "openEmbedder">;
+  modelsFor(config: Config): Pick<ReviewOptions, "openModel" | "openExampleModel" | "openSegmenter" | "openEmbedder">;
   /** Without it, no repository code runs. */
   examples?: ExampleSettings;
   note: Note;

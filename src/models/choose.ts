@@ -1,3 +1,4 @@
+import type { Config } from "../config/schema.js";
 import type { Progress } from "../progress.js";
 import { type Model, ModelUnavailable } from "./model.js";
 import type { ModelSettings } from "./settings.js";
@@ -23,6 +24,30 @@ export function chooseModel(
   if (parsed.kind === "none") return null;
   if (parsed.kind === "ollama") return () => openOllama(parsed.name, settings);
   return () => openEmbedded(parsed, settings, options.progress);
+}
+
+/** The operator's choices come before the repository's, and an operator's `none` stands for examples too. */
+export function specsOf(
+  operators: string | undefined,
+  config: Config,
+  settings: ModelSettings,
+): { explains: string | undefined; writesExamples: string | undefined } {
+  const explains = operators ?? config.model;
+  const own = operators === "none" ? operators : (settings.exampleModel ?? operators ?? config.examples.model);
+  return { explains, writesExamples: own ?? explains };
+}
+
+export function chooseModels(
+  operators: string | undefined,
+  config: Config,
+  settings: ModelSettings,
+  options: ChooseOptions,
+): Record<"openModel" | "openExampleModel", (() => Promise<Model>) | null> {
+  const { explains, writesExamples } = specsOf(operators, config, settings);
+  return {
+    openModel: chooseModel(explains, settings, options),
+    openExampleModel: chooseModel(writesExamples, settings, options),
+  };
 }
 
 async function openDefault(settings: ModelSettings, { posting, progress }: ChooseOptions): Promise<Model> {

@@ -14,6 +14,8 @@ export interface ModelSettings {
   modelsDir: string;
   /** What `stages.encoder` is relative to. */
   encoderRoot: string | undefined;
+  /** The operator's choice of a model that writes example calls. */
+  exampleModel: string | undefined;
   /** For one answer from Ollama, and for silence from the hub. */
   timeoutSeconds: number;
   /** Requests in flight to Ollama. */
@@ -88,6 +90,7 @@ export function modelSettingsFrom(env: Record<string, string | undefined>, cache
     },
     modelsDir: join(cacheRoot, "models"),
     encoderRoot: given.CODEGLOSS_ENCODER_ROOT,
+    exampleModel: given.CODEGLOSS_EXAMPLE_MODEL,
     timeoutSeconds: data.CODEGLOSS_TIMEOUT,
     parallel: data.CODEGLOSS_PARALLEL,
     contextTokens: data.CODEGLOSS_CONTEXT,

@@ -8,6 +8,8 @@ interface LayerOptions extends Pick<ExampleOptions, "cache" | "openModel" | "pro
   config: Config;
   examples?: ExampleSettings;
   fromFork?: boolean;
+  /** Writes the calls in place of `openModel`. */
+  openExampleModel?: ExampleOptions["openModel"];
 }
 
 type Code = Pick<ExampleOptions, "targets" | "base" | "head" | "classifier">;
@@ -19,7 +21,7 @@ type Layer = <Entry extends ExplainedUnit>(
 
 /** What adds examples to a report's units, or undefined if they are not asked for. */
 export function exampleLayer(options: LayerOptions): Layer | undefined {
-  const { examples: settings, config, fromFork } = options;
+  const { examples: settings, config, fromFork, openExampleModel: openModel = options.openModel } = options;
   if (!settings || !(settings.enabled ?? config.examples.enabled)) return undefined;
   return async (units, code) => {
     if (fromFork && !settings.runForks) {
@@ -27,7 +29,13 @@ export function exampleLayer(options: LayerOptions): Layer | undefined {
       return { units, tests: [], warnings: code.targets.length > 0 ? [warning] : [] };
     }
     const { findExamples } = await import("../examples/index.js");
-    const { evidence, ...rest } = await findExamples({ ...options, ...code, settings, config: config.examples });
+    const { evidence, ...rest } = await findExamples({
+      ...options,
+      ...code,
+      openModel,
+      settings,
+      config: config.examples,
+    });
     return { ...rest, units: units.map((unit) => ({ ...unit, ...evidence.get(unit.id) })) };
   };
 }

@@ -22,6 +22,8 @@ export interface ReviewOptions extends StageOptions, ShotOptions, Pick<ExampleOp
   head: string | null;
   /** Null for no model. It is opened only if there is something to ask it. */
   openModel: (() => Promise<Model>) | null;
+  /** Writes example calls in its place. */
+  openExampleModel?: (() => Promise<Model>) | null;
   /** Without it, no repository code runs. */
   examples?: ExampleSettings;
   /** The code comes from a fork, so it runs only if the operator allows that. */

@@ -27,6 +27,8 @@ export interface StandingOptions extends StageOptions, ShotOptions {
   targets: Target[];
   intent: Intent;
   openModel: (() => Promise<Model>) | null;
+  /** Writes example calls in its place. */
+  openExampleModel?: (() => Promise<Model>) | null;
   /** Without it, no repository code runs. */
   examples?: ExampleSettings;
 }

@@ -122,7 +122,8 @@ async function passageOfPage(path: string, text: string, language: Language): Pr
   return { path, isTest: false, given: [], pieces };
 }
 
-async function passagesIn(file: ParsedFile, { project, paths }: Side): Promise<Found[]> {
+/** A test file, or each example in the documentation of any other. */
+export async function passagesIn(file: ParsedFile, { project, paths }: Side): Promise<Found[]> {
   const { path, language, source } = file;
   const { mining, importFor } = language.examples;
   if (project.isTest(path)) {

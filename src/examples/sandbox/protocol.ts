@@ -38,7 +38,12 @@ export interface ShownRequest {
   seconds: number;
 }
 
-export type Request = CallRequest | TestRequest | ShownRequest;
+/** One of the project's own test files, run to see which functions call which. */
+export interface TraceRequest extends Pick<TestRequest, "load" | "imports" | "seconds"> {
+  trace: string;
+}
+
+export type Request = CallRequest | TestRequest | ShownRequest | TraceRequest;
 
 const text = z.string().transform((value) => value.slice(0, 4000));
 const texts = z.array(text).transform((items) => items.slice(0, 20));
@@ -72,6 +77,8 @@ export const replySchema = z.object({
   checks: z.array(z.object({ actual: text, expected: text, near: z.boolean() })).default([]),
   /** Whether each passed. */
   tests: z.record(z.string(), z.boolean()).default({}),
+  /** The marks of a caller and its callee. The caller is -1 for the traced test itself. */
+  calls: z.array(z.tuple([z.number(), z.number()])).default([]),
   /** What each statement of a shown example printed. */
   outputs: texts.default([]),
   /** The shown example ran to its end, and printed all that it says it does. */

@@ -3,7 +3,7 @@ import { type Answer, type Message, type Model, ModelUnavailable, PromptTooLong 
 import type { ModelSettings } from "../settings.js";
 import { connectOllama } from "./server.js";
 
-const DEFAULT_CONTEXT = 8192;
+export const DEFAULT_CONTEXT = 8192;
 
 /** Ollama offers no tokenizer. Digits and punctuation count one each, since code and data are dense with them. */
 export function estimateTokens(text: string): number {
@@ -12,7 +12,7 @@ export function estimateTokens(text: string): number {
 }
 
 /** Ollama reads `<|im_end|>` in a message as the end of the turn. A zero-width space keeps it text. */
-function defused(message: Message): Message {
+export function defused(message: Message): Message {
   return { ...message, content: message.content.replace(/<(?=[|｜][^\s|｜]+[|｜]>|(start|end)_of_turn>)/g, "<\u200b") };
 }
 

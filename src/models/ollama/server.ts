@@ -27,7 +27,12 @@ const versionSchema = z.object({ version: z.string().regex(/^[\w.+-]{1,40}$/) })
 export interface InstalledModel {
   digest: string;
   trainedContext: number | undefined;
+  /** The keys of its GGUF file. */
+  metadata: Record<string, unknown>;
 }
+
+/** `send` is for the routes that the client lacks. */
+type Asking = (client: Ollama, send: (path: string, init: RequestInit) => Promise<unknown>) => Promise<unknown>;
 
 /** Each method throws ModelUnavailable with the remedy. */
 export interface OllamaServer {
@@ -42,8 +47,11 @@ export interface OllamaServer {
     maxTokens: number,
     choices?: string[],
   ): Promise<Answer>;
+  ask<T>(request: Asking, schema: z.ZodType<T>, seconds: number): Promise<T>;
   close(): Promise<void>;
 }
+
+export class NoSuchModel extends ModelUnavailable {}
 
 class Refusal extends Error {
   constructor(
@@ -61,12 +69,7 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
   // Node's own fetch gives up after 300 s without headers, and Ollama sends none while it queues or loads.
   const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
-  async function ask<T>(
-    request: (client: Ollama) => Promise<unknown>,
-    schema: z.ZodType<T>,
-    seconds: number,
-    model?: string,
-  ): Promise<T> {
+  async function ask<T>(request: Asking, schema: z.ZodType<T>, seconds: number, model?: string): Promise<T> {
     const signal = AbortSignal.timeout(seconds * 1000);
     const guardedFetch = async (target: string, init: RequestInit): Promise<unknown> => {
       // A redirect would take the code to a host that nobody configured.
@@ -75,13 +78,11 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
       if (!response.ok) throw new Refusal(response.status, await response.text());
       return response;
     };
-    const client = new Ollama({
-      host: url.origin + url.pathname,
-      headers: url.username ? { Authorization: `Basic ${login}` } : {},
-      fetch: guardedFetch as typeof globalThis.fetch,
-    });
+    const host = url.origin + url.pathname.replace(/\/$/, "");
+    const headers: Record<string, string> = url.username ? { Authorization: `Basic ${login}` } : {};
+    const client = new Ollama({ host, headers, fetch: guardedFetch as typeof globalThis.fetch });
     try {
-      return schema.parse(await request(client));
+      return schema.parse(await request(client, (path, init) => guardedFetch(host + path, { ...init, headers })));
     } catch (error) {
       if (!signal.aborted) throw explained(error, model);
       const remedy = model ? "Raise CODEGLOSS_TIMEOUT or use a smaller model." : "Check the server and OLLAMA_HOST.";
@@ -105,12 +106,13 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
   }
 
   function missing(model: string): Error {
-    return new ModelUnavailable(`${label} has no model "${model}". Run: ollama pull ${model}`);
+    return new NoSuchModel(`${label} has no model "${model}". Run: ollama pull ${model}`);
   }
 
   const lookupSeconds = Math.min(LOOKUP_SECONDS, settings.timeoutSeconds);
   return {
     label,
+    ask,
     version: async () => (await ask((client) => client.version(), versionSchema, lookupSeconds)).version,
 
     async find(model) {
@@ -127,8 +129,9 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
       if (shown.capabilities && !shown.capabilities.includes("completion")) {
         throw new ModelUnavailable(`${label} cannot write text with "${model}". Choose a chat model.`);
       }
-      const context = shown.model_info?.[`${shown.model_info["general.architecture"]}.context_length`];
-      return { digest: listed.digest, trainedContext: z.int().positive().safeParse(context).data };
+      const metadata = shown.model_info ?? {};
+      const context = metadata[`${metadata["general.architecture"]}.context_length`];
+      return { digest: listed.digest, trainedContext: z.int().positive().safeParse(context).data, metadata };
     },
 
     async chat(model, messages, contextTokens, maxTokens, choices) {

@@ -1,0 +1,60 @@
+"""The steps of `codegloss tune` that need PyTorch.
+
+Usage: tune.py check|convert|train, with the job as one line of JSON on standard input, which must stay open.
+Each line of standard output is JSON: progress, then a `result` or an `error`.
+"""
+
+import errno
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from telling import Refusal, tell
+
+
+def run(step: str, job: dict[str, Any]) -> object:
+    try:
+        import base_model
+        import gguf_file
+        import lora
+    except ImportError as error:
+        requirements = Path(__file__).with_name("requirements.txt")
+        raise Refusal(f"The trainer's Python lacks a package ({error}). Install {requirements} in it.") from error
+
+    base = base_model.open_base(job["base"])
+    if step == "check":
+        return base_model.describe(base)
+    model = base_model.load_weights(base)
+    result = None
+    if step == "train":
+        files = Path(job["data"]), Path(job["checkpoint"])
+        model, result = lora.train(model, base, *files, epochs=job["epochs"], rank=job["rank"])
+    gguf_file.write(model, base, Path(job["out"]), job["metadata"])
+    return result
+
+
+def end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def main() -> None:
+    job = json.loads(sys.stdin.readline())
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    try:
+        tell(result=run(sys.argv[1], job))
+    except Refusal as error:
+        tell(error=str(error))
+        sys.exit(1)
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        tell(error="The disk is full. Make room, and run the same command to go on.")
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
