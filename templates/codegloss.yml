@@ -14,6 +14,7 @@ version: 1
 
 # examples:   # runs the changed code in a sandbox
 #   enabled: false
+#   model: ollama:codegloss-lab   # from codegloss tune
 #   tests: true
 #   data: [tests/fixtures/]
 #   maxUnits: 20
@@ -27,5 +28,6 @@ version: 1
 #   guide: docs/guide
 
 # shots:
+#   strategy: blend   # codegloss eval says which suits this repository
 #   k: 10
 #   weights: { function: 1, library: 1, class: 1, dataStructure: 1, algorithm: 1, variable: 0, value: 0, dataType: 0 }

@@ -38,5 +38,6 @@ export function originOf({ metadata }: InstalledModel): Origin | undefined {
 export function driftOf(origin: Origin, functions: Unit[]): number {
   const [then, now] = [new Set(origin.functions), new Set(functions.map(fingerprintOf))];
   const same = [...now].filter((fingerprint) => then.has(fingerprint)).length;
-  return 1 - same / Math.max(then.size, now.size, 1);
+  const size = Math.max(then.size, now.size, 1);
+  return (size - same) / size;
 }

@@ -145,8 +145,12 @@ testWith("act")(
   TIMEOUT,
 );
 
-testWith("actionlint")("actionlint passes on the starter workflow and the project's own", async () => {
+testWith("actionlint")("actionlint passes on the workflow templates and the project's own", async () => {
   const own = packagePath(".github/workflows");
-  const files = [TEMPLATE, ...readdirSync(own).map((name) => join(own, name))];
+  const files = [
+    TEMPLATE,
+    packagePath("templates/workflows/github-tune.yml"),
+    ...readdirSync(own).map((name) => join(own, name)),
+  ];
   expect(await runProgram("actionlint", files, { cwd: packagePath() })).toEqual({ code: 0, stdout: "", stderr: "" });
 });

@@ -1,7 +1,7 @@
 const { default: Sequencer } = require("@jest/test-sequencer");
 
 /** These mostly wait, for minutes. Started last, as their small size would have it, they would run on alone. */
-const LONGEST = /server.(kills|gitea|reviews)|contract/;
+const LONGEST = /server.(kills|gitea|reviews)|contract|tune.chain/;
 
 module.exports = class extends Sequencer {
   sort(tests) {
