@@ -1,6 +1,8 @@
+import { diffArrays } from "diff";
 import type { Fact } from "../changes/facts/fact.js";
 import type { Unit } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
+import { codeOf } from "../languages/units.js";
 import { code, shorten, spansOf } from "../text.js";
 import type { Question } from "./question.js";
 
@@ -20,11 +22,17 @@ interface Claim {
   /** `A` and `B` stand for things. */
   phrase: string;
   isFalse(a: Fate, b: Fate): boolean;
+  /** Whether this fact says the same. Counts can mislead, since a name may come in one place and go in another. */
+  isStated?(fact: string, a: string, b: string): boolean;
   told(a: string, b: string): string;
 }
 
 const replaced: Omit<Claim, "phrase"> = {
   isFalse: (a, b) => (a.rose && !a.fell && !b.rose) || (b.fell && !b.rose && !a.fell),
+  isStated(fact, a, b) {
+    const [old = "", current = ""] = fact.split(" → ");
+    return holds(old, a) && holds(current, b) && !holds(old, b);
+  },
   told: (a, b) => `${a} became ${b}`,
 };
 
@@ -38,6 +46,7 @@ const CLAIMS: Claim[] = [
     phrase:
       "\\b(?:no longer (?:calls|uses|takes|passes|raises|imports)|[Rr]emoves the (?:call to|parameter|argument)) <A>",
     isFalse: (a) => !a.fell,
+    isStated: (fact, a) => holds(fact.match(/^No longer \w+ `[^`]*`/)?.[0] ?? "", a),
     told: (a) => `${a} is gone`,
   },
   {
@@ -51,6 +60,8 @@ const CLAIMS: Claim[] = [
 
 const UNCHANGED =
   /\b(?:no (?:functional |behaviou?ral )?changes?|nothing (?:has )?change[sd]|(?:behaviou?r|result|output|it) (?:is|remains|stays) (?:unchanged|the same)|does not (?:change|alter|affect) (?:anything|the (?:behaviou?r|result|output))|only (?:cosmetic|formatting))\b/i;
+const REMOVAL =
+  /\b(?:no|not|without|instead|rather|only|always|directly|regardless|even|all|any|gone|previously|(?:remov|delet|drop|skip|omit|stop|ignor|exclud|leav|keep)\w*)\b|n't\b/i;
 const DOWN = /\b(?:lowered|decreased|reduced|(?:lowers|decreases|reduces) the default)\b/i;
 const UP = /\b(?:(?<!error is )raised|increased|(?:raises|increases) the default)\b/i;
 
@@ -61,7 +72,9 @@ const UP = /\b(?:(?<!error is )raised|increased|(?:raises|increases) the default
 export function contradiction(text: string, { unit, change }: Question): string | undefined {
   if (!change) return undefined;
   const claim =
-    falseClaim(text, change.before, unit) ??
+    falseClaim(text, change, unit) ??
+    unseenRemoval(text, change.before, unit) ??
+    refusalAsLeave(text, change.facts) ??
     wrongDirection(text, change.facts) ??
     reversedJoin(text, change.facts) ??
     responseAsPredictor(text, unit) ??
@@ -69,7 +82,15 @@ export function contradiction(text: string, { unit, change }: Question): string 
   return claim && `said that ${claim}, against the facts`;
 }
 
-function falseClaim(text: string, old: Unit, current: Unit): string | undefined {
+function holds(fact: string, thing: string): boolean {
+  return ` ${keysOf(fact).join(" ")} `.includes(` ${keysOf(thing).join(" ")} `);
+}
+
+function falseClaim(
+  text: string,
+  { before: old, facts }: { before: Unit; facts: Fact[] },
+  current: Unit,
+): string | undefined {
   const [before, after] = [tally(old), tally(current)];
   const fateOf = (thing: string): Fate => {
     const counts = keysOf(thing).map((key) => [before.get(key) ?? 0, after.get(key) ?? 0] as const);
@@ -80,14 +101,27 @@ function falseClaim(text: string, old: Unit, current: Unit): string | undefined 
     };
   };
   const quoted = (thing: string): string => code(shorten(thing.replaceAll("`", ""), 40));
-  for (const { phrase, isFalse, told } of CLAIMS) {
+  for (const { phrase, isFalse, isStated, told } of CLAIMS) {
     const pattern = phrase.replace(/ <([AB])>/g, (_, name) => ` ${FILLER}(?<${name}>${THING})`);
     for (const match of text.matchAll(new RegExp(pattern, "g"))) {
       const { A = "", B = "" } = match.groups ?? {};
+      if (facts.some((fact) => isStated?.(fact.text, A, B))) continue;
       if (A === B || isFalse(fateOf(A), fateOf(B))) return told(quoted(A), quoted(B));
     }
   }
   return undefined;
+}
+
+/** Where whole lines went and none came, a small model tends to describe what is left as if it were new. */
+function unseenRemoval(text: string, old: Unit, current: Unit): string | undefined {
+  const edits = diffArrays(codeOf(old), codeOf(current));
+  return edits.some(({ added }) => added) || REMOVAL.test(text) ? undefined : "no code was taken out";
+}
+
+/** It also tends to tell a new error for some values as new leave for the others. */
+function refusalAsLeave(text: string, facts: Fact[]): string | undefined {
+  const onlyRefuses = facts.length > 0 && facts.every((fact) => fact.minor || fact.text.startsWith("Now raises"));
+  return onlyRefuses && /\bnow (?:allows|accepts|permits)\b(?!.* only\b)/.test(text) ? "more is allowed" : undefined;
 }
 
 /** Only where one number is all that changed, since "lowered" could speak of anything else. */

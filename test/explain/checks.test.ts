@@ -142,3 +142,27 @@ test("a model's response is not one of its predictors", async () => {
   );
   expect((await outcome(["It explains `mood` with `sleep` as its predictor."], sides)).withheld).toBeNull();
 });
+
+const inFunction = (...lines) => `f <- function(n, r) {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
+const SHIFTED = {
+  before: inFunction("q <- n * n * r", "seq(1, n)"),
+  after: inFunction("q <- 2", "seq(n - r + 1, n)"),
+};
+const MOVED = {
+  before: inFunction("factor(n, ordered = r)"),
+  after: inFunction('if (r) print("ordered")', "factor(n)"),
+};
+const CUT = { before: inFunction("n <- abs(n)", "sum(n, r)"), after: inFunction("sum(n, r)") };
+const GUARDED = { before: inFunction("sum(n, r)"), after: inFunction('if (n < 0) stop("low")', "sum(n, r)") };
+
+test.each([
+  ["It now starts from `n - r + 1` instead of `1`.", SHIFTED, true],
+  ["It no longer passes `ordered`.", MOVED, true],
+  ["It no longer passes `n`.", MOVED, false],
+  ["It now sums `n` without taking its size first.", CUT, true],
+  ["It now sums `n` and `r`.", CUT, false],
+  ["It now allows `n` to be zero, and stops if it is negative.", GUARDED, false],
+  ["It now accepts `n` only from zero up.", GUARDED, true],
+])("%j is held against the whole edit", async (text, versions, shown) => {
+  expect((await outcome([text], versions)).explanation !== null).toBe(shown);
+});
