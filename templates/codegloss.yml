@@ -30,4 +30,5 @@ version: 1
 # shots:
 #   strategy: blend   # codegloss eval says which suits this repository
 #   k: 10
+#   forEdits: 0
 #   weights: { function: 1, library: 1, class: 1, dataStructure: 1, algorithm: 1, variable: 0, value: 0, dataType: 0 }

@@ -77,6 +77,12 @@ export const configSchema = z
           .default("blend")
           .describe("How they are ranked. codegloss eval compares the ways."),
         k: z.int().min(0).max(30).default(10).describe("The most documented units shown to the model."),
+        forEdits: z
+          .int()
+          .min(0)
+          .max(30)
+          .default(0)
+          .describe("How many of those it sees when it says what an edit changed. In our measure they did not help."),
         weights: z
           .strictObject({
             function: weight(1),

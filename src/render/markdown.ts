@@ -76,9 +76,9 @@ function credit(unit: ExplainedUnit, links: Links | undefined): string {
   const { shots, shared } = sourcesOf(unit);
   const named = list(shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.startLine))));
   const sources =
-    named && `, which was shown the documentation of ${named}${shared && ` (in common: ${prose(shared)})`}`;
+    named && ` The most similar documented code is ${named}${shared && ` (in common: ${prose(shared)})`}.`;
   const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";
-  return `Written by ${codeSpan(unit.explanation.model)}${sources}.${trimmed}`;
+  return `Written by ${codeSpan(unit.explanation.model)}.${sources}${trimmed}`;
 }
 
 function row(topic: Topic, { links, commented }: SummaryOptions): string {

@@ -35,18 +35,18 @@ export async function askAbout(
   if (!openModel) return without("No model is set up, so there are only the facts.");
 
   const shots = await shotFinder(baseFiles, { ...options, classifier })(found.after, found.before);
-  const { change } = questionOf(found, shots);
+  const { change, shots: forEdit } = questionOf(found, shots, options.config.shots);
   const ofEdit = change && found.edits.length > 0 && intent === "what";
   const question: Question = {
     unit: found.unit,
-    shots,
+    shots: ofEdit && !asked ? forEdit : shots,
     intent,
     asked,
     change: ofEdit ? { ...change, oneLine: false } : undefined,
   };
   const { answers, warning } = await explainAll([question], { ...options, openModel });
   const answer = answers.get(question);
-  return { change: answer ? { ...entry, ...answer, shots: referencesTo(answer.shots) } : entry, warning };
+  return { change: answer ? { ...entry, ...answer, shots: referencesTo(shots) } : entry, warning };
 }
 
 /** A report of these changes alone, with their examples. */

@@ -8,7 +8,7 @@ import type { Model } from "../models/model.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { count } from "../text.js";
 import { compare } from "./comparison.js";
-import { changeEntry, questionOf, referencesTo } from "./entries.js";
+import { changeEntry, questionOf } from "./entries.js";
 import { codeToRun, exampleLayer } from "./evidence.js";
 import { isTold, place, withoutEmptyComment } from "./placement.js";
 import type { Change, Outcome, Report } from "./report.js";
@@ -57,7 +57,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     const settled = placed.explainable ? options.settled?.(entry) : undefined;
     entries.push(settled ? { ...entry, explanation: settled.explanation, withheld: settled.withheld } : entry);
     if (placed.explainable && ++explainable <= config.maxExplanations && !settled)
-      questions.set(entry, questionOf(placed.change, shots));
+      questions.set(entry, questionOf(placed.change, shots, config.shots));
   }
   if (openModel && explainable > config.maxExplanations) {
     warnings.push(
@@ -94,7 +94,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     explained = entries.map((entry) => {
       const question = questions.get(entry);
       const answer = question && answers.get(question);
-      return answer ? { ...entry, ...answer, shots: referencesTo(answer.shots) } : entry;
+      return answer ? { ...entry, explanation: answer.explanation, withheld: answer.withheld } : entry;
     });
     if (warning) warnings.push(warning);
     if (evidence) yield reportWith({ changes: explained, complete: false });

@@ -69,18 +69,27 @@ test("in a large repository, shots come from the files whose words are nearest",
   expect(namesOf(await shotsFor("winnow(path) + 1", { pool }))).toEqual(["in_near"]);
 });
 
-test("there are ten at most, and fewer when the context is small", async () => {
+test("there are ten at most, of which an edit is shown none unless it is asked for, and then the best that fit", async () => {
   const pool = { "pool.py": Array.from({ length: 14 }, (_, i) => documented(`f${i}`, `g(path, ${i})`)).join("") };
-  const all = await shotsFor("g(path, 3) + 1", { pool, model: scriptedModel(["It now calls `g`."]) });
-  const model = scriptedModel(["It now calls `g`."], 1400);
-  const few = await shotsFor("g(path, 3) + 1", { pool, model });
-  expect(all).toHaveLength(10);
+  async function shown(shots, context?) {
+    const model = scriptedModel(["It now calls `g`."], context);
+    const ranked = await shotsFor("g(path, 3) + 1", { pool, model, config: { shots } });
+    return [namesOf(ranked), JSON.stringify(model.prompts[0]).match(/(?<=What )\w+(?= is for)/g) ?? []];
+  }
+  const [ranked, byDefault] = await shown({});
+  expect([ranked.length, byDefault]).toEqual([10, []]);
+  expect((await shown({ forEdits: 3 }))[1]).toEqual(ranked.slice(-3));
+  const [, few] = await shown({ forEdits: 10 }, 1400);
   expect(few.length).toBeGreaterThan(0);
   expect(few.length).toBeLessThan(10);
-  expect(few).toEqual(all.slice(-few.length));
-  expect(JSON.stringify(model.prompts[0]).match(/What \w+ is for/g)).toEqual(
-    few.map(({ name }) => `What ${name} is for`),
-  );
+  expect(few).toEqual(ranked.slice(-few.length));
+});
+
+test("new code is shown its shots", async () => {
+  const model = scriptedModel(["Makes a folder."]);
+  const added = "import os\ndef make(path):\n    if path:\n        os.mkdir(path)\n    print(path)\n    return path\n";
+  await reviewOf(POOL, { "q.py": added }, { model });
+  expect(model.prompts[0].at(-1).content).toContain("What same_call is for");
 });
 
 test("a unit is never its own shot, even renamed and moved, and its documentation stays out of the prompt", async () => {
@@ -89,7 +98,7 @@ test("a unit is never its own shot, even renamed and moved, and its documentatio
   const { changes } = await reviewOf(
     { ...POOL, "old.py": documented("names", body) },
     { "old.py": null, "new.py": documented("names", `${body}[1:]`) },
-    { model },
+    { model, config: { shots: { forEdits: 10 } } },
   );
   expect(changes[0].shots.map((shot) => shot.name)).not.toContain("names");
   expect(JSON.stringify(model.prompts)).not.toContain("What names is for");
