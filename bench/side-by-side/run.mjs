@@ -32,6 +32,8 @@ for (const change of chosenChanges(flags.repos)) {
         made.push({ key: change.key, event, step, ...(await run(repo, home)), ...meter.take() });
       }
     }
+    // A tool that never asked the model has failed to start, and its time would mean nothing.
+    if (made.every(({ calls }) => calls === 0)) throw new Error(`${tool} asked nothing. ${made[0].log ?? ""}`);
     appendFileSync(flags.out, made.map((row) => `${JSON.stringify(row)}\n`).join(""));
     rows.push(...made);
     rmSync(home, { recursive: true });

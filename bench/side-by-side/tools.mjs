@@ -1,7 +1,15 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { packagePath } from "../../dist/src/package-files.js";
 import { measure } from "../measure.mjs";
+
+/** LiteLLM's copy of the vocabulary that PR-Agent would otherwise download. */
+function vocabularies(program) {
+  const script = "import importlib.util as u; print(u.find_spec('litellm').submodule_search_locations[0])";
+  const litellm = execFileSync(join(dirname(program), "python"), ["-c", script], { encoding: "utf8" });
+  return join(litellm.trim(), "litellm_core_utils", "tokenizers");
+}
 
 /** Each step gives its cost, how many answers it `wanted`, and the `answers` that it would post. */
 export function stepsFor({ model, url, program }) {
@@ -19,6 +27,7 @@ export function stepsFor({ model, url, program }) {
 
   const settings = {
     LITELLM_LOCAL_MODEL_COST_MAP: "True",
+    TIKTOKEN_CACHE_DIR: vocabularies(program),
     CONFIG__GIT_PROVIDER: "local",
     CONFIG__MODEL: `ollama/${model}`,
     // The default falls back on a hosted model.
