@@ -63,7 +63,7 @@ export function trainerFor(options: {
 
   async function run<T>(step: string, job: object, schema: z.ZodType<T>): Promise<T> {
     const child = spawn(python, [packagePath("training", "tuning", "tune.py"), step], {
-      env: { ...env, PYTHONDONTWRITEBYTECODE: "1", HF_HUB_DISABLE_TELEMETRY: "1" },
+      env: { ...env, HF_HUB_DISABLE_TELEMETRY: "1" },
     });
     // Its input stays open. The script ends when that closes, so it never outlives this process.
     child.stdin.on("error", () => {}).write(`${JSON.stringify({ base, ...job })}\n`);

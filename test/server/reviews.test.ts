@@ -15,6 +15,7 @@ function filesIn(folder) {
 }
 
 const documented = (name) => ({
+  ".codegloss.yml": "shots:\n  forEdits: 3\n",
   "R/other.R": `#' Keep the rows of ${name}\n#' @param df A survey\n${CLEAN_BEFORE.replace("drop_minors", name).replace(">=", "<")}`,
 });
 

@@ -9,6 +9,7 @@ import json
 import os
 import sys
 import threading
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,12 @@ from telling import Refusal, tell
 
 
 def run(step: str, job: dict[str, Any]) -> object:
-    try:
-        import base_model
-        import gguf_file
-        import lora
-    except ImportError as error:
+    lacking = [name for name in ("torch", "transformers", "peft", "gguf") if not find_spec(name)]
+    if lacking:
         requirements = Path(__file__).with_name("requirements.txt")
-        raise Refusal(f"The trainer's Python lacks a package ({error}). Install {requirements} in it.") from error
+        raise Refusal(f"The trainer's Python lacks a package ({', '.join(lacking)}). Install {requirements} in it.")
+    # Each of these takes seconds, so none is imported before it is needed.
+    import base_model
 
     base = base_model.open_base(job["base"])
     if step == "check":
@@ -30,8 +30,12 @@ def run(step: str, job: dict[str, Any]) -> object:
     model = base_model.load_weights(base)
     result = None
     if step == "train":
+        import lora
+
         files = Path(job["data"]), Path(job["checkpoint"])
         model, result = lora.train(model, base, *files, epochs=job["epochs"], rank=job["rank"])
+    import gguf_file
+
     gguf_file.write(model, base, Path(job["out"]), job["metadata"])
     return result
 
