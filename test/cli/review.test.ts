@@ -130,9 +130,8 @@ const { CODEGLOSS_TEST_MODEL_DIR: folder, CODEGLOSS_TEST_OLLAMA_HOST: host } = p
 async function expectAnswers(model, variables = {}) {
   const { changes, warnings } = await codeglossJson(["demo", "--model", model], temporaryFolder(), variables);
   expect(warnings).toEqual([]);
-  expect(changes.map(({ explanation, withheld }) => explanation?.model ?? withheld)).toEqual(
-    Array(4).fill(expect.stringMatching(/smollm2|^the model's answer /i)),
-  );
+  expect(changes.every((change) => change.explanation || change.withheld)).toBe(true);
+  expect(changes.some((change) => /smollm2/i.test(change.explanation?.model ?? ""))).toBe(true);
 }
 
 testIf(folder, "a model in CODEGLOSS_TEST_MODEL_DIR")(

@@ -18,6 +18,7 @@ test.each(["", "# nothing yet\n", "ignore:\n#  - old/\n", readTemplate("codeglos
 test("one weight can be set, and the others keep their defaults", () => {
   expect(parseConfig("shots:\n  weights:\n    variable: 0.5").shots).toEqual({
     k: 10,
+    forEdits: 0,
     strategy: "blend",
     weights: { ...defaultConfig.shots.weights, variable: 0.5 },
   });

@@ -18,7 +18,7 @@ test("a comment has the explanation, the facts, the other places and its sources
     "- Adds `x <- sort(x)`",
     "The same edit is in `g()`.",
     "<details><summary>Sources</summary>",
-    "Written by `scripted`. The most similar documented code is [`ordered`](https://forge.test/base/a.R#L2) (in common: `sort` and `sorting`).",
+    "Written by `scripted`. The most similar documented code is [`ordered`](https://forge.test/base/a.R#L2) (in common: `sort`, `sorting` and `x`).",
     "</details>",
   ]);
 });
