@@ -16,23 +16,33 @@ import type { Code } from "./code.js";
 const LONGEST_CALL = 160;
 const MOST = { testFiles: 3, tried: 12, kept: 2 * CALLS_ASKED };
 
+/** The folders that hold a path, the nearest first. */
+function foldersOf(path: string): string[] {
+  const parts = path.split("/");
+  return parts.map((_, index) => parts.slice(0, -1 - index).join("/"));
+}
+
+/** The test files that use a name most, among those nearest to a path. Packages in one repository may share names. */
+function testFinder(tests: ParsedFile[]): (name: string, path: string) => ParsedFile[] {
+  const keenest = new Map<string, { file: ParsedFile; times: number }[]>();
+  for (const file of tests) {
+    for (const [word, { length: times }] of groupBy(wordsOf(file.source.text, file.language), (word) => word)) {
+      for (const key of foldersOf(file.path).map((folder) => `${word} ${folder}`)) {
+        const ranked = [...(keenest.get(key) ?? []), { file, times }].sort((a, b) => b.times - a.times);
+        keenest.set(key, ranked.slice(0, MOST.testFiles));
+      }
+    }
+  }
+  return (name, path) =>
+    foldersOf(path)
+      .map((folder) => keenest.get(`${name} ${folder}`))
+      .find(Boolean)
+      ?.map(({ file }) => file) ?? [];
+}
+
 /** Finds the short calls that a function's tests and its own documentation make, as a model should write them. */
 export function callFinder({ head, tests }: Code): (subject: Subject) => Promise<Candidate[]> {
-  const mentions = tests.flatMap((file) =>
-    [...groupBy(wordsOf(file.source.text, file.language), (word) => word)].map(([word, all]) => ({
-      word,
-      file,
-      times: all.length,
-    })),
-  );
-  const keenest = new Map<string, ParsedFile[]>();
-  for (const [word, own] of groupBy(mentions, ({ word }) => word)) {
-    const most = own.sort((a, b) => b.times - a.times).slice(0, MOST.testFiles);
-    keenest.set(
-      word,
-      most.map(({ file }) => file),
-    );
-  }
+  const testsOf = testFinder(tests);
   const passages = new Map<ParsedFile, ReturnType<typeof passagesIn>>();
 
   return async (subject) => {
@@ -41,7 +51,7 @@ export function callFinder({ head, tests }: Code): (subject: Subject) => Promise
     const name = language.calledAs(unit);
     const quarry = { entries: new Set(entries.keys()), stateful: unit.owner !== undefined, paths: head.paths };
     const found: Candidate[][] = [];
-    for (const file of [unit.file, ...(keenest.get(name) ?? [])].filter((file) => file.language === language)) {
+    for (const file of [unit.file, ...testsOf(name, unit.file.path)].filter((file) => file.language === language)) {
       passages.set(file, passages.get(file) ?? passagesIn(file, head));
       const sightings = ((await passages.get(file)) ?? [])
         .filter(({ pieces }) => pieces.some((piece) => piece.file.source.text.includes(name)))

@@ -81,6 +81,19 @@ describe("with no code run", () => {
     expect(answers.join()).not.toContain(`${hidden}(`);
   });
 
+  test("where packages share names, each learns from its own tests", async () => {
+    const files = [1, 2, 3, 4].flatMap((n) =>
+      Object.entries(scales(20, n)).map(([path, text]) => [`p${n}/${path}`, text.replaceAll("(1)", `(${n}00)`)]),
+    );
+    const { records } = await unrun(Object.fromEntries(files));
+    const lessons = records.filter(({ kind }) => kind === "calls");
+    expect(lessons).not.toEqual([]);
+    for (const { text } of lessons) {
+      const [, times, product, first] = text.match(/def times_(\d+).*\n.*\* (\d+)[^]*\((\d)00\)/);
+      expect(Number(first)).toBe(product / times);
+    }
+  });
+
   test("only what is committed is learnt, and a file that does not parse is named", async () => {
     const { dir, write, head } = repositoryWith({ ...scales(2), "half.py": "def half(:\n" });
     write({ "draft.py": "def draft():\n    return 1\n" });
