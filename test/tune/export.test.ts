@@ -89,7 +89,7 @@ describe("with no code run", () => {
     const lessons = records.filter(({ kind }) => kind === "calls");
     expect(lessons).not.toEqual([]);
     for (const { text } of lessons) {
-      const [, times, product, first] = text.match(/def times_(\d+).*\n.*\* (\d+)[^]*\((\d)00\)/);
+      const [, times, product, first] = text.match(/def times_(\d+).*?\* (\d+).*\((\d)00\)/s);
       expect(Number(first)).toBe(product / times);
     }
   });
