@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "@jest/globals";
@@ -16,12 +16,19 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** A real git repository on branch `main`. In `write` and `commit`, null deletes a file. */
+const SETTINGS = [
+  ...["user.name=Test", "user.email=test@example.org", "commit.gpgsign=false", "core.autocrlf=false"],
+  "maintenance.auto=false",
+];
+
+/**
+ * A real git repository on branch `main`. In `write` and `commit`, null deletes a file.
+ * Thousands are made, so git is started only to write objects.
+ */
 export function temporaryRepository() {
   const dir = temporaryFolder();
-  const settings = ["user.name=Test", "user.email=test@example.org", "commit.gpgsign=false", "core.autocrlf=false"];
   const git = (...args) =>
-    execFileSync("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
+    execFileSync("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], {
       cwd: dir,
       encoding: "utf8",
       stdio: "pipe",
@@ -33,12 +40,18 @@ export function temporaryRepository() {
       else writeFileSync(join(dir, path), content);
     }
   };
+  const read = (path) => readFileSync(join(dir, ".git", path), "utf8").trim();
   const commit = (files, message = "Change") => {
     write(files);
     git("add", "--all");
     git("commit", "--quiet", "--allow-empty", "--message", message);
-    return git("rev-parse", "HEAD");
+    const head = read("HEAD");
+    return head.startsWith("ref: ") ? read(head.slice(5)) : head;
   };
-  git("init", "--quiet", "--initial-branch=main");
+  for (const folder of ["objects", "refs/heads"]) mkdirSync(join(dir, ".git", folder), { recursive: true });
+  write({
+    ".git/HEAD": "ref: refs/heads/main\n",
+    ".git/config": "[core]\n\trepositoryformatversion = 0\n\tbare = false\n",
+  });
   return { dir, git, write, commit };
 }
