@@ -1,8 +1,8 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
-import writeFileAtomic from "write-file-atomic";
 import type { ZodType } from "zod";
+import { replaceFiles } from "../disk/replace.js";
 import { digest } from "../text.js";
 
 const FORMAT = "v1";
@@ -32,7 +32,7 @@ export function openCache(options: { root: string; repository: string; readOnly?
       if (options.readOnly) return;
       const path = pathOf(kind, key);
       await mkdir(dirname(path), { recursive: true, mode: 0o700 })
-        .then(() => writeFileAtomic(path, JSON.stringify(value), { fsync: false }))
+        .then(() => replaceFiles([{ path, content: JSON.stringify(value) }], { flush: false }))
         .catch(() => {});
     },
   };

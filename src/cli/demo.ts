@@ -1,7 +1,5 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { defaultConfig } from "../config/schema.js";
+import { withScratchFolder } from "../disk/scratch.js";
 import { git } from "../git/run.js";
 import { packagePath } from "../package-files.js";
 import { completeReview } from "../review/pipeline.js";
@@ -17,22 +15,20 @@ const IDENTITY = Object.fromEntries(
   ]),
 );
 
+async function commit(repo: string, version: string, ...parents: string[]): Promise<string> {
+  await git(repo, ["read-tree", "--empty"]);
+  await git(repo, ["--work-tree", packagePath("fixtures", "sample", version), "add", "--all", "--force"]);
+  const tree = await git(repo, ["write-tree"]);
+  return git(repo, ["commit-tree", "--no-gpg-sign", "-m", version, ...parents, tree], { env: IDENTITY });
+}
+
 /** Makes a repository of the bundled sample, and reviews its one change like any other. */
-export async function runDemo(flags: CommonOptions): Promise<void> {
-  const repo = await mkdtemp(join(tmpdir(), "codegloss-demo-"));
-  async function commit(version: string, ...parents: string[]): Promise<string> {
-    await git(repo, ["read-tree", "--empty"]);
-    await git(repo, ["--work-tree", packagePath("fixtures", "sample", version), "add", "--all", "--force"]);
-    const tree = await git(repo, ["write-tree"]);
-    return git(repo, ["commit-tree", "--no-gpg-sign", "-m", version, ...parents, tree], { env: IDENTITY });
-  }
-  try {
+export function runDemo(flags: CommonOptions): Promise<void> {
+  return withScratchFolder(async (repo) => {
     await git(repo, ["init", "--quiet"]);
-    const base = await commit("before");
-    const head = await commit("after", "-p", base);
+    const base = await commit(repo, "before");
+    const head = await commit(repo, "after", "-p", base);
     const services = servicesFor(flags, "the sample", defaultConfig);
     printReport(await completeReview({ repo, base, head, config: defaultConfig, ...services }), flags.format);
-  } finally {
-    await rm(repo, { recursive: true, force: true });
-  }
+  });
 }

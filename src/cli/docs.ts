@@ -1,16 +1,17 @@
 import { resolve } from "node:path";
 import { loadConfig } from "../config/load.js";
 import { type CheckOptions, checkDocs, emptyReport } from "../docstrings/check.js";
+import type { ManPages } from "../docstrings/man.js";
 import type { DocsReport, Rewrite } from "../docstrings/report.js";
 import { applyRewrite, withRewrites } from "../docstrings/rewrites.js";
-import { messageOf, UsageError } from "../errors.js";
+import { messageOf, systemCauseOf, UsageError } from "../errors.js";
 import { mergeBase, resolveCommit } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
 import { commitSnapshot, type Snapshot } from "../git/snapshot.js";
 import { renderDocsMarkdown, renderDocsTerminal, type ShownDocs } from "../render/docs.js";
 import { printableJson } from "../render/escape.js";
 import { type CommonOptions, cacheRootOf, type ExampleFlags, exampleSettingsOf, servicesFor } from "./options.js";
-import { print } from "./output.js";
+import { print, printLine } from "./output.js";
 import { type Place, placeOf } from "./place.js";
 import { progressBar } from "./progress-bar.js";
 
@@ -63,7 +64,7 @@ async function post(operands: string[], flags: DocsFlags): Promise<void> {
   });
   const { version, findings, checked, skipped, warnings } = report ?? emptyReport();
   if (flags.format !== "json") return;
-  process.stdout.write(`${printableJson({ version, status, url, findings, checked, skipped, warnings })}\n`);
+  printLine(printableJson({ version, status, url, findings, checked, skipped, warnings }));
 }
 
 async function baseOf({ repo, root }: Place, ref: string | undefined): Promise<Snapshot | undefined> {
@@ -83,13 +84,13 @@ async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: Do
     examples: exampleSettingsOf(flags, repo ?? undefined),
   };
   const { rewrites, words: _, ...report } = await mendDocs({ ...options, ...services, snapshot });
-  const written = await applyAll(root, rewrites, report);
   const { regenerateMan } = await import("../docstrings/man.js");
-  const man = await regenerateMan({
-    snapshot: withRewrites(snapshot, written),
-    rewrites: written,
-    settings: services.examples,
-  });
+  const manFor = (made: Rewrite[]): Promise<ManPages> =>
+    regenerateMan({ snapshot: withRewrites(snapshot, made), rewrites: made, settings: services.examples });
+  // Before any file is written: a run that is stopped later would find nothing to mend, and leave `man/` behind.
+  const planned = await manFor(rewrites);
+  const written = await applyAll(root, rewrites, report);
+  const man = written.length === rewrites.length ? planned : await manFor(written);
   report.warnings.push(...man.warnings);
   written.push(...(await applyAll(root, man.rewrites, report)));
   // The guide covers the whole repository, so a run on some files leaves the configured one alone.
@@ -116,7 +117,7 @@ async function applyAll(root: string, rewrites: Rewrite[], report: DocsReport): 
       await applyRewrite(root, rewrite);
       made.push(rewrite);
     } catch (error) {
-      report.warnings.push(`${rewrite.path} was not written: ${messageOf(error)}.`);
+      report.warnings.push(`${rewrite.path} was not written: ${systemCauseOf(error) ?? messageOf(error)}.`);
       process.exitCode = 1;
       for (const finding of report.findings.filter(({ path, mended }) => mended && path === rewrite.path)) {
         Object.assign(finding, { mended: false, obstacle: "its file was not written" });

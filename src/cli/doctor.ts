@@ -1,18 +1,20 @@
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdir, writeFile } from "node:fs/promises";
 import { CONFIG_FILE, loadConfig } from "../config/load.js";
 import { type Config, defaultConfig } from "../config/schema.js";
-import { messageOf } from "../errors.js";
+import { transientIn } from "../disk/transient.js";
+import { messageOf, systemCauseOf } from "../errors.js";
 import { checkExamples } from "../examples/check.js";
 import { git, gitOrNull } from "../git/run.js";
 import { readText, type Snapshot } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
+import { documentOf } from "../languages/document.js";
 import { languages } from "../languages/index.js";
 import { parseRaw } from "../languages/parser.js";
 import { type Check, checkModel } from "../models/check.js";
 import { specsOf } from "../models/choose.js";
 import { parseSpec } from "../models/spec.js";
 import { printable, prose } from "../render/escape.js";
+import { outlineOf } from "../stages/outline.js";
 import { list } from "../text.js";
 import { checkDrift } from "../tune/check.js";
 import { PLACEHOLDER, WORKFLOW_FILE } from "./init.js";
@@ -65,7 +67,8 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
   }
   await check(() => cacheIsWritable(cacheRootOf(flags)));
   await check(async () => {
-    await (await servicesFor(flags, repo ?? ".", config).openSegmenter()).close();
+    const segmenter = await servicesFor(flags, repo ?? ".", config).openSegmenter();
+    await segmenter.label(await outlineOf(documentOf("a.R", "x <- 1"))).finally(() => segmenter.close());
     return `The ${config.stages.encoder ? "configured" : "shipped"} segmenter loads.`;
   });
   checks.push(...(await checkModels(flags, config, snapshot)));
@@ -91,11 +94,17 @@ async function checkModels(flags: CommonOptions, config: Config, snapshot: Snaps
 }
 
 async function cacheIsWritable(root: string): Promise<string> {
+  const probe = transientIn(root);
   try {
     await mkdir(root, { recursive: true });
-    await rm(await mkdtemp(join(root, "probe-")), { recursive: true });
+    // A full disk still takes an empty file.
+    await writeFile(probe.path, Buffer.alloc(100_000));
     return `The cache is in ${root}.`;
   } catch (error) {
-    throw new Error(`The cache cannot be written (${messageOf(error)}). Pass another folder with --cache-dir.`);
+    throw new Error(
+      `The cache in ${root} cannot be written (${systemCauseOf(error)}). Pass another folder with --cache-dir.`,
+    );
+  } finally {
+    probe.remove();
   }
 }

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { loadConfig } from "../config/load.js";
-import { messageOf, UsageError } from "../errors.js";
+import { messageOf, systemCauseOf, UsageError } from "../errors.js";
 import { type DataFile, dataCorpus, repositoryCorpora } from "../eval/corpus.js";
 import { evaluate } from "../eval/index.js";
 import { languages } from "../languages/index.js";
@@ -24,7 +24,7 @@ export interface EvalFlags extends CommonOptions {
 
 async function dataFile(path: string): Promise<DataFile> {
   const bytes = await readFile(path).catch((error: unknown) => {
-    throw new UsageError(`${path} cannot be read (${messageOf(error)}).`);
+    throw new UsageError(`${path} cannot be read (${systemCauseOf(error) ?? messageOf(error)}).`);
   });
   return { name: basename(path), text: new TextDecoder().decode(bytes) };
 }

@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
-import { basename, delimiter, resolve } from "node:path";
-import { type Command, Option } from "commander";
+import { basename, resolve } from "node:path";
 import { type Cache, defaultCacheRoot, openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
@@ -23,33 +22,6 @@ export interface CommonOptions {
   model?: string;
 }
 
-const cacheOption = (): Option =>
-  new Option("--cache-dir <dir>", "where models and results are kept").env("CODEGLOSS_CACHE_DIR");
-
-const modelOption = (): Option =>
-  new Option("--model <model>", "ollama:NAME, embedded, embedded:OWNER/NAME, embedded:FOLDER or none").env(
-    "CODEGLOSS_MODEL",
-  );
-
-export function withReportOptions(command: Command, ...formats: string[]): Command {
-  return command
-    .option("--repo <dir>", "the repository (default: the one that holds the current folder)")
-    .addOption(
-      new Option("--format <format>", "how to print the result")
-        .choices(["text", "markdown", "json", ...formats])
-        .default("text"),
-    )
-    .addOption(cacheOption());
-}
-
-export function withCommonOptions(command: Command, ...formats: string[]): Command {
-  return withReportOptions(command, ...formats).addOption(modelOption());
-}
-
-export function withModelOptions(command: Command): Command {
-  return command.addOption(cacheOption()).addOption(modelOption());
-}
-
 export interface ExampleFlags {
   examples?: boolean;
   python?: string;
@@ -57,24 +29,6 @@ export interface ExampleFlags {
   rLibrary?: string[];
   unsandboxed?: boolean;
   runForks?: boolean;
-}
-
-export function withExampleOptions(command: Command, byDefault = "the config decides"): Command {
-  return command
-    .option("--examples", `run examples of the code in a sandbox (default: ${byDefault})`)
-    .option("--no-examples", "run no code, whatever the config says")
-    .addOption(
-      new Option("--python <path>", "for examples: an interpreter, a virtualenv or a conda environment").env(
-        "CODEGLOSS_PYTHON",
-      ),
-    )
-    .addOption(new Option("--rscript <path>", "for examples: the Rscript to run").env("CODEGLOSS_RSCRIPT"))
-    .addOption(
-      new Option("--r-library <dir>", "for examples: another folder of R packages (repeatable)")
-        .env("CODEGLOSS_R_LIBRARY")
-        .argParser((dirs, earlier: string[] = []) => [...earlier, ...dirs.split(delimiter).filter(Boolean)]),
-    )
-    .option("--unsandboxed", "run examples with no sandbox, so with your files and network: for trusted code only");
 }
 
 /** `checkout` is the folder that holds the code under review. */

@@ -1,4 +1,6 @@
-import { printableJson } from "../render/escape.js";
+import { fstatSync, writeFileSync } from "node:fs";
+import { systemCauseOf } from "../errors.js";
+import { printable, printableJson } from "../render/escape.js";
 import type { Terminal } from "../render/terminal.js";
 import type { Format } from "./options.js";
 
@@ -23,5 +25,25 @@ export function print<T>(
     markdown: renderers.markdown,
     text: (value: T) => renderers.text(value, terminal()),
   };
-  process.stdout.write(`${render[format](result)}\n`);
+  printLine(render[format](result));
+}
+
+export function printLine(text: string): void {
+  const { stdout } = process;
+  try {
+    // To a file, the stream takes a write that a full disk cut short for a whole one.
+    if (fstatSync(stdout.fd).isFile()) writeFileSync(stdout.fd, `${text}\n`);
+    else stdout.write(`${text}\n`);
+  } catch (error) {
+    throw unprinted(error);
+  }
+}
+
+export function unprinted(error: unknown): Error {
+  return new Error(`The result cannot be written (${systemCauseOf(error)}). Send standard output elsewhere.`);
+}
+
+/** A line beside the result, on standard error. */
+export function say(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
 }

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { CONFIG_FILE } from "../config/load.js";
 import { UsageError } from "../errors.js";
@@ -19,7 +19,8 @@ export interface Place {
 /** Finds the files and folders that a command was given, in a repository or not. With none, all of it. */
 export async function placeOf(operands: string[], given = "."): Promise<Place> {
   const from = resolve(given);
-  if (!existsSync(from)) throw new UsageError(`There is no folder ${given}.`);
+  if (!existsSync(from) || !statSync(from).isDirectory())
+    throw new UsageError(`There is no folder ${given}. Check --repo.`);
   const repo = await gitOrNull(from, ["rev-parse", "--show-toplevel"]);
   let root = repo ?? realpathSync(from);
   const wanted = operands.length > 0 ? operands.map((operand) => targetOf(operand, from)) : [{ path: root }];

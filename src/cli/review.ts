@@ -4,7 +4,6 @@ import { UsageError } from "../errors.js";
 import { defaultBase, findRepository, resolveCommit } from "../git/commits.js";
 import { git, gitOrNull } from "../git/run.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
-import { printable } from "../render/escape.js";
 import { renderMarkdown } from "../render/markdown.js";
 import { renderTerminal } from "../render/terminal.js";
 import { completeReview } from "../review/pipeline.js";
@@ -18,7 +17,7 @@ import {
   type Format,
   servicesFor,
 } from "./options.js";
-import { print } from "./output.js";
+import { print, say } from "./output.js";
 import { progressBar } from "./progress-bar.js";
 
 export interface ReviewFlags extends CommonOptions, ExampleFlags {
@@ -80,10 +79,10 @@ async function local(flags: ReviewFlags): Promise<Report> {
   const config = hasWorkingTree ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
   const examples = exampleSettingsOf(flags, repo);
   const report = await completeReview({ repo, base, head, config, examples, ...servicesFor(flags, repo, config) });
-  if (!flags.base && report.changes.length + report.skipped.length === 0) {
-    process.stderr.write(
-      `Compared with ${printable(baseRef)}. For the last commit, run: codegloss review --base HEAD~1\n`,
-    );
+  if (!flags.base && baseRef === "HEAD") {
+    say("Found no main or master branch, so compared with HEAD. To review commits too, name a branch with --base.");
+  } else if (!flags.base && report.changes.length + report.skipped.length === 0) {
+    say(`Compared with ${baseRef}. For the last commit, run: codegloss review --base HEAD~1`);
   }
   return report;
 }

@@ -1,12 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join, posix } from "node:path";
 import { CannotRun } from "../examples/limits.js";
 import { bubblewrap } from "../examples/sandbox/bubblewrap.js";
 import { interpreterFor } from "../examples/sandbox/interpreter.js";
 import { type Manual, runRoxygen } from "../examples/sandbox/roxygen.js";
-import { copyTree } from "../examples/sandbox/tree.js";
+import { copyTree, withRoomForTrees } from "../examples/sandbox/tree.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { readText, type Snapshot } from "../git/snapshot.js";
 import { packageOf } from "../languages/r/examples/runtime.js";
@@ -74,16 +72,13 @@ async function manualsOf(root: string, { snapshot, rewrites, settings }: ManOpti
   });
   const interpreter = await interpreterFor(r, settings, [snapshot]);
 
-  const folder = await mkdtemp(join(tmpdir(), "codegloss-man-"));
-  try {
+  return withRoomForTrees(async (folder) => {
     const tree = await copyTree(snapshot, join(folder, "tree"), [r], INCLUDED);
     const job = { launcher, interpreter, tree: tree.folder, package: root, version };
     const after = await runRoxygen(job);
     tree.overlay(new Map(rewrites.map(({ path, before }) => [path, before?.toString() ?? ""])));
     return [await runRoxygen(job), after];
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 function isSame(one: Buffer | null, other: Buffer | null): boolean {

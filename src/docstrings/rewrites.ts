@@ -1,6 +1,6 @@
-import { lstat, mkdir, readFile, realpath, rm } from "node:fs/promises";
+import { lstat, readFile, realpath, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFiles } from "../disk/replace.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import type { Rewrite } from "./report.js";
 
@@ -34,6 +34,5 @@ export async function applyRewrite(root: string, { path, before, after }: Rewrit
   const isAsRead = stats ? before?.equals(await readFile(full)) : !before;
   if (!isAsRead) throw new Error("it changed while codegloss was working");
   if (!after) return rm(full);
-  await mkdir(dirname(full), { recursive: true });
-  await writeFileAtomic(full, after);
+  await replaceFiles([{ path: full, content: after }]);
 }

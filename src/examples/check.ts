@@ -1,6 +1,6 @@
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { scratchFolder } from "../disk/scratch.js";
 import { messageOf } from "../errors.js";
 import type { Snapshot } from "../git/snapshot.js";
 import { languages } from "../languages/index.js";
@@ -49,8 +49,8 @@ async function checkInterpreter(
 ): Promise<string> {
   const { runtime } = language.examples;
   const interpreter = await interpreterFor(language, settings, commits);
-  const folder = await mkdtemp(join(tmpdir(), "codegloss-examples-"));
-  const tree = join(folder, "head");
+  const folder = scratchFolder();
+  const tree = join(folder.path, "head");
   const job = runtime.job([], new Set(), []);
   const session = openSession({ language, launcher, interpreter, tree, job, purpose: "examples" });
   try {
@@ -67,6 +67,6 @@ async function checkInterpreter(
     return `${language.title} ${interpreter.version} (${interpreter.program}) runs examples.${advice}`;
   } finally {
     await session.close();
-    await rm(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }

@@ -1,5 +1,3 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Language } from "../languages/language.js";
 import { groupBy } from "../sets.js";
@@ -8,7 +6,7 @@ import type { Lab } from "./lab.js";
 import { CannotRun } from "./limits.js";
 import { launcherFor } from "./sandbox/index.js";
 import { interpreterFor } from "./sandbox/interpreter.js";
-import { copyTree } from "./sandbox/tree.js";
+import { copyTree, withRoomForTrees } from "./sandbox/tree.js";
 import type { ExampleSettings } from "./settings.js";
 import type { Side, Sides, Subject } from "./subject.js";
 
@@ -27,7 +25,6 @@ export interface Premises {
 export async function inLabs(subjects: Subject[], premises: Premises, use: (lab: Lab) => Promise<void>): Promise<void> {
   const { sides, settings, data, hidden, warnings } = premises;
   const byLanguage = groupBy(subjects, ({ unit }) => unit.file.language);
-  const folder = await mkdtemp(join(tmpdir(), "codegloss-examples-"));
 
   async function orWarning(what: string, attempt: () => Promise<void>): Promise<void> {
     await attempt().catch((error: unknown) => {
@@ -36,9 +33,9 @@ export async function inLabs(subjects: Subject[], premises: Premises, use: (lab:
     });
   }
 
-  async function copied(side: Side, name: string): Promise<Lab["after"]> {
+  async function copied(side: Side, folder: string): Promise<Lab["after"]> {
     const entries = new Map([...side.snapshot.entries].filter(([path]) => !hidden?.(path)));
-    const tree = await copyTree({ ...side.snapshot, entries }, join(folder, name), [...byLanguage.keys()], data);
+    const tree = await copyTree({ ...side.snapshot, entries }, folder, [...byLanguage.keys()], data);
     return { ...side, tree };
   }
 
@@ -57,17 +54,15 @@ export async function inLabs(subjects: Subject[], premises: Premises, use: (lab:
     }
   }
 
-  try {
-    await orWarning("No examples", async () => {
+  await orWarning("No examples", () =>
+    withRoomForTrees(async (folder) => {
       const launcher = await launcherFor(settings);
-      const after = await copied(sides.head, "head");
-      const before =
-        sides.base && subjects.some((subject) => subject.before) ? await copied(sides.base, "base") : undefined;
+      const after = await copied(sides.head, join(folder, "head"));
+      const base = subjects.some((subject) => subject.before) ? sides.base : undefined;
+      const before = base && (await copied(base, join(folder, "base")));
       for (const [language, own] of byLanguage) {
         await orWarning(`No ${language.title} examples`, () => lendIn(language, own, { launcher, before, after }));
       }
-    });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    }),
+  );
 }

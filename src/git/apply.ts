@@ -1,24 +1,34 @@
-import { lstat } from "node:fs/promises";
+import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type FilePatch, joinPatches } from "./patch.js";
+import { applyPatch } from "diff";
+import { type NewContent, replaceFiles } from "../disk/replace.js";
+import { type FilePatch, isCreation } from "./patch.js";
 import { git } from "./run.js";
 import { commitSnapshot } from "./snapshot.js";
 
-/** The user's own config could have git mend white space, or refuse it. */
-export const APPLY = ["apply", "--whitespace=nowarn", "--no-ignore-whitespace"];
-
-/** Applies all or none. `commit` is what the patches were made against, or null for the working tree itself. */
+/**
+ * Applies all or none. `commit` is what the patches were made against, or null for the working tree itself.
+ * Not `git apply`, which deletes a file before it writes the new one.
+ */
 export async function applyToWorkingTree(repo: string, commit: string | null, patches: FilePatch[]): Promise<void> {
   const committed = commit && (await commitSnapshot(repo, commit)).entries;
-  for (const { path } of patches) {
+  const files: NewContent[] = [];
+  for (const { path, patch } of patches) {
     const exists = await existsWithoutLinks(repo, path);
-    if (!committed) continue;
-    const blob = exists ? await git(repo, ["hash-object", "--", path]) : undefined;
-    if (blob !== committed.get(path)?.blob) {
-      throw new Error(`${path} in the working tree is not as in ${commit.slice(0, 7)}, which was reviewed`);
+    if (committed) {
+      const blob = exists ? await git(repo, ["hash-object", "--", path]) : undefined;
+      if (blob !== committed.get(path)?.blob) {
+        throw new Error(`${path} in the working tree is not as in ${commit.slice(0, 7)}, which was reviewed`);
+      }
     }
+    if (exists === isCreation(patch)) throw new Error(`${path} ${exists ? "already exists" : "is gone"}`);
+    // A character for each byte, so that a file in any encoding keeps its own.
+    const old = exists ? await readFile(join(repo, path), "latin1") : "";
+    const text = applyPatch(old, Buffer.from(patch).toString("latin1"));
+    if (text === false) throw new Error(`${path} changed while codegloss was working`);
+    files.push({ path: join(repo, path), content: Buffer.from(text, "latin1") });
   }
-  await git(repo, APPLY, { input: joinPatches(patches) });
+  await replaceFiles(files);
 }
 
 async function existsWithoutLinks(repo: string, path: string): Promise<boolean> {
@@ -28,7 +38,6 @@ async function existsWithoutLinks(repo: string, path: string): Promise<boolean> 
     const stats = await lstat(join(repo, start)).catch(() => null);
     if (!stats) return false;
     if (stats.isSymbolicLink()) throw new Error(`${start} is a symbolic link`);
-    // Git would find this out only while writing, with other files already changed.
     if (depth < parts.length && !stats.isDirectory()) throw new Error(`${start} is not a folder`);
   }
   return true;

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { UsageError } from "../errors.js";
 import { GitError, git, gitOrNull } from "./run.js";
 
@@ -9,10 +10,24 @@ export async function findRepository(dir: string): Promise<string> {
     );
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
-    const cause = error.message.replace(/^.*?fatal: /, "");
-    throw new UsageError(`Cannot read ${dir} as a git repository (${cause}). Run this inside one, or pass --repo.`);
+    throw new UsageError(whyUnreadable(dir, error));
   }
 }
+
+function whyUnreadable(dir: string, { message, stderr }: GitError): string {
+  if (/cannot change to/.test(stderr)) return `There is no folder ${dir}. Give --repo a git repository.`;
+  const cause = message.replace(/^.*?fatal: /, "").replace(/ \(or any.*/, "");
+  // Git says how to trust a clone that another user owns, as in many a container.
+  const trust = /git config .*safe\.directory.*/.exec(stderr)?.[0];
+  const remedy = trust ? `If you trust it, run: ${trust}` : "Run this inside one, or pass --repo.";
+  return `Cannot read ${resolve(dir)} as a git repository (${cause}). ${remedy}`;
+}
+
+async function isShallow(repo: string): Promise<boolean> {
+  return (await git(repo, ["rev-parse", "--is-shallow-repository"])) === "true";
+}
+
+const DEEPEN = "This clone is shallow. Run: git fetch --unshallow";
 
 function commitOrNull(repo: string, ref: string): Promise<string | null> {
   return gitOrNull(repo, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]);
@@ -22,10 +37,17 @@ export async function resolveCommit(repo: string, ref: string): Promise<string> 
   const commit = await commitOrNull(repo, ref);
   if (commit) return commit;
   if (ref === "HEAD") throw new UsageError("This repository has no commit yet. Make one, or use codegloss explain.");
-  throw new UsageError(`"${ref}" is not a commit in this repository. Check the name, or fetch it.`);
+  throw new UsageError(`"${ref}" is not a commit in this repository. ${await remedyFor(repo, ref)}`);
 }
 
-/** The branch that a request would most likely target. */
+async function remedyFor(repo: string, ref: string): Promise<string> {
+  if (await commitOrNull(repo, `origin/${ref}`)) return `Did you mean origin/${ref}?`;
+  const start = ref.replace(/[~^].*/, "");
+  if (start === ref || !(await commitOrNull(repo, start))) return "Check the name, or fetch it.";
+  return (await isShallow(repo)) ? DEEPEN : `The history of ${start} does not go back that far.`;
+}
+
+/** The branch that a request would most likely target, or HEAD if there is none. */
 export async function defaultBase(repo: string): Promise<string> {
   for (const ref of ["origin/HEAD", "origin/main", "origin/master", "main", "master"]) {
     if (await commitOrNull(repo, ref)) return ref;
@@ -46,8 +68,7 @@ export async function mergeBase(repo: string, base: string, head: string): Promi
   const found = await gitOrNull(repo, ["merge-base", "--end-of-options", base, head]);
   if (found) return found;
   if (base === (await git(repo, ["hash-object", "-t", "tree", "--stdin"]))) return base;
-  const shallow = (await git(repo, ["rev-parse", "--is-shallow-repository"])) === "true";
-  const remedy = shallow ? "This clone is shallow. Run: git fetch --unshallow" : "Pick another base.";
+  const remedy = (await isShallow(repo)) ? DEEPEN : "Pick another base.";
   throw new UsageError(`${base.slice(0, 7)} and ${head.slice(0, 7)} share no history. ${remedy}`);
 }
 

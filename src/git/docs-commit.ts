@@ -1,9 +1,8 @@
-import { APPLY } from "./apply.js";
 import { isAncestor } from "./commits.js";
 import { commitTree, isOwn } from "./own-commit.js";
 import { isPlainPath } from "./patch.js";
 import { GitError, git, gitBytes } from "./run.js";
-import { editedTree } from "./scratch-index.js";
+import { APPLY, editedTree } from "./scratch-index.js";
 import { records, type Snapshot } from "./snapshot.js";
 
 // As with the author, a change to this turns every earlier commit into a stranger's.
@@ -49,7 +48,7 @@ export async function servesAs(repo: string, earlier: string, wanted: string): P
   if (!(await isAncestor(repo, `${earlier}^`, `${wanted}^`))) return false;
   const input = await gitBytes(repo, ["diff-tree", "--patch", "--binary", "--no-renames", `${earlier}^`, earlier]);
   try {
-    const tree = await editedTree(repo, `${wanted}^`, { args: [...APPLY, "--cached"], input });
+    const tree = await editedTree(repo, `${wanted}^`, { args: APPLY, input });
     return tree === (await git(repo, ["rev-parse", `${wanted}^{tree}`]));
   } catch (error) {
     if (error instanceof GitError) return false;

@@ -4,16 +4,25 @@ import { lock } from "proper-lockfile";
 import { environmentFor, isDenial, type Remote } from "./remote.js";
 import { GitError, git, gitOrNull } from "./run.js";
 
-/** Runs `work` as the only writer of the bare repository at `dir`, which is made if it is not there. */
+/** What git says of a repository that a crash or a cleaner has spoilt. The remote's own complaints do not count. */
+const DAMAGED =
+  /^(error|fatal): .*(is corrupt|is empty|bad object|bad config|not a git repository|reference broken|unresolved deltas|did not send all necessary objects)/m;
+
+/** Runs `work` as the only writer of the bare repository at `dir`, which is made if it is not there or is damaged. */
 async function writing<T>(dir: string, work: () => Promise<T>): Promise<T> {
   await mkdir(dir, { recursive: true, mode: 0o700 });
   // Objects never change, so losing this lock costs at worst a failed fetch.
   const retries = { retries: 7200, factor: 1, minTimeout: 250 };
   const release = await lock(dir, { retries, stale: 15_000, onCompromised: () => {} });
+  const attempt = (): Promise<T> => git(dir, ["init", "--quiet", "--bare", "--template="]).then(work);
   try {
     await removeLeftLocks(dir);
-    await git(dir, ["init", "--quiet", "--bare", "--template="]);
-    return await work();
+    return await attempt().catch(async (error: unknown) => {
+      if (!(error instanceof GitError && DAMAGED.test(error.stderr))) throw error;
+      // It is only a copy.
+      for (const name of await readdir(dir)) await rm(join(dir, name), { recursive: true, force: true });
+      return attempt();
+    });
   } finally {
     await release().catch(() => {});
   }
@@ -47,14 +56,16 @@ export function fetchCommit(
   const ref = `refs/codegloss/${slot}`;
   return writing(dir, async () => {
     try {
-      await git(dir, [...FETCH, "--", remote.url, `+${source}:${ref}`], { env: environmentFor(remote) });
+      // Git would take a damaged folder for a plain one, and fetch into any repository above it.
+      const env = { ...environmentFor(remote), GIT_DIR: "." };
+      await git(dir, [...FETCH, "--", remote.url, `+${source}:${ref}`], { env });
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       const cause = isDenial(error)
         ? "the token may not read it. It needs read access to the contents."
         : error.message;
       const Failure = AWAY.test(error.stderr) ? RemoteUnavailable : GitError;
-      throw new Failure(`Cannot fetch ${source} from ${remote.url}: ${cause}`);
+      throw new Failure(`Cannot fetch ${source} from ${remote.url}: ${cause}`, error.stderr);
     }
     return git(dir, ["rev-parse", "--verify", `${ref}^{commit}`]);
   });

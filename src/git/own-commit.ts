@@ -1,8 +1,7 @@
-import { APPLY } from "./apply.js";
 import { isAncestor } from "./commits.js";
 import { type FilePatch, joinPatches } from "./patch.js";
 import { configured, GitError, git } from "./run.js";
-import { editedTree } from "./scratch-index.js";
+import { APPLY, editedTree } from "./scratch-index.js";
 import { commitSnapshot } from "./snapshot.js";
 
 // Our commits are recognised by making them again, so a change to these turns every earlier one into a stranger's.
@@ -20,7 +19,7 @@ export async function commitPatches(repo: string, parent: string, patches: FileP
   const special = patches.find(({ path }) => (entries.get(path)?.type ?? "file") !== "file");
   if (special) throw new GitError(`${special.path} is not a regular file`);
 
-  const tree = await editedTree(repo, parent, { args: [...APPLY, "--cached"], input: joinPatches(patches) });
+  const tree = await editedTree(repo, parent, { args: APPLY, input: joinPatches(patches) });
   return commitTree(repo, tree, parent, MESSAGE);
 }
 

@@ -38,6 +38,10 @@ export function confined<T extends FilePatch>(patches: T[]): T[] {
   });
 }
 
+export function isCreation(patch: string): boolean {
+  return parsed(patch)[0]?.oldFileName === NO_FILE;
+}
+
 export function joinPatches(patches: FilePatch[]): string {
   return patches.map(({ patch }) => patch).join("");
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.js";
 import { git, gitBytes } from "./run.js";
 
 export interface Entry {
@@ -44,9 +45,11 @@ export async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer
   });
 }
 
-/** The texts of small files, by path. A path that is no regular file of the snapshot is left out. */
+/** The texts of small files, by path. A path that is no regular file of the snapshot, or a huge one, is left out. */
 export async function readTexts(snapshot: Snapshot, paths: string[]): Promise<Map<string, string>> {
-  const entries = paths.flatMap((path) => snapshot.entries.get(path) ?? []).filter(({ type }) => type === "file");
+  const entries = paths
+    .flatMap((path) => snapshot.entries.get(path) ?? [])
+    .filter(({ type, size }) => type === "file" && size <= LIMITS.notebookBytes);
   const contents = await snapshot.read(entries);
   return new Map(
     entries.flatMap(({ path }, index) => {

@@ -1,7 +1,7 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { rootCertificates } from "node:tls";
+import { scratchFolder } from "../disk/scratch.js";
 
 const bundles = new Map<string, string>();
 
@@ -9,9 +9,7 @@ const bundles = new Map<string, string>();
 export function bundleWith(extraCa: string): string {
   const known = bundles.get(extraCa);
   if (known && existsSync(known)) return known;
-  const folder = mkdtempSync(join(tmpdir(), "codegloss-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  const bundle = join(folder, "roots.pem");
+  const bundle = join(scratchFolder().path, "roots.pem");
   writeFileSync(bundle, [...rootCertificates, readFileSync(extraCa, "utf8")].join("\n"));
   bundles.set(extraCa, bundle);
   return bundle;

@@ -1,5 +1,6 @@
 import { lstat, readdir, readFile, realpath } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
+import { systemCauseOf } from "../errors.js";
 import { git, gitOrNull } from "./run.js";
 import { commitSnapshot, type Entry, readBlobs, records, type Snapshot } from "./snapshot.js";
 
@@ -19,11 +20,17 @@ export async function workingTreeSnapshot(repo: string, also: string[] = []): Pr
 
 /** These files and folders under `root`, which need not be in a repository. */
 export async function folderSnapshot(root: string, paths: string[]): Promise<Snapshot> {
-  const found = await Promise.all(
-    paths.map((path) => readdir(join(root, path), { recursive: true, withFileTypes: true }).catch(() => [])),
-  );
-  const inside = found.flat().map((item) => pathFrom(root, join(item.parentPath, item.name)));
-  return overlay(root, new Map(), [...paths, ...inside.sort()]);
+  const inside = (await Promise.all(paths.map((path) => filesUnder(join(root, path))))).flat();
+  return overlay(root, new Map(), [...paths, ...inside.map((path) => pathFrom(root, path)).sort()]);
+}
+
+/** Node's own recursive listing gives nothing at all if one folder is closed to us. */
+async function filesUnder(folder: string): Promise<string[]> {
+  const items = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const found = items
+    .filter(({ name }) => name !== ".git")
+    .map((item) => (item.isDirectory() ? filesUnder(join(folder, item.name)) : join(folder, item.name)));
+  return (await Promise.all(found)).flat();
 }
 
 /** A path as git writes it. */
@@ -48,8 +55,8 @@ async function overlay(dir: string, entries: Map<string, Entry>, paths: string[]
     );
     const contents: (Buffer | Error)[] = [];
     for (const { path, blob } of wanted) {
-      if (blob) contents.push(...blobs.splice(0, 1));
-      else contents.push(await readFile(join(root, path)).catch((error) => new Error(error.code)));
+      if (blob) contents.push(blobs.shift() as Buffer | Error);
+      else contents.push(await readFile(join(root, path)).catch((error) => new Error(systemCauseOf(error))));
     }
     return contents;
   }

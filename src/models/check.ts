@@ -22,7 +22,7 @@ async function checkDefault(settings: ModelSettings): Promise<Check[]> {
     ...(await checkEmbedded(DEFAULT_EMBEDDED, settings)),
     {
       ok: true,
-      text: `It serves the terminal. To post explanations, set the model to "embedded", or use Ollama. ${ollama[0]?.text}`,
+      text: `That is for the terminal: a posted review gets explanations only from Ollama, or if you name "embedded". ${ollama[0]?.text}`,
     },
   ];
 }

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Tokenizer } from "@huggingface/tokenizers";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFiles } from "../disk/replace.js";
 import { causeOf } from "./cause.js";
 import { hubSource } from "./embedded/hub.js";
 import { EMBEDDING_MODEL, type SentenceEncoder } from "./embedder.js";
@@ -11,33 +11,43 @@ import { ModelUnavailable } from "./model.js";
 import { loadRuntime, openSession } from "./onnxruntime.js";
 import type { ModelSettings } from "./settings.js";
 
-const { repository, revision, width } = EMBEDDING_MODEL;
+const { repository, revision, sha256, width } = EMBEDDING_MODEL;
 /** The length that the model was trained on. */
 const MOST_TOKENS = 128;
 
-/** The folder that holds the model, which is downloaded once. */
-async function obtained(settings: ModelSettings): Promise<string> {
-  const folder = join(settings.modelsDir, "embeddings", revision);
-  if (existsSync(join(folder, "model.onnx"))) return folder;
+/** Undefined unless the folder holds a whole copy of the model. */
+async function tokenizerIn(folder: string): Promise<Tokenizer | undefined> {
+  try {
+    const weights = await readFile(join(folder, "model.onnx"));
+    if (createHash("sha256").update(weights).digest("hex") !== sha256) return undefined;
+    return new Tokenizer(JSON.parse(await readFile(join(folder, "tokenizer.json"), "utf8")), {});
+  } catch {
+    return undefined;
+  }
+}
+
+async function download(folder: string, settings: ModelSettings): Promise<Tokenizer> {
   if (settings.hubOffline) {
     throw new ModelUnavailable(`${repository} is not in the cache. Unset HF_HUB_OFFLINE, or change shots.strategy.`);
   }
   const source = hubSource(repository, settings, EMBEDDING_MODEL);
   try {
-    await mkdir(folder, { recursive: true });
-    await writeFileAtomic(join(folder, "tokenizer.json"), (await source.text("tokenizer.json")) ?? "");
-    await writeFileAtomic(join(folder, "model.onnx"), await buffer(source.bytes(EMBEDDING_MODEL.file)));
+    const vocabulary = (await source.text("tokenizer.json")) ?? "";
+    await replaceFiles([
+      { path: join(folder, "tokenizer.json"), content: vocabulary },
+      { path: join(folder, "model.onnx"), content: await buffer(source.bytes(EMBEDDING_MODEL.file)) },
+    ]);
+    return new Tokenizer(JSON.parse(vocabulary), {});
   } finally {
     await source.close();
   }
-  return folder;
 }
 
 export async function openSentenceEncoder(settings: ModelSettings): Promise<SentenceEncoder> {
   const runtime = loadRuntime();
   try {
-    const folder = await obtained(settings);
-    const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, "tokenizer.json"), "utf8")), {});
+    const folder = join(settings.modelsDir, "embeddings", revision);
+    const tokenizer = (await tokenizerIn(folder)) ?? (await download(folder, settings));
     const session = await openSession(runtime, join(folder, "model.onnx"), settings, { enableMemPattern: false });
     return {
       // One text at a time: the model rounds by the range of a whole batch, so its neighbours would alter a vector.
@@ -63,7 +73,7 @@ export async function openSentenceEncoder(settings: ModelSettings): Promise<Sent
   } catch (error) {
     if (error instanceof ModelUnavailable) throw error;
     throw new ModelUnavailable(
-      `${repository} does not load (${causeOf(error)}). Delete models/embeddings from the cache, or change shots.strategy.`,
+      `${repository} does not load (${causeOf(error)}). Check the free space and permissions of the cache, or change shots.strategy.`,
     );
   }
 }

@@ -47,7 +47,16 @@ test("--write adds to uncommitted work when that is what was reviewed", async ()
   expect(read(OLD)).toBe("mine()\none()\n");
 });
 
+test("--write keeps line ends and bytes that git or UTF-8 would not", async () => {
+  const lines = (...texts) => ["# caf\u00e9", "a()", "b()", "c()", "d()", ...texts, ""];
+  const { dir, write, report } = setUp({ workingTree: true, tests: [offer(OLD, lines().join("\n"), "one()\n")] });
+  write({ [OLD]: Buffer.from(lines().join("\r\n"), "latin1") });
+  await writeTests(report, dir);
+  expect(readFileSync(join(dir, OLD), "latin1")).toBe(lines("one()").join("\r\n"));
+});
+
 test.each([
+  ["the lines above the tests changed", { workingTree: true }, { [OLD]: "mine()\n" }, /changed while/],
   ["a file is not as in the reviewed commit", {}, { [OLD]: "mine()\nold()\n" }, /test-a\.R in the working tree is not/],
   ["a new file is already there", {}, { [NEW]: "mine()\n" }, /test-b\.R in the working tree is not/],
   ["a file changed during the review", { workingTree: true }, { [NEW]: "mine()\n" }, /already exists/],

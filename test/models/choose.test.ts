@@ -55,7 +55,7 @@ describe("checking", () => {
     const settings = await settingsFor({ HF_ENDPOINT: hub.url });
     expect(await checkModel(undefined, settings)).toEqual([
       check(true, /SmolLM2-1.7B-Instruct .* will be downloaded/),
-      check(true, /To post explanations.*ollama serve/),
+      check(true, /a posted review.*ollama serve/),
     ]);
     expect(hub.requests).toEqual([]);
     expect(existsSync(settings.modelsDir)).toBe(false);

@@ -39,7 +39,10 @@ describe("from the hub", () => {
 
   test("two runs at once share one download", async () => {
     const { settings, downloads } = await withHub();
-    await Promise.all([open(SPEC, settings), open(SPEC, settings)]);
+    const tasks = [];
+    const options = { progress: ({ task }) => tasks.push(task) };
+    await Promise.all([open(SPEC, settings, options), open(SPEC, settings, options)]);
+    expect(tasks).toContain("Waiting for another run to convert acme/tiny");
     expect(downloads()).toHaveLength(1);
   });
 
@@ -52,13 +55,16 @@ describe("from the hub", () => {
     expect(readdirSync(dirname(place))).toEqual(["main"]);
   });
 
-  test("replaces a cached model that was cut short", async () => {
-    const { settings, place, downloads } = await withHub();
-    await (await open(SPEC, settings)).close();
-    truncateSync(join(place, "weights.bin"), 100);
-    await open(SPEC, settings);
-    expect(downloads()).toHaveLength(2);
-  });
+  test.each(["weights.bin", "model.onnx", "codegloss-model.json"])(
+    "replaces a model whose %s is cut short",
+    async (file) => {
+      const { settings, place, downloads } = await withHub();
+      await (await open(SPEC, settings)).close();
+      truncateSync(join(place, file), 100);
+      await open(SPEC, settings);
+      expect(downloads()).toHaveLength(2);
+    },
+  );
 
   test("resumes a dropped download", async () => {
     const { settings, downloads } = await withHub(

@@ -2,16 +2,22 @@ import { packagePath } from "../../src/package-files.js";
 import { runProgram } from "./process.js";
 import { temporaryFolder } from "./repository.js";
 
-/** Runs the built command in a home folder of its own. No test may leave the model to the defaults. */
-export function codegloss(args, cwd, variables = {}) {
-  const env = {
+export const COMMAND = [process.execPath, packagePath("dist/src/cli/main.js")];
+
+/** A home folder of its own, and no model: no test may leave that to the defaults. */
+export function environmentWith(variables = {}) {
+  return {
     PATH: process.env.PATH,
     HOME: temporaryFolder(),
     CODEGLOSS_MODEL: "none",
     CODEGLOSS_THREADS: "1",
     ...variables,
   };
-  return runProgram(process.execPath, [packagePath("dist/src/cli/main.js"), ...args], { cwd, env });
+}
+
+/** Runs the built command. */
+export function codegloss(args, cwd, variables = {}) {
+  return runProgram(COMMAND[0], [COMMAND[1], ...args], { cwd, env: environmentWith(variables) });
 }
 
 export async function codeglossJson(args, cwd, variables = {}) {

@@ -10,12 +10,12 @@ afterEach(() => {
   for (const server of servers.splice(0)) server.close().closeAllConnections();
 });
 
-/** An Ollama on loopback with the model `test`, which gives one answer and counts how often it was asked. */
+/** An Ollama on loopback with the model `test`, which gives one answer and counts how often it was asked. Chat number `hangsAt` gets none. */
 export async function startOllama() {
-  const ollama = { host: "", chats: [], answer: ANSWER };
+  const ollama = { host: "", chats: [], answer: ANSWER, hangsAt: Infinity };
   const server = createServer(async (request, response) => {
     const body = await text(request);
-    if (request.url === "/api/chat") ollama.chats.push(body);
+    if (request.url === "/api/chat" && ollama.chats.push(body) === ollama.hangsAt) return;
     const replies = {
       "/api/tags": { models: [{ name: "test:latest", digest: "digest" }] },
       "/api/show": { capabilities: ["completion"] },

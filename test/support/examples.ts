@@ -21,6 +21,8 @@ export function testIn(language, present: unknown = true, wanted = "") {
   return testIf(lacking.length === 0 && present, [...lacking, ...(present ? [] : [wanted])].join(", and "));
 }
 
+export const testWithBubblewrap = testIf(!missing.includes("bubblewrap"), "bubblewrap");
+
 export function settings(more = {}) {
   return {
     enabled: true,

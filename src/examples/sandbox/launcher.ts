@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtemp } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { onExit } from "signal-exit";
 import type { Interpreter } from "./interpreter.js";
 
 export interface Launch {
@@ -37,5 +38,7 @@ export const unconfined: Launcher = async ({ interpreter, tree, harness, command
       // They have all ended.
     }
   };
+  // It has a process group of its own, which Ctrl-C does not reach.
+  child.once("close", onExit(kill));
   return { child, places: { tree, harness, scratch }, kill };
 };

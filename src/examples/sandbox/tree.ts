@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import picomatch from "picomatch";
+import { NoScratch, noScratch, withScratchFolder } from "../../disk/scratch.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import type { Language } from "../../languages/language.js";
 import { expand } from "../../sources/classify.js";
@@ -16,6 +17,13 @@ export interface Tree {
 /** A commit can be made by hand with any name in it. */
 const UNSAFE = /(^|\/)(\.\.?|\.git|)(\/|$)|\\/i;
 const INSTALLED = /(^|\/)(\.?venv|\.tox|node_modules|site-packages|renv\/library|packrat\/lib)\//;
+
+/** Lends a folder for trees. A temporary folder with no room costs only what would have run. */
+export function withRoomForTrees<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  return withScratchFolder(work).catch((error: unknown) => {
+    throw error instanceof NoScratch ? new CannotRun(error.message) : error;
+  });
+}
 
 /** Copies code, and only the data that `data` names. Links are left out, since they could lead anywhere. */
 export async function copyTree(snapshot: Snapshot, folder: string, used: Language[], data: string[]): Promise<Tree> {
@@ -42,9 +50,13 @@ export async function copyTree(snapshot: Snapshot, folder: string, used: Languag
   const folders = new Set<string>();
   const write = (path: string, content: string | Buffer): void => {
     const parent = dirname(join(folder, path));
-    if (!folders.has(parent)) mkdirSync(parent, { recursive: true });
-    folders.add(parent);
-    writeFileSync(join(folder, path), content);
+    try {
+      if (!folders.has(parent)) mkdirSync(parent, { recursive: true });
+      folders.add(parent);
+      writeFileSync(join(folder, path), content);
+    } catch (error) {
+      throw new CannotRun(noScratch(error).message);
+    }
   };
   mkdirSync(folder);
   const originals = new Map<string, Buffer>();

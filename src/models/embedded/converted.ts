@@ -2,6 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { type Architecture, architectureSchema } from "./architecture.js";
+import { decoderGraph } from "./graph.js";
 import { layoutOf, WEIGHTS_FILE } from "./layout.js";
 import { parseJson } from "./source.js";
 
@@ -30,8 +31,8 @@ export async function readConverted(folder: string): Promise<Converted | undefin
     const manifest = parseJson(MANIFEST_FILE, await readFile(join(folder, MANIFEST_FILE), "utf8"), manifestSchema);
     const architecture = parseJson("config.json", manifest.files["config.json"], architectureSchema);
     const graphPath = join(folder, GRAPH_FILE);
-    const [graph, weights] = await Promise.all([stat(graphPath), stat(join(folder, WEIGHTS_FILE))]);
-    const whole = graph.size > 0 && weights.size === layoutOf(architecture).bytes;
+    const [graph, weights] = await Promise.all([readFile(graphPath), stat(join(folder, WEIGHTS_FILE))]);
+    const whole = graph.equals(decoderGraph(architecture)) && weights.size === layoutOf(architecture).bytes;
     return whole ? { ...manifest, graphPath, architecture } : undefined;
   } catch {
     return undefined;

@@ -1,8 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { lock } from "proper-lockfile";
+import { transientIn } from "../../disk/transient.js";
 import type { Progress } from "../../progress.js";
 import { ModelUnavailable } from "../model.js";
 import type { ModelSettings } from "../settings.js";
@@ -48,7 +50,9 @@ export async function ensureConverted(
   if (ready) return ready;
   assertObtainable(spec, place, settings);
 
-  await publish(place, async (staging) => {
+  const onWait = (done: number): void =>
+    progress?.({ task: `Waiting for another run to convert ${nameOf(spec)}`, done, total: 1 });
+  await publish(place, onWait, async (staging) => {
     if (spec.kind === "folder") return convert(nameOf(spec), folderSource(spec.path), staging, progress);
     const source = hubSource(spec.repository, settings);
     await convert(nameOf(spec), source, staging, progress).finally(source.close);
@@ -71,32 +75,39 @@ export function assertObtainable(spec: EmbeddedSpec, place: string, settings: Mo
 }
 
 /** The rename makes the folder appear whole or not at all. The lock only saves a second run the same download. */
-async function publish(place: string, fill: (staging: string) => Promise<void>): Promise<void> {
+async function publish(
+  place: string,
+  onWait: (done: number) => void,
+  fill: (staging: string) => Promise<void>,
+): Promise<void> {
   const versions = dirname(place);
   await mkdir(versions, { recursive: true });
-  const release = await acquire(versions);
-  const staging = join(versions, `partial-${randomUUID()}`);
+  const release = await acquire(versions, onWait);
+  const staging = transientIn(versions);
   try {
     if (await readConverted(place)) return;
-    // What is here is an interrupted run's, or an outdated or damaged version.
+    // What is here is a killed run's, or an outdated or damaged version.
     for (const entry of await readdir(versions)) await rm(join(versions, entry), { recursive: true, force: true });
-    await mkdir(staging);
-    await fill(staging);
-    await rename(staging, place);
+    await mkdir(staging.path);
+    await fill(staging.path);
+    await rename(staging.path, place);
   } finally {
-    await rm(staging, { recursive: true, force: true });
+    staging.remove();
     await release().catch(() => {});
   }
 }
 
-async function acquire(folder: string): Promise<() => Promise<void>> {
-  const retries = { retries: 20, factor: 1, minTimeout: 250 };
-  for (;;) {
+async function acquire(folder: string, onWait: (done: number) => void): Promise<() => Promise<void>> {
+  for (let tries = 0; ; tries++) {
     try {
       // By default, a lock that lapsed while the machine slept ends the process.
-      return await lock(folder, { stale: LOCK_MILLISECONDS, retries, onCompromised: () => {} });
+      const release = await lock(folder, { stale: LOCK_MILLISECONDS, onCompromised: () => {} });
+      if (tries > 0) onWait(1);
+      return release;
     } catch (error) {
       if ((error as { code?: string }).code !== "ELOCKED") throw error;
+      onWait(0);
+      await sleep(250);
     }
   }
 }
