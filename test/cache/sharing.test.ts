@@ -10,8 +10,9 @@ import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 const cache = temporaryFolder();
 const { dir, commit, write } = temporaryRepository();
-commit({ "m.py": def("f(a)", "It is a shot.") + def("g(a)") });
-write({ "n.py": def("h(a)", null, "return a + 1") });
+const version = (h, k) => ({ "m.py": def("h(a)", null, `return a + ${h}`) + def("k(a)", null, `return a * ${k}`) });
+commit(version(2, 2));
+write(version(3, 2));
 
 const ARGS = ["review", "--model", `embedded:${fixture("tiny-llama")}`, "--cache-dir", cache, "--format", "json"];
 const pathsIn = () => readdirSync(cache, { recursive: true, encoding: "utf8" }).sort();
@@ -38,7 +39,7 @@ test("a cache in which every file is cut short gives the same report, and is who
 
 testWithBubblewrap("a read-only cache lends its model, and costs a new change nothing", async () => {
   await together();
-  write({ "o.py": def("k(a)", null, "return a - 1") });
+  write(version(3, 4));
   const walls = ["--dev-bind", "/", "/", "--ro-bind", cache, cache];
   const { stdout } = await runProgram("bwrap", [...walls, ...COMMAND, ...ARGS], { cwd: dir, env: environmentWith() });
   expect(JSON.parse(stdout)).toMatchObject({ changes: [{ name: "h" }, { name: "k" }], warnings: [] });
