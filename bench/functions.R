@@ -1,5 +1,6 @@
 # For each file in a folder, prints its functions as R's own parser sees them: file, name, the code as parsed, and
 # the code without what formatters change (braces round a one-statement body, `=` for `<-`, `%>% f` for `%>% f()`).
+# With --names after the folder, it prints only file and name, and the file alone once for each that parses.
 
 is_call_to <- function(x, names) is.call(x) && sub("^.*::", "", deparse(x[[1]])[1]) %in% names
 
@@ -30,9 +31,15 @@ without_layout <- function(x) {
 
 one_line <- function(x) gsub("\\s+", " ", paste(deparse(x, control = c("keepInteger", "keepNA", "digits17")), collapse = " "))
 
+only_names <- "--names" %in% commandArgs(TRUE)
+
 for (path in list.files(commandArgs(TRUE)[1], full.names = TRUE)) {
-  code <- tryCatch(parse(path, keep.source = FALSE), error = function(e) list())
+  code <- tryCatch(suppressWarnings(parse(path, keep.source = FALSE)), error = function(e) NULL)
   found <- do.call(c, lapply(code, functions))
+  if (only_names) {
+    if (!is.null(code)) writeLines(c(basename(path), sprintf("%s\t%s", basename(path), names(found))))
+    next
+  }
   for (i in seq_along(found)) {
     cat(basename(path), names(found)[i], one_line(found[[i]]), paste0(one_line(without_layout(found[[i]])), "\n"), sep = "\t")
   }

@@ -1,4 +1,7 @@
-"""For each file in a folder, prints its functions as Python's own parser sees them: file, name, hash, hash."""
+"""For each file in a folder, prints its functions as Python's own parser sees them: file, name, hash, hash.
+
+With --names after the folder, it prints only file and name, and the file alone once for each that parses.
+"""
 
 import ast
 import hashlib
@@ -27,7 +30,10 @@ def digest(function: Function) -> str:
 for path in Path(sys.argv[1]).iterdir():
     try:
         tree = ast.parse(path.read_bytes())
-    except SyntaxError:
+    except (SyntaxError, ValueError):
+        continue
+    if "--names" in sys.argv:
+        print(path.name, *(f"{path.name}\t{name}" for name, _ in functions(tree)), sep="\n")
         continue
     for name, function in functions(tree):
         print(path.name, name, digest(function), digest(function), sep="\t")
