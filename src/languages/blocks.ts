@@ -1,7 +1,7 @@
 import { shorten } from "../text.js";
 import { commentsAbove } from "./comments.js";
 import type { Chunk, ParsedFile, Unit } from "./language.js";
-import { lineAt, linesOf, oneLine } from "./source.js";
+import { lineAt, linesOf } from "./source.js";
 import { assignedName, dottedName, isLiteral, nodesOf, type Syntax, syntax } from "./syntax.js";
 
 /** In syntax nodes, so that layout cannot move a boundary. About ten lines. */
@@ -79,7 +79,10 @@ function nameOf(file: ParsedFile, body: Syntax): string {
     if (name) return name;
     if (node.type === "import") return "import";
   }
-  return shorten(oneLine(file.source, body.children[0] ?? body), 30);
+  // Never from its text, or a formatter could rename it.
+  const literal = nodes.find(isLiteral);
+  const value = literal?.type === "string" ? JSON.stringify(literal.value) : literal?.value;
+  return shorten(nodes.map(dottedName).find(Boolean) ?? value ?? body.children[0]?.type ?? "", 30);
 }
 
 export function onlyDeclares(unit: Unit): boolean {

@@ -16,12 +16,16 @@ export function commentsAbove(source: Source, line: number): string {
 
 /** Code that was commented out, a note to a tool, or a legal notice. */
 const NOT_PROSE =
-  /<-|%>%|\|>|^[\w.$[\]"']+ ?=[^=]|^[\w.$:]+\(.*[),+]$|^(?:import|from \S+ import|def|return) |^[!@%)}]|-\*-|^(?:noqa|nolint|nocov|styler|fmt|type|pylint|pragma|ruff|todo|fixme)\b|copyright|licen[sc]e/i;
+  /<-|%>%|\|>|^[\w.$[\]"']+ ?=[^=]|^[\w.$:]+\(.*[),+]$|^(?:import|from \S+ import|def|return) |^[!@%)}]|^(?:noqa|nolint|nocov|styler|fmt|type|pylint|pragma|ruff|todo|fixme)\b|copyright|licen[sc]e/i;
+
+/** A shebang, an encoding, an editor's mode, a chunk's option or a stage. Prose may stand beside it. */
+const DIRECTIVE = /^#!|-\*-|^#\|\s|^#\s*(?:codegloss\s*:|(?:en)?coding\s*[:=]\s*[\w.-]+$|vim?:\s*(?:set |\w+=))/i;
 
 /** What plain comments say of the code under them, if anything. */
 export function summariseComments(comments: string): string {
   const lines = comments
     .split("\n")
+    .filter((line) => !DIRECTIVE.test(line))
     .map((line) => line.replace(/^#+'?/, "").replace(RULER, "").replace(/#+$/, "").trim());
   const paragraph = firstParagraph(lines);
   return paragraph.some((line) => NOT_PROSE.test(line)) ? "" : paragraph.join(" ");

@@ -6,7 +6,7 @@ export const languages: Language[] = [python, r];
 
 /** From a chunk's engine or a notebook's kernel, such as `R` or `python3`. */
 export function languageNamed(name: string): Language | undefined {
-  return languages.find((language) => language.name === name.toLowerCase().replace(/\d+$/, ""));
+  return languages.find((language) => language.name === name.trim().toLowerCase().replace(/\d+$/, ""));
 }
 
 export function languageOf(path: string): Language | undefined {

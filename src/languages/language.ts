@@ -4,6 +4,7 @@ import type { Effects } from "./effects.js";
 import type { ExampleRules } from "./examples.js";
 import type { FlowRules } from "./flow.js";
 import type { RawNode } from "./parser.js";
+import type { Quirks } from "./quirks.js";
 import type { Source } from "./source.js";
 import type { Syntax } from "./syntax.js";
 
@@ -105,12 +106,33 @@ export interface Vocabulary {
   dataTypes: ReadonlyMap<string, string>;
 }
 
+export interface ImportRules {
+  /** What this one node imports. */
+  importsOf(node: Syntax): Import[];
+  /** A top-level statement that only declares: imports, exported names, placeholders for documentation. */
+  isDeclaration(statement: Syntax): boolean;
+  /** The function and library behind a name such as `np.mean` or `dplyr::filter`. */
+  resolve(node: Syntax, file: ParsedFile): { name: string; library?: string } | undefined;
+}
+
+export interface CallRules {
+  /** The name that callers write. */
+  calledAs(unit: Unit): string;
+  /** Whether the unit's bare name, written in this file, can mean it. */
+  sees(file: ParsedFile, unit: Unit): boolean;
+  /** True only when the call surely means this function. */
+  reaches(site: CallSite, target: Unit): boolean;
+  /** Undefined where the call or the function hides its arguments. */
+  bind(site: CallSite, target: Unit): Binding | undefined;
+}
+
 /** All that the rest of the product may ask about a language. */
-export interface Language {
+export interface Language extends ImportRules, CallRules {
   name: LanguageName;
   title: string;
   extension: RegExp;
   grammar: string;
+  quirks: Quirks;
   /** A pattern for a name, for code that is read without the grammar. */
   identifier: string;
   testFiles: string[];
@@ -125,25 +147,11 @@ export interface Language {
   /** The file's top-level statements. */
   normalise(root: RawNode, text: string): Syntax[];
   definitionsIn(statement: Syntax, source: Source): Definition[];
-  /** What this one node imports. */
-  importsOf(node: Syntax): Import[];
-  /** A top-level statement that only declares: imports, exported names, placeholders for documentation. */
-  isDeclaration(statement: Syntax): boolean;
-  /** The function and library behind a name such as `np.mean` or `dplyr::filter`. */
-  resolve(node: Syntax, file: ParsedFile): { name: string; library?: string } | undefined;
   /** The class that a call makes an object of. */
   classMadeBy(call: Syntax): string | undefined;
   /** The opening paragraph of some documentation, without its markup. */
   summarise(documentation: string): string;
   isPublic(unit: Unit): boolean;
-  /** The name that callers write. */
-  calledAs(unit: Unit): string;
-  /** Whether the unit's bare name, written in this file, can mean it. */
-  sees(file: ParsedFile, unit: Unit): boolean;
-  /** True only when the call surely means this function. */
-  reaches(site: CallSite, target: Unit): boolean;
-  /** Undefined where the call or the function hides its arguments. */
-  bind(site: CallSite, target: Unit): Binding | undefined;
 }
 
 export function kindOf(unit: Unit): UnitKind {

@@ -9,7 +9,7 @@ import { nodesOf, type Syntax, withChildren } from "./syntax.js";
 
 /** The document's units, by language. Throws a `ParseFailure` for a passed limit. */
 export async function parseDocument(document: Document): Promise<ParsedFile[]> {
-  const { source, chunks: all } = await parseChunks(document);
+  const { source, chunks: all } = await parseChunks(document, { strict: true });
   const files = [...groupBy(all, (chunk) => chunk.language)].map(([language, chunks]) => {
     let imports: ParsedFile["imports"] | undefined;
     const file: ParsedFile = {
@@ -32,10 +32,15 @@ export async function parseDocument(document: Document): Promise<ParsedFile[]> {
 }
 
 function importsIn(chunks: ParsedChunk[]): ParsedFile["imports"] {
-  const all = chunks.flatMap(({ statements, language }) =>
-    statements.flatMap((statement) => nodesOf(statement).flatMap(language.importsOf)),
-  );
-  return new Map(all.map((entry) => [entry.local || `* ${entry.module}`, entry]));
+  const imports: ParsedFile["imports"] = new Map();
+  for (const { statements, language } of chunks) {
+    for (const statement of statements) {
+      for (const node of nodesOf(statement)) {
+        for (const entry of language.importsOf(node)) imports.set(entry.local || `* ${entry.module}`, entry);
+      }
+    }
+  }
+  return imports;
 }
 
 function unitsOf(file: ParsedFile, chunk: ParsedChunk): Unit[] {

@@ -52,6 +52,10 @@ test.each([
   ],
   ["cells in other languages", notebook(["%%bash\nls -l", "md:a = 1", "%%R -i x\nb <- 1"]), ["r b 2"]],
   ["an R kernel", notebook(["a <- x\n!b", "c <- 1"], { language: "R" }), ["r a 1", "r c 5"]],
+  ["no kernel chosen yet", notebook(["a = 1"], { language: "plaintext" }), ["python a 1"]],
+  ["a command that goes on", notebook(["!pip install it's \\\n  x\npip install y==1\na = 1"]), ["python a 4"]],
+  ["a block of only a magic", notebook(["if new:\n  %cd x\nelse:\n  a = !ls"]), ["python a 1"]],
+  ["an indented first line", notebook(["  a = 1\nb = 2"]), ["python a 1"]],
   ["an operator at the start of a line", notebook(['a = ("%d"\n  % 1\n  != b)']), ["python a 1"]],
 ])("Jupyter: %s", async (_, text, expected) => {
   expect(await unitsOf("a.ipynb", text)).toEqual(expected);

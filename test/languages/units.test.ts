@@ -31,6 +31,7 @@ test.each([
     'Acc <- setRefClass("Acc", methods = list(add = function(x) x))\nAcc$methods(sub = function(x) x)',
     ["Acc.add", "Acc.sub"],
   ],
+  ["on[[ 'a b' ]] <- function() 1", ['on[["a b"]]']],
   ["results <- lapply(xs, function(x) x)", []],
 ])("R finds and names the functions in %s", async (text, ids) => {
   expect(await functionIds("a.R", text)).toEqual(ids);
@@ -145,6 +146,9 @@ test.each([
   ["a.R", "#' @rdname other\nf <- function() 1", ""],
   ["a.R", "#' @title Uses \\code{g}\n#'\n#' More.\nf <- function() 1", "Uses g"],
   ["a.py", 'def f():\n    """\n    Calls :func:`g`\n    twice.\n    Args:\n        x: y\n    """', "Calls `g` twice."],
+  ["a.py", "#!/usr/bin/env python\n# coding: utf-8\nx = 1", ""],
+  ["a.py", "# -*- coding: latin-1 -*-\n# Coding: one row a visit\n# vim: set ts=4\nx = 1", "Coding: one row a visit"],
+  ["a.R", "#| label: fit\n# Fits it\nx <- 1", "Fits it"],
   ["a.py", "# Copyright 2026 The Lab\nx = 1", ""],
 ])("the summary of %s %j is %j", async (path, text, summary) => {
   const { units, language } = await parse(path, text);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { languageNamed } from "../index.js";
 import type { Chunk, Document, Language } from "../language.js";
 import { ParseFailure } from "../parser.js";
+import { withoutMagics } from "./magics.js";
 
 // Outputs are not in the schema, so nothing downstream can see them.
 const notebookSchema = z.object({
@@ -14,40 +15,35 @@ const notebookSchema = z.object({
   cells: z.array(z.object({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]).default("") })),
 });
 
+type Notebook = z.infer<typeof notebookSchema>;
+
 /** Cell magics that only wrap the kernel's own language. */
 const WRAPPERS = /^(time|timeit|capture|prun)$/;
-const TIMED = /^(\s*)%time\s+(?=\S)/;
-/** A line magic, a shell command, or a request for help. */
-const MAGIC =
-  /^(\s*)(%%?[A-Za-z]|!(?!=)|\?|[\w.]+\?\??\s*$|(?:cd|ls|pwd|pip|conda) +(?!in |is |if |and |or )[\w.~][^=]*$)/;
-const CAPTURED = /^(\s*[\w, ]+=\s*)([!%].*)$/;
 
 /** The code cells of a notebook as one script, with two blank lines after each. */
 export function jupyterCode(json: string): Omit<Document, "path"> {
   const { metadata, cells } = notebookIn(json);
-  const { kernelspec, language_info } = metadata;
-  const name = kernelspec?.language || language_info?.name || (kernelspec?.name === "ir" ? "r" : "python");
-  const kernel = languageNamed(name);
+  const kernel = kernelOf(metadata);
   if (!kernel) throw new ParseFailure("a notebook whose kernel is neither R nor Python");
 
   const lines: string[] = [];
   const chunks: Chunk[] = [];
   for (const [index, { cell_type, source }] of cells.entries()) {
-    const text = [source].flat().join("").trimEnd();
+    const text = [source].flat().join("").replace(/\r\n?/g, "\n").trimEnd();
     const language = languageOfCell(text, kernel);
-    if (cell_type !== "code" || !text || !language) continue;
+    if (cell_type.trim().toLowerCase() !== "code" || !text || !language) continue;
     const startLine = lines.length + 1;
-    for (const [row, line] of text.split(/\r\n?|\n/).entries()) {
-      const isIpython = kernel.name === "python" && (language === kernel || row === 0);
-      lines.push(isIpython ? withoutMagic(line) : line);
-    }
+    // In a cell of another language, only the line that says so is IPython's.
+    const code =
+      language === kernel && kernel.name === "python" ? withoutMagics(text) : text.replace(/^\s*(?=%%\w)/, "$&# ");
+    for (const line of code.split("\n")) lines.push(line);
     chunks.push({ language, startLine, endLine: lines.length, form: "cell", cell: index + 1, runs: true });
     lines.push("", "");
   }
   return { lines, chunks };
 }
 
-function notebookIn(json: string): z.infer<typeof notebookSchema> {
+function notebookIn(json: string): Notebook {
   let data: unknown;
   try {
     data = JSON.parse(json);
@@ -60,13 +56,13 @@ function notebookIn(json: string): z.infer<typeof notebookSchema> {
   return notebook.data;
 }
 
+function kernelOf({ kernelspec, language_info }: Notebook["metadata"]): Language | undefined {
+  // VS Code writes `plaintext` until a kernel is chosen.
+  const name = [kernelspec?.language, language_info?.name].find((given) => given && given !== "plaintext");
+  return languageNamed(name ?? (kernelspec?.name === "ir" ? "r" : "python"));
+}
+
 function languageOfCell(text: string, kernel: Language): Language | undefined {
   const magic = text.match(/^\s*%%(\w+)/)?.[1];
   return !magic || WRAPPERS.test(magic) ? kernel : languageNamed(magic);
-}
-
-/** What only IPython reads becomes a comment. */
-function withoutMagic(line: string): string {
-  if (TIMED.test(line)) return line.replace(TIMED, "$1");
-  return MAGIC.test(line) ? line.replace(/^\s*/, "$&# ") : line.replace(CAPTURED, "$1get_ipython()  # $2");
 }

@@ -2,11 +2,11 @@ import { languageNamed } from "../index.js";
 import type { Chunk, Document } from "../language.js";
 
 /** As in knitr, only a fence with an engine in braces opens a chunk. A plain fence is prose. */
-const OPENING = /^([\t >]*)(`{3,})\s*\{(\w+)([ ,].*)?\}\s*$/;
-const CLOSING = /^[\t >]*(`{3,})\s*$/;
-const NOT_RUN = /\beval\s*=\s*F(ALSE)?\b|^\s*#\|\s*eval:\s*false\b/im;
+const OPENING = /^([\s>]*)(`{3,})\s*\{\s*(\w+)([\s,].*)?\}\s*$/;
+const CLOSING = /^[\s>]*(`{3,})\s*$/;
+const NOT_RUN = /\beval\s*=\s*F(ALSE)?\b|#\|\s*eval\s*:\s*["']?(false|no)\b/i;
 /** `<<label>>` stands for the code of another chunk. */
-const REFERENCE = /^\s*<<.+>>\s*$/;
+const REFERENCE = /^\s*<<[^<>]+>>\s*$/;
 
 /** The chunks of an R Markdown or Quarto file. Prose becomes blank lines, so the code keeps its line numbers. */
 export function markdownCode(text: string): Omit<Document, "path"> {
@@ -24,7 +24,7 @@ export function markdownCode(text: string): Omit<Document, "path"> {
     if (language && end > index + 1) {
       const body = written.slice(index + 1, end);
       for (const [offset, line] of body.entries()) {
-        const code = line.startsWith(margin) ? line.slice(margin.length) : line.replace(/^[\t >]*$/, "");
+        const code = line.startsWith(margin) ? line.slice(margin.length) : line.replace(/^[\s>]*$/, "");
         lines[index + 1 + offset] = REFERENCE.test(code) ? "" : code;
       }
       const runs = !NOT_RUN.test([options, ...body.filter((line) => line.includes("#|"))].join("\n"));

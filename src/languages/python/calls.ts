@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { code, count, list } from "../../text.js";
-import type { Binding, CallSite, ParsedFile, Unit } from "../language.js";
+import type { Binding, CallRules, CallSite, ParsedFile, Unit } from "../language.js";
 import { assignedName, childrenOfType, dottedName, nodesOf, parametersOf } from "../syntax.js";
 import { decoratorName } from "./definitions.js";
 import { importedName } from "./imports.js";
@@ -8,16 +8,16 @@ import { importedName } from "./imports.js";
 /** Any other decorator may change which arguments a function takes. */
 const TRANSPARENT = /(^|\.)(staticmethod|classmethod|cache|lru_cache|njit|jit|contextmanager|final|override)$/;
 
-export function calledAs(unit: Unit): string {
+function calledAs(unit: Unit): string {
   const name = unit.name.replace(/\.__init__$/, "");
   return name.slice(name.lastIndexOf(".") + 1);
 }
 
-export function sees(file: ParsedFile, unit: Unit): boolean {
+function sees(file: ParsedFile, unit: Unit): boolean {
   return file.path === unit.file.path || file.imports.get(unit.name)?.member === unit.name;
 }
 
-export function reaches(site: CallSite, target: Unit): boolean {
+function reaches(site: CallSite, target: Unit): boolean {
   const [callee] = site.call.children;
   const written = dottedName(callee);
   if (!callee || !written) return false;
@@ -49,7 +49,7 @@ export function hasPlainSignature(unit: Unit): boolean {
   return childrenOfType(unit.syntax, "decorator").every((decorator) => TRANSPARENT.test(decoratorName(decorator)));
 }
 
-export function bind(site: CallSite, target: Unit): Binding | undefined {
+function bind(site: CallSite, target: Unit): Binding | undefined {
   const decorators = childrenOfType(target.syntax, "decorator").map(decoratorName);
   const given = childrenOfType(site.call, "argument").map((argument) => argument.value);
   if (!hasPlainSignature(target) || given.some((name) => name.startsWith("*"))) {
@@ -82,3 +82,5 @@ export function bind(site: CallSite, target: Unit): Binding | undefined {
     ? { failure: `does not pass ${list(missing.map(({ name }) => code(name)))}` }
     : { positions };
 }
+
+export const callRules: CallRules = { calledAs, sees, reaches, bind };

@@ -1,4 +1,4 @@
-import type { Import, ParsedFile } from "../language.js";
+import type { Import, ImportRules, ParsedFile } from "../language.js";
 import { assignedName, dottedName, nodesOf, type Syntax } from "../syntax.js";
 
 export function importsOf(node: Syntax): Import[] {
@@ -19,7 +19,7 @@ export function importedName(node: Syntax, file: ParsedFile): string | undefined
   return entry.module.endsWith(".") ? entry.module + tail.join(".") : [entry.module, ...tail].join(".");
 }
 
-export function resolve(node: Syntax, file: ParsedFile): { name: string; library?: string } | undefined {
+function resolve(node: Syntax, file: ParsedFile): { name: string; library?: string } | undefined {
   const imported = importedName(node, file);
   if (imported) {
     const parts = imported.split(".");
@@ -29,7 +29,7 @@ export function resolve(node: Syntax, file: ParsedFile): { name: string; library
   return name?.type === "name" ? { name: name.value } : undefined;
 }
 
-export function isDeclaration(statement: Syntax): boolean {
+function isDeclaration(statement: Syntax): boolean {
   if (statement.type === "import") return true;
   if (/^(__all__|TYPE_CHECKING)$/.test(assignedName(statement) ?? "")) return true;
   if (statement.type !== "if_statement" && statement.type !== "try_statement") return false;
@@ -38,3 +38,5 @@ export function isDeclaration(statement: Syntax): boolean {
   const inner = nodesOf(statement).flatMap((node) => (node.type === "block" ? node.children : []));
   return inner.length > 0 && inner.every((node) => node.type === "import");
 }
+
+export const importRules: ImportRules = { importsOf, isDeclaration, resolve };

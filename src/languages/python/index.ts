@@ -2,14 +2,15 @@ import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, type Syntax } from "../syntax.js";
 import { analysis } from "./analysis/index.js";
-import { bind, calledAs, reaches, sees } from "./calls.js";
+import { callRules } from "./calls.js";
 import { definitionsIn } from "./definitions.js";
 import { docs } from "./docs/index.js";
 import { effects } from "./effects.js";
 import { examples } from "./examples/index.js";
 import { flow } from "./flow/index.js";
-import { importsOf, isDeclaration, resolve } from "./imports.js";
+import { importRules } from "./imports.js";
 import { normalise } from "./normalise.js";
+import { quirks } from "./quirks.js";
 import { vocabulary } from "./vocabulary.js";
 
 /** Where a Google, NumPy or Sphinx docstring leaves its prose. */
@@ -37,6 +38,8 @@ export const python: Language = {
   title: "Python",
   extension: /\.py$/i,
   grammar: "tree-sitter-python/tree-sitter-python.wasm",
+  quirks,
+  normalise,
   identifier: "(?<!\\d)[\\p{L}_][\\p{L}\\d_]*",
   testFiles: ["**/test_*.py", "**/*_test.py", "**/conftest.py", "**/{test,tests}/**/*.py"],
   starterFile: "analysis.py",
@@ -46,16 +49,10 @@ export const python: Language = {
   flow,
   examples,
   docs,
-  normalise,
+  ...importRules,
+  ...callRules,
   definitionsIn,
-  importsOf,
-  isDeclaration,
-  resolve,
   classMadeBy,
   summarise,
   isPublic,
-  calledAs,
-  sees,
-  reaches,
-  bind,
 };

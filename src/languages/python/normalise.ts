@@ -3,6 +3,7 @@ import { chain, type Syntax, syntax } from "../syntax.js";
 import { stringOf } from "./strings.js";
 
 const PUNCTUATION = new Set(["(", ")", "[", "]", "{", "}", ",", ";"]);
+const STARRED = /^(list_splat|list_splat_pattern|splat_type|attribute|call|subscript|(bi|u)nary_operator)$/;
 
 export function normalise(root: RawNode, text: string): Syntax[] {
   const textOf = (raw: RawNode | undefined): string => (raw ? text.slice(raw.start, raw.end) : "");
@@ -14,11 +15,17 @@ export function normalise(root: RawNode, text: string): Syntax[] {
   function convert(raw: RawNode): Syntax {
     const field = (name: string): RawNode | undefined => rawField(raw, name);
     const [only, ...more] = namedIn(raw);
+    if (text[raw.start] === "*" && STARRED.test(raw.type)) {
+      const star = syntax("token", { start: raw.start, end: raw.start + 1 }, "*");
+      return syntax("list_splat", raw, "", [star, convert(withoutStar(raw))]);
+    }
     switch (raw.type) {
       case "identifier":
         return syntax("name", raw, textOf(raw));
       case "integer":
       case "float":
+        // It may be the mask of a name.
+        if (!/^[\d.]/.test(textOf(raw))) return syntax("name", raw, textOf(raw));
         return syntax("number", raw, numberOf(textOf(raw), raw.type));
       case "true":
       case "false":
@@ -38,17 +45,19 @@ export function normalise(root: RawNode, text: string): Syntax[] {
       case "pattern_list":
         return syntax("tuple", raw, "", namedIn(raw).map(convert));
       case "attribute":
-        return syntax("member", raw, ".", all(field("object"), field("attribute")));
+      case "member_type":
+        return syntax("member", raw, ".", namedIn(raw).map(convert));
       case "call":
         return syntax("call", raw, "", [...all(field("function")), ...argumentsOf(field("arguments"))]);
-      case "subscript": {
-        // `x[1, 2]` and `x[(1, 2)]` both index with a tuple, and so does `x[1,]`.
-        const keys = more.map(convert);
-        const [key] = keys;
-        const parts = !hasComma(raw) && key?.type === "tuple" ? key.children : keys;
-        const marker = hasComma(raw) || key?.type === "tuple" ? "," : "";
-        const indices = parts.map((part) => syntax("argument", part, "", [part]));
-        return syntax("index", raw, marker, [...all(only), ...indices]);
+      case "subscript":
+        return indexOf(raw, more, hasComma(raw));
+      // An annotation has a grammar of its own, until a formatter puts it in parentheses.
+      case "generic_type":
+        return indexOf(raw, namedIn(more[0]), more.some(hasComma));
+      case "union_type": {
+        const members = namedIn(raw).map(convert);
+        const flat = members.flatMap((node) => (node.type === "operator" && node.value === "|" ? node.children : node));
+        return syntax("operator", raw, "|", flat);
       }
       case "assignment":
       case "augmented_assignment": {
@@ -85,6 +94,15 @@ export function normalise(root: RawNode, text: string): Syntax[] {
     }
   }
 
+  /** `x[1, 2]` and `x[(1, 2)]` both index with a tuple, and so does `x[1,]`. */
+  function indexOf(raw: RawNode, written: RawNode[], hasCommas: boolean): Syntax {
+    const keys = written.map(convert);
+    const [key] = keys;
+    const parts = !hasCommas && key?.type === "tuple" ? key.children : keys;
+    const indices = parts.map((part) => syntax("argument", part, "", [part]));
+    return syntax("index", raw, hasCommas || key?.type === "tuple" ? "," : "", [...all(raw.children[0]), ...indices]);
+  }
+
   function generic(raw: RawNode): Syntax {
     if (raw.children.length === 0) return syntax(raw.named ? raw.type : "token", raw, textOf(raw));
     const kept = raw.children.filter((child) => !PUNCTUATION.has(child.type));
@@ -112,9 +130,8 @@ export function normalise(root: RawNode, text: string): Syntax[] {
       if (item.type === "keyword_argument") {
         return syntax("argument", item, textOf(rawField(item, "name")), all(rawField(item, "value")));
       }
-      if (item.type.endsWith("_splat"))
-        return syntax("argument", item, textOf(item.children[0]), all(namedIn(item)[0]));
-      return syntax("argument", item, "", all(item));
+      const stars = text.slice(item.start, item.start + 2).match(/^\**/)?.[0];
+      return syntax("argument", item, stars, all(stars ? withoutStar(item) : item));
     });
   }
 
@@ -164,6 +181,14 @@ export function normalise(root: RawNode, text: string): Syntax[] {
   }
 
   return blockOf(root).children;
+}
+
+/** The grammar may read `*a.b` as `(*a).b`, where the star belongs to the whole. */
+function withoutStar(raw: RawNode): RawNode {
+  const [first, ...rest] = raw.children;
+  if (!first?.named) return { ...(rest[0] ?? raw), field: raw.field };
+  const inner = withoutStar(first);
+  return { ...raw, start: inner.start, children: [inner, ...rest] };
 }
 
 /** The grammar lets a block run on over the comments after it. */

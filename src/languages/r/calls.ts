@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { code, count, list } from "../../text.js";
 import { oncePerFile } from "../flow.js";
-import type { Binding, CallSite, ParsedFile, Unit } from "../language.js";
+import type { Binding, CallRules, CallSite, ParsedFile, Unit } from "../language.js";
 import { assignedName, calleeName, childrenOfType, dottedName, nodesOf, parametersOf } from "../syntax.js";
 import { isPipe } from "./normalise.js";
 
@@ -9,11 +9,11 @@ import { isPipe } from "./normalise.js";
 const INSPECTS_ARGUMENTS =
   /^(missing|is_missing|maybe_missing|hasArg|substitute|match\.call|en(quo|expr|sym)s?|UseMethod|standardGeneric)$/;
 
-export function calledAs(unit: Unit): string {
+function calledAs(unit: Unit): string {
   return unit.owner ? unit.name.slice(unit.owner.length + 1).replace(/^initialize$/, "new") : unit.name;
 }
 
-export function reaches(site: CallSite, target: Unit): boolean {
+function reaches(site: CallSite, target: Unit): boolean {
   const written = dottedName(site.call.children[0]);
   const name = calledAs(target);
   if (target.owner && name !== "new") {
@@ -27,7 +27,7 @@ export function reaches(site: CallSite, target: Unit): boolean {
 }
 
 /** A file sees its own functions, its package's, and those of a file that it sources. */
-export function sees(file: ParsedFile, { file: { path } }: Unit): boolean {
+function sees(file: ParsedFile, { file: { path } }: Unit): boolean {
   if (file.path === path) return true;
   const root = path.match(/^(.*\/)?R\/[^/]+$/);
   if (root && ["R/", "tests/"].some((folder) => file.path.startsWith((root[1] ?? "") + folder))) return true;
@@ -41,7 +41,7 @@ const sourcedBy = oncePerFile((file) => {
 });
 
 /** R matches exact names, then partial ones before the dots, then positions. */
-export function bind(site: CallSite, target: Unit): Binding | undefined {
+function bind(site: CallSite, target: Unit): Binding | undefined {
   const given = childrenOfType(site.call, "argument");
   const values = given.map((argument) => argument.children[0]?.value);
   if (values.includes("...") || values.includes("!")) return undefined;
@@ -74,3 +74,5 @@ export function bind(site: CallSite, target: Unit): Binding | undefined {
   }
   return { positions: open.slice(0, unnamed) };
 }
+
+export const callRules: CallRules = { calledAs, sees, reaches, bind };

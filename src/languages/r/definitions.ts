@@ -29,12 +29,19 @@ function assignedFunction(whole: Syntax, target: Syntax, aliases: Syntax[], fn: 
   const [generic, signature] = calleeName(target) === "method" ? childrenOfType(target, "argument") : [];
   return {
     // S7 writes `method(generic, class) <- function(…)`.
-    name: dottedName(generic?.children[0] ?? target) ?? oneLine(source, target),
-    variant: signature && oneLine(source, signature).replace(/\s/g, ""),
+    name: dottedName(generic?.children[0] ?? target) ?? spelt(source, target),
+    variant: signature && spelt(source, signature),
     form: "function",
     whole,
     syntax: decorated(fn, aliases),
   };
+}
+
+/** One spelling, whatever its spaces and quotes, so that a formatter renames nothing. */
+function spelt(source: Source, node: Syntax): string {
+  return oneLine(source, node)
+    .replaceAll("'", '"')
+    .replace(/("[^"]*")|\s/g, "$1");
 }
 
 /** What else the defining statement says belongs to the function, so that a change to it is not lost. */

@@ -1,4 +1,4 @@
-import type { Import } from "../language.js";
+import type { Import, ImportRules } from "../language.js";
 import { calleeName, childrenOfType, type Syntax } from "../syntax.js";
 
 const LOADERS = new Set(["library", "require", "requireNamespace", "loadNamespace", "p_load"]);
@@ -31,3 +31,5 @@ export function isDeclaration(statement: Syntax): boolean {
   const placeholder = statement.type === "string" || (statement.type === "constant" && statement.value === "NULL");
   return placeholder || LOADERS.has(callee) || callee === "globalVariables";
 }
+
+export const importRules: ImportRules = { importsOf, isDeclaration, resolve };

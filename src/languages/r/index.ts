@@ -2,14 +2,15 @@ import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, dottedName, type Syntax } from "../syntax.js";
 import { analysis } from "./analysis/index.js";
-import { bind, calledAs, reaches, sees } from "./calls.js";
+import { callRules } from "./calls.js";
 import { CLASS_MAKERS, definitionsIn } from "./definitions.js";
 import { docs } from "./docs/index.js";
 import { effects } from "./effects.js";
 import { examples } from "./examples/index.js";
 import { flow } from "./flow/index.js";
-import { importsOf, isDeclaration, resolve } from "./imports.js";
+import { importRules } from "./imports.js";
 import { normalise } from "./normalise.js";
+import { quirks } from "./quirks.js";
 import { vocabulary } from "./vocabulary.js";
 
 function summarise(documentation: string): string {
@@ -41,6 +42,8 @@ export const r: Language = {
   title: "R",
   extension: /\.r$/i,
   grammar: "@davisvaughan/tree-sitter-r/tree-sitter-r.wasm",
+  quirks,
+  normalise,
   identifier: "(?<![\\d.])\\p{L}[\\p{L}\\d_.]*",
   testFiles: ["**/{tests,testthat,tinytest}/**/*.r"],
   starterFile: "analysis.R",
@@ -50,16 +53,10 @@ export const r: Language = {
   flow,
   examples,
   docs,
-  normalise,
+  ...importRules,
+  ...callRules,
   definitionsIn,
-  importsOf,
-  isDeclaration,
-  resolve,
   classMadeBy,
   summarise,
   isPublic,
-  calledAs,
-  sees,
-  reaches,
-  bind,
 };

@@ -57,7 +57,7 @@ export function normalise(root: RawNode, text: string): Syntax[] {
         ]);
       case "binary_operator":
       case "unary_operator":
-        return operatorOf(raw);
+        return operatorOf(regrouped(raw));
       case "function_definition": {
         const parameters = field("parameters")?.children.filter((child) => child.type === "parameter") ?? [];
         return syntax("function", raw, "", [...parameters.map(parameterOf), ...blocks(field("body")).map(markResult)]);
@@ -152,6 +152,15 @@ export function normalise(root: RawNode, text: string): Syntax[] {
   }
 
   return root.children.filter((child) => child.named).map(statementOf);
+}
+
+/** The grammar reads `a = b <- c` as `(a = b) <- c`. In R, `=` binds less tightly. */
+function regrouped(raw: RawNode): RawNode {
+  const [inner, arrow, value] = raw.children;
+  const [target, equals, middle] = inner?.type === "binary_operator" ? inner.children : [];
+  if (!target || equals?.type !== "=" || !middle || !arrow || !value || !/^(<<?-|:=)$/.test(arrow.type)) return raw;
+  const rest = { ...raw, field: "rhs", start: middle.start, children: [{ ...middle, field: "lhs" }, arrow, value] };
+  return { ...raw, children: [target, equals, rest] };
 }
 
 /** A function returns its last expression, in whichever branch that is. */
