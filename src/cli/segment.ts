@@ -4,7 +4,7 @@ import { CONFIG_FILE, loadConfig } from "../config/load.js";
 import { UsageError } from "../errors.js";
 import { gitOrNull } from "../git/run.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
-import { folderSnapshot } from "../git/working-tree.js";
+import { folderSnapshot, pathFrom } from "../git/working-tree.js";
 import { holdsCode } from "../languages/document.js";
 import { withAnswerCache } from "../models/answer-cache.js";
 import { renderSegmentsTerminal } from "../render/stage-listing.js";
@@ -12,6 +12,7 @@ import { renderSegmentsMarkdown, renderSegmentsMermaid } from "../render/stage-m
 import { segmentFiles } from "../review/segmenting.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
 import { openEncoder } from "../stages/encoder.js";
+import { withStageCache } from "../stages/index.js";
 import { byRanges, lineByLine } from "../stages/prompted.js";
 import type { Segmenter } from "../stages/segmenter.js";
 import { type CommonOptions, type Format, modelSettingsOf, type Services, servicesFor } from "./options.js";
@@ -28,9 +29,9 @@ export interface SegmentFlags extends Omit<CommonOptions, "format"> {
 export async function runSegment(operands: string[], flags: SegmentFlags): Promise<void> {
   const from = resolve(flags.repo ?? ".");
   const root = (await gitOrNull(from, ["rev-parse", "--show-toplevel"]).catch(() => null)) ?? from;
-  const settingsFiles = await folderSnapshot(root, [CONFIG_FILE]);
+  const settingsFiles = await folderSnapshot(root, [CONFIG_FILE, ".codegloss.yaml", ".gitattributes"]);
   const config = await loadConfig(settingsFiles);
-  const snapshot = await filesAt(operands, from, await classifierFor(settingsFiles, config));
+  const snapshot = await filesAt(operands, { from, root }, await classifierFor(settingsFiles, config));
   const services = servicesFor(flags, root, config);
   const segmenter = await segmenterFor(flags, services);
   const { report, code } = await segmentFiles(snapshot, [...snapshot.entries.values()], {
@@ -46,7 +47,8 @@ export async function runSegment(operands: string[], flags: SegmentFlags): Promi
 
 async function segmenterFor(flags: SegmentFlags, { openModel, openSegmenter, cache }: Services): Promise<Segmenter> {
   if (flags.method === "encoder") {
-    return flags.encoder ? openEncoder(resolve(flags.encoder), modelSettingsOf(flags)) : openSegmenter();
+    const opening = flags.encoder ? openEncoder(resolve(flags.encoder), modelSettingsOf(flags)) : openSegmenter();
+    return withStageCache(await opening, cache);
   }
   if (!openModel) throw new UsageError(`--method ${flags.method} needs a language model, and the model is "none".`);
   const model = withAnswerCache(await openModel(), cache);
@@ -54,7 +56,11 @@ async function segmenterFor(flags: SegmentFlags, { openModel, openSegmenter, cac
 }
 
 /** Files under the names that the user gave them. A named link is followed; one found in a folder is not. */
-async function filesAt(operands: string[], from: string, classifier: Classifier): Promise<Snapshot> {
+async function filesAt(
+  operands: string[],
+  { from, root }: { from: string; root: string },
+  classifier: Classifier,
+): Promise<Snapshot> {
   const entries = new Map<string, Entry>();
   for (const operand of operands) {
     const stats = await stat(resolve(from, operand)).catch(() => undefined);
@@ -63,8 +69,12 @@ async function filesAt(operands: string[], from: string, classifier: Classifier)
       entries.set(operand, { path: operand, type: "file", size: stats.size });
       continue;
     }
-    const inside = [...(await folderSnapshot(resolve(from, operand), [""])).entries.values()].filter(
-      ({ path }) => holdsCode(path) && !classifier.silenced(path),
+    const folder = resolve(from, operand);
+    const place = pathFrom(root, folder);
+    // Patterns start at the root, but they do not silence the folder that was asked for.
+    const prefix = place === "" || place.startsWith("..") || classifier.silenced(place) ? "" : `${place}/`;
+    const inside = [...(await folderSnapshot(folder, [""])).entries.values()].filter(
+      ({ path }) => holdsCode(path) && !classifier.silenced(prefix + path),
     );
     if (inside.length === 0) throw new UsageError(`There is no R or Python in ${operand}.`);
     for (const entry of inside) {

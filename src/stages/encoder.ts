@@ -36,24 +36,49 @@ export interface Encoder extends Segmenter {
   score(pieces: PieceWords[]): Promise<number[][]>;
 }
 
-export async function openEncoder(folder: string, settings: ModelSettings): Promise<Encoder> {
-  const runtime = loadRuntime();
-  try {
-    const read = (name: string): Promise<string> => readFile(join(folder, name), "utf8");
-    const [manifestText, tokenizerText] = await Promise.all([read("segmenter.json"), read("tokenizer.json")]);
-    const manifest = manifestSchema.safeParse(JSON.parse(manifestText)).data;
-    if (!manifest) throw new Error(`segmenter.json is not of version ${ENCODER_VERSION}`);
-    const encode = pieceEncoder(manifest, new Tokenizer(JSON.parse(tokenizerText), {}));
-    const graph = join(folder, "model.onnx");
-    const digest = createHash("sha256")
-      .update(manifestText)
-      .update(await readFile(graph))
-      .digest("hex");
-    // Each window has its own shape, so planning memory for the next one of that shape only wastes it.
-    const session = await openSession(runtime, graph, settings, { enableMemPattern: false });
+type Network = Pick<Encoder, "score" | "close">;
+type Manifest = z.infer<typeof manifestSchema>;
 
-    const score = async (words: PieceWords[]): Promise<number[][]> => {
-      const { window, margin } = manifest;
+/** The network is loaded by the first `score`, since cached stages need only the digest. Both throw ModelUnavailable. */
+export async function openEncoder(folder: string, settings: ModelSettings): Promise<Encoder> {
+  const fail = (error: unknown): never => {
+    if (error instanceof ModelUnavailable) throw error;
+    const remedy =
+      folder === SHIPPED_ENCODER ? "Install codegloss again." : "Give a folder that training/train.py wrote.";
+    throw new ModelUnavailable(`The segmenter "${basename(folder)}" does not load (${causeOf(error)}). ${remedy}`);
+  };
+  const { manifest, digest } = await identify(folder).catch(fail);
+  let network: Promise<Network> | undefined;
+  const score = async (words: PieceWords[]): Promise<number[][]> => {
+    network ??= loadNetwork(folder, manifest, settings).catch(fail);
+    return (await network).score(words);
+  };
+  return {
+    digest,
+    score,
+    label: async (outline) => decide(outline, await score(wordsOfPieces(outline))),
+    close: async () => (await network?.catch(() => undefined))?.close(),
+  };
+}
+
+async function identify(folder: string): Promise<{ manifest: Manifest; digest: string }> {
+  const text = await readFile(join(folder, "segmenter.json"), "utf8");
+  const manifest = manifestSchema.safeParse(JSON.parse(text)).data;
+  if (!manifest) throw new Error(`segmenter.json is not of version ${ENCODER_VERSION}`);
+  const graph = await readFile(join(folder, "model.onnx"));
+  return { manifest, digest: createHash("sha256").update(text).update(graph).digest("hex") };
+}
+
+async function loadNetwork(folder: string, manifest: Manifest, settings: ModelSettings): Promise<Network> {
+  const runtime = loadRuntime();
+  const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, "tokenizer.json"), "utf8")), {});
+  const encode = pieceEncoder(manifest, tokenizer);
+  // Each window has its own shape, so planning memory for the next one of that shape only wastes it.
+  const session = await openSession(runtime, join(folder, "model.onnx"), settings, { enableMemPattern: false });
+  const { window, margin } = manifest;
+  return {
+    close: () => session.release(),
+    async score(words) {
       const scores: number[][] = [];
       for (let start = 0; start < words.length; start += window) {
         const from = Math.max(start - margin, 0);
@@ -65,23 +90,12 @@ export async function openEncoder(folder: string, settings: ModelSettings): Prom
         }
       }
       return scores;
-    };
-    return {
-      digest,
-      score,
-      label: async (outline) => decide(outline, await score(wordsOfPieces(outline))),
-      close: () => session.release(),
-    };
-  } catch (error) {
-    if (error instanceof ModelUnavailable) throw error;
-    const remedy =
-      folder === SHIPPED_ENCODER ? "Install codegloss again." : "Give a folder that training/train.py wrote.";
-    throw new ModelUnavailable(`The segmenter "${basename(folder)}" does not load (${causeOf(error)}). ${remedy}`);
-  }
+    },
+  };
 }
 
 /** A piece as one row of tokens, with each of its three parts cut or padded with zeros to its width. */
-function pieceEncoder(manifest: z.infer<typeof manifestSchema>, tokenizer: Tokenizer): (words: PieceWords) => number[] {
+function pieceEncoder(manifest: Manifest, tokenizer: Tokenizer): (words: PieceWords) => number[] {
   const known = new Map(manifest.words.map((word, index) => [word, [manifest.firstWordId + index]]));
   const spell = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false }).ids;
   function tokensOf(word: string): number[] {
