@@ -2,12 +2,22 @@ import { z } from "zod";
 import { STRATEGIES } from "../shots/strategy.js";
 
 const weight = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(100).default(fallback);
-const globs = z.array(z.string().min(1).max(200)).max(200).default([]);
+const path = z
+  .string()
+  .refine((text) => !text.includes("\uFFFD"), "a letter is not valid UTF-8; save the file as UTF-8");
+const glob = path
+  .min(1)
+  .max(200)
+  .refine((pattern) => !pattern.trim().startsWith("!"), "a pattern cannot be negated with !");
+const globs = z.array(glob).max(200).default([]);
 
 /** A repository may pick a model by name. A folder or a host is the operator's to give. */
 const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama(:\w[\w./:-]*)?)$/;
 
-const FOLDER_BELOW = /^(?!\/|.*\.\.)[^\\:]{1,200}$/;
+const folderBelow = path.regex(
+  /^(?!\/|.*\.\.)[^\\:]{1,200}$/,
+  "expected a relative path with / between its folders, and no ..",
+);
 
 const model = z.string().regex(MODEL_NAME, "expected ollama:NAME, embedded, embedded:OWNER/NAME or none").optional();
 
@@ -33,11 +43,7 @@ const docs = z.strictObject({
     .default(true)
     .describe("Whether a push to the default branch updates the documentation pull request."),
   maxUnits: z.int().min(0).max(100).default(20).describe("The most functions that a bot's model writes for at once."),
-  guide: z
-    .string()
-    .regex(FOLDER_BELOW, "expected a relative path with / between its folders, and no ..")
-    .optional()
-    .describe("The folder of the code guide. Without it, none is written."),
+  guide: folderBelow.optional().describe("The folder of the code guide. Without it, none is written."),
 });
 
 export const configSchema = z
@@ -57,16 +63,17 @@ export const configSchema = z
       .describe("The most changes that the model explains in one review. The rest keep their facts."),
     stages: z
       .strictObject({
-        encoder: z
-          .string()
-          .regex(FOLDER_BELOW, "expected a relative path with / between its folders, and no ..")
+        encoder: folderBelow
           .optional()
           .describe("A folder that training/train.py wrote, in place of the shipped segmenter."),
       })
       .prefault({})
       .describe("How code is cut into stages."),
     examples: z
-      .union([z.boolean().transform((enabled) => examples.parse({ enabled })), examples])
+      .union(
+        [z.boolean().transform((enabled) => examples.parse({ enabled })), examples],
+        "expected true, false or keys such as enabled",
+      )
       .prefault({})
       .describe("Calls that are run before and after a change. true is short for enabled: true."),
     docs: docs.prefault({}).describe("How documentation is checked and written."),

@@ -23,6 +23,14 @@ export type Reading = { path: string; files: ParsedFile[]; warning?: string } | 
 const BATCH_BYTES = 30_000_000;
 const BATCH_FILES = 200;
 
+/** What code picks up from a web page or a word processor, and its author cannot see. */
+const LOOKALIKES = {
+  "a no-break space": /[\u00A0\u2007\u202F]/,
+  "an invisible character": /(?![\t\f ])[\p{C}\p{Z}]/u,
+  "a curly quote": /[\u2018-\u201F]/,
+  "a dash that is no minus sign": /[\u2010-\u2015\u2212]/,
+};
+
 /** Whether a reviewer would expect to hear of this path, if only that it was skipped. */
 export function isOfInterest(entry: Entry): boolean {
   return entry.type === "submodule" || holdsCode(entry.path);
@@ -93,15 +101,20 @@ export async function* readSources(
   mentioning?: string[],
 ): AsyncGenerator<Reading> {
   for await (const opened of openDocuments(snapshot, entries, mentioning)) {
-    yield "skipped" in opened ? opened : await parsed(opened.document, opened.warning);
+    if ("skipped" in opened || !saysItIsGenerated(opened.document.lines)) yield await parsed(opened);
+    else yield { skipped: { path: opened.document.path, reason: "generated code: its header says not to edit it" } };
   }
 }
 
-async function parsed(document: Document, warning: string | undefined): Promise<Reading> {
+/** As `readSources`, for files that the user asked for by name: a header does not silence them. */
+export async function* readNamedSources(snapshot: Snapshot, entries: Entry[]): AsyncGenerator<Reading> {
+  for await (const opened of openDocuments(snapshot, entries)) yield await parsed(opened);
+}
+
+async function parsed(opened: Opened): Promise<Reading> {
+  if ("skipped" in opened) return opened;
+  const { document, warning } = opened;
   const { path, lines } = document;
-  if (saysItIsGenerated(lines.slice(0, 40).join("\n"))) {
-    return { skipped: { path, reason: "generated code: its header says not to edit it" } };
-  }
   try {
     const files = await parseDocument(document);
     const [chunk] = files[0]?.chunks ?? [];
@@ -121,8 +134,17 @@ export function syntaxProblem(lines: string[], { form, cell, startLine, endLine,
   const conflict = lines.slice(startLine - 1, endLine).findIndex((line) => line.startsWith("<<<<<<< "));
   const [problem, line] =
     conflict < 0 ? ["syntax error near", errorLine] : ["merge conflict markers at", startLine + conflict];
-  if (form === "cell") return `${problem} line ${line - startLine + 1} of cell ${cell}`;
-  return `${problem} line ${line}${form === "chunk" ? `, in the chunk that starts at line ${startLine - 1}` : ""}`;
+  const hint = lookalikeIn(lines[line - 1] ?? "");
+  if (form === "cell") return `${problem} line ${line - startLine + 1} of cell ${cell}${hint}`;
+  return `${problem} line ${line}${hint}${form === "chunk" ? `, in the chunk that starts at line ${startLine - 1}` : ""}`;
+}
+
+function lookalikeIn(line: string): string {
+  for (const [name, pattern] of Object.entries(LOOKALIKES)) {
+    const point = line.match(pattern)?.[0].codePointAt(0);
+    if (point) return ` (which has ${name}, U+${point.toString(16).toUpperCase().padStart(4, "0")})`;
+  }
+  return "";
 }
 
 /** The chunks of a notebook that should run and do not parse. */

@@ -8,12 +8,15 @@ import { UsageError } from "../../src/errors.js";
 import { packagePath, readTemplate } from "../../src/package-files.js";
 import { temporaryRepository } from "../support/repository.js";
 
-test.each(["", "# nothing yet\n", "ignore:\n#  - old/\n", readTemplate("codegloss.yml")])(
-  "%j gives the defaults",
-  (text) => {
-    expect(parseConfig(text)).toEqual(defaultConfig);
-  },
-);
+test.each([
+  "",
+  "# nothing yet\n",
+  "ignore:\n#  - old/\n",
+  "shots:\n  weights:\n  #  value: 1",
+  readTemplate("codegloss.yml"),
+])("%j gives the defaults", (text) => {
+  expect(parseConfig(text)).toEqual(defaultConfig);
+});
 
 test("one weight can be set, and the others keep their defaults", () => {
   expect(parseConfig("shots:\n  weights:\n    variable: 0.5").shots).toEqual({
@@ -32,11 +35,28 @@ test.each([
   ["- a", /expected object/],
   ["model: embedded:/etc/models", /model: expected ollama:NAME/],
   ["model: embedded:../models", /model: expected ollama:NAME/],
+  ["examples:\n  Enabled: true", /examples: Unrecognized key: "Enabled"/],
+  ["examples:\n  enabled: yes", /examples.enabled: .*expected boolean/],
+  ["examples: yes", /examples: expected true, false or keys/],
+  ["docs: { style: NumPy }", /docs.style: .*"numpy"/],
+  ["docs:\n\tstyle: numpy", /Tabs are not allowed/],
+  ["ignore: [donn\uFFFDes]", /ignore.0: a letter is not valid UTF-8/],
+  ["ignore: ['!R/keep.R']", /ignore.0: a pattern cannot be negated/],
+  ["docs: &a\n  style: *a", /docs.style/],
   ["host: example.org", /Unrecognized key: "host"/],
 ])("%j is refused in one line", (text, cause) => {
   expect(() => parseConfig(text)).toThrow(UsageError);
   expect(() => parseConfig(text)).toThrow(cause);
   expect(() => parseConfig(text)).toThrow(/^[^\n]+$/);
+});
+
+test.each([
+  ["CR alone", (text) => text.replaceAll("\n", "\r")],
+  ["no-break spaces", (text) => text.replaceAll("\n", " \n").replaceAll(" ", "\u00A0")],
+  ["trailing tabs, and a capital", (text) => text.replaceAll("\n", "\t\n").replace("false", "False")],
+])("a config reads the same with %s", (_, resave) => {
+  const text = "ignore:\n  - données/\ndocs:\n  missing: false\n";
+  expect(parseConfig(resave(text))).toMatchObject({ ignore: ["données/"], docs: { missing: false } });
 });
 
 test("a config is read as Windows saves it, and a misnamed one is pointed out", async () => {
