@@ -83,9 +83,6 @@ export function openDocument(path: string, content: Buffer): Opened {
   if (text.startsWith("version https://git-lfs.github.com/spec/")) return skip("a Git LFS pointer");
   try {
     const document = documentOf(path, text);
-    if (document.lines.reduce((sum, line) => sum + line.length, 0) > LIMITS.fileBytes) {
-      return skip(`its code is larger than the limit of ${LIMITS.fileBytes / 1e6} MB`);
-    }
     if (isUtf8(content)) return { document };
     const warning = `${path} is not valid UTF-8, so some characters were read as "\uFFFD". Save it as UTF-8.`;
     return { document, warning };

@@ -2,6 +2,7 @@ import { symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { completeReview } from "../../src/review/pipeline.js";
+import { notebook } from "../stages/support.js";
 import { requestOf, reviewOf } from "../support/changes.js";
 import { temporaryRepository } from "../support/repository.js";
 
@@ -20,6 +21,7 @@ test.each([
   ["renv/activate.R", EDITED, /^vendored code$/],
   ["copied/a.R", EDITED, /^vendored code$/],
   ["scratch/deep/a.R", EDITED, /^ignored in .codegloss.yml$/],
+  ["long.ipynb", notebook([`a = "${"x".repeat(1e6)}"`]), /its code is larger than the limit of 1 MB/],
   ["notes.ipynb", "{}", /not a notebook of format 4/],
 ])("%s is named with its reason, and the rest is reviewed (%#)", async (path, content, reason) => {
   const report = await reviewOf(

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { LIMITS } from "../../limits.js";
 import { languageNamed } from "../index.js";
 import type { Chunk, Document, Language } from "../language.js";
 import { ParseFailure } from "../parser.js";
@@ -28,10 +29,14 @@ export function jupyterCode(json: string): Omit<Document, "path"> {
 
   const lines: string[] = [];
   const chunks: Chunk[] = [];
+  let size = 0;
   for (const [index, { cell_type, source }] of cells.entries()) {
     const text = [source].flat().join("").replace(/\r\n?/g, "\n").trimEnd();
     const language = languageOfCell(text, kernel);
     if (cell_type.trim().toLowerCase() !== "code" || !text || !language) continue;
+    size += text.length;
+    if (size > LIMITS.fileBytes)
+      throw new ParseFailure(`its code is larger than the limit of ${LIMITS.fileBytes / 1e6} MB`);
     const startLine = lines.length + 1;
     // In a cell of another language, only the line that says so is IPython's.
     const code =

@@ -5,20 +5,23 @@ const TIMED = /^([ \t]*)%time +(?=\S)/;
 const MAGIC = /^\s*(%%?[A-Za-z]|!|\?|[\w.]+\?\??\s*$)/;
 /** IPython lets these go without their `%`. */
 const BARE_MAGIC = /^\s*((pip|conda) +(un)?install |(cd|ls|pwd|pip|conda) +(?!(in|is|if|and|or) )[\w.~][^=]*$)/;
-const CAPTURED = /^(\s*\w[\w, ]*= *)([!%].*)$/;
-const COMMAND = /(\\\n|[^\n])*/y;
+const CAPTURED = /^(\s*\w[\w, ]*= *)(?=[!%])/;
+const LINE = /[^\n]*/y;
+const CONTINUED_LINES = /[^\n]*((?<=\\)\n[^\n]*)*/y;
 
 /** A cell as plain Python, line for line. What only IPython reads becomes a comment. */
 export function withoutMagics(cell: string): string {
   const text = dedented(cell);
   const statements: string[] = [];
+  const matchAt = (pattern: RegExp, start: number): string => {
+    pattern.lastIndex = start;
+    return pattern.exec(text)?.[0] ?? "";
+  };
   for (let start = 0; start <= text.length; ) {
-    COMMAND.lastIndex = start;
-    const command = COMMAND.exec(text)?.[0] ?? "";
-    const comment = commentFor(command);
-    const end = comment ? start + command.length : endOfLogicalLine(text, start);
-    statements.push(comment ?? text.slice(start, end).replace(TIMED, "$1"));
-    start = end + 1;
+    const isIpythons = isCommand(matchAt(LINE, start));
+    const written = isIpythons ? matchAt(CONTINUED_LINES, start) : text.slice(start, endOfLogicalLine(text, start));
+    statements.push(isIpythons ? asComment(written) : written.replace(TIMED, "$1"));
+    start += written.length + 1;
   }
   return statements.join("\n");
 }
@@ -30,11 +33,13 @@ function dedented(cell: string): string {
   return lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line)).join("\n");
 }
 
-function commentFor(command: string): string | undefined {
-  const [first = "", ...continued] = command.split("\n");
-  const rest = continued.map((line) => `\n# ${line}`).join("");
-  if (CAPTURED.test(first)) return first.replace(CAPTURED, "$1get_ipython()  # $2") + rest;
-  if (TIMED.test(first) || !(MAGIC.test(first) || BARE_MAGIC.test(first))) return undefined;
+function isCommand(line: string): boolean {
+  return !TIMED.test(line) && [MAGIC, BARE_MAGIC, CAPTURED].some((pattern) => pattern.test(line));
+}
+
+function asComment(command: string): string {
+  const text = command.replaceAll("\n", "\n# ");
+  if (CAPTURED.test(text)) return text.replace(CAPTURED, "$1get_ipython()  # ");
   // An indented one may be all that its block holds.
-  return first.replace(/^\s*/, (indent) => (indent ? `${indent}pass  # ` : "# ")) + rest;
+  return text.replace(/^\s*/, (indent) => (indent ? `${indent}pass  # ` : "# "));
 }
