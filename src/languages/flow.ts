@@ -1,6 +1,6 @@
 import type { Effect } from "./effects.js";
 import type { ParsedChunk, ParsedFile, Unit } from "./language.js";
-import { childrenOfType, type Syntax } from "./syntax.js";
+import { childrenOfType, nodesOf, type Syntax } from "./syntax.js";
 
 /** How values move through a language's code. */
 export interface FlowRules {
@@ -128,8 +128,25 @@ export function isAmbient(name: string): boolean {
 }
 
 export function stepAt(node: Syntax, fields: Partial<Step> = {}): Step {
-  const lists = { reads: [], binds: [], updates: [], escapes: [], actions: [], calls: [], imports: [] };
-  return { node, ...lists, bodies: [], routines: [], ...fields };
+  // Every field is spelt, so that all steps have one shape, which the engine reads several times faster.
+  const step: Step = {
+    node,
+    reads: [],
+    binds: [],
+    updates: [],
+    escapes: [],
+    value: undefined,
+    actions: [],
+    calls: [],
+    imports: [],
+    include: undefined,
+    opaque: undefined,
+    returns: undefined,
+    control: undefined,
+    bodies: [],
+    routines: [],
+  };
+  return Object.assign(step, fields);
 }
 
 /** The steps and those in their bodies, in reading order, without those of functions. */
@@ -164,6 +181,14 @@ export function oncePerFile<T>(compute: (file: ParsedFile) => T): (file: ParsedF
     return entry.value;
   };
 }
+
+/** Every node of the chunks that run. */
+export const runningNodes = oncePerFile((file) => {
+  const nodes: Syntax[] = [];
+  for (const statement of file.chunks.flatMap((chunk) => (chunk.runs ? chunk.statements : [])))
+    nodesOf(statement, nodes);
+  return nodes;
+});
 
 /** What is known of a data frame's columns. An empty object knows nothing. */
 export interface Table {

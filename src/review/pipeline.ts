@@ -2,7 +2,6 @@ import { introducedBy } from "../docstrings/introduced.js";
 import type { Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
 import type { ExampleSettings } from "../examples/settings.js";
-import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
 import type { Model } from "../models/model.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
@@ -90,6 +89,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
 
   let explained = entries;
   if (asks) {
+    const { explainAll } = await import("../explain/index.js");
     const { answers, warning } = await explainAll([...questions.values()], { openModel, cache, progress });
     explained = entries.map((entry) => {
       const question = questions.get(entry);

@@ -36,16 +36,10 @@ export async function stageUnits(units: Unit[], whole: Set<ParsedFile>, options:
   const staging: Staging = { stages: new Map(), segments: new Map(), warnings: [] };
   const byFile = groupBy(units, (unit) => unit.file);
   if (!options.openSegmenter || byFile.size === 0) return staging;
-  let segmenter: Segmenter;
-  try {
-    segmenter = withStageCache(await options.openSegmenter(), options.cache);
-  } catch (error) {
-    if (!(error instanceof ModelUnavailable)) throw error;
-    return { ...staging, warnings: [`No stages: ${error.message}`] };
-  }
-
+  let segmenter: Segmenter | undefined;
   let [room, done, left]: [number, number, number] = [LIMITS.stagedPieces, 0, 0];
   try {
+    segmenter = withStageCache(await options.openSegmenter(), options.cache);
     for (const [file, own] of byFile) {
       const all = outlineFrom(file.source, file.chunks);
       const outline = whole.has(file) && all.pieces.length <= room ? all : around(all, own);
@@ -63,8 +57,11 @@ export async function stageUnits(units: Unit[], whole: Set<ParsedFile>, options:
         if (stage) staging.stages.set(unit, stage);
       }
     }
+  } catch (error) {
+    if (!(error instanceof ModelUnavailable)) throw error;
+    staging.warnings.push(`No stages: ${error.message}`);
   } finally {
-    await segmenter.close();
+    await segmenter?.close();
   }
   if (left > 0) {
     staging.warnings.push(

@@ -22,8 +22,9 @@ interface Survey {
 
 /** The columns that `after` uses when they are gone, and `before` did not. */
 export function lostColumns(before: ParsedFile | undefined, after: ParsedFile): Breakage[] {
-  const old = before && survey(before);
   const first = survey(after);
+  if (first.missing.length + first.renames.length === 0) return [];
+  const old = before && survey(before);
   const abandoned = abandonedNames(old?.renames ?? [], first.renames, after);
   const { missing, listed } = abandoned.size > 0 ? survey(after, abandoned) : first;
   const known = new Set(old?.missing.map(({ column }) => column));

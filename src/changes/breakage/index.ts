@@ -10,7 +10,7 @@ import { brokenCalls } from "./callers.js";
 import { lostColumns } from "./columns.js";
 import { newCuts } from "./cuts.js";
 import { lostInterface } from "./interface.js";
-import { lostNames } from "./names.js";
+import { lostNames, mayLoseNames } from "./names.js";
 
 /** What each change surely breaks. */
 export async function breakagesOf(
@@ -27,11 +27,11 @@ export async function breakagesOf(
   );
   const changes = matches.filter(({ status, unit }) => status !== "cosmetic" && !head.isTest(unit.file.path));
   const changeAt = changeFinder(changes);
-  const changedFiles = new Set(changes.flatMap(({ before, after }) => [before?.file, after?.file]));
 
   for (const { before, after } of pairs) {
-    if (!after || !(changedFiles.has(after) || (before && changedFiles.has(before)))) continue;
-    const names = before ? await lostNames({ before, after }, pairs, head) : [];
+    const own = changes.filter((change) => change.after?.file === after || (before && change.before?.file === before));
+    if (!after || own.length === 0) continue;
+    const names = before && mayLoseNames({ before, after }, own) ? await lostNames({ before, after }, pairs, head) : [];
     const untold = names.filter(({ causes }) => !causes.some((cause) => stillCalled.has(changeAt(cause)?.before)));
     for (const breakage of [...untold, ...newCuts(before, after), ...lostColumns(before, after)]) {
       facts.push(...blame(breakage, changeAt));

@@ -1,15 +1,35 @@
 import { isAmbient, oncePerFile } from "../../languages/flow.js";
-import type { ParsedFile } from "../../languages/language.js";
-import { groupBy } from "../../sets.js";
+import type { ParsedFile, Unit } from "../../languages/language.js";
+import { nodesOf } from "../../languages/syntax.js";
+import { groupBy, without } from "../../sets.js";
 import { code } from "../../text.js";
 import { graphOf } from "../downstream/graph.js";
 import { consumersOf, includedBy } from "../downstream/links.js";
 import type { Project } from "../downstream/project.js";
-import type { Scope, StepNode } from "../downstream/scope.js";
+import type { Scope, StepNode, Use } from "../downstream/scope.js";
 import type { FilePair } from "../files.js";
+import type { Match } from "../match.js";
 import type { Breakage, Spot } from "./breakage.js";
 
 const MOST_READS = 200;
+const SPELLS_NAME = /^(name|parameter|definition|imported)$/;
+
+/**
+ * False where only functions were edited, each still spells every name that it did, and none of their names goes
+ * unanswered. Most changes are so, and then the old file need not be analysed.
+ */
+export function mayLoseNames({ before, after }: Required<FilePair>, changes: Match[]): boolean {
+  const namesIn = (unit: Unit): Set<string> =>
+    new Set(nodesOf(unit.syntax).flatMap(({ type, value }) => (SPELLS_NAME.test(type) ? [value] : [])));
+  return changes.some(({ before: old, after: current }) => {
+    if (old?.file !== before || current?.file !== after) return true;
+    if (current.form !== "function" || old.name !== current.name) return true;
+    const names = namesIn(current);
+    const fails = ({ read }: Use): boolean =>
+      read.sure && names.has(read.name) && !after.language.flow.isSupplied(read.name, after, before);
+    return without(namesIn(old), names).length > 0 || graphOf(after).unanswered.some(fails);
+  });
+}
 
 /** The names that a file defined and still reads, or that other files still take from it. */
 export async function lostNames(pair: Required<FilePair>, pairs: FilePair[], project: Project): Promise<Breakage[]> {

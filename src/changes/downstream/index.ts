@@ -5,14 +5,12 @@ import { calleeName } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
 import type { Fact } from "../facts/fact.js";
 import type { FilePair } from "../files.js";
-import type { ChangedLines } from "../lines.js";
-import type { Match } from "../match.js";
 import { isTable, type Output, outputFact } from "./outputs.js";
 import { covers } from "./paths.js";
 import { callText, resultOf, variableOf } from "./products.js";
 import type { Project } from "./project.js";
 import { publicCallersOf } from "./reach.js";
-import { startFinder } from "./starts.js";
+import { type EditedUnit, startFinder } from "./starts.js";
 import { type Finding, type Start, trace } from "./trace.js";
 
 export interface Affected {
@@ -30,14 +28,12 @@ export interface Impact {
   facts: Fact[];
 }
 
-type Change = Match & { changedLines: ChangedLines };
-
 /** In nodes of the graph, and in tables that are measured. */
 const MOST = { perChange: 20_000, perReview: 1_000_000, tables: 20 };
 /** In a package, a helper leads on to nearly every file, and what lies that far off tells a reviewer little. */
 const TRACED_CHARACTERS = 500_000;
 
-export async function impactsOf<T extends Change>(
+export async function impactsOf<T extends EditedUnit>(
   changes: T[],
   pairs: FilePair[],
   project: Project,
@@ -64,7 +60,7 @@ export async function impactsOf<T extends Change>(
     const { status, unit } = change;
     const allowed = Math.min(MOST.perChange, left);
     const budget = { left: allowed };
-    const starts = allowed > 0 ? startsOf(change, change.changedLines) : [];
+    const starts = allowed > 0 ? startsOf(change) : [];
     const all = await trace(starts, nearby, budget);
     left -= allowed - budget.left;
     // That new code feeds other new code is no news.

@@ -1,4 +1,3 @@
-import { parse } from "csv-parse/sync";
 import type { Entry, Snapshot } from "../../git/snapshot.js";
 import { code, count } from "../../text.js";
 import type { Fact } from "../facts/fact.js";
@@ -49,6 +48,7 @@ async function sizeOf(snapshot: Snapshot, entry: Entry | undefined, headless: bo
     columns = Math.max(columns, record.length);
     return null;
   };
+  const { parse } = await import("csv-parse/sync");
   try {
     parse(content, {
       delimiter,

@@ -54,7 +54,7 @@ export interface Traffic {
 const LONGEST_PATH = 300;
 
 /** Stands for a parameter in a text, until a call gives it a value. */
-export function slot(name: string): string {
+function slot(name: string): string {
   return `\v${name}\v`;
 }
 
@@ -78,41 +78,60 @@ export function scopeOf(
 ): Scope {
   const scope: Scope = { file, owner, parameters: [], steps: [], values: new Map(), uses: [] };
   const layers = [new Map<string, Value>()];
-  const current = (name: string): Value | undefined => layers.findLast((layer) => layer.has(name))?.get(name);
 
-  function define(name: string, inputs: (Node | undefined)[], fields: Partial<Value> = {}): void {
-    const value: Value = { scope, name, next: [], text: UNKNOWN, ...fields };
+  function current(name: string): Value | undefined {
+    for (let depth = layers.length - 1; depth >= 0; depth--) {
+      const value = layers[depth]?.get(name);
+      if (value) return value;
+    }
+    return undefined;
+  }
+
+  function define(
+    name: string,
+    inputs: (Node | undefined)[],
+    origin?: StepNode,
+    opener?: StepNode,
+    text = UNKNOWN,
+  ): void {
+    const value: Value = { scope, name, origin, next: [], text, opener };
     for (const input of inputs) input?.next.push(value);
     layers.at(-1)?.set(name, value);
-    if (!value.origin) return;
-    const known = scope.values.get(name) ?? [];
-    known.push(value);
-    scope.values.set(name, known);
+    if (!origin) return;
+    const known = scope.values.get(name);
+    if (known) known.push(value);
+    else scope.values.set(name, [value]);
+  }
+
+  function note(read: Read, node: StepNode): void {
+    const value = current(read.name);
+    scope.uses.push({ read, node, value });
+    if (!value || node.sources.has(read.name)) return;
+    node.sources.set(read.name, value);
+    value.next.push(node);
+    if (value.opener) node.fills.push(value.opener);
   }
 
   function add(step: Step, guard: StepNode | undefined, isParameter = false): StepNode {
     const node: StepNode = { scope, step, next: [], sources: new Map(), fills: [], certain: !guard };
     scope.steps.push(node);
     guard?.next.push(node);
-    const called = step.calls.flatMap(({ name }) => traffic.get(name) ?? []);
-    const taken = called.flatMap(({ takes }) => takes).map((name) => ({ name, node: step.node, sure: false }));
-    for (const read of [...step.reads, ...taken]) {
-      const value = current(read.name);
-      scope.uses.push({ read, node, value });
-      if (!value || node.sources.has(read.name)) continue;
-      node.sources.set(read.name, value);
-      value.next.push(node);
-      if (value.opener) node.fills.push(value.opener);
+    for (const read of step.reads) note(read, node);
+    let changed = step.updates;
+    for (const call of step.calls) {
+      const called = traffic.get(call.name);
+      if (!called) continue;
+      for (const name of called.takes) note({ name, node: step.node, sure: false }, node);
+      changed = [...changed, ...called.changes];
     }
-    const opens = step.actions.some((action) => action.opens);
-    for (const name of new Set([...step.updates, ...called.flatMap(({ changes }) => changes)])) {
-      define(name, [node, current(name)], { origin: node, opener: current(name)?.opener });
+    for (const name of changed.length > 1 ? new Set(changed) : changed) {
+      define(name, [node, current(name)], node, current(name)?.opener);
     }
     for (const name of step.binds) {
       const text = isParameter ? slot(name) : step.value ? textAt(node, step.value) : UNKNOWN;
       // `writer = csv.writer(f)` leads to the file that `f` does.
-      const opener = opens ? node : isAmbient(name) ? undefined : node.fills[0];
-      define(name, [node], { origin: node, text, opener });
+      const opener = step.actions.some(({ opens }) => opens) ? node : isAmbient(name) ? undefined : node.fills[0];
+      define(name, [node], node, opener, text);
     }
     if (step.control === "always") for (const body of step.bodies) walk(body, guard);
     else if (step.control) branch(node);

@@ -1,7 +1,9 @@
 import { isAmbient } from "../../languages/flow.js";
 import type { ParsedFile, Unit } from "../../languages/language.js";
 import { lineAt } from "../../languages/source.js";
+import { isLiteral } from "../../languages/syntax.js";
 import { align } from "../align.js";
+import type { Edit } from "../edits.js";
 import type { FilePair } from "../files.js";
 import type { ChangedLines } from "../lines.js";
 import type { Match } from "../match.js";
@@ -9,8 +11,13 @@ import { graphOf } from "./graph.js";
 import type { Node, StepNode } from "./scope.js";
 import type { Start } from "./trace.js";
 
+export interface EditedUnit extends Match {
+  edits: Edit[];
+  changedLines: ChangedLines;
+}
+
 /** Gives the steps of head from which a change spreads, and those of base that it removed. */
-export function startFinder(pairs: FilePair[]): (match: Match, lines: ChangedLines) => Start[] {
+export function startFinder(pairs: FilePair[]): (change: EditedUnit) => Start[] {
   const heads = new Map(pairs.map(({ before, after }) => [before, after]));
   const successions = new Map<ParsedFile, Map<StepNode, StepNode>>();
 
@@ -44,12 +51,19 @@ export function startFinder(pairs: FilePair[]): (match: Match, lines: ChangedLin
     return starts;
   }
 
-  return ({ status, before, after }, lines) => {
+  return ({ status, before, after, edits, changedLines: lines }) => {
     const whole = status === "moved";
     const added = stepsOn(after, whole ? after?.lines : lines.head);
+    if (added.length > 0 && edits.length > 0 && edits.every(keepsItsStep)) return added;
     const deleted = stepsOn(before, whole ? before?.lines : lines.base);
     return [...added, ...remainsOf(deleted)];
   };
+}
+
+/** The step that it lies in is still there and sets the same names, so base has nothing to add. */
+function keepsItsStep({ before, after, within }: Edit): boolean {
+  if (!before || !after) return !before;
+  return isLiteral(before) || within.some(([node]) => node.type === "argument" || node.role === "condition");
 }
 
 function isLast(origin: StepNode, name: string): boolean {

@@ -1,4 +1,4 @@
-import { nodesOfFile } from "../../languages/analysis.js";
+import { nodesOfFile, perFile } from "../../languages/analysis.js";
 import type { Unit } from "../../languages/language.js";
 import { calleeName, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { code, list, shorten } from "../../text.js";
@@ -37,15 +37,17 @@ function pathsIn({ syntax, file }: Unit): Syntax[] {
   return [...new Set([...personal, ...opened.filter(({ value }) => ROOTED.test(value))])];
 }
 
+const valuesIn = perFile((file) => new Set(nodesOfFile(file).map((node) => node.value)));
+
 /** A path that only moved, or that took the place of another absolute one, is no news. */
 export function absolutePaths(matches: Match[]): Hazard[] {
   const files = new Set(matches.flatMap(({ before }) => before?.file ?? []));
-  const known = new Set([...files].flatMap((file) => nodesOfFile(file).map((node) => node.value)));
+  const isKnown = (path: string): boolean => [...files].some((file) => valuesIn(file).has(path));
   return matches.flatMap((match) => {
     const { before, after } = match;
     const paths = after ? pathsIn(after) : [];
     if (!after || paths.length === 0 || (before && pathsIn(before).length >= paths.length)) return [];
-    const fresh = new Set(paths.map(({ value }) => value).filter((path) => !known.has(path)));
+    const fresh = new Set(paths.map(({ value }) => value).filter((path) => !isKnown(path)));
     const quoted = [...fresh].map((path) => code(shorten(path.replaceAll("\0", "\\"), 80)));
     const text = `Absolute path${quoted.length > 1 ? "s" : ""} ${list(quoted, 2)}, which other machines may not have`;
     return quoted.length > 0 ? [{ match, text }] : [];

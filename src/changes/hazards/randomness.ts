@@ -29,17 +29,24 @@ function setsSeed(call: BoundCall): boolean {
 
 /** The script's own draws before its first seed. In a function, seeding is the caller's job. */
 function drawsOf(file: ParsedFile): Draw[] {
+  const running = file.units.filter((unit) => unit.chunk.runs);
+  const draws = drawsBeforeSeed(running.filter((unit) => unit.form === "statements"));
+  return draws.length > 0 && running.some((unit) => unit.form !== "statements" && seeds(unit)) ? [] : draws;
+}
+
+function seeds(unit: Unit | undefined): boolean {
+  return unit !== undefined && callsIn(unit.syntax, unit.file).some(setsSeed);
+}
+
+function drawsBeforeSeed(blocks: Unit[]): Draw[] {
   const draws: Draw[] = [];
-  const units = file.units
-    .filter((unit) => unit.chunk.runs)
-    .map((unit) => ({ unit, calls: callsIn(unit.syntax, file) }));
-  if (units.some(({ unit, calls }) => unit.form !== "statements" && calls.some(setsSeed))) return [];
-  for (const { unit, calls } of units.filter(({ unit }) => unit.form === "statements")) {
+  for (const unit of blocks) {
+    const { file } = unit;
     const stored = nodesOf(unit.syntax).filter(
       (node) => node.type === "assign" && /^(function|lambda)$/.test(node.children.at(-1)?.type ?? ""),
     );
     const deferred = new Set(stored.flatMap((node) => nodesOf(node)));
-    for (const call of calls) {
+    for (const call of callsIn(unit.syntax, file)) {
       if (setsSeed(call)) return draws;
       const open = !hasOwnSeed(call) && !hidesArguments(call) && !deferred.has(call.node);
       if (open && file.language.analysis.randomness.draws(call, file)) draws.push({ unit, call });
@@ -78,8 +85,6 @@ export async function unseededDraws(matches: Match[], head: Snapshot): Promise<H
       olds.size > 0
         ? [...olds].every((old) => drawsOf(old).length === 0)
         : draws.every(({ unit }) => changed.has(unit));
-    const seeds = (unit: Unit | undefined): boolean =>
-      unit !== undefined && callsIn(unit.syntax, unit.file).some(setsSeed);
     const match = group.find(({ before, after }) => seeds(before) && !seeds(after)) ?? changed.get(first.unit);
     if (!wasClean || !match || (await mayBeSeededElsewhere(file, head))) continue;
     hazards.push({

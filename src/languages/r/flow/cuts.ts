@@ -1,15 +1,11 @@
 import { code } from "../../../text.js";
-import { argumentsOf, type Cut, oncePerFile } from "../../flow.js";
+import { argumentsOf, type Cut, oncePerFile, runningNodes } from "../../flow.js";
 import type { ParsedFile } from "../../language.js";
 import { lineAt } from "../../source.js";
-import { assignedName, calleeName, nodesOf, type Syntax } from "../../syntax.js";
+import { assignedName, calleeName, type Syntax } from "../../syntax.js";
 import { isPipe } from "../normalise.js";
 import { isBuiltIn, JOINS, ownFunctions, VERBS } from "./names.js";
 import { isLayer, isSum, linksOf } from "./pipes.js";
-
-const nodesIn = oncePerFile((file) =>
-  file.chunks.flatMap((chunk) => (chunk.runs ? chunk.statements : [])).flatMap((statement) => nodesOf(statement)),
-);
 
 /** The names that the file sets, or treats as a table: `x$a`, `x[1]`, `x %>% f()`. */
 const variablesIn = oncePerFile((file) => {
@@ -17,18 +13,20 @@ const variablesIn = oncePerFile((file) => {
     if (isPipe(node) || /^(member|index|for_statement)$/.test(node.type)) return node.children[0]?.value;
     return node.type === "parameter" ? node.value : assignedName(node);
   };
-  return new Set(nodesIn(file).map(nameIn));
+  return new Set(runningNodes(file).map(nameIn));
 });
 
 export function cutsIn(file: ParsedFile, before: ParsedFile | undefined): Cut[] {
   const joined = new Set(
-    (before ? nodesIn(before) : [])
+    (before ? runningNodes(before) : [])
       .filter(isPipe)
       .flatMap(({ children }) => children.slice(1).map((link, index) => pairOf(children[index], link))),
   );
   const sequences = [
     ...file.chunks.flatMap((chunk) => (chunk.runs ? [chunk.statements] : [])),
-    ...nodesIn(file).flatMap((node) => (node.type === "block" ? [node.children] : [])),
+    ...runningNodes(file)
+      .filter((node) => node.type === "block")
+      .map((block) => block.children),
   ];
   return sequences.flatMap((statements) =>
     statements.flatMap((second, index) => {
