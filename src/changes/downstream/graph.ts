@@ -78,7 +78,14 @@ function linkOuterNames(scopes: Scope[], root: Scope): Pick<Graph, "uses" | "una
       unanswered.push(use);
       continue;
     }
-    const any = anyValues.get(values) ?? { scope: holder, name, next: [], text: "" };
+    const any = anyValues.get(values) ?? {
+      scope: holder,
+      name,
+      origin: undefined,
+      next: [],
+      text: "",
+      opener: undefined,
+    };
     if (!anyValues.has(values)) for (const value of values) value.next.push(any);
     anyValues.set(values, any);
     any.next.push(use.node);

@@ -1,4 +1,5 @@
 import { readText, type Snapshot } from "../../git/snapshot.js";
+import { isJupyter } from "../../languages/document.js";
 import type { Repository } from "../../languages/flow.js";
 import type { ParsedFile } from "../../languages/language.js";
 import { LIMITS } from "../../limits.js";
@@ -36,7 +37,9 @@ export function projectOf(snapshot: Snapshot, classifier: Classifier, parsed: Pa
     const known = files.get(path);
     if (known) return known;
     const [entry, content] = [snapshot.entries.get(path), (await search()).contents.get(path)];
-    if (!entry || !content || spent.files >= MOST.parsedFiles || spent.characters >= mostCharacters) return [];
+    if (!entry || !content || spent.files >= MOST.parsedFiles) return [];
+    // Most of a notebook's bytes are outputs, which are not parsed.
+    if (spent.characters + (isJupyter(path) ? 1 : content.length) > mostCharacters) return [];
     const found: ParsedFile[] = [];
     for await (const reading of readSources({ ...snapshot, read: async () => [content] }, [entry])) {
       if ("files" in reading) found.push(...reading.files);

@@ -76,6 +76,8 @@ export async function unseededDraws(matches: Match[], head: Snapshot): Promise<H
   for (const group of groupBy(matches, place).values()) {
     const base = group.find(({ before, unit }) => before?.file.path === unit.file.path)?.before?.file;
     const file = group.find(({ after }) => after)?.after?.file ?? (base && (await headVersionOf(base, head)));
+    // The first draw is told by the change that makes it, or that takes a seed away.
+    if (!group.some(({ before, after }) => after?.form === "statements" || seeds(before))) continue;
     const draws = file ? drawsOf(file) : [];
     const [first] = draws;
     if (!file || !first) continue;

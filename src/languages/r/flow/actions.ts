@@ -20,7 +20,7 @@ export function isOpaque(name: string): boolean {
 
 /** Adds what a call does beyond reading its arguments. */
 export function noteCall(step: Step, name: string, call: Syntax, given: Argument[]): void {
-  const first = argument(given, "x file", 0);
+  const first = /^(source|set\w*)$/.test(name) ? argument(given, "x file", 0) : undefined;
   if (name === "source" && first && !step.include) step.include = { path: first };
   else if (name === "source" || isOpaque(name)) step.opaque = true;
   if (name === "set" && argument(given, "eval")) step.opaque = true;

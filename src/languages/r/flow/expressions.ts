@@ -29,7 +29,7 @@ export function noteExpression(step: Step, root: Syntax, file: ParsedFile): void
   }
 
   function visit(node: Syntax, context: Context): void {
-    const [first, ...rest] = node.children;
+    const first = node.children[0];
     if (node.type === "name") {
       if (node.value === "source") step.opaque = true;
       read(node.value, node, context, context.mode === "plain");
@@ -42,13 +42,14 @@ export function noteExpression(step: Step, root: Syntax, file: ParsedFile): void
     else if (node.type === "assign") visitAssignment(node, context);
     else if (node.type === "index" && first) {
       visit(first, context);
+      const rest = node.children.slice(1);
       const assigns = rest.some(({ children: [value] }) => value?.value === ":=" || calleeName(value) === ":=");
       if (assigns && first.type === "name") step.updates.push(first.value);
       for (const key of rest) visit(key, node.value === "[" && usesDataTable(file) ? masked(context) : context);
     } else if (isPipe(node) && first) {
       visit(first, context);
       if (node.value === "%<>%") step.updates.push(assignedName({ ...node, type: "assign" }) ?? "");
-      for (const [index, link] of rest.entries()) {
+      for (const [index, link] of node.children.slice(1).entries()) {
         if (link.type === "call") visitCall(link, node.children[index], context);
         else visit(link, masked(context));
       }
@@ -96,9 +97,10 @@ export function noteExpression(step: Step, root: Syntax, file: ParsedFile): void
 
     const evaluated = isOwn ? own.get(name) : STANDARD.has(name) || /^(read|write)$/.test(effects.get(name) ?? "");
     const tables = tablesAmong(name, given);
-    for (const { value } of argumentsOf(call)) {
+    const quotes = QUOTES.test(name);
+    for (const { value } of piped ? argumentsOf(call) : given) {
       if (!value) continue;
-      if (QUOTES.test(name)) visit(value, { ...context, mode: "quoted" });
+      if (quotes) visit(value, { ...context, mode: "quoted" });
       else visit(value, evaluated || tables.includes(value) ? context : masked(context));
       if (value.type !== "string" || !/glue$/.test(name)) continue;
       for (const [inner] of value.value.matchAll(/(?<=\{\s?)[\w.]+/g)) read(inner, value, context, false);

@@ -1,6 +1,6 @@
 import { oncePerFile, words } from "../../flow.js";
 import type { ParsedFile } from "../../language.js";
-import { nodesOf } from "../../syntax.js";
+import type { Syntax } from "../../syntax.js";
 import { effects } from "../effects.js";
 
 /** Functions that evaluate their arguments where they are called. Any other may look a name up in a data frame. */
@@ -65,18 +65,17 @@ export function isSupplied(name: string, file: ParsedFile, before: ParsedFile): 
   );
 }
 
+const QUOTERS = words("substitute match.call enquo enquos enexpr enexprs ensym ensyms ...");
+
+/** `{{ x }}` is a block in a block. */
+function mayQuote({ type, value, children }: Syntax): boolean {
+  return QUOTERS.has(value) || (type === "block" && children[0]?.type === "block") || children.some(mayQuote);
+}
+
 /** The file's own functions, and whether each evaluates its arguments as written. */
 export const ownFunctions = oncePerFile((file) => {
-  const quotes = /^(substitute|match\.call|en(quo|expr|sym)s?|\.\.\.)$/;
   const functions = file.units.filter((unit) => unit.form === "function");
-  return new Map(
-    functions.map(({ name, syntax }) => [
-      name,
-      !nodesOf(syntax).some(
-        (node) => quotes.test(node.value) || (node.type === "block" && node.children[0]?.type === "block"),
-      ),
-    ]),
-  );
+  return new Map(functions.map(({ name, syntax }) => [name, !mayQuote(syntax)]));
 });
 
 export const usesDataTable = oncePerFile(({ source }) => /data\.table|fread|setDT|:=|\.[NS]D?\b/.test(source.text));
