@@ -5,7 +5,6 @@ import { exampleSettingsOf } from "../src/cli/options.js";
 import { messageOf, UsageError } from "../src/errors.js";
 import { githubConnection } from "../src/forges/github/connection.js";
 import { workflowEvent } from "../src/forges/github/event.js";
-import { logLine } from "../src/forges/github/log.js";
 import { githubSettingsFrom } from "../src/forges/github/settings.js";
 import type { Connection, ForgeEvent } from "../src/forges/host.js";
 import { isDocsRequest } from "../src/forges/proposals.js";
@@ -18,6 +17,7 @@ import { reviewRequest } from "../src/jobs/review-request.js";
 import type { Job } from "../src/jobs/workspace.js";
 import { modelSettingsFrom } from "../src/models/settings.js";
 import type { Progress } from "../src/progress.js";
+import { logLine } from "../src/render/escape.js";
 import { type Inputs, readInputs } from "./inputs.js";
 import { type Result, showRefresh, showResult } from "./results.js";
 

@@ -2,14 +2,15 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as core from "@actions/core";
 import type { Project } from "../src/forges/forge.js";
-import { logLine } from "../src/forges/github/log.js";
 import { confined, joinPatches } from "../src/git/patch.js";
 import type { Refreshed } from "../src/jobs/refresh-docs.js";
-import { printable } from "../src/render/escape.js";
-import { plainComment, renderSummary } from "../src/render/markdown.js";
+import { plainComment } from "../src/render/comment.js";
+import { logLine, printable, printableJson } from "../src/render/escape.js";
+import { renderSummary } from "../src/render/markdown.js";
 import { link } from "../src/render/markup.js";
 import { testCount } from "../src/render/offered-tests.js";
 import { type Report, topicsOf } from "../src/review/report.js";
+import { shorten } from "../src/text.js";
 
 /** A step's summary may take 1 MiB, and a UTF-16 code unit takes up to three bytes. A link may follow the review. */
 const SUMMARY_LENGTH = Math.floor(2 ** 20 / 3) - 1000;
@@ -43,7 +44,7 @@ export async function showResult(result: Result, project: Project, temporaryRoot
     writeFileSync(join(folder, name), text);
     return join(folder, name);
   };
-  core.setOutput("report", saved("report.json", `${JSON.stringify(report, null, 2)}\n`));
+  core.setOutput("report", saved("report.json", `${printableJson(report)}\n`));
   core.setOutput("patch", offers.length > 0 ? saved("tests.patch", joinPatches(offers)) : "");
 
   const links = project.links(report);
@@ -69,6 +70,6 @@ function annotate(report: Report): void {
     // An annotation can only be on a line of head.
     const startLine = lead.status === "removed" ? undefined : (lead.changedLines.head[0] ?? lead.startLine);
     const file = printable(lead.path);
-    core.notice(text.slice(0, ANNOTATION_LENGTH), { title: title.slice(0, TITLE_LENGTH), file, startLine });
+    core.notice(shorten(text, ANNOTATION_LENGTH), { title: shorten(title, TITLE_LENGTH), file, startLine });
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { CONFIG_FILE } from "../config/load.js";
+import { replaceFiles } from "../disk/replace.js";
 import { UsageError } from "../errors.js";
 import { findRepository, likelyDefaultBranch } from "../git/commits.js";
 import { readTemplate } from "../package-files.js";
@@ -11,7 +11,8 @@ export const PLACEHOLDER = "OWNER/codegloss@main";
 
 export async function runInit(flags: { repo?: string; action?: string; force?: boolean }): Promise<void> {
   const { action = PLACEHOLDER } = flags;
-  if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action)) throw new UsageError("--action takes OWNER/REPOSITORY@REF.");
+  if (!/^[\w.-]+\/[\w./-]+@[\w./-]+$/.test(action))
+    throw new UsageError("--action takes OWNER/REPOSITORY@REF, such as lab/codegloss@main.");
   const repo = await findRepository(flags.repo ?? ".");
   const branch = await likelyDefaultBranch(repo);
   const files = {
@@ -26,11 +27,11 @@ export async function runInit(flags: { repo?: string; action?: string; force?: b
       console.log(`Kept ${name}, which is already there. --force replaces it.`);
       continue;
     }
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text);
+    await replaceFiles([{ path, content: text }]);
     console.log(
       `Wrote ${name}${text.includes(PLACEHOLDER) ? `. In it, change ${PLACEHOLDER} to your copy of codegloss.` : ""}`,
     );
   }
+  console.log("The workflow is for GitHub, on a self-hosted runner. For GitLab, Gitea or the GitHub App, delete it.");
   console.log("Next, check the set-up with: codegloss doctor");
 }

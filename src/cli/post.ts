@@ -1,11 +1,11 @@
 import { UsageError } from "../errors.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { ForgeDenied } from "../forges/forge.js";
-import { logLine } from "../forges/github/log.js";
 import { modelsForPosting } from "../jobs/models.js";
 import { reviewRequest } from "../jobs/review-request.js";
 import { modelSettingsFrom } from "../models/settings.js";
 import type { Progress } from "../progress.js";
+import { logLine } from "../render/escape.js";
 import type { Report } from "../review/report.js";
 import { targetOf } from "./post-target.js";
 

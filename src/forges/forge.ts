@@ -1,5 +1,5 @@
 import type { Remote } from "../git/remote.js";
-import type { Links } from "../render/markdown.js";
+import type { Links } from "../render/markup.js";
 
 /** A repository on a forge, as far as git and a reader's browser need it. */
 export interface Project {

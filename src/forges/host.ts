@@ -60,6 +60,8 @@ export interface Host {
   read(headers: IncomingHttpHeaders, body: Buffer): Delivery | { ignored: string };
   /** Calls only the operator's address, never one from a payload. */
   connect(repository: Repository, note: Note): Connection;
+  /** Throws, with the cause, unless the forge says whose the token is. */
+  check(note: Note): Promise<unknown>;
 }
 
 export class BadSignature extends Error {}

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { commentJson, jsonWithout } from "../render/escape.js";
 import { evidenceOf } from "../render/example-wording.js";
 import type { Change, Outcome, Topic } from "../review/report.js";
 import { digest } from "../text.js";
@@ -74,12 +75,8 @@ export type ReplyMarker = z.infer<typeof replySchema>;
 type Kind = "thread" | "suggestion" | "summary" | "review" | "reply" | "refresh";
 
 export function writeMarker(kind: Kind, data: object): string {
-  // These can occur only inside JSON strings, where they could close the HTML comment or mention someone.
-  const json = JSON.stringify(data).replace(
-    /[<>&@#\u007f-\u009f\u2028\u2029]|-(?=-)/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  return `<!-- codegloss:${kind} v${VERSION} ${json} -->`;
+  // A forge may look for mentions and references even inside a comment.
+  return `<!-- codegloss:${kind} v${VERSION} ${jsonWithout(/[&@#]/g, commentJson(data))} -->`;
 }
 
 export function hasMarker(body: string): boolean {

@@ -1,4 +1,5 @@
-import { type Links, renderComment } from "../render/markdown.js";
+import { renderComment } from "../render/comment.js";
+import type { Links } from "../render/markup.js";
 import { type Report, type Topic, topicsOf } from "../review/report.js";
 import { anchorOf } from "./anchor.js";
 import type { Draft, FileDiff, Thread } from "./forge.js";
@@ -57,7 +58,10 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
   const candidates = candidatesOf(report, threads);
   const plan: Plan = { open: [], edit: [], remove: [], size: 0 };
   const kept = new Set(candidates.flatMap(({ current }) => (current && isHeld(current) ? [current] : [])));
-  const hasRoom = (): boolean => kept.size + plan.open.length < settings.maxComments;
+  // A refused comment keeps the place that it had when it was tried, or a second run would fill that.
+  let refused = 0;
+  const size = (): number => kept.size + plan.open.length + refused;
+  const hasRoom = (): boolean => size() < settings.maxComments;
   const bodyOf = ({ topic, marker }: Candidate): string | null => {
     const body = `${writeMarker("thread", marker)}\n${renderComment(topic, settings.links)}`;
     return body.length <= settings.maxBodyLength ? body : null;
@@ -84,16 +88,15 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
     if (earlier) {
       kept.add(earlier);
       plan.edit.push({ thread: earlier, body });
-    } else if (anchor && !settings.refused.includes(marker.topic)) {
-      plan.open.push({ anchor, body, topic: marker.topic });
-    }
+    } else if (settings.refused.includes(marker.topic)) refused++;
+    else if (anchor) plan.open.push({ anchor, body, topic: marker.topic });
   }
 
   const stillChanged = new Set(report.changes.filter(({ status }) => status !== "cosmetic").map(({ id }) => id));
   plan.remove = threads.filter(
     (thread) => !kept.has(thread) && !thread.answered && !(thread.resolved && stillChanged.has(thread.marker.id)),
   );
-  plan.size = kept.size + plan.open.length;
+  plan.size = size();
   return plan;
 }
 

@@ -1,7 +1,7 @@
 import { commitPatches } from "../git/own-commit.js";
-import type { Links } from "../render/markdown.js";
+import type { Links } from "../render/markup.js";
 import { type Delivery, patchesLeftBy } from "../render/offers.js";
-import { isTold } from "../render/wording.js";
+import { isTold } from "../review/placement.js";
 import type { Report } from "../review/report.js";
 import type { Forge, Note, Request, Write } from "./forge.js";
 import { commentedIn, type Plan, planThreads } from "./plan.js";

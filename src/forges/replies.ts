@@ -2,6 +2,8 @@ import type { Forge } from "./forge.js";
 import type { Conversation, Remark } from "./host.js";
 import { type ReplyMarker, readReplyMarker, readSummaryMarker, writeMarker } from "./marker.js";
 
+const TOO_LONG = "The reply is longer than a comment may be. Run `codegloss review` in a clone to see this change.";
+
 /** Markdown, and what its marker records. */
 export interface Reply extends Omit<ReplyMarker, "to"> {
   text: string;
@@ -26,7 +28,8 @@ export async function postReply(
   remark: Remark,
   { text, ...record }: Reply,
 ): Promise<void> {
-  const body = `${writeMarker("reply", { to: keyOf(remark), ...record })}\n${text}`;
+  const marked = (said: string): string => `${writeMarker("reply", { to: keyOf(remark), ...record })}\n${said}`;
+  const body = marked(marked(text).length <= forge.maxBodyLength ? text : TOO_LONG);
   // A review reads no replies inside threads, so what it must honour also stands on the request itself.
   if (remark.thread && (record.ignore || record.resume)) {
     await forge.addComment(body);

@@ -76,7 +76,7 @@ export function planSuggestions(all: Suggestion[], threads: PostedSuggestion[], 
       kept.add(earlier);
       if (!says(earlier, suggestion)) plan.edit.push({ thread: earlier, body });
     } else if (!settings.refused.includes(marker.digest)) plan.open.push({ anchor, body, topic: marker.digest });
-    plan.size = kept.size + plan.open.length;
+    plan.size++;
   }
   plan.remove = threads.filter((thread) => !kept.has(thread) && !isHeld(thread));
   return plan;

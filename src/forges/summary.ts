@@ -1,4 +1,5 @@
-import { type Links, renderSummary } from "../render/markdown.js";
+import { renderSummary } from "../render/markdown.js";
+import type { Links } from "../render/markup.js";
 import { type Delivery, offeredBy } from "../render/offers.js";
 import type { Report } from "../review/report.js";
 import { changeKey, outcomeOf, type SummaryMarker, writeMarker } from "./marker.js";

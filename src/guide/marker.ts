@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { commentJson } from "../render/escape.js";
 import { STAGES } from "../stages/stage.js";
 
 const VERSION = 1;
@@ -38,12 +39,6 @@ export interface Marked extends Memory {
   isNewer: boolean;
 }
 
-/** JSON that cannot end a comment, or hide text from whoever reads the file. */
-function inComment(data: unknown): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(data).replace(/[<>\u007F-\u009F\u2028-\u202E\u2066-\u2069]|-(?=-)/g, escaped);
-}
-
 function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
   try {
     return schema.parse(JSON.parse(json));
@@ -55,8 +50,8 @@ function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
 /** The notes go last and one to a line, so that a change to one unit is a small diff. */
 export function withMarker(body: string, source: string | null, { staged, notes }: Memory = { notes: [] }): string {
   const kept = [...(staged ? [staged] : []), ...notes.filter(({ explained, ran }) => explained || ran)];
-  const memory = source === null ? "" : `\n${[NOTES, ...kept.map(inComment), "-->"].join("\n")}\n`;
-  return `<!-- codegloss:guide v${VERSION} ${inComment({ source })} -->\n\n${body}\n${memory}`;
+  const memory = source === null ? "" : `\n${[NOTES, ...kept.map(commentJson), "-->"].join("\n")}\n`;
+  return `<!-- codegloss:guide v${VERSION} ${commentJson({ source })} -->\n\n${body}\n${memory}`;
 }
 
 /** Undefined if the text is not a page of ours. A line that was damaged, as by a merge, is lost by itself. */

@@ -25,7 +25,7 @@ export async function answerRemark(job: RemarkJob, remark: Remark): Promise<Rema
   if (!isCommand(remark.body)) return skipped(job, "The comment does not start with /gloss.");
   try {
     if (!(await conversation.mayCommand(remark.author)))
-      return skipped(job, `${remark.author} is not a person with write access.`);
+      return skipped(job, `The forge does not say that ${remark.author} is a person with write access.`);
     return await answerOnce(job, {
       ...remark,
       thread: remark.thread ?? (await conversation.threadOf?.(remark)) ?? null,

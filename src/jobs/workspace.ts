@@ -1,8 +1,7 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
+import { withScratchFolder } from "../disk/scratch.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import type { Note, Project } from "../forges/forge.js";
 import type { Progress } from "../progress.js";
@@ -36,11 +35,5 @@ export async function inWorkspace<T>(job: Job, fromFork: boolean, work: (space: 
   const { url } = job.project.remote;
   const cache = openCache({ root: job.cacheRoot, repository: url, readOnly: fromFork });
   if (!fromFork) return work({ repo: mirrorOf(job.cacheRoot, job.project), cache });
-
-  const folder = await mkdtemp(join(tmpdir(), "codegloss-"));
-  try {
-    return await work({ repo: join(folder, "fork.git"), cache });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return withScratchFolder((folder) => work({ repo: join(folder, "fork.git"), cache }));
 }

@@ -1,35 +1,45 @@
 import { code, spansOf } from "../text.js";
 
 const ZERO_WIDTH_SPACE = "\u200B";
-/** Control characters, and those that reorder what is shown. */
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
+/** Control characters, those that reorder what is shown, and half a character, which a forge would store as another. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
+/** GitHub reads no code span whose delimiter has over 80 backticks, and lets 255 close any fence. */
+const MANY_BACKTICKS = /`{64}(?=`)/g;
 
 /** One line that a terminal or a CI log shows and does not obey. */
 export function printable(text: string): string {
   return text
     .replace(/[\t\r\n]+/g, " ")
     .replace(UNPRINTABLE, "\uFFFD")
-    .replaceAll("##[", `##${ZERO_WIDTH_SPACE}[`)
+    .replace(/##(?=\w*\[)/g, `##${ZERO_WIDTH_SPACE}`)
     .replace(/^(\s*:):/, `$1${ZERO_WIDTH_SPACE}:`);
+}
+
+export function logLine(text: string): string {
+  return `codegloss: ${printable(text)}`;
 }
 
 /** Markdown that shows the text and its code spans, and holds no markup, link, mention, reference or quick action. */
 export function prose(text: string): string {
   return spansOf(printable(text).trim())
-    .map((span) => (span.isCode ? code(span.text) : literal(span.text)))
+    .map((span) => (span.isCode ? codeSpan(span.text) : literal(span.text)))
     .join("")
     .replace(/^([/=+-])|^(\d+)([.)])/, (_, mark, digits, stop) => (mark ? `\\${mark}` : `${digits}\\${stop}`));
 }
 
 function literal(text: string): string {
   return text
-    .replace(/[@#!~%$&](?=[\p{L}\d"_])|GH-(?=\d)|\/(?=\/)|:(?=[\w+-]+:)|\bwww(?=\.)/giu, `$&${ZERO_WIDTH_SPACE}`)
+    .replace(/[@#!~%$&](?=[\p{L}\d"_])|GH-(?=\d)|\/(?=\/)|:(?=[\w+-]+:)|www(?=\.)/giu, `$&${ZERO_WIDTH_SPACE}`)
     .replace(/(?<=\S)@/g, `${ZERO_WIDTH_SPACE}@`)
     .replace(/[\\`*_[\]<>|~#$&]/g, "\\$&");
 }
 
 export function codeSpan(text: string): string {
-  return code(printable(text));
+  return code(withShortRuns(printable(text)));
+}
+
+function withShortRuns(text: string): string {
+  return text.replace(MANY_BACKTICKS, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 /** A fenced block that no content can close. The text is not altered, so it must be `printableLines` or `isVerbatim`. */
@@ -40,14 +50,16 @@ export function fenced(text: string, info: string): string {
 
 /** Code to be read, with its indentation, and with no line that a log or a forge would obey. */
 export function printableLines(text: string): string[] {
-  return text
+  return withShortRuns(text)
     .split(/\r\n?|\n/)
     .map((line) => printable(line.replaceAll("\t", "    ")).replace(/^\//, `${ZERO_WIDTH_SPACE}/`));
 }
 
 /** Whether code to be applied survives a comment byte for byte, and hides nothing from its reader. */
 export function isVerbatim(text: string): boolean {
-  return text.replace(/[\t\n]/g, "").search(UNPRINTABLE) < 0 && !/^\//m.test(text);
+  return (
+    text.replace(/[\t\n]/g, "").search(UNPRINTABLE) < 0 && text.search(MANY_BACKTICKS) < 0 && !/^\u2060*\//m.test(text)
+  );
 }
 
 /**
@@ -60,8 +72,32 @@ export function inCell(markdown: string): string {
   );
 }
 
-/** JSON that is as safe to print as `printable` text, and parses to the same data. */
+/**
+ * For a label in quotes. Mermaid reads one as Markdown, so what would start emphasis, a list or a link is a code too.
+ * It also takes any line that holds `direction LR` for that statement.
+ */
+export function mermaidText(text: string): string {
+  return printable(text).replace(
+    /[^\p{L}\d ./_,-]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[ -]|(?<=^\d+)\.(?= |$)|(?<=www)\.|(?<=direction) /giu,
+    (character) => `#${character.codePointAt(0)};`,
+  );
+}
+
+/** JSON that parses to the same data, with what `pattern` matches written as `\uXXXX`. It must match only in strings. */
+export function jsonWithout(pattern: RegExp, json: string): string {
+  return json.replace(pattern, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Makes JSON as safe to print as `printable` text. */
+export function printableJsonText(json: string): string {
+  return jsonWithout(/[\u007F-\u009F\u2028-\u202E\u2066-\u2069]|#(?=#\w*\[)/g, json);
+}
+
 export function printableJson(data: unknown): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(data, null, 2).replace(/[\u007F-\u009F\u2028-\u202E\u2066-\u2069]|#(?=#\[)/g, escaped);
+  return printableJsonText(JSON.stringify(data, null, 2));
+}
+
+/** One line of JSON that cannot end the HTML comment that it stands in. */
+export function commentJson(data: unknown): string {
+  return jsonWithout(/[<>]|-(?=-)/g, printableJsonText(JSON.stringify(data)));
 }

@@ -1,9 +1,11 @@
 import type { DocFinding } from "../docstrings/report.js";
-import { code } from "../text.js";
+import { groupBy } from "../sets.js";
+import { code, list } from "../text.js";
 import { codeSpan, prose } from "./escape.js";
-import type { Links } from "./markdown.js";
-import { link } from "./markup.js";
+import { type Links, link } from "./markup.js";
 import { nameOf } from "./wording.js";
+
+const MOST_NAMES = 6;
 
 export function titleOf({ name, isBlock }: DocFinding): string {
   return nameOf({ name, kind: isBlock ? "block" : "function" });
@@ -11,6 +13,16 @@ export function titleOf({ name, isBlock }: DocFinding): string {
 
 export function wordsOf({ text, obstacle }: DocFinding): string {
   return obstacle ? `${text}. Left as it is: ${obstacle}` : text;
+}
+
+/** An obstacle that several findings have is told once, in a note, and not after each. */
+export function withSharedObstacles(all: DocFinding[]): { findings: DocFinding[]; notes: string[] } {
+  const shared = new Map([...groupBy(all, ({ obstacle }) => obstacle)].filter(([why, same]) => why && same.length > 1));
+  const names = (same: DocFinding[]): string => list([...new Set(same.map(titleOf))].map(code), MOST_NAMES);
+  return {
+    findings: all.map((finding) => (shared.has(finding.obstacle) ? { ...finding, obstacle: null } : finding)),
+    notes: [...shared].map(([why, same]) => `The documentation of ${names(same)} is left as it is: ${why}.`),
+  };
 }
 
 /** An item of a Markdown list, without its bullet. */

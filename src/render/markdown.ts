@@ -1,18 +1,12 @@
 import { inReadingOrder } from "../review/reading-order.js";
-import {
-  type Change,
-  type ExplainedUnit,
-  type ExplainReport,
-  type Report,
-  type Topic,
-  topicsOf,
-} from "../review/report.js";
-import { count, list, spansOf } from "../text.js";
+import { type Change, type ExplainReport, type Report, type Topic, topicsOf } from "../review/report.js";
+import { count, list } from "../text.js";
 import { breakagesOf } from "./breakages.js";
-import { codeSpan, inCell, printable, prose } from "./escape.js";
-import { exampleCell, exampleNotes, exampleTable } from "./example-markdown.js";
-import { type Evidence, evidenceOf, lostCallsOf, plainExamples } from "./example-wording.js";
-import { bullets, folded, link, paragraphs } from "./markup.js";
+import { provenance, renderComment } from "./comment.js";
+import { codeSpan, inCell, prose } from "./escape.js";
+import { exampleCell, exampleTable } from "./example-markdown.js";
+import { evidenceOf, lostCallsOf } from "./example-wording.js";
+import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
 import { unofferedOf } from "./offered-tests.js";
 import { type Delivery, renderOffer } from "./offers.js";
 import { renderStageMap } from "./stage-map.js";
@@ -23,13 +17,14 @@ import {
   locationOf,
   nameOf,
   othersOf,
-  sourcesOf,
   TRIMMED_NOTE,
   tagOf,
   verdictOf,
 } from "./wording.js";
 
-export type Links = (side: "base" | "head", path: string, line: number) => string;
+const OPEN_ROWS = 15;
+const MOST_ROWS = 200;
+const MOST_MAPS = 10;
 
 export interface SummaryOptions {
   links?: Links;
@@ -44,43 +39,6 @@ function urlOf(change: Change, links: Links | undefined): string | undefined {
   return links?.(change.status === "removed" ? "base" : "head", change.path, change.startLine);
 }
 
-function placeOf(change: Change, lead: Change): string {
-  return codeSpan(nameOf(change)) + (change.path === lead.path ? "" : ` (${codeSpan(change.path)})`);
-}
-
-export function renderComment(topic: Topic, links?: Links): string {
-  const { lead, others } = topic;
-  const evidence = evidenceOf(lead, others);
-  const title = [
-    `**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`,
-    prose(tagOf(lead)),
-  ];
-  return paragraphs(
-    title.filter(Boolean).join(" · "),
-    lead.explanation && prose(lead.explanation.text),
-    bullets(detailsOf(lead)),
-    others.length > 0 && othersOf(topic, (change) => placeOf(change, lead)),
-    exampleTable(evidence),
-    provenance(lead, evidence, links),
-  );
-}
-
-export function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Links): string {
-  const { title, notes } = exampleNotes(evidence);
-  const body = paragraphs(notes, credit(unit, links));
-  return body && folded(title, body);
-}
-
-function credit(unit: ExplainedUnit, links: Links | undefined): string {
-  if (!unit.explanation) return "";
-  const { shots, shared } = sourcesOf(unit);
-  const named = list(shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.startLine))));
-  const sources =
-    named && ` The most similar documented code is ${named}${shared && ` (in common: ${prose(shared)})`}.`;
-  const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";
-  return `Written by ${codeSpan(unit.explanation.model)}.${sources}${trimmed}`;
-}
-
 function row(topic: Topic, { links, commented }: SummaryOptions): string {
   const { lead, others } = topic;
   const inline = commented.has(lead.id);
@@ -90,7 +48,7 @@ function row(topic: Topic, { links, commented }: SummaryOptions): string {
   );
   const explanation =
     lead.explanation && prose(lead.explanation.text + (lead.explanation.trimmed ? ` ${TRIMMED_NOTE}` : ""));
-  const same = others.length > 0 && othersOf(topic, (change) => placeOf(change, lead), 10);
+  const same = others.length > 0 && prose(othersOf(topic, 10));
   const what = inline
     ? lead.status === "added" && explanation
       ? [`*${explanation}*`]
@@ -118,6 +76,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const leftOut = [...withheld, ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)];
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
   const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
+  const verdict = `**codegloss** · ${prose(verdictOf(report))}`;
   const breakages = breakagesOf(report);
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
@@ -128,7 +87,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
       ["| Changed | In | What |", "|---|---|---|", ...shown.map((topic) => row(topic, options))].join("\n");
     const [first, rest] = [topics.slice(0, Math.min(most, OPEN_ROWS)), topics.slice(OPEN_ROWS, most)];
     return paragraphs(
-      `**codegloss** · ${prose(verdictOf(report))}`,
+      verdict,
       breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,
       first.length > 0 && table(first),
       rest.length > 0 && folded(count(rest.length, "more change"), table(rest)),
@@ -149,12 +108,8 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
     const summary = within(most);
     if (summary.length <= options.maxLength) return summary;
   }
-  return `**codegloss** · ${prose(verdictOf(report))}`;
+  return paragraphs(verdict, "The rest is too long to show here. `codegloss review` prints it.");
 }
-
-const OPEN_ROWS = 15;
-const MOST_ROWS = 200;
-const MOST_MAPS = 10;
 
 /** The summary, then what would be posted inline. */
 export function renderMarkdown(report: Report): string {
@@ -179,25 +134,4 @@ export function renderUnitsMarkdown(report: ExplainReport): string {
     report.skipped.map((file) => `- Skipped ${codeSpan(file.path)}: ${prose(file.reason)}`).join("\n"),
     ...report.warnings.map((warning) => `> ${prose(warning)}`),
   );
-}
-
-/** For places that show no Markdown, such as annotations. */
-export function plainComment(topic: Topic): { title: string; text: string } {
-  const { lead, others } = topic;
-  const lines = [
-    ...(lead.explanation ? [lead.explanation.text] : []),
-    ...detailsOf(lead).map((line) => `- ${line}`),
-    ...(others.length > 0 ? [othersOf(topic, nameOf)] : []),
-    ...plainExamples(evidenceOf(lead, others)),
-  ];
-  const plain = (line: string): string =>
-    printable(
-      spansOf(line)
-        .map((span) => span.text)
-        .join(""),
-    );
-  return {
-    title: printable([nameOf(lead), tagOf(lead)].filter(Boolean).join(" · ")),
-    text: lines.map(plain).join("\n"),
-  };
 }

@@ -1,5 +1,7 @@
 import { prose } from "./escape.js";
 
+export type Links = (side: "base" | "head", path: string, line: number) => string;
+
 export function paragraphs(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }

@@ -3,9 +3,8 @@ import { confined, type FilePatch, joinPatches } from "../git/patch.js";
 import type { OfferedTests, Report } from "../review/report.js";
 import { list } from "../text.js";
 import { codeSpan, fenced, isVerbatim, prose } from "./escape.js";
-import { findingLine } from "./findings.js";
-import type { Links } from "./markdown.js";
-import { folded, link, paragraphs, shortList } from "./markup.js";
+import { findingLine, withSharedObstacles } from "./findings.js";
+import { folded, type Links, link, paragraphs, shortList } from "./markup.js";
 import { caveatOf, offerOf, testsIn } from "./offered-tests.js";
 
 /** Why there is no suggested commit. */
@@ -79,12 +78,13 @@ export function renderSuggestion(lead: string, lines: string[], info: string): s
 
 function docsPart({ docs }: Report, { suggested }: Delivery, links: Links | undefined): string {
   if (!docs || docs.findings.length === 0) return "";
-  const lines = docs.findings.map((finding) => {
+  const { findings, notes } = withSharedObstacles(docs.findings);
+  const lines = findings.map((finding) => {
     const edits = docs.files.find(({ path }) => path === finding.path)?.edits ?? [];
     const edit = edits.find(({ id, reasons }) => suggested.has(id) && reasons.includes(finding.text));
     return findingLine(finding, links) + (edit ? ` (${link("suggestion", suggested.get(edit.id))})` : "");
   });
-  return paragraphs(`**${MADE_FALSE}**`, shortList(lines));
+  return paragraphs(`**${MADE_FALSE}**`, shortList(lines), ...notes.map(prose));
 }
 
 function testsPart({ tests }: Report, { suggested }: Delivery): string {

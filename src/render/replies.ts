@@ -1,12 +1,12 @@
 import type { DocFinding } from "../docstrings/report.js";
 import type { Change, Report } from "../review/report.js";
 import { count } from "../text.js";
+import { provenance } from "./comment.js";
 import { codeSpan, prose } from "./escape.js";
 import { exampleTable } from "./example-markdown.js";
 import { evidenceOf, lostCallsOf } from "./example-wording.js";
 import { findingLine } from "./findings.js";
-import { type Links, provenance } from "./markdown.js";
-import { bullets, paragraphs, shortList } from "./markup.js";
+import { bullets, type Links, paragraphs, shortList } from "./markup.js";
 import { type Delivery, renderOffer } from "./offers.js";
 import { detailsOf, nameOf } from "./wording.js";
 

@@ -1,7 +1,7 @@
 import type { StageMap } from "../review/report.js";
 import type { SegmentReport } from "../review/segmenting.js";
 import type { Segment, Stage } from "../stages/stage.js";
-import { codeSpan, printable, prose } from "./escape.js";
+import { codeSpan, mermaidText, prose } from "./escape.js";
 
 /** In a review or a guide, where the map is only there to find one's way by. */
 const MOST_STEPS = 9;
@@ -95,14 +95,6 @@ export function renderSegmentsMarkdown(report: SegmentReport): string {
     return `**${codeSpan(file.path)}**\n\n${diagram}`;
   });
   return [...files, ...notesOf(report).map((note) => `> ${prose(note)}`)].join("\n\n");
-}
-
-/** For a label in quotes. Mermaid reads one as Markdown, so what would start emphasis, a list or a link is a code too. */
-export function mermaidText(text: string): string {
-  return printable(text).replace(
-    /[^\p{L}\d ./_,-]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[ -]|(?<=^\d+)\.(?= |$)|(?<=www)\./gu,
-    (character) => `#${character.codePointAt(0)};`,
-  );
 }
 
 /** One diagram, with a box round each file. */

@@ -16,7 +16,7 @@ import {
   resultOf,
   scriptOf,
 } from "./example-wording.js";
-import { findingText } from "./findings.js";
+import { findingText, withSharedObstacles } from "./findings.js";
 import { caveatOf, offerOf, testsIn, unofferedOf } from "./offered-tests.js";
 import { MADE_FALSE, mendsByFlags, TESTS_BY_FLAGS } from "./offers.js";
 import {
@@ -52,7 +52,7 @@ export function penFor({ colour, width }: Terminal): Pen {
     const wrapped = wrapAnsi(style(spans.join("")), Math.max(width - lead.length, 20)).split("\n");
     // A line that began with `::` would be a command in a CI log.
     return wrapped
-      .map((part, index) => (index === 0 ? lead : " ".repeat(lead.length)) + part.replace(/^::/, ": :"))
+      .map((part, index) => (index === 0 ? lead : " ".repeat(lead.length)) + part.replace(/^(\s*:):/, "$1 :"))
       .join("\n");
   };
   return { colours, line };
@@ -101,13 +101,11 @@ function exampleLines({ colours, line }: Pen, { shown, noDifference }: Evidence)
 
 function topicLines(pen: Pen, topic: Topic): string[] {
   const { lead, others } = topic;
-  const place = (change: ExplainedUnit): string =>
-    code(nameOf(change)) + (change.path === lead.path ? "" : ` (${change.path})`);
   return [
     heading(pen, lead),
     ...explanationLines(pen, lead),
     ...detailsOf(lead).map((fact) => pen.line("  • ", fact)),
-    ...(others.length > 0 ? [pen.line("  ", othersOf(topic, place))] : []),
+    ...(others.length > 0 ? [pen.line("  ", othersOf(topic))] : []),
     ...exampleLines(pen, evidenceOf(lead, others)),
   ];
 }
@@ -123,9 +121,13 @@ function offerLines({ colours, line }: Pen, report: Report): string[] {
 }
 
 function staleLines({ colours, line }: Pen, report: Report): string[] {
-  const lines = (report.docs?.findings ?? []).map((finding) => line("  • ", findingText(finding)));
-  const how = mendsByFlags(report);
-  return lines.length > 0 ? [colours.bold(MADE_FALSE), ...lines, ...(how ? [line("  ", how)] : [])] : [];
+  const { findings, notes } = withSharedObstacles(report.docs?.findings ?? []);
+  if (findings.length === 0) return [];
+  return [
+    colours.bold(MADE_FALSE),
+    ...findings.map((finding) => line("  • ", findingText(finding))),
+    ...[...notes, mendsByFlags(report)].flatMap((note) => (note ? line("  ", note) : [])),
+  ];
 }
 
 function footer({ colours, line }: Pen, units: ExplainedUnit[], warnings: string[]): string[] {

@@ -1,4 +1,5 @@
 import { FACTS_SHOWN } from "../changes/facts/fact.js";
+import { isTold } from "../review/placement.js";
 import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Status, Topic } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list } from "../text.js";
@@ -11,11 +12,7 @@ export function nameOf(unit: { name: string; kind: string }): string {
   return unit.kind === "function" ? `${unit.name}()` : unit.name;
 }
 
-export function isTold(change: Change): boolean {
-  return change.placement === "inline" || change.placement === "summary";
-}
-
-export function formOf(unit: ExplainedUnit): string {
+function formOf(unit: ExplainedUnit): string {
   return unit.form === "statements" ? "block" : unit.form;
 }
 
@@ -52,7 +49,7 @@ export function detailsOf(change: Change, most = FACTS_SHOWN): string[] {
 }
 
 export function verdictOf(report: Report): string {
-  const changed = report.changes.filter((change) => isTold(change) || change.placement === "grouped");
+  const changed = report.changes.filter(isTold);
   const skipped = [...groupBy(report.skipped, ({ chunk }) => (chunk ? "chunk" : "file"))];
   const unread = skipped.length > 0 ? ` ${list(skipped.map(([kind, all]) => count(all.length, kind)))} skipped.` : "";
   if (changed.length === 0) {
@@ -141,8 +138,10 @@ export function leftOutOf(report: Report): string[] {
   ];
 }
 
-export function othersOf({ lead, others }: Topic, place: (change: Change) => string, most = 30): string {
+export function othersOf({ lead, others }: Topic, most = 30): string {
   if (lead.status === "removed" && lead.form === "class") return `It goes with its ${count(others.length, "method")}.`;
+  const place = (change: Change): string =>
+    code(nameOf(change)) + (change.path === lead.path ? "" : ` (${code(change.path)})`);
   return `The same edit is in ${list(tallied(others.map(place)), most)}.`;
 }
 

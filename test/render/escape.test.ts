@@ -1,7 +1,8 @@
 import { describe, expect, test } from "@jest/globals";
 import MarkdownIt from "markdown-it";
+import { plainComment, renderComment } from "../../src/render/comment.js";
 import { printableJson } from "../../src/render/escape.js";
-import { plainComment, renderComment, renderMarkdown, renderSummary } from "../../src/render/markdown.js";
+import { renderMarkdown, renderSummary } from "../../src/render/markdown.js";
 import { renderTerminal } from "../../src/render/terminal.js";
 import { topicsOf } from "../../src/review/report.js";
 import { reviewOf } from "../support/changes.js";
@@ -34,7 +35,9 @@ async function reportWith(text) {
   return { ...report, warnings: [text], skipped: [{ path: text, reason: text }] };
 }
 
-describe.each(HOSTILE)("%j", (text) => {
+describe("hostile text in real code", () => {
+  const text = HOSTILE.join(" ");
+
   test("makes no markup, link, mention, reference or quick action in Markdown", async () => {
     const report = await reportWith(text);
     const summary = renderSummary(report, { commented: new Map(), maxLength: 65_000 });

@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import MarkdownIt from "markdown-it";
-import { plainComment, renderComment, renderSummary, renderUnitsMarkdown } from "../../src/render/markdown.js";
+import { plainComment, renderComment } from "../../src/render/comment.js";
+import { renderSummary, renderUnitsMarkdown } from "../../src/render/markdown.js";
 import { renderTerminal, renderUnitsTerminal } from "../../src/render/terminal.js";
 import { change, example, explained, ran, reportOf } from "../forges/reports.js";
 

@@ -1,6 +1,9 @@
 import { expect, test } from "@jest/globals";
-import { renderComment, renderSummary } from "../../src/render/markdown.js";
+import { renderComment } from "../../src/render/comment.js";
+import { renderSummary } from "../../src/render/markdown.js";
+import { renderTerminal } from "../../src/render/terminal.js";
 import { topicsOf } from "../../src/review/report.js";
+import { change, reportOf } from "../forges/reports.js";
 import { reviewOf, scriptedModel } from "../support/changes.js";
 
 const links = (side, path, line) => `https://forge.test/${side}/${path}#L${line}`;
@@ -58,4 +61,27 @@ test("a summary that is too long drops its last rows, and says so", async () => 
   expect(summary.length).toBeLessThanOrEqual(2000);
   const [, left] = summary.match(/(\d+) more changes did not fit/);
   expect(summary.match(/^\| `f/gm).length + Number(left)).toBe(100);
+});
+
+const reportWith = (changes, fields?) => reportOf({ pull: { baseWhenOpened: "base", head: "head" } }, changes, fields);
+
+test("a summary that cannot hold even one row says how to get the review", () => {
+  const summary = summaryOf(reportWith([change(0, { name: "f".repeat(70_000) })]));
+  expect(summary).toMatch(/^\*\*codegloss\*\* · 1 function changed.*too long.*`codegloss review` prints it\.$/s);
+});
+
+test("what keeps several findings from being mended is said once", () => {
+  const obstacles = { f: "its words need a model", g: "its words need a model", h: "it is past docs.maxUnits" };
+  const findings = Object.entries(obstacles).map(([name, obstacle]) => ({
+    path: "a.R",
+    line: 1,
+    name,
+    text: "Stale",
+    obstacle,
+  }));
+  const report = reportWith([change(0)], { docs: { findings, files: [], words: {} } });
+  for (const text of [summaryOf(report), renderTerminal(report, { colour: false, width: 200 })]) {
+    expect(text.match(/.*need a model.*/g)).toEqual([expect.stringContaining("`f()` and `g()` is left as it is")]);
+    expect(text).toMatch(/`h\(\)`.*Left as it is: it is past/);
+  }
 });

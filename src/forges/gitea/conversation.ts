@@ -2,9 +2,10 @@ import { ForgeDenied } from "../forge.js";
 import type { Conversation } from "../host.js";
 import { nullIfMissing } from "../shared/failures.js";
 import { encodePath } from "../shared/links.js";
+import { branchSchema } from "../shared/schema.js";
 import { addComment, ownComments, type Pull, settled } from "./pull.js";
 import { submitReview } from "./reviews.js";
-import { branchSchema, permissionSchema } from "./schema.js";
+import { permissionSchema } from "./schema.js";
 import { type Exchange, exchangesOn } from "./threads.js";
 
 const MAY_PUSH = ["write", "admin", "owner"];

@@ -13,8 +13,12 @@ export function filesIn(diff: string): FileDiff[] {
 /** One for a file that is added or deleted. */
 function pathsIn(patch: string): string[] {
   const [header = ""] = patch.split("\n@@ ", 1);
-  const [file] = parsePatch(`${header}\n`);
-  return [file?.oldFileName, file?.newFileName].flatMap((name) =>
-    name && name !== "/dev/null" ? [name.slice(2)] : [],
-  );
+  try {
+    const [file] = parsePatch(`${header}\n`);
+    return [file?.oldFileName, file?.newFileName].flatMap((name) =>
+      name && name !== "/dev/null" ? name.slice(2) : [],
+    );
+  } catch {
+    return [];
+  }
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { BadSignature, type Host } from "../host.js";
 import { type Environment, isSet, variablesOf } from "../shared/settings.js";
 import { deliveryOf, isSameSecret, SECRET_ADVICE } from "../shared/webhook.js";
-import { giteaConnection } from "./connection.js";
+import { findAccount, giteaConnection } from "./connection.js";
 import { readEvent } from "./event.js";
 import { giteaAccessFrom } from "./settings.js";
 
@@ -22,5 +22,6 @@ export function giteaHost(env: Environment): Host | null {
       return deliveryOf(body, (payload) => readEvent(String(header("event") ?? "nameless"), payload));
     },
     connect: (repository, note) => giteaConnection(access, repository.path, note),
+    check: (note) => findAccount(access, note),
   };
 }

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { DOCS_BRANCH, type Proposal, type Proposals, preferOwn } from "../proposals.js";
 import { remembered } from "../shared/client.js";
 import { nullIfMissing } from "../shared/failures.js";
+import { branchSchema } from "../shared/schema.js";
 import type { Pull } from "./pull.js";
-import { branchSchema, userSchema } from "./schema.js";
+import { userSchema } from "./schema.js";
 
 /** Once the branch is gone, only `label` still names it. */
 const side = z.object({ sha: z.string(), ref: z.string(), label: z.string(), repo_id: z.number() });

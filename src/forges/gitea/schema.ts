@@ -1,25 +1,17 @@
 import { z } from "zod";
-import type { Request } from "../forge.js";
 import { commitSchema } from "../shared/push.js";
+import { pullSchemaOf } from "../shared/schema.js";
 
 export const userSchema = z.object({ id: z.number(), login: z.string() });
 
 /** A closed request whose branch is gone may name no commit. */
 const side = z.object({ sha: commitSchema.or(z.literal("")), ref: z.string(), repo_id: z.number() });
 
-export const pullSchema = z
-  .object({ state: z.string(), draft: z.boolean().default(false), head: side, base: side })
-  .transform(
-    ({ state, draft, head, base }): Request => ({
-      head: head.sha,
-      sourceBranch: head.ref,
-      targetBranch: base.ref,
-      open: state === "open",
-      draft,
-      // With AGit, anyone who may read can open a request that has no branch, and its ref is the request's own.
-      fromFork: head.repo_id !== base.repo_id || head.ref.startsWith("refs/pull/"),
-    }),
-  );
+// With AGit, anyone who may read can open a request that has no branch, and its ref is the request's own.
+export const pullSchema = pullSchemaOf(
+  side,
+  (head, base) => head.repo_id !== base.repo_id || head.ref.startsWith("refs/pull/"),
+);
 
 const refSchema = z.object({ object: z.object({ sha: z.string() }) });
 export const refsSchema = z.array(refSchema).or(refSchema.transform((ref) => [ref]));
@@ -53,5 +45,3 @@ export const lineCommentSchema = commentSchema.extend({
 export type LineComment = z.infer<typeof lineCommentSchema>;
 
 export const permissionSchema = z.object({ permission: z.string(), user: userSchema });
-
-export const branchSchema = z.object({ protected: z.boolean() });

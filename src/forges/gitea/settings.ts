@@ -17,7 +17,12 @@ const ACCESS = {
 
 export function giteaAccessFrom(env: Environment): Access {
   const given = variablesOf(ACCESS, env);
-  return { name: "Gitea", url: given.GITEA_URL, token: given.GITEA_TOKEN, extraCa: given.NODE_EXTRA_CA_CERTS };
+  return {
+    name: "Gitea",
+    url: given.GITEA_URL.replace(/\/api\/v1$/, ""),
+    token: given.GITEA_TOKEN,
+    extraCa: given.NODE_EXTRA_CA_CERTS,
+  };
 }
 
 export function giteaRepositoryFrom(env: Environment): string {

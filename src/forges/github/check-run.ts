@@ -3,6 +3,7 @@ import { printable, prose } from "../../render/escape.js";
 import { renderSummary } from "../../render/markdown.js";
 import { verdictOf } from "../../render/wording.js";
 import type { Report } from "../../review/report.js";
+import { shorten } from "../../text.js";
 import { ForgeDenied, type Note, type Project } from "../forge.js";
 import { githubClient } from "./client.js";
 import { REPOSITORY } from "./pull.js";
@@ -57,7 +58,7 @@ export function githubCheck(
 }
 
 function outputOf(news: News, project: Project): { title: string; summary: string } {
-  if (!("report" in news)) return { title: news.title, summary: prose(news.cause ?? `${news.title}.`).slice(0, 2000) };
+  if (!("report" in news)) return { title: news.title, summary: prose(shorten(news.cause ?? `${news.title}.`, 2000)) };
   const { report } = news;
   const summary = renderSummary(report, {
     links: project.links(report),

@@ -3,15 +3,13 @@ import { Octokit } from "@octokit/rest";
 import { z } from "zod";
 import { messageOf } from "../../errors.js";
 import { ForgeDenied, ForgeUnavailable, type Note } from "../forge.js";
+import { Rejected } from "../shared/failures.js";
 import { graphqlSchema } from "./schema.js";
 import type { GitHubSettings } from "./settings.js";
 
 const TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 15 * 60;
 const MOST_WAITS = 3;
-
-/** A 422: GitHub understood the write and made no part of it. */
-export class Rejected extends Error {}
 
 /** Routes are Octokit's, such as `GET /repos/{owner}/{repo}/pulls/7`; owner and repo are filled in. */
 export interface Client {
@@ -21,7 +19,10 @@ export interface Client {
   query<T>(schema: z.ZodType<T>, query: string, variables?: Record<string, unknown>): Promise<T>;
 }
 
-export type Pacing = Pick<ThrottlingOptions, "write" | "notifications" | "retryAfterBaseValue">;
+export type Pacing = Pick<ThrottlingOptions, "retryAfterBaseValue">;
+
+/** Stands in for the limiters that keep writes apart. */
+const AT_ONCE = { key: () => ({ schedule: async () => {} }) } as unknown as ThrottlingOptions["write"];
 
 /** Waits out rate limits, which GitHub applies before it writes, and repeats nothing else. */
 export function githubClient(settings: GitHubSettings, note: Note, pacing: Pacing = {}): Client {
@@ -40,7 +41,12 @@ export function githubClient(settings: GitHubSettings, note: Note, pacing: Pacin
     request: {
       fetch: (url: string, init: RequestInit) => fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }),
     },
-    throttle: { ...pacing, onRateLimit: onLimit, onSecondaryRateLimit: onLimit },
+    throttle: {
+      ...pacing,
+      ...(!settings.paced && { write: AT_ONCE, notifications: AT_ONCE }),
+      onRateLimit: onLimit,
+      onSecondaryRateLimit: onLimit,
+    },
   });
 
   async function call<T>(schema: z.ZodType<T>, route: string, send: () => Promise<unknown>): Promise<T> {

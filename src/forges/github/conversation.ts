@@ -1,14 +1,16 @@
 import type { Note } from "../forge.js";
 import type { Conversation } from "../host.js";
+import { remembered } from "../shared/client.js";
+import { branchSchema } from "../shared/schema.js";
 import { accountOf, nullIfDenied } from "./account.js";
 import type { Client } from "./client.js";
 import { REPOSITORY } from "./pull.js";
-import { branchSchema, isBot, permissionSchema, remarkSchema } from "./schema.js";
+import { isBot, permissionSchema, remarkSchema } from "./schema.js";
 
 export function githubConversation(client: Client, number: number, note: Note): Conversation {
   const onRequest = `${REPOSITORY}/issues/${number}/comments`;
   const inline = `${REPOSITORY}/pulls/${number}/comments`;
-  let login: string | undefined;
+  const account = remembered(() => accountOf(client));
   return {
     // An event's `author_association` is no such check: it shows a private member as a contributor.
     async mayCommand(username) {
@@ -19,7 +21,7 @@ export function githubConversation(client: Client, number: number, note: Note): 
       return !!found && /^(admin|write)$/.test(found.permission) && !(found.user && isBot(found.user));
     },
     async replies({ thread }) {
-      login ??= await accountOf(client);
+      const login = await account();
       const comments = await client.list(remarkSchema, `GET ${thread ? inline : onRequest}`);
       return comments
         .filter(({ user, in_reply_to_id }) => user?.login === login && (in_reply_to_id ?? null) === thread)

@@ -5,8 +5,6 @@ import type { ForgeEvent } from "../host.js";
 import { pushEventOf, refUpdateSchema } from "../shared/push.js";
 import { isBot, pullSchema, remarkSchema } from "./schema.js";
 
-export type GitHubEvent = ForgeEvent;
-
 const requestEventSchema = z.object({ pull_request: z.looseObject({ number: z.int().positive() }) });
 
 const pushEventSchema = refUpdateSchema.extend({ repository: z.object({ default_branch: z.string() }) });

@@ -1,5 +1,6 @@
 import { changedLinesOf } from "../anchor.js";
 import { type Comment, type Forge, ForgeDenied, ForgeUnavailable, type Note } from "../forge.js";
+import { remembered } from "../shared/client.js";
 import { accountOf, nullIfDenied } from "./account.js";
 import type { Client } from "./client.js";
 import { type Pull, REPOSITORY } from "./pull.js";
@@ -8,11 +9,7 @@ import { commentSchema, fileSchema, pullSchema } from "./schema.js";
 import { listThreads } from "./threads.js";
 
 export function githubForge(client: Client, place: { owner: string; repo: string; number: number }, note: Note): Forge {
-  let login: string | undefined;
-  const account = async (): Promise<string> => {
-    login ??= await accountOf(client);
-    return login;
-  };
+  const account = remembered(() => accountOf(client));
   const { owner, repo, number } = place;
   const pull: Pull = { client, owner, repo, number, path: `${REPOSITORY}/pulls/${number}`, account, note };
   const conversation = `${REPOSITORY}/issues/${number}/comments`;

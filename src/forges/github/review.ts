@@ -1,6 +1,6 @@
 import type { Draft } from "../forge.js";
 import { hasMarker, writeMarker } from "../marker.js";
-import { Rejected } from "./client.js";
+import { Rejected } from "../shared/failures.js";
 import type { Pull } from "./pull.js";
 import { commentSchema, reviewSchema } from "./schema.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Request } from "../forge.js";
 import { commitSchema } from "../shared/push.js";
+import { pullSchemaOf } from "../shared/schema.js";
 
 const id = z.union([z.number(), z.bigint()]).transform(String);
 const text = z
@@ -19,25 +19,15 @@ export function isBot({ login, type }: z.infer<typeof actorSchema>): boolean {
 /** `permission` is `write` for a maintainer too, and for a custom role that is built on either. */
 export const permissionSchema = z.object({ permission: z.string(), user: actorSchema.nullish() });
 
-export const branchSchema = z.object({ protected: z.boolean() });
-
 export const remarkSchema = z.object({ id, body: text, user: actorSchema.nullable(), in_reply_to_id: id.nullish() });
 
 // The repository is null once a fork has been deleted.
 const side = z.object({ sha: commitSchema, ref: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 
-export const pullSchema = z
-  .object({ state: z.string().default("open"), draft: z.boolean().default(false), head: side, base: side })
-  .transform(
-    ({ state, draft, head, base }): Request => ({
-      head: head.sha,
-      sourceBranch: head.ref,
-      targetBranch: base.ref,
-      open: state === "open",
-      draft,
-      fromFork: !head.repo || head.repo.full_name !== base.repo?.full_name,
-    }),
-  );
+export const pullSchema = pullSchemaOf(
+  side,
+  (head, base) => !head.repo || head.repo.full_name !== base.repo?.full_name,
+);
 
 export const fileSchema = z.object({ filename: z.string(), previous_filename: z.string().optional(), patch: text });
 

@@ -8,6 +8,8 @@ export interface GitHubSettings {
   serverUrl: string;
   apiUrl: string;
   graphqlUrl: string;
+  /** Writes are kept seconds apart, as GitHub asks. An Enterprise Server may have no such limit. */
+  paced: boolean;
 }
 
 const PUBLIC_SERVER = "https://github.com";
@@ -23,6 +25,7 @@ const VARIABLES = {
   GITHUB_SERVER_URL: url,
   GITHUB_API_URL: url,
   GITHUB_GRAPHQL_URL: url,
+  CODEGLOSS_PACE_WRITES: z.stringbool("must be true or false").default(true),
 };
 
 /** One of the server's and the API's URLs is enough, so that an Enterprise token never goes to github.com by default. */
@@ -32,7 +35,7 @@ export function githubSettingsFrom(env: Environment): GitHubSettings {
   const serverUrl = data.GITHUB_SERVER_URL ?? serverOf(data.GITHUB_API_URL ?? PUBLIC_API);
   const apiUrl = data.GITHUB_API_URL ?? apiOf(serverUrl);
   const graphqlUrl = data.GITHUB_GRAPHQL_URL ?? `${apiUrl.replace(/\/api\/v3$/, "/api")}/graphql`;
-  return { token: data.GITHUB_TOKEN, owner, repo, serverUrl, apiUrl, graphqlUrl };
+  return { token: data.GITHUB_TOKEN, owner, repo, serverUrl, apiUrl, graphqlUrl, paced: data.CODEGLOSS_PACE_WRITES };
 }
 
 function serverOf(apiUrl: string): string {

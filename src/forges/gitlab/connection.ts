@@ -13,6 +13,10 @@ function clientFor(access: Access, note: Note, pause?: Pause): Client {
   return restClient(access, { root: "/api/v4", headers: { "private-token": access.token } }, note, pause);
 }
 
+export function findAccount(access: Access, note: Note, pause?: Pause): Promise<{ id: number }> {
+  return clientFor(access, note, pause).ask(userSchema, "GET /user");
+}
+
 /** By its path or its number. */
 export function findProject(access: Access, project: string, note: Note): Promise<Repository> {
   return clientFor(access, note).ask(projectSchema, `GET /projects/${encodeURIComponent(project)}`);
@@ -21,7 +25,7 @@ export function findProject(access: Access, project: string, note: Note): Promis
 export function gitlabConnection(access: Access, repository: Repository, note: Note, pause?: Pause): Connection {
   const client = clientFor(access, note, pause);
   const home = `${access.url}/${repository.path}`;
-  const account = remembered(async () => (await client.ask(userSchema, "GET /user")).id);
+  const account = remembered(async () => (await findAccount(access, note, pause)).id);
   // By number, since GitLab refuses writes to a moved project's old path.
   const project = `/projects/${repository.id}` as const;
   const mergeRequest = (number: number): MergeRequest => {

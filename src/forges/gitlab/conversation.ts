@@ -1,8 +1,9 @@
 import type { Conversation } from "../host.js";
 import { nullIfMissing } from "../shared/failures.js";
+import { branchSchema } from "../shared/schema.js";
 import { addComment, discussionOf, type MergeRequest, ownAmong, ownComments } from "./merge-request.js";
 import { disarm } from "./quick-actions.js";
-import { branchSchema, memberSchema, userSchema } from "./schema.js";
+import { memberSchema, userSchema } from "./schema.js";
 
 /** The least role that may push. */
 const DEVELOPER = 30;

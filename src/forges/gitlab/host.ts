@@ -4,7 +4,7 @@ import { z } from "zod";
 import { BadSignature, type Host } from "../host.js";
 import { type Environment, isSet, variablesOf } from "../shared/settings.js";
 import { deliveryOf, isSameSecret, SECRET_ADVICE } from "../shared/webhook.js";
-import { gitlabConnection } from "./connection.js";
+import { findAccount, gitlabConnection } from "./connection.js";
 import { readEvent } from "./event.js";
 import { gitlabAccessFrom } from "./settings.js";
 
@@ -34,6 +34,7 @@ export function gitlabHost(env: Environment): Host | null {
       return deliveryOf(body, readEvent, id ? String(id) : undefined);
     },
     connect: (repository, note) => gitlabConnection(access, repository, note),
+    check: (note) => findAccount(access, note),
   };
 }
 

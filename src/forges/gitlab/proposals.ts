@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { DOCS_BRANCH, type Proposal, type Proposals, preferOwn } from "../proposals.js";
 import { nullIfMissing } from "../shared/failures.js";
+import { branchSchema } from "../shared/schema.js";
 import type { MergeRequest } from "./merge-request.js";
 import { asWritten, disarm } from "./quick-actions.js";
-import { branchSchema, idSchema, requestFieldsSchema } from "./schema.js";
+import { idSchema, requestFieldsSchema } from "./schema.js";
 
 const listedSchema = requestFieldsSchema.extend({
   iid: idSchema,

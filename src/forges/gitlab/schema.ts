@@ -80,5 +80,3 @@ export const discussionSchema = z.object({
 });
 
 export type Discussion = z.infer<typeof discussionSchema>;
-
-export const branchSchema = z.object({ protected: z.boolean() });

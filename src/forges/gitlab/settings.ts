@@ -4,12 +4,14 @@ import { pushEventOf, refUpdateSchema } from "../shared/push.js";
 import { type Access, caSchema, type Environment, tokenSchema, urlSchema, variablesOf } from "../shared/settings.js";
 
 const PUBLIC_SERVER = "https://gitlab.com";
-const PROJECT_ADVICE = "must be set to the project's path or number, outside a pipeline";
+const PROJECT_ADVICE = "must be set to the project's path or number, such as lab/team/survey, outside a pipeline";
+
+const serverSchema = urlSchema.transform((url) => url.replace(/\/api\/v4$/, "")).optional();
 
 const ACCESS = {
-  GITLAB_URL: urlSchema.optional(),
+  GITLAB_URL: serverSchema,
   CI_SERVER_URL: urlSchema.optional(),
-  CI_API_V4_URL: urlSchema.transform((url) => url.replace(/\/api\/v4$/, "")).optional(),
+  CI_API_V4_URL: serverSchema,
   GITLAB_TOKEN: tokenSchema("must be set to a token with the api scope. A job's own token cannot comment"),
   NODE_EXTRA_CA_CERTS: caSchema,
 };

@@ -1,7 +1,7 @@
 import type { Request } from "../../forges/forge.js";
 import type { Conversation, Remark } from "../../forges/host.js";
 import { type Posted, readPosted } from "../../forges/posted.js";
-import type { Links } from "../../render/markdown.js";
+import type { Links } from "../../render/markup.js";
 import { type Comparison, compare } from "../../review/comparison.js";
 import { factsOnly } from "../../review/follow-up.js";
 import type { ReviewOptions } from "../../review/pipeline.js";

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { distinct, groupBy } from "../../sets.js";
 import { count, list, shorten } from "../../text.js";
-import { codeSpan } from "../escape.js";
+import { codeSpan, mermaidText } from "../escape.js";
 import { paragraphs } from "../markup.js";
-import { mermaidText } from "../stage-map.js";
 import type { Feed } from "./content.js";
 
 /** Past these, a diagram is a tangle. */

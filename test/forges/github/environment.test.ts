@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { UsageError } from "../../../src/errors.js";
 import { parseEvent, workflowEvent } from "../../../src/forges/github/event.js";
-import { logLine } from "../../../src/forges/github/log.js";
 import { githubProject } from "../../../src/forges/github/project.js";
 import { githubSettingsFrom } from "../../../src/forges/github/settings.js";
+import { logLine } from "../../../src/render/escape.js";
 import { temporaryFolder } from "../../support/repository.js";
 
 const required = { GITHUB_TOKEN: "secret", GITHUB_REPOSITORY: "lab/survey" };

@@ -124,3 +124,10 @@ test("a bare ignore silences the request, and only our own comments count", asyn
   expect(await bot.review()).toMatchObject({ status: "published", comments: 0 });
   expect(bot.model.prompts).toEqual([]);
 });
+
+test("a reply that no comment could hold gives way to one that says so", async () => {
+  const named = (code) => ({ "R/clean.R": code.replace("drop_minors", "f".repeat(70_000)) });
+  const bot = await startBot(named(CLEAN_BEFORE), named(CLEAN_BEFORE.replace("18", "21")));
+  bot.model = null;
+  expect(await bot.say("/gloss why")).toContain("longer than a comment may be");
+});

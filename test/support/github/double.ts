@@ -118,6 +118,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
       GITHUB_SERVER_URL: state.serverUrl,
       GITHUB_API_URL: state.apiUrl,
       GITHUB_GRAPHQL_URL: state.graphqlUrl,
+      CODEGLOSS_PACE_WRITES: "false",
     },
   });
 

@@ -1,14 +1,19 @@
 import { execFileSync, spawn } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 
 export function gitIn(dir, ...args) {
   return execFileSync("git", ["-C", dir, "--literal-pathspecs", ...args], { encoding: "utf8", stdio: "pipe" });
 }
 
-/** The commit that a branch is at, or null. */
+/** The commit that a branch is at, or null. A double's refs are never packed. */
 export function tipIn(dir, branch) {
-  return gitIn(dir, "for-each-ref", "--format=%(objectname)", `refs/heads/${branch}`).trim() || null;
+  const ref = join(dir, "refs/heads", branch);
+  return statSync(ref, { throwIfNoEntry: false })?.isFile() ? readFileSync(ref, "utf8").trim() : null;
 }
+
+const idOf = (dir, name) => tipIn(dir, name) ?? name;
 
 /** Answers a request of git's smart protocol for the repositories under `root`. */
 export async function serveGit(root, url, request, body, response, login) {
@@ -37,15 +42,26 @@ export async function serveGit(root, url, request, body, response, login) {
 
 const STATUSES = { A: "added", D: "removed", M: "modified", R: "renamed", T: "changed" };
 
+const diffs = new Map();
+
+/** `git diff` between two commits, given by their ids. Each program that a test starts costs it tens of milliseconds. */
+function diffOf(dir, ...args) {
+  const key = args.join("\0");
+  if (!diffs.has(key)) diffs.set(key, gitIn(dir, "diff", ...args));
+  return diffs.get(key);
+}
+
 /** A pull request's files, as GitHub lists them: from the merge base, with renames, each patch without its header. */
 export function filesOf(dir, base, head) {
-  const range = `${base}...${head}`;
-  const fields = gitIn(dir, "diff", "--name-status", "-M", "-z", range).split("\0");
+  const range = `${idOf(dir, base)}...${idOf(dir, head)}`;
+  const fields = diffOf(dir, "--name-status", "-M", "-z", range).split("\0");
+  const patches = diffOf(dir, "-M", range).split(/(?<=\n)(?=diff --git )/);
   const files = [];
   while (fields.length > 1) {
     const status = STATUSES[fields.shift()[0]];
     const paths = fields.splice(0, status === "renamed" ? 2 : 1);
-    const patch = /^@@[\s\S]*/m.exec(gitIn(dir, "diff", "-M", range, "--", ...paths))?.[0].slice(0, -1);
+    // A change of type is a deletion and an addition.
+    const patch = /^@@[\s\S]*/m.exec(patches.splice(0, status === "changed" ? 2 : 1).join(""))?.[0].slice(0, -1);
     files.push({ filename: paths.at(-1), previous_filename: paths.at(-2), status, patch });
   }
   return files;
@@ -70,7 +86,7 @@ export function isInHunk(patch, side, line) {
 
 /** Where a line of one commit is in another, or null if it was edited or deleted. */
 export function followLine(dir, from, to, path, line) {
-  const patch = gitIn(dir, "diff", "--unified=0", from, to, "--", path);
+  const patch = diffOf(dir, "--unified=0", from, to, "--", path);
   if (isInHunk(patch, "LEFT", line)) return null;
   const above = hunksOf(patch).filter(({ LEFT }) => LEFT.start < line);
   return above.reduce((moved, { LEFT, RIGHT }) => moved + RIGHT.count - LEFT.count, line);

@@ -24,3 +24,6 @@ export const PLOT = {
 }
 `,
 };
+
+/** Names an encoder that is not there. Loading the shipped one is half of what a small review costs a new process. */
+export const NO_STAGES = { ".codegloss.yml": "stages:\n  encoder: absent\n" };

@@ -1,0 +1,61 @@
+import type { ExplainedUnit, Topic } from "../review/report.js";
+import { list, spansOf } from "../text.js";
+import { codeSpan, printable, prose } from "./escape.js";
+import { exampleNotes, exampleTable } from "./example-markdown.js";
+import { type Evidence, evidenceOf, plainExamples } from "./example-wording.js";
+import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
+import { detailsOf, nameOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
+
+export function renderComment(topic: Topic, links?: Links): string {
+  const { lead, others } = topic;
+  const evidence = evidenceOf(lead, others);
+  const title = [
+    `**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`,
+    prose(tagOf(lead)),
+  ];
+  return paragraphs(
+    title.filter(Boolean).join(" · "),
+    lead.explanation && prose(lead.explanation.text),
+    bullets(detailsOf(lead)),
+    others.length > 0 && prose(othersOf(topic)),
+    exampleTable(evidence),
+    provenance(lead, evidence, links),
+  );
+}
+
+export function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Links): string {
+  const { title, notes } = exampleNotes(evidence);
+  const body = paragraphs(notes, credit(unit, links));
+  return body && folded(title, body);
+}
+
+function credit(unit: ExplainedUnit, links: Links | undefined): string {
+  if (!unit.explanation) return "";
+  const { shots, shared } = sourcesOf(unit);
+  const named = list(shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.startLine))));
+  const sources =
+    named && ` The most similar documented code is ${named}${shared && ` (in common: ${prose(shared)})`}.`;
+  const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";
+  return `Written by ${codeSpan(unit.explanation.model)}.${sources}${trimmed}`;
+}
+
+/** For places that show no Markdown, such as annotations. */
+export function plainComment(topic: Topic): { title: string; text: string } {
+  const { lead, others } = topic;
+  const lines = [
+    ...(lead.explanation ? [lead.explanation.text] : []),
+    ...detailsOf(lead).map((line) => `- ${line}`),
+    ...(others.length > 0 ? [othersOf(topic)] : []),
+    ...plainExamples(evidenceOf(lead, others)),
+  ];
+  const plain = (line: string): string =>
+    printable(
+      spansOf(line)
+        .map((span) => span.text)
+        .join(""),
+    );
+  return {
+    title: printable([nameOf(lead), tagOf(lead)].filter(Boolean).join(" · ")),
+    text: lines.map(plain).join("\n"),
+  };
+}
