@@ -1,5 +1,7 @@
 import { createPrivateKey } from "node:crypto";
+import { existsSync } from "node:fs";
 import type { IncomingHttpHeaders } from "node:http";
+import { resolve } from "node:path";
 import { getPrivateKey } from "@probot/get-private-key";
 import type { Logger } from "pino";
 import { Probot } from "probot";
@@ -27,6 +29,8 @@ function privateKeyIn(env: NodeJS.ProcessEnv): string {
     createPrivateKey(key);
     return key;
   } catch {
+    const path = env.PRIVATE_KEY ? undefined : env.PRIVATE_KEY_PATH;
+    if (path && !existsSync(path)) throw new UsageError(`PRIVATE_KEY_PATH names ${resolve(path)}, which is not there.`);
     throw new UsageError("PRIVATE_KEY must hold the GitHub App's .pem file, or PRIVATE_KEY_PATH must name it.");
   }
 }
@@ -44,7 +48,12 @@ export async function githubApp(
   if (!secret) throw new UsageError("WEBHOOK_SECRET must be set to the GitHub App's webhook secret.");
   const serverUrl = GHE_HOST ? `${GHE_PROTOCOL}://${GHE_HOST}` : "https://github.com";
   const place = (path: string, token: string): ReturnType<typeof githubSettingsFrom> =>
-    githubSettingsFrom({ GITHUB_SERVER_URL: serverUrl, GITHUB_REPOSITORY: path, GITHUB_TOKEN: token });
+    githubSettingsFrom({
+      CODEGLOSS_PACE_WRITES: env.CODEGLOSS_PACE_WRITES,
+      GITHUB_SERVER_URL: serverUrl,
+      GITHUB_REPOSITORY: path,
+      GITHUB_TOKEN: token,
+    });
   const probot = await new Probot({
     appId,
     privateKey: privateKeyIn(env),

@@ -14,17 +14,21 @@ export type Routes = Map<string, (request: IncomingMessage) => Promise<Reply>>;
 
 /** No forge waits longer for its answer. */
 const REQUEST_MS = 30_000;
+/** Node looks for late requests only every 30 seconds, unless it is told otherwise. */
+const TIMEOUTS = { requestTimeout: REQUEST_MS, headersTimeout: REQUEST_MS, connectionsCheckingInterval: 1_000 };
 
 export async function listen(
   routes: Routes,
   host: string,
   port: number,
 ): Promise<{ url: string; close(): Promise<void> }> {
-  const server = createServer({ requestTimeout: REQUEST_MS, headersTimeout: REQUEST_MS }, async (request, response) => {
+  // A forge shows this to whoever gave it the wrong address.
+  const notFound = { status: 404, text: ["Not found. The routes are:", ...routes.keys()].join("\n") };
+  const server = createServer(TIMEOUTS, async (request, response) => {
     const route = routes.get(`${request.method} ${request.url?.split("?")[0]}`);
     const reply: Reply = route
       ? await route(request).catch(() => ({ status: 503, text: "The queue does not answer." }))
-      : { status: 404, text: "Not found." };
+      : notFound;
     // The rest of a refused body is dropped unread, so that its sender gets to see the answer.
     request.resume();
     response.writeHead(reply.status, { "content-type": reply.type ?? "text/plain; charset=utf-8" });

@@ -1,9 +1,12 @@
+import type { IncomingMessage } from "node:http";
 import { pino } from "pino";
 import { UsageError } from "../errors.js";
+import { isSet } from "../forges/shared/settings.js";
 import { mirrorsIn } from "../jobs/workspace.js";
+import { printableJsonText } from "../render/escape.js";
 import type { ReviewSettings } from "./child/messages.js";
 import { githubApp } from "./github-app.js";
-import { hostsFrom } from "./hosts.js";
+import { checkHosts, hostsFrom } from "./hosts.js";
 import { listen, type Reply, type Routes } from "./http.js";
 import { createMetrics } from "./metrics.js";
 import { cappedMirrors } from "./mirrors.js";
@@ -27,11 +30,18 @@ const OK: Reply = { status: 200, text: "OK" };
 /** webhook → queue → worker → child process → forge */
 export async function startServer({ role, queueDir, review, env }: ServerOptions): Promise<{ stop(): Promise<void> }> {
   const settings = serverSettingsFrom(env);
-  const log = pino({ level: settings.LOG_LEVEL, formatters: { level: (level) => ({ level }) } });
+  const log = pino({
+    level: settings.LOG_LEVEL,
+    formatters: { level: (level) => ({ level }) },
+    hooks: { streamWrite: printableJsonText },
+  });
   const app = await githubApp(settings, env, log);
   const hosts = hostsFrom(env);
   if (role !== "both" && !settings.DATABASE_URL) throw new UsageError(`--role ${role} needs DATABASE_URL.`);
   if (!app && hosts.size === 0) {
+    // Someone who meant another forge should not be offered a GitHub App.
+    const begun = Object.keys(env).find((name) => /^GIT(LAB|EA)_(URL|WEBHOOK_SECRET)$/.test(name) && isSet(env, name));
+    if (begun) throw new UsageError(`${begun} is set, so ${begun.split("_")[0]}_TOKEN must be too.`);
     if (role === "both") return serveRegistration(log);
     throw new UsageError("No forge is set up. Set APP_ID, GITLAB_TOKEN or GITEA_TOKEN.");
   }
@@ -50,18 +60,21 @@ export async function startServer({ role, queueDir, review, env }: ServerOptions
     await database.pool.query("SELECT 1");
     return stopping ? { status: 503, text: "Stopping." } : OK;
   });
-  const accept = (path: string, sender: Sender): void => {
-    if (role === "worker") return;
-    routes.set(`POST ${path}`, async (request) => {
+  const hooks: (Sender & { path: string })[] = [
+    ...(app ? [{ forge: "github" as const, read: app.read, path: settings.WEBHOOK_PATH }] : []),
+    ...[...hosts].map(([forge, { read }]) => ({ forge, read, path: `/api/${forge}/webhooks` })),
+  ].filter(() => role !== "worker");
+  for (const hook of hooks) {
+    const accept = async (request: IncomingMessage): Promise<Reply> => {
       const start = performance.now();
-      const receipt = await receive(request, sender, intake, log);
-      metrics.onDelivery(sender.forge, receipt.outcome, (performance.now() - start) / 1000);
+      const receipt = await receive(request, hook, intake, log);
+      metrics.onDelivery(hook.forge, receipt.outcome, (performance.now() - start) / 1000);
       return receipt;
-    });
-  };
-  // Probot's registration gives GitHub the bare address.
-  if (app) for (const path of [settings.WEBHOOK_PATH, "/"]) accept(path, { forge: "github", read: app.read });
-  for (const [forge, host] of hosts) accept(`/api/${forge}/webhooks`, { forge, read: host.read });
+    };
+    routes.set(`POST ${hook.path}`, accept);
+    // Probot's registration gives GitHub the bare address.
+    if (hook.forge === "github") routes.set("POST /", accept);
+  }
 
   const http = await listen(routes, settings.HOST, settings.PORT).catch(async (error) => {
     await database.close();
@@ -78,6 +91,8 @@ export async function startServer({ role, queueDir, review, env }: ServerOptions
       log,
     });
   log.info({ url: http.url, role, forges: [...(app ? ["github"] : []), ...hosts.keys()] }, `Listening on ${http.url}`);
+  for (const { forge, path } of hooks) log.info({ forge }, `Send webhooks to ${path}`);
+  void checkHosts(hosts, log);
 
   return {
     // Webhooks are taken to the last, since no forge sends one again by itself.

@@ -18,5 +18,6 @@ export async function serveRegistration(log: Logger): Promise<{ stop(): Promise<
   delete process.env.WEBHOOK_PROXY_URL;
   process.chdir(packagePath());
   log.info("No forge is set up. For GitLab or Gitea, set GITLAB_TOKEN or GITEA_TOKEN.");
+  log.info("For GitHub, open /probot at the address by which GitHub will reach this server: webhooks will go there.");
   return run(() => {}, { log, updateEnv });
 }

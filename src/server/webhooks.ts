@@ -3,9 +3,10 @@ import type { Logger } from "pino";
 import getRawBody from "raw-body";
 import { messageOf } from "../errors.js";
 import type { AppDelivery } from "../forges/github/webhook.js";
-import { BadPayload, BadSignature, type Delivery } from "../forges/host.js";
+import { BadPayload, BadSignature, type Delivery, type Remark } from "../forges/host.js";
 import { isDocsRequest } from "../forges/proposals.js";
 import { isCommand } from "../jobs/command.js";
+import { shorten } from "../text.js";
 import type { Reply } from "./http.js";
 import type { Intake } from "./queue/intake.js";
 import type { ForgeName, Task } from "./queue/work.js";
@@ -19,6 +20,7 @@ export interface Sender {
 
 /** GitHub and GitLab.com send nothing larger. */
 const MOST_BYTES = 25 * 2 ** 20;
+const LONGEST_COMMAND = 4_000;
 
 const STATUSES = {
   queued: 202,
@@ -35,6 +37,11 @@ function receipt(outcome: Receipt["outcome"], text: string): Receipt {
   return { outcome, status: STATUSES[outcome], text };
 }
 
+/** Anyone may comment, and PostgreSQL refuses JSON that holds a NUL or half a character. */
+function storable(remark: Remark): Remark {
+  return { ...remark, body: shorten(remark.body.trim(), LONGEST_COMMAND).replace(/[\0\p{Cs}]/gu, "\uFFFD") };
+}
+
 /** A string is the reason why there is nothing to do. */
 function tasksOf(forge: ForgeName, event: AppDelivery["event"]): Task[] | string {
   switch (event.kind) {
@@ -45,7 +52,9 @@ function tasksOf(forge: ForgeName, event: AppDelivery["event"]): Task[] | string
       if (isDocsRequest(event.request)) return "The request is codegloss's own.";
       return [{ kind: "request", number: event.number, head: event.request.head }];
     case "remark":
-      return isCommand(event.remark.body) ? [event] : "The comment is no command.";
+      return isCommand(event.remark.body)
+        ? [{ ...event, remark: storable(event.remark) }]
+        : "The comment is no command.";
     case "push":
       if (event.push.branch !== event.push.defaultBranch) return "A branch is reviewed in its pull request.";
       // A push is reviewed only where a check run can show it.

@@ -2,14 +2,16 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync
 import { join } from "node:path";
 import { expect } from "@jest/globals";
 import { parse, stringify } from "yaml";
+import { WORKFLOW_FILE } from "../../src/cli/init.js";
 import { packagePath } from "../../src/package-files.js";
+import { codegloss } from "../support/cli.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { startGitHub } from "../support/github/double.js";
 import { gitIn } from "../support/github/git.js";
-import { BASE, HEAD, PLOT, twentyFunctions } from "../support/github/samples.js";
+import { BASE, HEAD, twentyFunctions } from "../support/github/samples.js";
 import { testWith } from "../support/needs.js";
 import { runProgram } from "../support/process.js";
-import { temporaryFolder } from "../support/repository.js";
+import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 const TEMPLATE = packagePath("templates/workflows/github-gpu-runner.yml");
 /** Whichever test runs first installs the action. */
@@ -41,7 +43,10 @@ function workflowWith(inputs, event) {
   return stringify(workflow);
 }
 
-/** Runs the workflow on a depth-1 checkout that has no credentials and no remote, with an empty cache. */
+/**
+ * Runs the workflow on a depth-1 checkout that has no credentials and no remote, with an empty cache. If the repository
+ * has a workflow of its own, that is run as it stands.
+ */
 async function act(
   github,
   ollama,
@@ -52,7 +57,8 @@ async function act(
   gitIn(workspace, "remote", "set-url", "origin", `${github.home}.git`);
   mkdirSync(join(workspace, ".github/workflows"), { recursive: true });
   const inputs = { model: "ollama:test", "ollama-host": ollama.host, "cache-dir": temporaryFolder() };
-  writeFileSync(join(workspace, ".github/workflows/codegloss.yml"), workflowWith(inputs, name));
+  if (!existsSync(join(workspace, WORKFLOW_FILE)))
+    writeFileSync(join(workspace, WORKFLOW_FILE), workflowWith(inputs, name));
   writeFileSync(join(workspace, ".npmrc"), "script-shell=no-such-shell\n");
 
   const args = [
@@ -60,7 +66,10 @@ async function act(
     ["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
     ["--action-offline-mode", "--container-daemon-socket", "-", "--action-cache-path", join(runner, "act")],
     ["--local-repository", `OWNER/codegloss@main=${cleanClone()}`, "--secret", `GITHUB_TOKEN=${token}`],
-    Object.entries(github.env).flatMap(([variable, value]) => ["--env", `${variable}=${value}`]),
+    Object.entries({ ...github.env, OLLAMA_HOST: ollama.host }).flatMap(([variable, value]) => [
+      "--env",
+      `${variable}=${value}`,
+    ]),
   ].flat();
   const env = { ...process.env, ACT_DISABLE_VERSION_CHECK: "1", XDG_CONFIG_HOME: runner, XDG_CACHE_HOME: runner };
   const { code, stdout, stderr } = await runProgram("act", args, { cwd: workspace, env });
@@ -69,41 +78,24 @@ async function act(
 }
 
 testWith("act")(
-  "a pull request whose base has moved is explained, a second run writes nothing, and a force push is followed",
+  "a request whose base has moved is explained, a second run writes nothing, and a forced push of 1 of 20 functions costs one model call",
   async () => {
-    const [github, ollama] = [await startGitHub(BASE, HEAD), await startOllama()];
+    const [before, after] = [100, 200].map((first) => twentyFunctions((index) => first + index));
+    const [github, ollama] = [await startGitHub(before, after), await startOllama()];
     github.pushToMain({ "R/other.R": "other <- function(x) x + 1\n" });
     github.fail(/^POST \/pulls\/7\/reviews/, { status: 502, afterWriting: true });
     expect(await act(github, ollama)).toContain("status is published");
-    expect(github.inline).toMatchObject([{ path: "R/clean.R", body: expect.stringContaining(ANSWER) }]);
+    expect(github.inline).toMatchObject(Array(10).fill({ path: "scales.py", body: expect.stringContaining(ANSWER) }));
     expect(github.conversation).toMatchObject([{ body: expect.not.stringContaining("other.R") }]);
 
     github.takeWrites();
     expect(await act(github, ollama)).not.toContain("Installing");
-    expect([github.takeWrites(), ollama.chats.length]).toEqual([[], 1]);
+    expect([github.takeWrites(), ollama.chats.splice(0).length]).toEqual([[], 20]);
 
-    github.forcePush(PLOT);
+    github.forcePush(twentyFunctions((index) => (index === 4 ? 999 : 200 + index)));
     await act(github, ollama);
-    expect(github.inline).toMatchObject([{ path: "R/plot.R" }]);
-    expect(github.conversation).toHaveLength(1);
-  },
-  TIMEOUT,
-);
-
-testWith("act")(
-  "a push that changes 1 of 20 functions makes one model call, with an empty cache",
-  async () => {
-    const github = await startGitHub(
-      twentyFunctions((index) => 100 + index),
-      twentyFunctions((index) => 200 + index),
-    );
-    const ollama = await startOllama();
-    await act(github, ollama);
-    expect(ollama.chats.splice(0)).toHaveLength(20);
-
-    github.push(twentyFunctions((index) => (index === 4 ? 999 : 200 + index)));
-    await act(github, ollama);
-    expect([ollama.chats.length, github.inline.length]).toEqual([1, 10]);
+    expect(ollama.chats).toEqual([expect.stringContaining("999")]);
+    expect([github.inline.length, github.conversation.length]).toEqual([10, 1]);
   },
   TIMEOUT,
 );
@@ -134,12 +126,15 @@ testWith("act")(
 );
 
 testWith("act")(
-  "the starter workflow runs for a command, and starts no job for another comment",
+  "the workflow that init writes runs unchanged for a command, and starts no job for another comment",
   async () => {
-    const [github, ollama] = [await startGitHub(BASE, HEAD), await startOllama()];
+    const { dir } = temporaryRepository();
+    await codegloss(["init", "--action", "OWNER/codegloss@main"], dir);
+    const files = { [WORKFLOW_FILE]: readFileSync(join(dir, WORKFLOW_FILE)), ".codegloss.yml": "model: ollama:test\n" };
+    const [github, ollama] = [await startGitHub({ ...BASE, ...files }, HEAD), await startOllama()];
     const comment = ([name, event]) => act(github, ollama, { name, event });
-    expect(await comment(github.say("Looks fine"))).not.toContain("status is");
-    expect(await comment(github.say("/gloss usage"))).toContain("status is answered");
+    expect(await comment(github.say("Looks fine"))).not.toContain("OWNER/codegloss");
+    expect(await comment(github.say("/gloss usage"))).toContain("OWNER/codegloss");
     expect(github.conversation.at(-1).body).toContain(ANSWER);
   },
   TIMEOUT,

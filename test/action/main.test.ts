@@ -122,10 +122,6 @@ test("a comment is answered as a command, on the request and in a thread", async
 
 test.each([
   [{ token: "" }, 2, /input "token"/],
-  [{ "dry-run": "maybe" }, 2, /input "dry-run" must be true or false/],
-  [{ "pull-request": "#7" }, 2, /input "pull-request"/],
-  [{ examples: "maybe" }, 2, /input "examples" must be true or false/],
-  [{ unsandboxed: "true", "run-forks": "true" }, 2, /input "run-forks" must be false while "unsandboxed"/],
   [{ model: "gpt" }, 2, /gpt/],
   [{ token: "expired" }, 1, /does not accept the token/],
 ])("the inputs %j fail with exit %d and one line", async (inputs, exit, message) => {

@@ -1,10 +1,15 @@
 import { expect } from "@jest/globals";
+import { DOCS_BRANCH } from "../../src/forges/proposals.js";
 import { startGitea, testWithGitea } from "../support/gitea.js";
 import { testIf } from "../support/needs.js";
 import { serve, until } from "../support/server/serve.js";
+import { dosing, TRUE_DOCS } from "../support/stale-docs.js";
 
 const OLLAMA_HOST = process.env.CODEGLOSS_TEST_OLLAMA_HOST;
 const SECRET = "a webhook secret";
+
+let started;
+const shared = () => (started ??= startGitea());
 
 const scripts = (age, dose) => ({
   "R/clean.R": `drop_minors <- function(df, min_age = ${age}) {\n  df[df$age >= min_age, ]\n}\n`,
@@ -14,7 +19,7 @@ const scripts = (age, dose) => ({
 (OLLAMA_HOST ? testWithGitea : testIf(false, "CODEGLOSS_TEST_OLLAMA_HOST"))(
   "on a real Gitea with a real model, a second push updates only the comment on what it changed",
   async () => {
-    const gitea = await startGitea();
+    const gitea = await shared();
     const env = { ...gitea.env, GITEA_WEBHOOK_SECRET: SECRET, OLLAMA_HOST, CODEGLOSS_MODEL: "ollama:smollm2-135m" };
     const [server, repository] = await Promise.all([serve(env), gitea.repository(scripts(18, 2))]);
     await repository.webhook(`${server.url}/api/gitea/webhooks`, SECRET);
@@ -40,3 +45,16 @@ const scripts = (age, dose) => ({
   },
   400_000,
 );
+
+testWithGitea("on a real Gitea a push opens the request, whose own webhooks start no job", async () => {
+  const gitea = await shared();
+  const env = { ...gitea.env, GITEA_WEBHOOK_SECRET: "a secret" };
+  const [server, repository] = await Promise.all([serve(env), gitea.repository(TRUE_DOCS)]);
+  await repository.webhook(`${server.url}/api/gitea/webhooks`, env.GITEA_WEBHOOK_SECRET);
+  repository.author.commit(dosing("mass"));
+  await repository.send("main");
+  await until(async () => (await server.metric('codegloss_deliveries_total.*"ignored"')) >= 2);
+  await server.idle();
+  expect(await repository.api("GET", "/pulls")).toMatchObject([{ head: { ref: DOCS_BRANCH }, comments: 0 }]);
+  expect(new Set(server.logs.flatMap(({ task }) => task ?? []))).toEqual(new Set(["refresh"]));
+});

@@ -20,7 +20,9 @@ test("a merge request is reviewed once its diff is there, and a command in its t
   const [comment] = gitlab.inline();
   expect(comment).toMatchObject({ position: { new_path: "R/clean.R", new_line: 1 } });
 
-  expect(await send("Note Hook", "three", gitlab.comment("/gloss explain", { below: comment }))).toBe(202);
+  // The queue can store neither of these two characters.
+  const command = `/gloss explain\n\0\ud800${"x".repeat(1_000_000)}`;
+  expect(await send("Note Hook", "three", gitlab.comment(command, { below: comment }))).toBe(202);
   await server.idle();
   const { notes } = gitlab.discussions.find(({ notes }) => notes.includes(comment));
   expect(notes.at(-1).body).toMatch(/codegloss:reply[\s\S]*`18` → `21`/);

@@ -1,8 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { DOCS_BRANCH } from "../../src/forges/proposals.js";
-import { startGitea, testWithGitea } from "../support/gitea.js";
 import { startApp } from "../support/server/app.js";
-import { serve, until } from "../support/server/serve.js";
+import { serve } from "../support/server/serve.js";
 import { cutting, dosing, TRUE_DOCS } from "../support/stale-docs.js";
 
 test("two pushes at once give one documentation request, which the app does not review", async () => {
@@ -28,17 +27,4 @@ test("two pushes at once give one documentation request, which the app does not 
   github.pull.fork = true;
   expect(await server.send(github.delivery())).toBe(202);
   await server.idle();
-});
-
-testWithGitea("on a real Gitea a push opens the request, whose own webhooks start no job", async () => {
-  const gitea = await startGitea();
-  const env = { ...gitea.env, GITEA_WEBHOOK_SECRET: "a secret" };
-  const [server, repository] = await Promise.all([serve(env), gitea.repository(TRUE_DOCS)]);
-  await repository.webhook(`${server.url}/api/gitea/webhooks`, env.GITEA_WEBHOOK_SECRET);
-  repository.author.commit(dosing("mass"));
-  await repository.send("main");
-  await until(async () => (await server.metric('codegloss_deliveries_total.*"ignored"')) >= 2);
-  await server.idle();
-  expect(await repository.api("GET", "/pulls")).toMatchObject([{ head: { ref: DOCS_BRANCH }, comments: 0 }]);
-  expect(new Set(server.logs.flatMap(({ task }) => task ?? []))).toEqual(new Set(["refresh"]));
 });

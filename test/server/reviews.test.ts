@@ -4,8 +4,11 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { pino } from "pino";
+import { runInChild } from "../../src/server/child/spawn.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
-import { BASE, CLEAN_BEFORE, HEAD, PLOT } from "../support/github/samples.js";
+import { BASE, CLEAN_BEFORE, HEAD, NO_STAGES, PLOT } from "../support/github/samples.js";
+import { temporaryFolder } from "../support/repository.js";
 import { startApp } from "../support/server/app.js";
 import { serve, until } from "../support/server/serve.js";
 
@@ -99,7 +102,7 @@ async function withGatedModel(variables = {}) {
     CODEGLOSS_LOCK_SECONDS: "4",
     ...variables,
   };
-  return { app, gate, env, server: await serve(env), github: await app.repository(BASE, HEAD) };
+  return { app, gate, env, server: await serve(env), github: await app.repository({ ...BASE, ...NO_STAGES }, HEAD) };
 }
 
 test("a forge or a model that is down delays the job, and the facts do not wait for the model", async () => {
@@ -154,4 +157,21 @@ test("a bad config is told in the check run and not retried, and mirrors stay un
   }
   expect(server.outcomes()).toEqual(["failed", "failed"]);
   expect(mirrors).toEqual([[expect.any(String)], [expect.not.stringContaining(mirrors[0][0])]]);
+});
+
+test("a job that passes its time limit is killed, and the limit is named", async () => {
+  const gate = await gateTo(null);
+  gate.state = "silent";
+  const work = { forge: "gitea", repository: { id: 1, path: "lab/survey" }, task: { kind: "request", number: 1 } };
+  const options: any = {
+    env: { GITEA_URL: `http://${gate.host}`, GITEA_TOKEN: "token", GITEA_WEBHOOK_SECRET: "secret" },
+    log: pino({ level: "silent" }),
+    signal: new AbortController().signal,
+    timeoutSeconds: 0.2,
+    onMirror() {},
+  };
+  expect(await runInChild({ work, cacheRoot: temporaryFolder() } as any, options)).toEqual({
+    kind: "failure",
+    cause: expect.stringContaining("passed 0.2 s (CODEGLOSS_JOB_TIMEOUT)"),
+  });
 });

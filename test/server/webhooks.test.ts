@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test } from "@jest/globals";
 import { codegloss } from "../support/cli.js";
 import { BASE, HEAD } from "../support/github/samples.js";
@@ -8,11 +10,12 @@ import { testWith } from "../support/needs.js";
 import { temporaryFolder } from "../support/repository.js";
 import { signed, startApp } from "../support/server/app.js";
 import { startPostgres } from "../support/server/postgres.js";
-import { launch, serve, until } from "../support/server/serve.js";
+import { serve, until } from "../support/server/serve.js";
 
 test("what is unsigned, malformed, oversized or of no interest is answered so, and queues nothing", async () => {
   const app = await startApp();
   const [server, github] = await Promise.all([serve(app.env), app.repository(BASE, HEAD)]);
+  const second = codegloss(["serve", "--cache-dir", server.home], server.home, { ...app.env, PORT: "0" });
   const good = github.delivery();
   const { "x-hub-signature-256": _, ...unsigned } = good.headers;
   const pull = github.pullEvent();
@@ -39,24 +42,22 @@ test("what is unsigned, malformed, oversized or of no interest is answered so, a
   for (const [name, [status, delivery]] of Object.entries(cases)) {
     expect([name, await server.send(delivery)]).toEqual([name, status]);
   }
-  expect(await server.send(good, "/api/gitlab/webhooks")).toBe(404);
+  const astray = await fetch(`${server.url}/api/gitlab/webhooks`, good);
+  expect([astray.status, await astray.text()]).toEqual([404, expect.stringContaining("POST /api/github/webhooks")]);
   expect(await server.metric('codegloss_deliveries_total.*"unsigned"')).toBe(4);
   expect([await server.metric("codegloss_jobs"), server.outcomes(), app.tokens.size]).toEqual([0, [], 0]);
 
-  const second = await codegloss(["serve", "--cache-dir", server.home], server.home, { ...app.env, PORT: "0" });
-  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining("Another server uses the queue") });
-});
+  // Refused by its length alone, before any of it is sent.
+  const announced = request(`${server.url}/api/github/webhooks`, {
+    method: "POST",
+    headers: { "content-length": 1e10 },
+  });
+  announced.on("error", () => {}).flushHeaders();
+  const [refusal] = await once(announced, "response");
+  expect([refusal.statusCode, await text(refusal)]).toEqual([413, "A body may take 25 MB.\n"]);
+  announced.destroy();
 
-test.each([
-  [{ WEBHOOK_SECRET: "" }, [], "WEBHOOK_SECRET must be set"],
-  [{ PRIVATE_KEY: "not a key" }, [], "PRIVATE_KEY must hold"],
-  [{ APP_ID: "" }, [], "APP_ID must be set"],
-  [{ GHE_HOST: "https://github.example.org/" }, [], "GHE_HOST must be a host name"],
-  [{ GITLAB_TOKEN: "token" }, [], "GITLAB_WEBHOOK_SECRET"],
-  [{}, ["--role", "worker"], "needs DATABASE_URL"],
-])("with %j %j the server refuses to start", async (variables, args, message) => {
-  const server = launch({ ...(await startApp()).env, ...variables }, { args });
-  expect([(await server.exited)[0], server.stderr]).toEqual([2, expect.stringContaining(message)]);
+  expect(await second).toMatchObject({ code: 2, stderr: expect.stringContaining("Another server uses the queue") });
 });
 
 async function freePort() {

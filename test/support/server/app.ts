@@ -105,6 +105,7 @@ export async function startApp() {
       WEBHOOK_SECRET: SECRET,
       GHE_HOST: `127.0.0.1:${(server.address() as any).port}`,
       GHE_PROTOCOL: "http",
+      CODEGLOSS_PACE_WRITES: "false",
     },
     /** A double as `startGitHub` gives it, with its check runs and its signed deliveries. */
     async repository(base, head, options = {}) {

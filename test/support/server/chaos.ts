@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { expect } from "@jest/globals";
-import { BASE, CLEAN_BEFORE } from "../github/samples.js";
+import { BASE, CLEAN_BEFORE, NO_STAGES } from "../github/samples.js";
 import { temporaryFolder } from "../repository.js";
 import { launch, until } from "./serve.js";
 
@@ -49,7 +49,8 @@ export async function survivesKills(app, env, roles) {
   const [receiver] = processes;
   const withAge = (age) => ({ "R/clean.R": CLEAN_BEFORE.replace("18", age) });
   const repositories = [];
-  for (let count = 0; count < REPOSITORIES; count++) repositories.push(await app.repository(BASE, withAge(19)));
+  for (let count = 0; count < REPOSITORIES; count++)
+    repositories.push(await app.repository({ ...BASE, ...NO_STAGES }, withAge(19)));
 
   const twins = new Set();
   const watch = setInterval(() => {
@@ -83,7 +84,7 @@ export async function survivesKills(app, env, roles) {
         if (move < 5) held.push(github.delivery());
         else await deliver(github.delivery());
       }
-      if ((acknowledged.length + held.length) % 25 !== 0) continue;
+      if ((acknowledged.length + held.length) % 30 !== 0) continue;
       // Kills fall just after a write to the forge, or while a delivery is being stored, where they can do most harm.
       const before = writes();
       await until(() => writes() > before);

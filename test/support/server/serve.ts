@@ -1,5 +1,8 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { tmpdir, userInfo } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { afterEach } from "@jest/globals";
@@ -18,6 +21,26 @@ export async function until(holds, seconds = 150) {
   throw new Error(`This never held: ${holds}`);
 }
 
+/** A server here lives for seconds, too few for optimised WebAssembly to repay its compilation. */
+const QUICK_START = ["--wasm-lazy-compilation", "--liftoff-only"];
+
+/** An empty database takes PGlite five seconds to make, so one is kept beside jest's own cache, and copied. */
+function emptyDatabase() {
+  const { version } = JSON.parse(readFileSync(packagePath("node_modules/@electric-sql/pglite/package.json"), "utf8"));
+  const kept = join(tmpdir(), `codegloss-pglite-${version}-${userInfo().uid}`);
+  if (existsSync(kept)) return kept;
+  const made = mkdtempSync(`${kept}-`);
+  const script = 'require("@electric-sql/pglite").PGlite.create(process.argv[1]).then((db) => db.close())';
+  execFileSync(process.execPath, [...QUICK_START, "--eval", script, made], { cwd: packagePath() });
+  try {
+    renameSync(made, kept);
+  } catch {
+    // Another test file was first.
+    rmSync(made, { recursive: true });
+  }
+  return kept;
+}
+
 /** Starts the built `codegloss serve` on a free port. `ready` resolves once it listens. */
 export function launch(variables, { args = [], home = temporaryFolder() } = {}) {
   const env = {
@@ -31,7 +54,10 @@ export function launch(variables, { args = [], home = temporaryFolder() } = {}) 
     CODEGLOSS_RETRY_SECONDS: "0.2",
     ...variables,
   };
-  const child = spawn(process.execPath, [packagePath("dist/src/cli/main.js"), "serve", ...args], { cwd: home, env });
+  const queue = join(home, "queue/v1");
+  if (!variables.DATABASE_URL && !existsSync(queue)) cpSync(emptyDatabase(), queue, { recursive: true });
+  const command = [...QUICK_START, packagePath("dist/src/cli/main.js"), "serve", ...args];
+  const child = spawn(process.execPath, command, { cwd: home, env });
   const exited = once(child, "close");
   const server: any = {
     home,
