@@ -17,15 +17,17 @@ export interface Examination {
   config: Config;
   /** By a unit's id: its code before a change, where that differs. */
   history: ReadonlyMap<string, Unit>;
+  /** Files whose documentation need not be held against their code. Their prose is still searched for old numbers. */
+  unread?: ReadonlySet<string>;
 }
 
 /** A unit's faults are in the order in which to mend them. */
-export async function faultsIn(file: ParsedFile, { project, config, history }: Examination): Promise<Found[]> {
-  const read = await file.language.docs.readerOf(file, project);
+export async function faultsIn(file: ParsedFile, { project, config, history, unread }: Examination): Promise<Found[]> {
+  const read = unread?.has(file.path) ? undefined : await file.language.docs.readerOf(file, project);
 
   function faultsOf(unit: Unit): Fault[] {
     const before = history.get(unit.id);
-    const documented = unit.form === "function" ? read(unit) : undefined;
+    const documented = unit.form === "function" ? read?.(unit) : undefined;
     const doc = documented?.kind === "here" ? documented.doc : undefined;
     const defaults = doc ? defaultFaults(unit, doc, before) : [];
     const numbers = before ? numberFaults(unit, before, doc) : [];

@@ -3,10 +3,11 @@ import type { Match } from "../changes/match.js";
 import type { Config } from "../config/schema.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Unit } from "../languages/language.js";
+import { parametersOf } from "../languages/syntax.js";
 import type { Classifier } from "../sources/classify.js";
 import { digest } from "../text.js";
 import { historyOf } from "./check.js";
-import { type Found, faultsIn } from "./faults.js";
+import { type Examination, type Found, faultsIn } from "./faults.js";
 import { mendSurvey, type Services } from "./mend.js";
 import { projectOf } from "./project.js";
 import type { DocEdit, DocFinding, MendedFile, Replacement, Rewrite, StaleDocs } from "./report.js";
@@ -18,14 +19,30 @@ export interface Sides {
   classifier: Classifier;
 }
 
-async function staleIn(
-  units: Unit[],
-  snapshot: Snapshot,
-  sides: Sides,
-  config: Config,
-  history: Map<string, Unit>,
-): Promise<Found[]> {
-  const examination = { config, history, project: projectOf(snapshot, sides.classifier, config) };
+/** In characters: 100 mends in files of 50 kB. */
+const MOST_REPARSED = 5_000_000;
+
+/** All of a function that a help page depends on. */
+function surfaceOf(unit: Unit): string {
+  const { path, language, source } = unit.file;
+  const prose = language.docs.proseOf(unit).map(({ start, end }) => source.text.slice(start, end));
+  return JSON.stringify([path, unit.name, parametersOf(unit.syntax).map(({ node }) => node.shape), prose]);
+}
+
+/** Where pages span files, reading one file's means parsing others. Edits to bodies alone cannot make those false. */
+function unreadIn(changes: Match[]): Set<string> {
+  const isInBody = ({ before, after }: Match): boolean =>
+    !!before &&
+    after?.form === "function" &&
+    after.file.language.docs.spansFiles &&
+    surfaceOf(before) === surfaceOf(after);
+  const pathsOf = (some: Match[]): string[] =>
+    some.flatMap(({ before, after }) => [before, after].flatMap((unit) => unit?.file.path ?? []));
+  const read = new Set(pathsOf(changes.filter((change) => !isInBody(change))));
+  return new Set(pathsOf(changes).filter((path) => !read.has(path)));
+}
+
+async function staleIn(units: Unit[], examination: Examination): Promise<Found[]> {
   const found: Found[] = [];
   for (const file of new Set(units.map((unit) => unit.file))) found.push(...(await faultsIn(file, examination)));
   return found.filter(({ fault }) => fault.kind === "stale");
@@ -36,9 +53,16 @@ export async function introducedBy(sides: Sides, config: Config, services: Servi
   const { changes, headFiles, classifier } = sides;
   const history = historyOf(changes);
   const units = changes.flatMap(({ after }) => after ?? []);
-  const now = await staleIn(units, headFiles, sides, config, history);
+  const unread = unreadIn(changes);
+  const examination = { config, history, unread, project: projectOf(headFiles, classifier, config) };
+  const now = await staleIn(units, examination);
   const olds = now.length > 0 ? changes.flatMap(({ before }) => before ?? []) : [];
-  const earlier = await staleIn(olds, sides.baseFiles, sides, config, new Map());
+  const earlier = await staleIn(olds, {
+    config,
+    history: new Map(),
+    unread,
+    project: projectOf(sides.baseFiles, classifier, config),
+  });
   const known = new Set(earlier.map(({ unit, fault }) => `${unit.name} ${fault.text}`));
   const oldNames = new Map(changes.map(({ before, after }) => [after?.id, before?.name]));
   const isNew = ({ unit, fault }: Found): boolean =>
@@ -47,9 +71,9 @@ export async function introducedBy(sides: Sides, config: Config, services: Servi
   if (files.size === 0) return { findings: [], files: [], words: {} };
 
   const entries = [...files.keys()].flatMap((path) => headFiles.entries.get(path) ?? []);
-  const project = projectOf(headFiles, classifier, config);
-  const survey = { snapshot: headFiles, classifier, config, history, entries, project };
-  const { findings, rewrites, words } = await mendSurvey(survey, { ...services, most: config.docs.maxUnits }, isNew);
+  const survey = { ...examination, snapshot: headFiles, classifier, entries };
+  const limits = { most: config.docs.maxUnits, mostReparsed: MOST_REPARSED };
+  const { findings, rewrites, words } = await mendSurvey(survey, { ...services, ...limits }, isNew);
   const mended = rewrites.map((rewrite) => mendedFile(rewrite, files.get(rewrite.path)?.units ?? [], findings));
   return { findings, files: mended, words };
 }

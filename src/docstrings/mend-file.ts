@@ -10,6 +10,8 @@ export interface Workshop extends Examination {
   authorFor(unit: Unit): Author;
   /** By `keyOf`: the faults that were tried, with why each was left, or null. None is tried twice. */
   tried: Map<string, string | null>;
+  /** What may still be parsed again. */
+  room: { characters: number };
   onTry(found: Found): void;
 }
 
@@ -26,18 +28,21 @@ function confirm(found: Found, before: Found[], after: Found[]): void {
 
 /** Mends one fault at a time, each on a fresh parse, so that one which fails costs only itself. */
 export async function mendFile(start: Draft, workshop: Workshop): Promise<Draft> {
-  const { tried, project } = workshop;
+  const { tried, project, room } = workshop;
   let draft = start;
   let open = await faultsIn(draft.file, workshop);
-  for (;;) {
-    const found = open.find((one) => workshop.isWanted(one) && !tried.has(keyOf(one)));
-    if (!found) return draft;
+  for (let index = 0; index < open.length; index++) {
+    const found = open[index] as Found;
+    if (!workshop.isWanted(found) || tried.has(keyOf(found))) continue;
     workshop.onTry(found);
     try {
-      const next = await spliced(draft, await found.fault.mend(workshop.authorFor(found.unit)));
+      if (room.characters < draft.text.length) throw new Unmendable("it is past a review's limit on mends");
+      const splices = await found.fault.mend(workshop.authorFor(found.unit));
+      room.characters -= draft.text.length;
+      const next = await spliced(draft, splices);
       const left = await faultsIn(next.file, workshop);
       confirm(found, open, left);
-      [draft, open] = [next, left];
+      [draft, open, index] = [next, left, -1];
       project.replace(draft.file);
       tried.set(keyOf(found), null);
     } catch (error) {
@@ -45,4 +50,5 @@ export async function mendFile(start: Draft, workshop: Workshop): Promise<Draft>
       tried.set(keyOf(found), error.message);
     }
   }
+  return draft;
 }

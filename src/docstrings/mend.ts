@@ -14,6 +14,8 @@ import { type Draft, redrafted } from "./splice.js";
 export interface Services extends AuthorOptions, Pick<ShotOptions, "openEmbedder" | "progress"> {
   /** Without it, no repository code runs. */
   examples?: ExampleSettings;
+  /** Each mend has its file parsed again. This bounds the characters of all those parses. */
+  mostReparsed?: number;
 }
 
 export type MendOptions = CheckOptions & Services;
@@ -78,10 +80,12 @@ export async function mendSurvey(
   report.warnings.push(...warnings);
   const authors = authorsOf(options, survey.project, shotFinder(survey.snapshot, { ...survey, ...options }));
   const tried: Workshop["tried"] = new Map();
+  const room = { characters: options.mostReparsed ?? Number.POSITIVE_INFINITY };
   const drafts = new Map<string, Draft>();
   const workshopFor = (kind: DocFinding["kind"]): Workshop => ({
     ...survey,
     tried,
+    room,
     isWanted: (found) => found.fault.kind === kind && isWanted(found),
     authorFor: (unit) => ({ words: authors.wordsFor(unit), example: examples.get(unit.id) ?? [] }),
     onTry(found) {

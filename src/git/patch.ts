@@ -25,6 +25,7 @@ function confinedPatch({ path, patch }: FilePatch): string | null {
   const [file, ...others] = parsed(patch);
   if (!file || others.length > 0 || file.hunks.length === 0 || !isPlainPath(path)) return null;
   const { oldFileName, newFileName, newMode = "100644", hunks } = file;
+  if (!hunks.every(({ oldStart, newStart }) => [oldStart, newStart].every(Number.isSafeInteger))) return null;
   const isCreate = oldFileName === NO_FILE;
   if (newFileName !== `b/${path}` || !(isCreate || oldFileName === `a/${path}`) || newMode !== "100644") return null;
   return formatPatch({ oldFileName, newFileName, oldHeader: "", newHeader: "", hunks, isGit: true, isCreate });

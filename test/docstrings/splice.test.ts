@@ -6,6 +6,7 @@ import { expect, test } from "@jest/globals";
 import { redrafted, spliced } from "../../src/docstrings/splice.js";
 import { parse, scriptedModel } from "../support/changes.js";
 import { mended } from "../support/docs.js";
+import { once } from "../support/examples.js";
 import { testWith } from "../support/needs.js";
 import { temporaryFolder } from "../support/repository.js";
 
@@ -72,7 +73,8 @@ const WORDS = [
 ];
 
 /** Files as people save them, each before and after a model that is sometimes hostile has written in it. */
-async function* samples(extension, generate) {
+async function samplesOf(extension, generate) {
+  const samples = [];
   for (let seed = 0; seed < CASES; seed++) {
     const chance = chanceFrom(seed);
     const functions = ["f", "g", "h"].map((name) => generate(chance, name));
@@ -92,28 +94,31 @@ async function* samples(extension, generate) {
       set: async (kind, key, value) => void kept.set(kind + key, value),
     };
     const result = await mended({ [`a.${extension}`]: before }, { model, cache });
-    yield { before, after: result.files[`a.${extension}`], lineEnd, result };
+    samples.push({ before, after: result.files[`a.${extension}`], lineEnd, result });
   }
+  return samples;
 }
+
+const SAMPLES = { py: once(() => samplesOf("py", pythonFunction)), R: once(() => samplesOf("R", rFunction)) };
 
 const RUNNABLE = />>>|@eval|@export|@examples|Sexpr|`r |```|import os/g;
 
-test.each([
-  ["py", pythonFunction],
-  ["R", rFunction],
-])("writing in a .%s file keeps its form, adds nothing to run, and is done in one run", async (extension, generate) => {
-  let written = 0;
-  for await (const { before, after, lineEnd, result } of samples(extension, generate)) {
-    written += result.findings.filter(({ mended }) => mended).length;
-    expect(result.skipped).toEqual([]);
-    expect(result.findings.filter(({ obstacle }) => /more than documentation|overlap/.test(obstacle))).toEqual([]);
-    expect(after.startsWith("\uFEFF")).toBe(before.startsWith("\uFEFF"));
-    expect(new Set(after.match(/\r\n?|\n/g))).toEqual(new Set([lineEnd]));
-    expect(after.match(RUNNABLE)).toEqual(before.match(RUNNABLE));
-    expect((await result.again()).rewrites).toEqual([]);
-  }
-  expect(written).toBeGreaterThan(2 * CASES);
-});
+test.each(["py", "R"])(
+  "writing in a .%s file keeps its form, adds nothing to run, and is done in one run",
+  async (extension) => {
+    let written = 0;
+    for (const { before, after, lineEnd, result } of await SAMPLES[extension]()) {
+      written += result.findings.filter(({ mended }) => mended).length;
+      expect(result.skipped).toEqual([]);
+      expect(result.findings.filter(({ obstacle }) => /more than documentation|overlap/.test(obstacle))).toEqual([]);
+      expect(after.startsWith("\uFEFF")).toBe(before.startsWith("\uFEFF"));
+      expect(new Set(after.match(/\r\n?|\n/g))).toEqual(new Set([lineEnd]));
+      expect(after.match(RUNNABLE)).toEqual(before.match(RUNNABLE));
+      expect((await result.again()).rewrites).toEqual([]);
+    }
+    expect(written).toBeGreaterThan(2 * CASES);
+  },
+);
 
 /** Each prints how many pairs of files hold the same code and the same plain comments. */
 const JUDGES = {
@@ -137,14 +142,14 @@ read <- function(path) {
 cat(sum(vapply(commandArgs(TRUE), function(path) identical(read(path), read(paste0(path, ".new"))), TRUE)))`,
 };
 
-for (const [program, extension, generate] of [
-  ["python3", "py", pythonFunction],
-  ["Rscript", "R", rFunction],
+for (const [program, extension] of [
+  ["python3", "py"],
+  ["Rscript", "R"],
 ] as const) {
   testWith(program)(`${program}'s own parser finds the same code and comments afterwards`, async () => {
     const folder = temporaryFolder();
     const paths = [];
-    for await (const { before, after } of samples(extension, generate)) {
+    for (const { before, after } of await SAMPLES[extension]()) {
       const path = join(folder, `${paths.length}.${extension}`);
       writeFileSync(path, before);
       writeFileSync(`${path}.new`, after);

@@ -26,6 +26,7 @@ test.each([
   ["a rename", `--- a/setup.py\n+++ b/${PATH}\n${HUNK}`],
   ["a deletion", `--- a/${PATH}\n+++ /dev/null\n@@ -1,1 +0,0 @@\n-x\n`],
   ["a hunk that is cut short", creation("100644").replace("+1,1", "+1,5")],
+  ["a hunk with no line numbers", creation("100644").replace("-0,0 +1,1", "x")],
   ["nothing", ""],
 ])("a patch for %s is not taken", (_name, patch) => {
   expect(confined([{ path: PATH, patch }])).toEqual([]);

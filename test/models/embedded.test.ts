@@ -122,6 +122,7 @@ describe("from the hub", () => {
     [{ quantization_config: { bits: 4 } }, /must not be quantised/],
     [{ rope_parameters: undefined, rope_scaling: { type: "yarn", factor: 4 } }, /rope_scaling/],
     [{ use_sliding_window: true }, /use_sliding_window/],
+    [{ head_dim: 2 ** 40 }, /head_dim/],
     [{ num_key_value_heads: 3 }, /heads do not divide/],
   ])("refuses %j before any weights", async (config, message) => {
     const { settings, downloads } = await withHub(copyOf("tiny-llama", config));

@@ -8,20 +8,22 @@ export const PYTHON = process.env.CODEGLOSS_TEST_PYTHON ?? "python3";
 const runs = (program, ...args) => spawnSync(program, args, { cwd: tmpdir() }).status === 0;
 const PYTHON_HAS = "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ['pytest', 'pandas'])))";
 const R_HAS = "stopifnot(nzchar(sapply(c('pkgload', 'testthat', 'dplyr'), function(p) system.file(package = p))))";
+// Many files import this one, so each is asked only when a test wants it.
 const PRESENT = {
-  bubblewrap: () => runs("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"),
-  "Python with pytest and pandas": () => runs(PYTHON, "-c", PYTHON_HAS),
-  "R with pkgload, testthat and dplyr": () => runs("Rscript", "-e", R_HAS),
+  bubblewrap: once(() => runs("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true")),
+  "Python with pytest and pandas": once(() => runs(PYTHON, "-c", PYTHON_HAS)),
+  "R with pkgload, testthat and dplyr": once(() => runs("Rscript", "--default-packages=NULL", "-e", R_HAS)),
 };
-const missing = Object.keys(PRESENT).filter((name) => !PRESENT[name]());
 
 /** A `test` that needs the sandbox and this language, and perhaps something more. */
 export function testIn(language, present: unknown = true, wanted = "") {
-  const lacking = missing.filter((name) => name === "bubblewrap" || name.startsWith(language));
+  const lacking = Object.keys(PRESENT).filter(
+    (name) => (name === "bubblewrap" || name.startsWith(language)) && !PRESENT[name](),
+  );
   return testIf(lacking.length === 0 && present, [...lacking, ...(present ? [] : [wanted])].join(", and "));
 }
 
-export const testWithBubblewrap = testIf(!missing.includes("bubblewrap"), "bubblewrap");
+export const testWithBubblewrap = (name, body) => testIn("bubblewrap")(name, body);
 
 export function settings(more = {}) {
   return {

@@ -1,6 +1,8 @@
 import { z } from "zod";
 
 const size = z.int().positive();
+/** Far above any real one. Tables of this length are made before any weight is seen. */
+const width = size.max(2 ** 17);
 const factor = z.number().positive();
 
 const ropeSchema = z.preprocess(
@@ -32,12 +34,12 @@ const configSchema = z.object({
   use_sliding_window: z.literal(false).optional(),
   mlp_bias: z.literal(false).optional(),
   attention_bias: z.literal(false).optional(),
-  hidden_size: size.multipleOf(16),
+  hidden_size: width.multipleOf(16),
   intermediate_size: size.multipleOf(16),
   num_hidden_layers: size.max(256),
   num_attention_heads: size,
   num_key_value_heads: size.nullish(),
-  head_dim: size.multipleOf(8).nullish(),
+  head_dim: width.multipleOf(8).nullish(),
   vocab_size: size,
   max_position_embeddings: size,
   rms_norm_eps: factor,

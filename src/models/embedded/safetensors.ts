@@ -2,6 +2,8 @@ import { z } from "zod";
 import { parseJson, UnusableModel } from "./source.js";
 
 const MAX_HEADER_BYTES = 16 * 2 ** 20;
+/** A row is held whole. Real ones are under a megabyte. */
+const MAX_ROW_BYTES = 16 * 2 ** 20;
 const SLAB_BYTES = 2 ** 20;
 const WIDTHS = { BF16: 2, F16: 2, F32: 4 } as const;
 
@@ -67,6 +69,7 @@ export async function* readSafetensors(file: string, stream: AsyncIterable<Uint8
     for (const [name, { dtype, shape, data_offsets: offsets }] of entries) {
       if (dataStart + offsets[0] !== bytesRead) throw damaged;
       const rowBytes = (shape.at(-1) ?? 1) * WIDTHS[dtype];
+      if (rowBytes > MAX_ROW_BYTES) throw damaged;
       const step = Math.ceil(SLAB_BYTES / rowBytes) * rowBytes;
       for (let at = offsets[0]; at < offsets[1]; at += step) {
         const values = widened(await take(Math.min(step, offsets[1] - at)), dtype);

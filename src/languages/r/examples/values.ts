@@ -5,8 +5,12 @@ import { columnsIn, tablesIn } from "./columns.js";
 
 export function literal(cell: Cell): string {
   if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
-  // R's strings can hold no NUL.
-  return cell === null ? "NA" : JSON.stringify(typeof cell === "string" ? cell.replaceAll("\0", "") : cell);
+  if (typeof cell !== "string") return cell === null ? "NA" : JSON.stringify(cell);
+  // R's strings can hold no NUL or half a character, and its parser takes no bare mark of direction.
+  return JSON.stringify(cell.replace(/[\0\p{Cs}]/gu, "")).replace(
+    /[\u202a-\u202e\u2066-\u2069]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16)}`,
+  );
 }
 
 function nameOf(name: string): string {
