@@ -46,7 +46,9 @@ export async function ensureSideBranch(side: SideBranch, offers: FilePatch[], wr
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     const denied = error instanceof PushDenied;
-    writer.note(`The branch ${name} was not updated: ${error.message}.${denied ? ' It needs "contents: write".' : ""}`);
+    writer.note(
+      `The branch ${name} was not updated: ${error.message}.${denied ? " It needs write access to the contents." : ""}`,
+    );
     return { by: "patch", obstacle: denied ? "denied" : "failed" };
   }
 }

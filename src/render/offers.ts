@@ -27,7 +27,7 @@ export const TESTS_BY_FLAGS = "Add them with `codegloss review --write`, or save
 
 const OBSTACLES: Record<Obstacle, string> = {
   fork: "A fork's commits are never put on a branch of this repository.",
-  denied: "To get a commit instead, give the token the permission `contents: write`.",
+  denied: "To get a commit instead, let the token push: `contents: write` on GitHub, or the Developer role on GitLab.",
   taken: "The branch for them holds someone else's work, so it was left alone.",
   offered: "The branch for them holds what the summary offers, so it was left alone.",
   failed: "They could not be pushed to a branch. The log of the run says why.",

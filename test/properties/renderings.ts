@@ -2,6 +2,8 @@ import { linksUnder } from "../../src/forges/shared/links.js";
 import { suggestionsIn } from "../../src/forges/suggestions.js";
 import { summaryBody } from "../../src/forges/summary.js";
 import { withMarker } from "../../src/guide/marker.js";
+import { whichOne } from "../../src/jobs/commands/subject.js";
+import { renderCheck } from "../../src/render/check.js";
 import { plainComment } from "../../src/render/comment.js";
 import { renderDocsMarkdown, renderDocsTerminal } from "../../src/render/docs.js";
 import { renderDocsRequest } from "../../src/render/docs-request.js";
@@ -117,6 +119,9 @@ export function markdownOf({ text, report, explained, docs, offer, segmented, gu
     "no answer": renderAnswer(report.changes[3], { withFacts: true, links }),
     examples: renderExamples({ ...report, changes: report.changes.slice(0, 1) }, delivery, { links, maxLength: 1e6 }),
     findings: renderDocFindings(docs.findings, 1, links),
+    candidates: whichOne(report.changes.slice(0, 2)).message,
+    "check run": renderCheck({ title: "Not reviewed", cause: code(`${text} ${"x".repeat(2000)}`) }, () => links)
+      .summary,
     "docs request": renderDocsRequest(offer, 1e6),
     "guide page": withMarker(renderGuidePage(page, guide), page.path, memory),
     "guide index": withMarker(renderGuideIndex(guide), null),

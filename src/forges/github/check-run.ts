@@ -1,17 +1,11 @@
 import { z } from "zod";
-import { printable, prose } from "../../render/escape.js";
-import { renderSummary } from "../../render/markdown.js";
-import { verdictOf } from "../../render/wording.js";
-import type { Report } from "../../review/report.js";
-import { shorten } from "../../text.js";
+import { type CheckNews, renderCheck } from "../../render/check.js";
 import { ForgeDenied, type Note, type Project } from "../forge.js";
 import { githubClient } from "./client.js";
 import { REPOSITORY } from "./pull.js";
 import type { GitHubSettings } from "./settings.js";
 
 const NAME = "codegloss";
-/** GitHub's 65,535 are bytes, and a UTF-16 code unit takes up to three. */
-const SUMMARY_LENGTH = Math.floor(65_535 / 3);
 
 const runsSchema = z.object({
   check_runs: z.array(
@@ -23,10 +17,11 @@ const runsSchema = z.object({
   ),
 });
 
-type News = { report: Report } | { title: string; cause?: string; onlyIfNew?: boolean };
-
 /** Makes a commit's check run say this. A push has no `number`. */
-export type Check = (place: { head: string; number?: number }, news: News) => Promise<void>;
+export type Check = (
+  place: { head: string; number?: number },
+  news: CheckNews & { onlyIfNew?: boolean },
+) => Promise<void>;
 
 /** The run is complete and neutral from the start: one left pending by a crash could block a merge. */
 export function githubCheck(
@@ -39,7 +34,7 @@ export function githubCheck(
   return async ({ head, number }, news) => {
     // A fork's check run names no pull request, so this is how "Re-run" finds it.
     const external_id = String(number ?? "push");
-    const output = outputOf(news, project);
+    const output = renderCheck(news, project.links);
     try {
       const query = { check_name: NAME, app_id: settings.appId, filter: "all" };
       const { check_runs } = await client.ask(runsSchema, `GET ${REPOSITORY}/commits/${head}/check-runs`, query);
@@ -55,15 +50,4 @@ export function githubCheck(
       note('No check run is shown, since the app lacks "checks: write".');
     }
   };
-}
-
-function outputOf(news: News, project: Project): { title: string; summary: string } {
-  if (!("report" in news)) return { title: news.title, summary: prose(shorten(news.cause ?? `${news.title}.`, 2000)) };
-  const { report } = news;
-  const summary = renderSummary(report, {
-    links: project.links(report),
-    commented: new Map(),
-    maxLength: SUMMARY_LENGTH,
-  });
-  return { title: printable(verdictOf(report)).slice(0, 255), summary };
 }
