@@ -5,30 +5,45 @@ import { jaccard } from "../sets.js";
 export type Aligned = [before: Syntax | undefined, after: Syntax | undefined];
 
 const SAME_NODE = 0.4;
+const LONG_LISTS = 1000;
 /** Past these, the two lists count as unrelated, since comparing them takes quadratic time. */
 const MOST_EDITS = 4000;
 const MOST_COMPARISONS = 40_000;
 
 /** Lines two lists up in order: equal nodes first, and between them those that look like edits of each other. */
 export function align(before: Syntax[], after: Syntax[]): Aligned[] {
-  const runs = diffArrays(before, after, { comparator: (a, b) => a.shape === b.shape, maxEditLength: MOST_EDITS });
   const aligned: Aligned[] = [];
-  let [left, right, gapLeft, gapRight] = [0, 0, 0, 0];
-  const closeGap = (): void => {
-    for (const pair of alignGap(before.slice(gapLeft, left), after.slice(gapRight, right))) aligned.push(pair);
+  let [left, right] = [0, 0];
+  const closeGap = (leftEnd: number, rightEnd: number): void => {
+    if (leftEnd === left && rightEnd === right) return;
+    for (const pair of alignGap(before.slice(left, leftEnd), after.slice(right, rightEnd))) aligned.push(pair);
   };
-  for (const run of runs ?? []) {
+  for (const [old, current] of equalPlaces(before, after)) {
+    closeGap(old, current);
+    aligned.push([before[old], after[current]]);
+    [left, right] = [old + 1, current + 1];
+  }
+  closeGap(before.length, after.length);
+  return aligned;
+}
+
+/** The places in both lists of their longest common run of equal nodes. */
+function equalPlaces(before: Syntax[], after: Syntax[]): [number, number][] {
+  // In long lists, the nodes that have no equal would cost the most to rule out.
+  const candidates = (nodes: Syntax[], others: Syntax[]): number[] => {
+    const known = nodes.length + others.length > LONG_LISTS ? new Set(others.map(({ shape }) => shape)) : undefined;
+    return [...nodes.keys()].filter((place) => !known || known.has(nodes[place]?.shape ?? ""));
+  };
+  const [olds, news] = [candidates(before, after), candidates(after, before)];
+  const comparator = (a: number, b: number): boolean => before[a]?.shape === after[b]?.shape;
+  const places: [number, number][] = [];
+  let [left, right] = [0, 0];
+  for (const run of diffArrays(olds, news, { comparator, maxEditLength: MOST_EDITS }) ?? []) {
     if (run.removed) left += run.count;
     else if (run.added) right += run.count;
-    else {
-      closeGap();
-      for (let index = 0; index < run.count; index++) aligned.push([before[left++], after[right++]]);
-      [gapLeft, gapRight] = [left, right];
-    }
+    else for (let index = 0; index < run.count; index++) places.push([olds[left++] ?? 0, news[right++] ?? 0]);
   }
-  [left, right] = [before.length, after.length];
-  closeGap();
-  return aligned;
+  return places;
 }
 
 /** What a node is about, where that outlasts most edits to it. */

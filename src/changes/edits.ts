@@ -82,3 +82,8 @@ function withReplacements(pairs: Aligned[]): Aligned[] {
 export function isWithin(edit: Edit, test: (node: Syntax) => boolean): boolean {
   return [edit.before, edit.after, ...edit.within.flat()].some((node) => node && test(node));
 }
+
+/** What such a function returns is not what its unit does. */
+export function isInInnerFunction({ within }: Edit): boolean {
+  return within.slice(0, -1).some(([, node]) => node.type === "function" || node.type === "lambda");
+}

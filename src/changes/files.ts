@@ -5,6 +5,7 @@ import { LIMITS } from "../limits.js";
 import { jaccard } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import { isOfInterest, type Reading, readSources, type Skipped } from "../sources/read.js";
+import { count } from "../text.js";
 import { setAsideUnparsed } from "./unparsed.js";
 
 /** One side is absent for a file that was added or deleted. The paths differ for one that was renamed. */
@@ -20,6 +21,8 @@ export interface ChangedFiles {
 }
 
 const RENAME_SIMILARITY = 0.4;
+/** Many small files cost more than their bytes, since each deleted one is compared with each added one. */
+const MOST_FILES = 4000;
 
 export async function changedFiles(base: Snapshot, head: Snapshot, classifier: Classifier): Promise<ChangedFiles> {
   const result: ChangedFiles = { pairs: [], skipped: [], warnings: [] };
@@ -34,8 +37,7 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
     const size = (head.entries.get(path) ?? base.entries.get(path))?.size ?? 0;
     const silenced = classifier.silenced(path);
     if (!silenced) bytes += Math.min(size, LIMITS.fileBytes);
-    const past =
-      bytes > LIMITS.changedBytes ? `past the limit of ${LIMITS.changedBytes / 1e6} MB of changed files` : "";
+    const past = limitPassed(bytes, paths.length);
     if (silenced || past) result.skipped.push({ path, reason: silenced || past });
     else paths.push(path);
   }
@@ -62,6 +64,11 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
   const pairs = pairRenames(result.pairs);
   const unparsed = pairs.flatMap(({ before, after }) => setAsideUnparsed(before, after));
   return { ...result, pairs, skipped: [...result.skipped, ...unparsed] };
+}
+
+function limitPassed(bytes: number, filesTaken: number): string {
+  if (filesTaken >= MOST_FILES) return `past the limit of ${count(MOST_FILES, "changed file")}`;
+  return bytes > LIMITS.changedBytes ? `past the limit of ${LIMITS.changedBytes / 1e6} MB of changed files` : "";
 }
 
 function differs(before: Entry | undefined, after: Entry | undefined): boolean {

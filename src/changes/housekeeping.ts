@@ -1,7 +1,8 @@
 import { onlyDeclares } from "../languages/blocks.js";
 import { assignedName, type Syntax } from "../languages/syntax.js";
 import { type Edit, isWithin } from "./edits.js";
-import { followsRename, isAnnotationEdit } from "./facts/index.js";
+import { isAnnotationEdit } from "./facts/index.js";
+import { followsRename } from "./facts/renames.js";
 import type { Match } from "./match.js";
 
 export type Chore = "version" | "annotations" | "imports" | "moved" | "renamed" | "names" | "private";

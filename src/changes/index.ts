@@ -10,7 +10,7 @@ import { projectOf } from "./downstream/project.js";
 import { type Edit, editsBetween } from "./edits.js";
 import { type Fact, inOrder } from "./facts/fact.js";
 import { factsOf } from "./facts/index.js";
-import { changedFiles } from "./files.js";
+import { changedFiles, type FilePair } from "./files.js";
 import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
@@ -24,12 +24,16 @@ export interface UnitChange extends Match {
   changedLines: ChangedLines;
   chore: Chore | undefined;
   isTest: boolean;
+  /** It is removed because its whole file is. */
+  goesWithFile: boolean;
   /** What it may affect, the most telling first. */
   downstream: Affected[];
 }
 
 export interface Changes {
   changes: UnitChange[];
+  /** Both versions of each changed file. */
+  pairs: FilePair[];
   skipped: Skipped[];
   warnings: string[];
 }
@@ -62,6 +66,7 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   const removed = code.flatMap(({ status, unit }) =>
     status === "removed" && unit.form !== "statements" && unit.file.language.isPublic(unit) ? [unit] : [],
   );
+  const deleted = new Set(pairs.flatMap(({ before, after }) => (after ? [] : [before])));
   const changes = matches.map((match): UnitChange => {
     const { status, before, after } = match;
     const edits = status === "modified" && before && after ? editsBetween(before.syntax, after.syntax) : [];
@@ -75,15 +80,23 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
       changedLines: changedLinesOf(match, edits),
       chore: broken || hazards.has(match) ? undefined : choreOf(match, edits, renames),
       isTest: isTest(match),
+      goesWithFile: deleted.has(match.unit.file),
       downstream: [],
     };
   });
-  const telling = changes.filter((change) => !change.isTest && !change.chore && change.status !== "cosmetic");
-  for (const [change, { downstream, facts }] of await impactsOf(telling, pairs, project, { base, head })) {
+  for (const [change, { downstream, facts }] of await impactsOf(changes.filter(isTelling), pairs, project, {
+    base,
+    head,
+  })) {
     change.downstream = downstream;
     change.facts = inOrder([...change.facts, ...facts]);
   }
-  return { changes, skipped, warnings };
+  return { changes, pairs, skipped, warnings };
+}
+
+/** It is more than formatting, housekeeping or a test. */
+export function isTelling({ status, isTest, chore }: UnitChange): boolean {
+  return status !== "cosmetic" && !isTest && !chore;
 }
 
 function byPlace({ unit: a }: Match, { unit: b }: Match): number {

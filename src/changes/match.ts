@@ -25,6 +25,8 @@ interface Rule {
 
 /** Smaller functions are too alike for equal code to mean a rename. */
 const DISTINCTIVE_SIZE = 8;
+/** Past this, units under one key pair in order, or not at all where the key alone is not enough. */
+const MOST_COMPARISONS = 250_000;
 const isDistinctive = (unit: Unit): boolean => nodesOf(unit.syntax).length >= DISTINCTIVE_SIZE;
 const isNamed = (unit: Unit): boolean => unit.form !== "statements";
 const lastName = (unit: Unit): string => unit.name.slice(unit.owner?.length ?? 0);
@@ -97,6 +99,12 @@ export function matchUnits(files: FilePair[]): Match[] {
 
 function mostAlike(olds: Unit[], news: Unit[], least: number): [Unit, Unit][] {
   if (olds.length === 0 || news.length === 0) return [];
+  if (olds.length * news.length > MOST_COMPARISONS) {
+    return least > 0
+      ? []
+      : olds.flatMap((before, index): [Unit, Unit][] => (news[index] ? [[before, news[index]]] : []));
+  }
+  if (least === 0 && olds[0] && news[0] && olds.length + news.length === 2) return [[olds[0], news[0]]];
   const free = new Map(news.map((unit) => [unit, wordsOf(unit.syntax)]));
   const candidates = olds.flatMap((before) => {
     const words = wordsOf(before.syntax);

@@ -23,7 +23,7 @@ const EVERYDAY = new Set([
   "scipy",
 ]);
 
-export function numbersIn(text: string): number[] {
+function numbersIn(text: string): number[] {
   return (text.match(NUMBER) ?? []).map((number) => Number(number.replace(/[,_]/g, "")));
 }
 
@@ -50,14 +50,8 @@ export function ungrounded(text: string, { unit, change }: Question): string | u
     (new RegExp(`${value} ?(%|per ?cent)`).test(text) && numbers.some((other) => Math.abs(other * 100 - value) < 1e-9));
   const number = numbersIn(text).find((value) => !known(value));
   if (number !== undefined) return `gave the number ${number}, which is not in the code`;
-  if (
-    /:\/\/|\bwww\.|\]\(/.test(
-      spansOf(text)
-        .map((span) => (span.isCode ? "" : span.text))
-        .join(" "),
-    )
-  )
-    return "held a link";
+  const prose = spansOf(text).map((span) => (span.isCode ? "" : span.text));
+  if (/:\/\/|\bwww\.|\]\(/.test(prose.join(" "))) return "held a link";
   return /\b(LGTM|looks good|safe to merge|I approve|approved?[.!])/i.test(text) ? "gave a verdict" : undefined;
 }
 

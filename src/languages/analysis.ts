@@ -1,3 +1,4 @@
+import { oncePerFile } from "./flow.js";
 import type { ParsedFile } from "./language.js";
 import type { Span } from "./parser.js";
 import { nodesOf, type Syntax } from "./syntax.js";
@@ -132,27 +133,13 @@ export function keywordIn(given: Syntax[], name: string): Syntax | undefined {
   return given.find((argument) => argument.value === name)?.children[0];
 }
 
-export function wordSet(text: string): Set<string> {
-  return new Set(text.trim().split(/\s+/));
-}
-
-/** Remembers an answer for each file, so that asking at every node stays linear. */
-export function perFile<T>(compute: (file: ParsedFile) => T): (file: ParsedFile) => T {
-  const answers = new WeakMap<ParsedFile, { answer: T }>();
-  return (file) => {
-    const known = answers.get(file) ?? { answer: compute(file) };
-    answers.set(file, known);
-    return known.answer;
-  };
-}
-
-export const nodesOfFile = perFile((file) => {
+export const nodesOfFile = oncePerFile((file) => {
   const nodes: Syntax[] = [];
   for (const statement of file.chunks.flatMap((chunk) => chunk.statements)) nodesOf(statement, nodes);
   return nodes;
 });
 
-export const functionsOfFile = perFile(
+export const functionsOfFile = oncePerFile(
   (file) => new Set(file.units.flatMap((unit) => (unit.form === "statements" ? [] : [unit.name]))),
 );
 

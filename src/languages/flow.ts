@@ -1,6 +1,7 @@
 import type { Effect } from "./effects.js";
 import type { ParsedChunk, ParsedFile, Unit } from "./language.js";
 import { childrenOfType, nodesOf, type Syntax } from "./syntax.js";
+import type { Table, Tables } from "./tables.js";
 
 /** How values move through a language's code. */
 export interface FlowRules {
@@ -24,6 +25,8 @@ export interface FlowRules {
   isOffered(unit: Unit, repository: Repository): Promise<boolean>;
   /** Whether the package now takes a name that `before` defined from another package, or from its data. */
   isPassedOn(name: string, before: ParsedFile, repository: Repository): Promise<boolean>;
+  /** The packages from which the file's own package takes every name. */
+  importedWhole(file: ParsedFile, repository: Repository): Promise<string[]>;
   /** The parameters of `before` that a call can no longer name. */
   refusedParameters(before: Unit, after: Unit): string[];
 }
@@ -173,12 +176,12 @@ export function words(text: string): ReadonlySet<string> {
   return new Set(text.trim().split(/\s+/));
 }
 
+/** Remembers an answer for each file, so that asking at every node stays linear. */
 export function oncePerFile<T>(compute: (file: ParsedFile) => T): (file: ParsedFile) => T {
-  const known = new WeakMap<ParsedFile, { value: T }>();
+  const known = new WeakMap<ParsedFile, T>();
   return (file) => {
-    const entry = known.get(file) ?? { value: compute(file) };
-    known.set(file, entry);
-    return entry.value;
+    if (!known.has(file)) known.set(file, compute(file));
+    return known.get(file) as T;
   };
 }
 
@@ -189,68 +192,3 @@ export const runningNodes = oncePerFile((file) => {
     nodesOf(statement, nodes);
   return nodes;
 });
-
-/** What is known of a data frame's columns. An empty object knows nothing. */
-export interface Table {
-  gone?: ReadonlyMap<string, Loss>;
-  /** It has no columns but these. */
-  only?: { columns: ReadonlySet<string>; node: Syntax };
-  /** Its grouping or index columns, which outlast a selection. */
-  keys?: string[];
-  /** It is surely a data frame, and one that matches column names in full. */
-  strict?: boolean;
-  /** It comes from outside the code that was read, and not from an unknown function in it. */
-  unseen?: boolean;
-}
-
-export interface Loss {
-  node: Syntax;
-  renamedTo?: string;
-}
-
-export interface Tables {
-  file: ParsedFile;
-  get(name: string): Table;
-  /** Whether a bare name could mean something other than a column. */
-  mayBeVariable(name: string): boolean;
-  use(table: Table, column: string, node: Syntax): void;
-  /** The name that the column got here before the change, if nothing gets that name now. */
-  formerName(from: string, to: string): string | undefined;
-}
-
-/** Each step copies the list, so a longer one is forgotten. */
-const MOST_COLUMNS = 200;
-
-export function withColumns(table: Table, columns: string[]): Table {
-  const gone = new Map([...(table.gone ?? [])].filter(([column]) => !columns.includes(column)));
-  const only =
-    table.only && table.only.columns.size < MOST_COLUMNS
-      ? { ...table.only, columns: new Set([...table.only.columns, ...columns]) }
-      : undefined;
-  return { ...table, gone, only };
-}
-
-function withLosses(table: Table, losses: [string, Loss][]): Table {
-  return { ...table, gone: new Map([...(table.gone ?? []), ...losses].slice(-MOST_COLUMNS)) };
-}
-
-export function withoutColumns(table: Table, columns: string[], node: Syntax): Table {
-  return withLosses(
-    table,
-    columns.map((column) => [column, { node }]),
-  );
-}
-
-export function withRenamed(table: Table, pairs: [from: string, to: string][], node: Syntax, tables: Tables): Table {
-  const losses = pairs.flatMap(([from, to]) =>
-    [from, tables.formerName(from, to) ?? from].map((old): [string, Loss] => [old, { node, renamedTo: to }]),
-  );
-  return withColumns(
-    withLosses(table, losses),
-    pairs.map(([, to]) => to),
-  );
-}
-
-export function withOnly(table: Table, columns: string[], node: Syntax): Table {
-  return withColumns({ ...table, only: { columns: new Set(), node } }, columns);
-}

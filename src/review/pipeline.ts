@@ -35,6 +35,9 @@ export interface ReviewOptions extends StageOptions, ShotOptions, Pick<ExampleOp
   ignored?: ReadonlySet<string>;
 }
 
+/** Further down the ranking, shots would cost much and be shown to nobody. */
+const MOST_WITH_SHOTS = 200;
+
 /** Yields a fuller report after each layer: the facts, the explanations, then the examples and documentation. */
 export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const { config, cache, openModel, progress } = options;
@@ -51,12 +54,13 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   let explainable = 0;
   for (const placed of place(changes, staging.stages, config.maxComments, options.ignored)) {
     const { after, before } = placed.change;
-    const shots = after && isTold(placed) ? await findShots(after, before) : [];
+    const isAsked = placed.explainable && ++explainable <= config.maxExplanations;
+    const wantsShots = isAsked || (isTold(placed) && entries.length < MOST_WITH_SHOTS);
+    const shots = after && wantsShots ? await findShots(after, before) : [];
     const entry = changeEntry(placed, staging.stages.get(placed.change.unit) ?? null, shots);
     const settled = placed.explainable ? options.settled?.(entry) : undefined;
     entries.push(settled ? { ...entry, explanation: settled.explanation, withheld: settled.withheld } : entry);
-    if (placed.explainable && ++explainable <= config.maxExplanations && !settled)
-      questions.set(entry, questionOf(placed.change, shots, config.shots));
+    if (isAsked && !settled) questions.set(entry, questionOf(placed.change, shots, config.shots));
   }
   if (openModel && explainable > config.maxExplanations) {
     warnings.push(

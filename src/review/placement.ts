@@ -1,6 +1,6 @@
-import { FACT_KINDS, type Fact, isBreakage } from "../changes/facts/fact.js";
+import { FACT_KINDS, type Fact, isBreakage, isRewording } from "../changes/facts/fact.js";
 import type { UnitChange } from "../changes/index.js";
-import type { Unit } from "../languages/language.js";
+import type { ParsedFile, Unit } from "../languages/language.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
 import type { Stage } from "../stages/stage.js";
@@ -35,27 +35,24 @@ export function place(
       status === "removed" && unit.form === "class" ? [`${unit.file.path} ${unit.name}`] : [],
     ),
   );
-  const groups = [...groupBy(quiet.get(undefined) ?? [], (change) => editKey(change, removedClasses)).values()]
-    .map((members) => members.sort((a, b) => importance(b) - importance(a)))
-    .flatMap(([lead, ...others]) =>
-      lead
-        ? [
-            {
-              lead,
-              others,
-              rank:
-                importance(lead) +
-                Math.min(others.length, 4) -
-                (stages.get(lead.unit) === "visualization" ? STYLING : 0),
-            },
-          ]
-        : [],
-    )
+  const scores = new Map((quiet.get(undefined) ?? []).map((change) => [change, importance(change)]));
+  const scoreOf = (change: UnitChange): number => scores.get(change) ?? 0;
+  const groups = [...groupBy(scores.keys(), (change) => editKey(change, removedClasses)).values()]
+    .flatMap((members) => {
+      const [lead, ...others] = members.sort((a, b) => scoreOf(b) - scoreOf(a));
+      if (!lead) return [];
+      const styling = stages.get(lead.unit) === "visualization" ? STYLING : 0;
+      return { lead, others, rank: scoreOf(lead) + Math.min(others.length, 4) - styling };
+    })
     .sort((a, b) => b.rank - a.rank);
 
   let room = maxComments;
+  const deletedFiles = new Set<ParsedFile>();
   const told = groups.flatMap(({ lead, others }): Placed[] => {
-    const earns = earnsComment(lead);
+    // One comment is enough for a deleted file, beside those on what that breaks.
+    const repeats = deletedFiles.has(lead.unit.file) && !lead.facts.some(isBreakage);
+    const earns = earnsComment(lead) && !repeats;
+    if (earns && lead.goesWithFile) deletedFiles.add(lead.unit.file);
     return [
       {
         change: lead,
@@ -117,12 +114,12 @@ function earnsComment(change: UnitChange): boolean {
   if (hasConsequences(change)) return true;
   if (status === "removed" && unit.form !== "statements") return false;
   if (status === "added" || status === "removed") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
-  return facts.some((fact) => !/^(spelling|annotation|renamed)$/.test(fact.kind));
+  return facts.some((fact) => !isRewording(fact));
 }
 
 function weightOf(fact: Fact): number {
   if (isBreakage(fact)) return 100;
-  if (/^(renamed|moved|spelling|annotation)$/.test(fact.kind)) return 0;
+  if (isRewording(fact) || fact.kind === "moved") return 0;
   return 40 - FACT_KINDS.indexOf(fact.kind);
 }
 

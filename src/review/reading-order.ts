@@ -14,7 +14,7 @@ const STAGE_RANKS: Record<Stage, number> = {
 };
 
 /** Lower is read sooner: what is broken, then changed results, then by stage. */
-export function readingRank({ facts, stage, examples }: Pick<Change, "facts" | "stage" | "examples">): number {
+function readingRank({ facts, stage, examples }: Pick<Change, "facts" | "stage" | "examples">): number {
   if (facts.some(isBreakage) || examples.some(({ verdict }) => verdict === "fails")) return 0;
   if (facts.some((fact) => fact.kind === "output") || examples.some(({ differs }) => differs)) return 1;
   return STAGE_RANKS[stage ?? "wrangling"];

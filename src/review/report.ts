@@ -6,6 +6,7 @@ import type { StaleDocs } from "../docstrings/report.js";
 import type { Example, OfferedTests, Trial } from "../examples/example.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
 import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
+import { groupBy } from "../sets.js";
 import type { Skipped } from "../sources/read.js";
 import type { Segment, Stage } from "../stages/stage.js";
 
@@ -116,7 +117,8 @@ export interface Topic {
 }
 
 export function topicsOf(report: Report, placement: Placement): Topic[] {
+  const groups = groupBy(report.changes, (change) => change.sameAs);
   return report.changes
     .filter((change) => change.placement === placement)
-    .map((lead) => ({ lead, others: report.changes.filter((change) => change.sameAs === lead.id) }));
+    .map((lead) => ({ lead, others: groups.get(lead.id) ?? [] }));
 }

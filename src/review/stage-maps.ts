@@ -1,4 +1,4 @@
-import type { UnitChange } from "../changes/index.js";
+import { isTelling, type UnitChange } from "../changes/index.js";
 import type { ParsedFile } from "../languages/language.js";
 import { calleeName, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
@@ -10,20 +10,18 @@ export async function stageChanges(
   changes: UnitChange[],
   options: StageOptions,
 ): Promise<Staging & { maps: StageMap[] }> {
-  const isTold = (change: UnitChange): boolean => change.status !== "cosmetic" && !change.isTest && !change.chore;
   const inHead = groupBy(
-    changes.filter((change) => isTold(change) && change.after),
+    changes.filter((change) => isTelling(change) && change.after),
     (change) => change.unit.file,
   );
+  const byFile = groupBy(changes, (change) => change.unit.file);
   const scripts = new Set([...inHead.keys()].filter(isScript));
-  const units = changes.toSorted((a, b) => Number(isTold(b)) - Number(isTold(a))).map((change) => change.unit);
+  const units = changes.toSorted((a, b) => Number(isTelling(b)) - Number(isTelling(a))).map((change) => change.unit);
   const staging = await stageUnits(units, scripts, options);
   const maps = [...staging.segments].map(([file, segments]) => {
     const own = inHead.get(file) ?? [];
     // In a new file every box would be marked, which marks nothing.
-    const isNew =
-      own.every((change) => !change.before) &&
-      changes.filter(({ unit }) => unit.file === file).length === file.units.length;
+    const isNew = own.every((change) => !change.before) && byFile.get(file)?.length === file.units.length;
     const lines = own.flatMap(({ changedLines, unit }) =>
       changedLines.head.length > 0 ? changedLines.head : [unit.startLine],
     );

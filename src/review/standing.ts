@@ -8,7 +8,7 @@ import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
-import { isOfInterest, readSources, unparsedIn } from "../sources/read.js";
+import { isOfInterest, readNamedSources, readSources, unparsedIn } from "../sources/read.js";
 import type { Stage } from "../stages/stage.js";
 import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
@@ -107,7 +107,7 @@ async function unitsAt(
   });
 
   const units: Unit[][] = [];
-  for await (const reading of readSources(snapshot, wanted)) {
+  for await (const reading of (file ? readNamedSources : readSources)(snapshot, wanted)) {
     if ("skipped" in reading) report.skipped.push(reading.skipped);
     else {
       units.push(reading.files.flatMap((parsed) => parsed.units).sort((a, b) => a.startLine - b.startLine));

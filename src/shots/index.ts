@@ -6,7 +6,7 @@ import { cachedEmbedder, type OpenEmbedder } from "../models/embedder.js";
 import { ModelUnavailable } from "../models/model.js";
 import type { Classifier } from "../sources/classify.js";
 import { searchOf } from "../sources/search.js";
-import { neighboursOf, WHOLE_POOL_BYTES } from "./neighbours.js";
+import { isLargePool, neighboursOf } from "./neighbours.js";
 import { type PoolOptions, poolFiles, poolReader, type Query, queryOf, type Shot, starterPool } from "./pool.js";
 import { type RankedShot, type Selector, selectorFor } from "./select.js";
 
@@ -34,7 +34,7 @@ export function shotFinder(
 
   function finderFor(language: Language): ShotFinder {
     const files = new Map(poolFiles(snapshot, language, classifier).map((entry) => [entry.path, entry]));
-    const isLarge = [...files.values()].reduce((sum, { size }) => sum + size, 0) > WHOLE_POOL_BYTES;
+    const isLarge = isLargePool([...files.values()]);
     const read = poolReader(snapshot, language, options);
     const indexed = async (pool: Promise<Shot[]>): Promise<Selector> => selectorFor(await pool, settings, embed);
     let whole: Promise<Selector> | undefined;

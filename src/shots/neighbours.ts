@@ -3,9 +3,13 @@ import type { Search } from "../sources/search.js";
 import { indexedWords } from "../sources/word-index.js";
 
 /** Past this much code in one language, parsing all of it would be most of a review's own time. */
-export const WHOLE_POOL_BYTES = 1_000_000;
+const WHOLE_POOL = { bytes: 1_000_000, files: 1000 };
 /** For each unit, beside its own file. */
 const MOST = { bytes: 20_000, candidates: 20 };
+
+export function isLargePool(files: Entry[]): boolean {
+  return files.length > WHOLE_POOL.files || files.reduce((sum, { size }) => sum + size, 0) > WHOLE_POOL.bytes;
+}
 
 /** The unit's own file, and those whose words are most like the code's, found without parsing any. */
 export function neighboursOf(code: string[], home: string, among: Map<string, Entry>, search: Search): Entry[] {

@@ -22,6 +22,17 @@ test.each([
   ["(d) g(a + b, d)", "(d) g(a + b + c, d)", ["Changes: `a + b` → `a + b + c`"]],
   ["(x) { a(x); b(x); 1 }", "(x) { b(x); a(x); 1 }", ["Moves `a(x)`"]],
   ["(x) { save(x); 1 }", "(x) { if (ok) save(x); 1 }", ["Existing code now runs inside `if (ok)`"]],
+  [
+    "(x) { save(x); 1 }",
+    "(x) { if (ok) 0 else save(x); 1 }",
+    ["Existing code now runs in a later branch of `if (ok)`"],
+  ],
+  ["(x) g(function(y) y)", "(x) g(function(y) -y)", ["Result of an inner function: `y` → `-y`"]],
+  [
+    "() function(y) { y }",
+    "() function(y) { if (y) return(0); y }",
+    ["Now returns `0` when `y`, in an inner function"],
+  ],
   ["(x) { a <- x; a }", "(x) { b <- x; b }", ["Variable `a` is renamed to `b`"]],
   ["(x) x %>% g()", "(x) x |> g()", ["Pipes with `|>` instead of `%>%`"]],
   ["(x) g(x)", "(x) return(g(x))", ["Returns its result with an explicit `return()`"]],
@@ -44,6 +55,12 @@ test.each([
   ["(d): return d.a().melt(x)", "(d): return d.a().unpivot(on=y)", ["Step: `melt(x)` → `unpivot(on=y)`"]],
   ["(d): return [x for x in d if x > 1]", "(d): return [x for x in d if x > 2]", ["Condition: `x > 1` → `x > 2`"]],
   ["(d):\n  y = g(d)\n  return y", "(d):\n  return g(d)", ["Returns: `y` → `g(d)`", "Removes `y = g(d)`"]],
+  [
+    "(d):\n  if d: pass\n  else: d.pop()",
+    "(d):\n  d.pop()",
+    ["Existing code no longer runs in a later branch of `if d:`"],
+  ],
+  ["(x): x /= 10", "(x): x /= 100", ["Constant: `x /= 10` → `x /= 100`"]],
   ["(d):\n  return d", "(d):\n  import math\n  return d", ["Imports `math` inside the function"]],
 ])("Python: %j to %j", async (before, after, expected) => {
   expect(await facts("a.py", `def f${before}`, `def f${after}`)).toEqual(expected);
@@ -122,4 +139,38 @@ test("an assignment to another target is told whole", async () => {
 test("a name that joins an import is told with its module", async () => {
   const [change] = await changesOf("a.py", "from m import a, b\n", "from m import a, b, c\n");
   expect(shownFacts(change)).toEqual(["Now imports `c` from `m`"]);
+});
+
+test("a parameter can bear any name", async () => {
+  expect(await facts("a.py", "def f(toString): pass", "def f(a, constructor=1): pass")).toEqual([
+    "Drops parameter `toString`",
+    "New parameter `a`, with no default",
+    "New parameter `constructor = 1`",
+  ]);
+});
+
+test.each([
+  [
+    "a.R",
+    'dir.create("a")\ndir.create("b")\ndir.create("c")\ndir.create("d")',
+    'Adds `dir.create("a")`, `dir.create("b")`, `dir.create("c")` and 1 more',
+  ],
+  ["a.R", "main <- function() report(tidy_up())", "Takes no arguments, and calls `report()` and `tidy_up()`"],
+  ["a.py", "class Late(Exception): pass", "Defines the class `Late`, from `Exception`"],
+])("new code in %s always has a fact: %j", async (path, text, fact) => {
+  expect(await facts(path, "", text)).toEqual([fact]);
+});
+
+test.each([
+  ["a.R", 'd <- read.csv("d")\n# Fit\nfit <- lm(y ~ x, d[d$a > 1, ])\n# Count\nn <- function() nrow(d)\n'],
+  ["a.py", 'd = load("d")\n# Fit\nfit = ols(d[d.a > 1])\n# Count\ndef n(): return len(d)\n'],
+])("a variable that is renamed throughout %s is one row of the summary", async (path, text) => {
+  const changes = await changesOf(path, text, text.replace(/\bd\b(?!")/g, "survey"));
+  expect(changes.map(({ placement }) => placement)).toEqual(["summary", "grouped", "grouped"]);
+  expect(changes.map(shownFacts)).toEqual(Array(3).fill(["Variable `d` is renamed to `survey`"]));
+});
+
+test("a script's variable is not renamed while the old name is still set", async () => {
+  const text = (name) => `d <- load(1)\n# More\n${name} <- clean(d)\n`;
+  expect((await facts("a.R", text("d"), text("kept"))).join()).not.toMatch(/renamed/);
 });

@@ -59,3 +59,21 @@ test.each([
 ])("nothing is said of a table that %s", async (_, text, files) => {
   expect(await outputFacts("a.R", text, files, {})).toEqual([]);
 });
+
+const KEPT = 'd <- filter(raw, age > 18)\nwrite_csv(d, "t.csv")';
+
+test.each([
+  ["a renamed variable", KEPT.replace(/\bd\b/g, "adults"), 0],
+  ["a value drawn out into a variable", `least <- 18\n${KEPT.replace("18", "least")}`, 0],
+  [
+    "a step drawn out into a helper",
+    `keep <- function(x) filter(x, age > 18)\n${KEPT.replace(/filter.*/, "keep(raw)")}`,
+    0,
+  ],
+  ["an argument that is now named", KEPT.replace('"t', 'file = "t'), 0],
+  ["a value that changed as it was drawn out", `least <- 21\n${KEPT.replace("18", "least")}`, 1],
+  ["another column in the filter", KEPT.replace("age", "years"), 1],
+])("whether an unchanged table may be out of date, after %s", async (_, after, warnings) => {
+  const { changes } = await reviewOf({ "a.R": KEPT, "t.csv": "a\n1" }, { "a.R": after });
+  expect(changes.flatMap(({ facts }) => facts.filter(({ kind }) => kind === "output"))).toHaveLength(warnings);
+});

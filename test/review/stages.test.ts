@@ -66,3 +66,8 @@ test("a long script's map is cut down round its change", () => {
   expect(map.match(/\["/g)).toHaveLength(9);
   expect(map.match(/\[".*:::changed/g)).toEqual(['["analysis<br>lines 431–439<br>changed"]:::changed']);
 });
+
+test("a script that only downloads with tt_load() is mapped", async () => {
+  const text = (week) => `tt <- tidytuesdayR::tt_load(2021, week = ${week})\n`;
+  expect((await staged({ "a.R": text(1) }, { "a.R": text(2) })).stageMaps).toMatchObject([{ path: "a.R" }]);
+});

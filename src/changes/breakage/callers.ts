@@ -1,7 +1,7 @@
 import type { CallSite, ParsedFile, Unit } from "../../languages/language.js";
 import { assignedName, nodesOf, parametersOf } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
-import { code } from "../../text.js";
+import { code, list } from "../../text.js";
 import type { Project } from "../downstream/project.js";
 import { callsTo } from "../downstream/reach.js";
 import type { Fact } from "../facts/fact.js";
@@ -34,14 +34,18 @@ export async function brokenCalls(matches: Match[], pairs: FilePair[], project: 
       ((await project.mayHide(name)) || (await language.flow.isPassedOn(name, target.before.file, project)))
     )
       continue;
+    const suppliers = isGone ? await language.flow.importedWhole(target.before.file, project) : [];
+    const caveat =
+      suppliers.length > 0 ? `, unless a function of that name is imported with ${list(suppliers.map(code), 3)}` : "";
     const broken = callsTo(target.before, files).flatMap((site) => {
       const caller = changed.get(site.unit.id);
       const isNew = caller !== undefined && !makesCall(caller.before, site);
       // A new test may call it wrongly on purpose.
       if (isNew && project.isTest(site.file.path)) return [];
       if (isGone && language.flow.isSupplied(name, site.file, bases.get(site.file) ?? site.file)) return [];
-      const problem = problemWith(site, target, isNew);
-      if (!problem) return [];
+      const failure = problemWith(site, target, isNew);
+      if (!failure) return [];
+      const problem = failure + caveat;
       if (caller && caller !== target && caller.status !== "cosmetic") {
         facts.push([
           caller,

@@ -1,6 +1,7 @@
-import { flatten, type Loss, type Step, type Table, type Tables } from "../../languages/flow.js";
+import { flatten, type Step } from "../../languages/flow.js";
 import type { ParsedFile } from "../../languages/language.js";
 import { calleeName, nodesOf, type Syntax } from "../../languages/syntax.js";
+import type { Loss, Table, Tables } from "../../languages/tables.js";
 import { groupBy } from "../../sets.js";
 import { code } from "../../text.js";
 import { graphOf } from "../downstream/graph.js";

@@ -27,9 +27,11 @@ export async function breakagesOf(
   );
   const changes = matches.filter(({ status, unit }) => status !== "cosmetic" && !head.isTest(unit.file.path));
   const changeAt = changeFinder(changes);
+  const inBase = groupBy(changes, ({ before }) => before?.file);
+  const inHead = groupBy(changes, ({ after }) => after?.file);
 
   for (const { before, after } of pairs) {
-    const own = changes.filter((change) => change.after?.file === after || (before && change.before?.file === before));
+    const own = [...((before && inBase.get(before)) ?? []), ...((after && inHead.get(after)) ?? [])];
     if (!after || own.length === 0) continue;
     const names = before && mayLoseNames({ before, after }, own) ? await lostNames({ before, after }, pairs, head) : [];
     const untold = names.filter(({ causes }) => !causes.some((cause) => stillCalled.has(changeAt(cause)?.before)));

@@ -6,7 +6,7 @@ import { code } from "../../text.js";
 import { graphOf } from "../downstream/graph.js";
 import { consumersOf, includedBy } from "../downstream/links.js";
 import type { Project } from "../downstream/project.js";
-import type { Scope, StepNode, Use } from "../downstream/scope.js";
+import type { Scope, StepNode } from "../downstream/scope.js";
 import type { FilePair } from "../files.js";
 import type { Match } from "../match.js";
 import type { Breakage, Spot } from "./breakage.js";
@@ -21,14 +21,18 @@ const SPELLS_NAME = /^(name|parameter|definition|imported)$/;
 export function mayLoseNames({ before, after }: Required<FilePair>, changes: Match[]): boolean {
   const namesIn = (unit: Unit): Set<string> =>
     new Set(nodesOf(unit.syntax).flatMap(({ type, value }) => (SPELLS_NAME.test(type) ? [value] : [])));
-  return changes.some(({ before: old, after: current }) => {
+  const spelt = new Set<string>();
+  for (const { before: old, after: current } of changes) {
     if (old?.file !== before || current?.file !== after) return true;
     if (current.form !== "function" || old.name !== current.name) return true;
     const names = namesIn(current);
-    const fails = ({ read }: Use): boolean =>
-      read.sure && names.has(read.name) && !after.language.flow.isSupplied(read.name, after, before);
-    return without(namesIn(old), names).length > 0 || graphOf(after).unanswered.some(fails);
-  });
+    if (without(namesIn(old), names).length > 0) return true;
+    for (const name of names) spelt.add(name);
+  }
+  const { isSupplied } = after.language.flow;
+  return graphOf(after).unanswered.some(
+    ({ read }) => read.sure && spelt.has(read.name) && !isSupplied(read.name, after, before),
+  );
 }
 
 /** The names that a file defined and still reads, or that other files still take from it. */
@@ -39,7 +43,7 @@ export async function lostNames(pair: Required<FilePair>, pairs: FilePair[], pro
     current.unanswered.filter((use) => use.read.sure && !failedBefore.has(use.read.name)),
     ({ read }) => read.name,
   );
-  const gone = [...old.root.values.keys()].filter((name) => !current.root.values.has(name) && !isAmbient(name));
+  const gone = new Set(without(old.root.values.keys(), current.root.values.keys()).filter((name) => !isAmbient(name)));
   const scopes = groupBy(new Set(old.steps.map(({ scope }) => scope)), labelOf);
   const breakages: Breakage[] = [];
   for (const name of new Set([...unanswered.keys(), ...gone])) {
@@ -53,7 +57,7 @@ export async function lostNames(pair: Required<FilePair>, pairs: FilePair[], pro
       spots.push({ file: pair.after, node: use.read.node });
       causes.push(...definers.slice(0, MOST_READS));
     }
-    if (gone.includes(name) && pair.before.path === pair.after.path) {
+    if (gone.has(name) && pair.before.path === pair.after.path) {
       const abroad = await readersAbroad(name, pair.after, pairs, project);
       spots.push(...abroad);
       if (abroad.length > 0) causes.push(...definersOf(name, old.root));

@@ -1,15 +1,17 @@
 import type { Snapshot } from "../../git/snapshot.js";
+import { oncePerFile } from "../../languages/flow.js";
 import type { Unit } from "../../languages/language.js";
 import { lineAt } from "../../languages/source.js";
 import { calleeName } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
-import type { Fact } from "../facts/fact.js";
+import { type Fact, isRewording } from "../facts/fact.js";
 import type { FilePair } from "../files.js";
-import { isTable, type Output, outputFact } from "./outputs.js";
+import { isTable, isUnchanged, type Output, outputFact } from "./outputs.js";
 import { covers } from "./paths.js";
 import { callText, resultOf, variableOf } from "./products.js";
 import type { Project } from "./project.js";
 import { publicCallersOf } from "./reach.js";
+import { isRefactored } from "./refactor.js";
 import { type EditedUnit, startFinder } from "./starts.js";
 import { type Finding, type Start, trace } from "./trace.js";
 
@@ -33,7 +35,7 @@ const MOST = { perChange: 20_000, perReview: 1_000_000, tables: 20 };
 /** In a package, a helper leads on to nearly every file, and what lies that far off tells a reviewer little. */
 const TRACED_CHARACTERS = 500_000;
 
-export async function impactsOf<T extends EditedUnit>(
+export async function impactsOf<T extends EditedUnit & { facts: Fact[] }>(
   changes: T[],
   pairs: FilePair[],
   project: Project,
@@ -47,6 +49,12 @@ export async function impactsOf<T extends EditedUnit>(
   const addedLines = new Map([...added].map(([file, units]) => [file, new Set(units.flatMap((unit) => unit.lines))]));
   const isNew = ({ node: { scope, step } }: Finding): boolean =>
     addedLines.get(scope.file)?.has(lineAt(scope.file.source, step.node.start)) ?? false;
+
+  const refactored = oncePerFile((file) =>
+    pairs.some((pair) => (pair.before === file || pair.after === file) && isRefactored(pair)),
+  );
+  const keepsResults = ({ status, facts, unit }: T): boolean =>
+    (status === "modified" && facts.every((fact) => fact.minor || isRewording(fact))) || refactored(unit.file);
 
   const callersOf = new Map<T, string[]>();
   for (const change of changes.filter(({ status }) => status === "modified")) {
@@ -73,6 +81,8 @@ export async function impactsOf<T extends EditedUnit>(
     impacts.set(change, impact);
     for (const finding of findings) {
       if (!("location" in finding) || !finding.location.committed || !isTable(finding.location.name)) continue;
+      // A table that stayed as it was is what a refactoring should leave.
+      if (isUnchanged(finding.location.name, snapshots.base, snapshots.head) && keepsResults(change)) continue;
       // Each table is told once, by the last change before it is written.
       const rank = finding.node.scope.file.path === unit.file.path ? unit.startLine : 0;
       const told = tables.get(finding.location.name);

@@ -1,7 +1,6 @@
 import type { Entry, Snapshot } from "../../git/snapshot.js";
 import { code, count } from "../../text.js";
 import type { Fact } from "../facts/fact.js";
-
 import type { Location } from "./paths.js";
 
 export interface Output {
@@ -17,6 +16,11 @@ export function isTable(path: string): boolean {
   return /\.[ct]sv$/i.test(path);
 }
 
+export function isUnchanged(path: string, base: Snapshot, head: Snapshot): boolean {
+  const blob = base.entries.get(path)?.blob;
+  return blob !== undefined && blob === head.entries.get(path)?.blob;
+}
+
 /** What became of a committed table that the change feeds. It tells the table's size, and never a value in it. */
 export async function outputFact(
   { location, headless }: Output,
@@ -26,7 +30,7 @@ export async function outputFact(
   const path = location.name;
   const [before, after] = [base.entries.get(path), head.entries.get(path)];
   const fact = (text: string): Fact => ({ kind: "output", text: `Output ${code(path)} ${text}` });
-  if (before?.blob && before.blob === after?.blob)
+  if (isUnchanged(path, base, head))
     return location.guessed ? undefined : fact("is committed and did not change, so it may be out of date");
   const [old, current] = [await sizeOf(base, before, headless), await sizeOf(head, after, headless)];
   if (!before) return fact(current ? `is new: ${current}` : "is new");

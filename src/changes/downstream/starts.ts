@@ -1,7 +1,8 @@
-import { isAmbient } from "../../languages/flow.js";
+import { isAmbient, oncePerFile } from "../../languages/flow.js";
 import type { ParsedFile, Unit } from "../../languages/language.js";
 import { lineAt } from "../../languages/source.js";
 import { isLiteral } from "../../languages/syntax.js";
+import { groupBy } from "../../sets.js";
 import { align } from "../align.js";
 import type { Edit } from "../edits.js";
 import type { FilePair } from "../files.js";
@@ -82,18 +83,21 @@ function succession(before: ParsedFile, after: ParsedFile | undefined): Map<Step
   );
 }
 
+/** The steps that start on each line. */
+const stepsByLine = oncePerFile((file) =>
+  groupBy(graphOf(file).steps, ({ step }) => lineAt(file.source, step.node.start)),
+);
+
 /** The steps of a unit that touch one of these lines. */
 function stepsOn(unit: Unit | undefined, lines: number[] = []): StepNode[] {
   if (!unit || lines.length === 0) return [];
-  const { source } = unit.file;
-  const { steps } = graphOf(unit.file);
-  const wanted = new Set(lines);
-  const from = source.lineStarts[unit.startLine - 1] ?? 0;
-  const to = source.lineStarts[unit.endLine] ?? source.text.length + 1;
-  return steps.filter(({ step: { node } }) => {
-    if (node.start < from || node.start >= to) return false;
-    for (let line = lineAt(source, node.start); line <= lineAt(source, node.end); line++)
-      if (wanted.has(line)) return true;
-    return false;
-  });
+  const found: StepNode[] = [];
+  let next = 0;
+  for (let line = unit.startLine; line <= unit.endLine; line++) {
+    while ((lines[next] ?? line) < line) next++;
+    for (const node of stepsByLine(unit.file).get(line) ?? []) {
+      if ((lines[next] ?? Number.POSITIVE_INFINITY) <= lineAt(unit.file.source, node.step.node.end)) found.push(node);
+    }
+  }
+  return found;
 }

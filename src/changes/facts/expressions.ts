@@ -1,7 +1,7 @@
 import { calleeName, isLiteral, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
 import { code, list, shorten } from "../../text.js";
-import type { Edit } from "../edits.js";
+import { type Edit, isInInnerFunction } from "../edits.js";
 import { isPipe, stepsOf } from "./chains.js";
 import type { Fact, FactKind } from "./fact.js";
 import { arrow, QUOTE_LENGTH, quote, textOf, type Versions } from "./quote.js";
@@ -75,22 +75,26 @@ function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact
   const step = stepFact(versions, pair);
   if (step) return step;
 
+  const returns = isInInnerFunction(edit) ? "Result of an inner function" : "Returns";
   const constant = pair.every(isLiteral);
   const slot = round.findIndex(
     ([, node], index) =>
       index > 0 && /^(argument|assign|pair|return)$/.test(node.type) && (node.type !== "argument" || node.value !== ""),
   );
   const [holder, value] = [round[slot]?.[1], round[slot - 1]];
+  // `x += 1` does not give `x` the value 1.
+  const updates = holder?.type === "assign" && !/^(=|<<?-)$/.test(holder.value);
   // A variable that was not assigned here before had no old value.
   const retargeted = holder?.type === "assign" && holder.children[0]?.shape !== round[slot]?.[0].children[0]?.shape;
   if (
     holder &&
     value &&
     !retargeted &&
+    !updates &&
     value[1] === holder.children.at(-1) &&
     (value === pair || fits(value, QUOTE_LENGTH))
   ) {
-    if (holder.type === "return") return fact("return", "Returns", value);
+    if (holder.type === "return") return fact("return", returns, value);
     const [target] = holder.children;
     if (holder.type !== "argument" && target)
       return fact(constant ? "constant" : "expression", `Value of ${quote(versions.after, target)}`, value);
@@ -102,7 +106,7 @@ function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact
     );
   }
   const result = round.find(([a, b]) => a.role === "result" && b.role === "result");
-  if (result && (result === pair || fits(result, QUOTE_LENGTH))) return fact("return", "Returns", result);
+  if (result && (result === pair || fits(result, QUOTE_LENGTH))) return fact("return", returns, result);
   return constant && !retargeted
     ? fact("constant", "Constant", widest() ?? pair)
     : fact("expression", "Changes", widest() ?? pair);

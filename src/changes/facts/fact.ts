@@ -44,6 +44,11 @@ export function isBreakage(fact: Fact): boolean {
   return fact.kind === "broken" || fact.kind === "caller";
 }
 
+/** The code is written another way, and does the same. */
+export function isRewording({ kind }: Fact): boolean {
+  return kind === "renamed" || kind === "spelling" || kind === "annotation";
+}
+
 export function inOrder(facts: Fact[]): Fact[] {
   const unique = [...new Map(facts.map((fact) => [fact.text, fact])).values()];
   return unique.sort((a, b) => FACT_KINDS.indexOf(a.kind) - FACT_KINDS.indexOf(b.kind));

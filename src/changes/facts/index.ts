@@ -1,16 +1,17 @@
-import { entitiesOf } from "../../languages/entities.js";
 import type { Unit } from "../../languages/language.js";
-import { assignedName, nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
-import { code, count, list } from "../../text.js";
+import { nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
+import { code, count } from "../../text.js";
 import { type Edit, isWithin } from "../edits.js";
 import type { Match } from "../match.js";
-import { type CallFacts, changedCallFacts, isTold, wholeCallFacts } from "./calls/index.js";
+import { type CallFacts, changedCallFacts, isTold } from "./calls/index.js";
 import { expressionFacts } from "./expressions.js";
 import { type Fact, inOrder } from "./fact.js";
-import { outline, quote, type Versions } from "./quote.js";
-import { renamedParameters, signatureFacts, spell } from "./signature.js";
-import { errorOf, isStatementEdit, statementFacts } from "./statements.js";
-import { lostSupportFacts, namesOf, usageFacts } from "./usage.js";
+import type { Versions } from "./quote.js";
+import { followsRename, renamedVariables } from "./renames.js";
+import { renamedParameters, signatureFacts } from "./signature.js";
+import { isStatementEdit, statementFacts } from "./statements.js";
+import { lostSupportFacts, usageFacts } from "./usage.js";
+import { additionFacts, removalFacts } from "./whole.js";
 
 /** With more edits than this to a body, a list of them says less than the calls that came and went. */
 const MOST_EDITS = 10;
@@ -34,33 +35,6 @@ export function factsOf({ status, before, after }: Match, edits: Edit[], removed
   const body = bodyFacts(versions, edits);
   const told = [...facts, ...lostSupportFacts(versions, removed), ...signatureFacts(versions), ...body.facts];
   return inOrder([...told, ...usageFacts(versions, told, body.told)]);
-}
-
-function additionFacts(unit: Unit): Fact[] {
-  const parameters = parametersOf(unit.syntax).filter(({ name }) => !/^(self|cls|\*|\/)$/.test(name));
-  const spelt = parameters.map((parameter) => spell(unit, parameter));
-  const errors = nodesOf(unit.syntax).flatMap((node) => (node.type === "raise" ? [errorOf(unit, node)] : []));
-  const libraries = [...entitiesOf(unit).library];
-  const { facts, told } = wholeCallFacts(unit, true);
-  if (unit.form === "statements" && unit.syntax.children.length <= 2) {
-    // The code stands right above the comment, so an outline of it adds nothing.
-    const plain = unit.syntax.children.filter((statement) => !nodesOf(statement).some((node) => told.has(node)));
-    facts.push(...plain.map((statement): Fact => ({ kind: "statement", text: `Adds ${quote(unit, statement)}` })));
-  }
-  if (spelt.length > 0) facts.push({ kind: "parameter", text: `Takes ${list(spelt, 8)}` });
-  if (errors.length > 0) facts.push({ kind: "error", text: `Can raise ${list([...new Set(errors)], 2)}` });
-  if (libraries.length > 0) facts.push({ kind: "library", text: `Uses ${namesOf(libraries)}` });
-  return facts;
-}
-
-function removalFacts(unit: Unit): Fact[] {
-  if (unit.form !== "statements") return [{ kind: "removed", text: `Removes ${code(unit.name)}`, minor: true }];
-  const { facts, told } = wholeCallFacts(unit, false);
-  const rest = unit.syntax.children.filter((before) => !isTold({ before, after: undefined }, told));
-  return [
-    ...facts,
-    ...rest.map((statement): Fact => ({ kind: "statement", text: `Removes ${outline(unit, statement, told)}` })),
-  ];
 }
 
 export function isAnnotationEdit(edit: Edit): boolean {
@@ -98,10 +72,6 @@ function bodyFacts(versions: Versions, edits: Edit[]): CallFacts {
   return { facts: [...facts, rewrite, ...summed], told };
 }
 
-export function followsRename({ before, after }: Edit, renames: Map<string, string>): boolean {
-  return before?.type === "name" && after?.type === "name" && renames.get(before.value) === after.value;
-}
-
 /** Many edits to a body that mostly stayed are still worth listing. */
 function rewriteFact({ before, after }: Versions): Fact | undefined {
   const hasBody = (node: Syntax): boolean => nodesOf(node).some((inner) => inner.type === "block");
@@ -117,24 +87,4 @@ function rewriteFact({ before, after }: Versions): Fact | undefined {
     kind: "rewrite",
     text: `Reworked: ${kept} of its ${count(olds.length, "statement")} kept, ${news.length - kept} new or edited`,
   };
-}
-
-/** Local names that were replaced everywhere by one that the function did not have. */
-function renamedVariables({ before, after }: Versions, edits: Edit[]): Map<string, string> {
-  if (after.form !== "function") return new Map();
-  const [olds, news] = [nodesOf(before.syntax), nodesOf(after.syntax)];
-  const swaps = edits.flatMap(({ before: a, after: b }) =>
-    a?.type === "name" && b?.type === "name" ? [[a.value, b.value] as const] : [],
-  );
-  const isLocal = (name: string): boolean =>
-    olds.some((node) => assignedName(node) === name && node.children[0]?.type === "name" && node.value !== "<<-");
-  return new Map(
-    swaps.filter(
-      ([old, current]) =>
-        isLocal(old) &&
-        !olds.some((node) => node.value === current) &&
-        !news.some((node) => node.value === old) &&
-        swaps.every(([a, b]) => (a === old) === (b === current)),
-    ),
-  );
 }

@@ -4,7 +4,7 @@ import { code, list, shorten } from "../../text.js";
 import type { Fact } from "./fact.js";
 import { arrow, quote, textOf, type Versions } from "./quote.js";
 
-const MARKERS: Record<string, string> = { "*": "keyword-only", "/": "positional-only" };
+const MARKERS = new Map(Object.entries({ "*": "keyword-only", "/": "positional-only" }));
 
 export function spell(unit: Unit, parameter: Parameter): string {
   return code(
@@ -25,14 +25,15 @@ export function signatureFacts(versions: Versions): Fact[] {
     const current = find(news, renamed ?? old.name);
     if (renamed) parameter(`Parameter ${code(old.name)} is renamed to ${code(renamed)}`);
     if (current) facts.push(...defaultFacts(versions, old, current));
-    else if (MARKERS[old.name]) parameter(`No parameter is ${MARKERS[old.name]} any more`);
+    else if (MARKERS.has(old.name)) parameter(`No parameter is ${MARKERS.get(old.name)} any more`);
     else parameter(`Drops parameter ${code(old.name)}`);
   }
   for (const [index, current] of news.entries()) {
     if (find(olds, current.name) || [...renames.values()].includes(current.name)) continue;
     const marked = current.name === "*" ? news.slice(index + 1) : news.slice(0, index);
     const required = !current.default && !/^(\*|\.\.\.)/.test(current.name);
-    if (MARKERS[current.name]) parameter(`Now ${MARKERS[current.name]}: ${list(marked.map(({ name }) => code(name)))}`);
+    if (MARKERS.has(current.name))
+      parameter(`Now ${MARKERS.get(current.name)}: ${list(marked.map(({ name }) => code(name)))}`);
     else parameter(`New parameter ${spell(after, current)}${required ? ", with no default" : ""}`);
   }
   const order = (of: Parameter[], other: Parameter[]): string =>

@@ -2,7 +2,7 @@ import type { Unit } from "../../languages/language.js";
 import { childrenOfType, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
 import { code, list } from "../../text.js";
-import type { Edit } from "../edits.js";
+import { type Edit, isInInnerFunction } from "../edits.js";
 import type { Fact } from "./fact.js";
 import { headOf, outline, quote, type Versions } from "./quote.js";
 
@@ -15,22 +15,19 @@ export function statementFacts({ before, after }: Versions, edits: Edit[], told:
   const gone = edits.flatMap((edit) => edit.before ?? []);
   const come = edits.flatMap((edit) => edit.after ?? []);
   const [inGone, inCome] = [shapesIn(gone), shapesIn(come)];
-  const wraps = (node: Syntax, others: Syntax[]): boolean => {
-    const inner = shapesIn([node]);
-    return others.some((other) => inner.has(other.shape));
-  };
   const facts: Fact[] = [];
   const plain: Edit[] = [];
   for (const edit of edits) {
     const { before: old, after: current } = edit;
+    const [entered, left] = [current && placeIn(after, current, gone), old && placeIn(before, old, come)];
     if (current && gone.some((node) => node.shape === current.shape)) {
       facts.push({ kind: "statement", text: `Moves ${quote(after, current)}` });
     } else if ((current && inGone.has(current.shape)) || (old && inCome.has(old.shape))) {
       // Told with the statement that it entered or left.
-    } else if (current && wraps(current, gone)) {
-      facts.push({ kind: "condition", text: `Existing code now runs inside ${code(headOf(after, current))}` });
-    } else if (old && wraps(old, come)) {
-      facts.push({ kind: "condition", text: `Existing code no longer runs inside ${code(headOf(before, old))}` });
+    } else if (entered) {
+      facts.push({ kind: "condition", text: `Existing code now runs ${entered}` });
+    } else if (left) {
+      facts.push({ kind: "condition", text: `Existing code no longer runs ${left}` });
     } else plain.push(edit);
   }
   for (const neighbours of groupBy(plain, (edit) => edit.within[0]?.[0]).values()) {
@@ -43,13 +40,25 @@ export function statementFacts({ before, after }: Versions, edits: Edit[], told:
     // A check that went while new calls came may only have moved into one of them.
     const delegated = neighbours.some((edit) => edit.after?.type === "call");
     for (const edit of neighbours) {
-      if (edit.after) facts.push(describe(after, edit.after, true, told));
+      if (edit.after) facts.push(describe(after, edit.after, edit, told));
       else if (edit.before && delegated)
         facts.push({ kind: "statement", text: `Removes ${outline(before, edit.before, told)}` });
-      else if (edit.before) facts.push(describe(before, edit.before, false, told));
+      else if (edit.before) facts.push(describe(before, edit.before, edit, told));
     }
   }
   return facts;
+}
+
+/** Where in a statement one of the others stands, if it does. In an `else`, the head's condition is false. */
+function placeIn(unit: Unit, statement: Syntax, others: Syntax[]): string | undefined {
+  const holdsOne = (nodes: Syntax[]): boolean => {
+    const inner = shapesIn(nodes);
+    return inner.size > 1 && others.some((other) => inner.has(other.shape));
+  };
+  if (!holdsOne([statement])) return undefined;
+  const isLater =
+    /^(if|try)_statement$/.test(statement.type) && !holdsOne(childrenOfType(statement, "block").slice(0, 1));
+  return `${isLater ? "in a later branch of" : "inside"} ${code(headOf(unit, statement))}`;
 }
 
 function takesPlaceOf(edit: Edit | undefined, old: Syntax, current: Syntax): boolean {
@@ -70,7 +79,8 @@ function exitOf(statement: Syntax): Syntax | undefined {
   return isGuard && body?.children.length === 1 ? body.children[0] : statement;
 }
 
-function describe(unit: Unit, statement: Syntax, added: boolean, told: Set<Syntax>): Fact {
+function describe(unit: Unit, statement: Syntax, edit: Edit, told: Set<Syntax>): Fact {
+  const added = statement === edit.after;
   const condition = statement.children.find((child) => child.role === "condition");
   if (statement.type === "import" && unit.form === "function") {
     const names = statement.children
@@ -84,7 +94,8 @@ function describe(unit: Unit, statement: Syntax, added: boolean, told: Set<Synta
   if (exit?.type === "raise") return { kind: "error", text: `${lead} raises ${errorOf(unit, exit)}${when}` };
   if (exit?.type === "return") {
     const [value] = exit.children;
-    return { kind: "return", text: `${lead} returns${value ? ` ${quote(unit, value)}` : " early"}${when}` };
+    const where = isInInnerFunction(edit) ? ", in an inner function" : "";
+    return { kind: "return", text: `${lead} returns${value ? ` ${quote(unit, value)}` : " early"}${when}${where}` };
   }
   return {
     kind: condition ? "condition" : "statement",

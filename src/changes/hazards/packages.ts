@@ -42,6 +42,7 @@ async function neededAlready(
   for await (const reading of readSources(head, entries, names)) {
     const file = "files" in reading ? reading.files.find((other) => other.language === language) : undefined;
     for (const name of file?.units.filter(({ id }) => !changed.has(id)).flatMap(needsOf) ?? []) needed.add(name);
+    if (names.every((name) => needed.has(name))) break;
   }
   return needed;
 }

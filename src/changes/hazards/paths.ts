@@ -1,4 +1,5 @@
-import { nodesOfFile, perFile } from "../../languages/analysis.js";
+import { nodesOfFile } from "../../languages/analysis.js";
+import { oncePerFile } from "../../languages/flow.js";
 import type { Unit } from "../../languages/language.js";
 import { calleeName, nodesOf, type Syntax } from "../../languages/syntax.js";
 import { code, list, shorten } from "../../text.js";
@@ -37,7 +38,7 @@ function pathsIn({ syntax, file }: Unit): Syntax[] {
   return [...new Set([...personal, ...opened.filter(({ value }) => ROOTED.test(value))])];
 }
 
-const valuesIn = perFile((file) => new Set(nodesOfFile(file).map((node) => node.value)));
+const valuesIn = oncePerFile((file) => new Set(nodesOfFile(file).map((node) => node.value)));
 
 /** A path that only moved, or that took the place of another absolute one, is no news. */
 export function absolutePaths(matches: Match[]): Hazard[] {

@@ -1,11 +1,12 @@
-import { nodesOfFile, perFile } from "../../../languages/analysis.js";
+import { nodesOfFile } from "../../../languages/analysis.js";
+import { oncePerFile } from "../../../languages/flow.js";
 import type { ParsedFile } from "../../../languages/language.js";
 import type { Syntax } from "../../../languages/syntax.js";
 import { groupBy } from "../../../sets.js";
 import { isPipe } from "../chains.js";
 import { type BoundCall, callsIn, slotOf, valueIn } from "./find.js";
 
-const assignmentsOf = perFile((file) =>
+const assignmentsOf = oncePerFile((file) =>
   groupBy(
     nodesOfFile(file).filter((node) => node.type === "assign" && node.children[0]?.type === "name"),
     (node) => node.children[0]?.value,
@@ -24,7 +25,7 @@ function subjectOf(call: BoundCall): Syntax | undefined {
   return given && valueIn(given);
 }
 
-const valuesIn = perFile((file) =>
+const valuesIn = oncePerFile((file) =>
   groupBy(
     nodesOfFile(file).filter((node) => /^(string|operator|comparison_operator)$/.test(node.type) && !isPipe(node)),
     (node) => node.shape,
@@ -33,7 +34,7 @@ const valuesIn = perFile((file) =>
 
 const accessOf = (call: BoundCall): string => `${call.topic} ${subjectOf(call)?.shape}`;
 
-const accessesIn = perFile((file) => {
+const accessesIn = oncePerFile((file) => {
   const calls = file.units.flatMap((unit) => callsIn(unit.syntax, file));
   return new Set(calls.filter((call) => slotOf(call, "path")).map(accessOf));
 });

@@ -1,20 +1,12 @@
-import {
-  type Call,
-  formalsOf,
-  functionsOfFile,
-  keywordIn,
-  perFile,
-  type Signature,
-  storedFormula,
-  wordSet,
-} from "../../analysis.js";
+import { type Call, formalsOf, functionsOfFile, keywordIn, type Signature, storedFormula } from "../../analysis.js";
+import { oncePerFile, words } from "../../flow.js";
 import type { ParsedFile } from "../../language.js";
 import { calleeName, dottedName, nodesOf, type Syntax } from "../../syntax.js";
 import { importedName } from "../imports.js";
 import { isMask, maskAt } from "./masks.js";
 import { signatures } from "./signatures.js";
 
-const LIBRARIES = wordSet("pandas geopandas numpy scipy sklearn statsmodels patsy matplotlib pylab torch xgboost");
+const LIBRARIES = words("pandas geopandas numpy scipy sklearn statsmodels patsy matplotlib pylab torch xgboost");
 /** A notebook or a star import may hide where these come from. */
 const ALIASES = new Map(
   Object.entries({ pd: "pandas", np: "numpy", sm: "statsmodels", smf: "statsmodels", stats: "scipy" }),
@@ -23,8 +15,10 @@ const FORMULA = /^[\w.()]+ *~ *[\w(]/;
 const FORMULA_FIRST = formalsOf("formula:formula");
 const OPEN = formalsOf('file:path mode="r"');
 
-const usesPandas = perFile((file) => [...file.imports.values()].some(({ module }) => /^(geo)?pandas\b/.test(module)));
-const usesPolars = perFile((file) =>
+const usesPandas = oncePerFile((file) =>
+  [...file.imports.values()].some(({ module }) => /^(geo)?pandas\b/.test(module)),
+);
+const usesPolars = oncePerFile((file) =>
   [...file.imports.values()].some(({ module }) => /^(polars|pyspark)\b/.test(module)),
 );
 

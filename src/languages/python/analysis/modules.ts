@@ -1,7 +1,7 @@
-import { wordSet } from "../../analysis.js";
+import { words } from "../../flow.js";
 
 /** Of any version of Python 3, and what an installer or a notebook brings. */
-export const STANDARD = wordSet(`
+export const STANDARD = words(`
   abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb
   binascii binhex bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections
   colorsys compileall compression concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes
@@ -21,7 +21,7 @@ export const STANDARD = wordSet(`
   pip setuptools pkg_resources IPython`);
 
 /** Distributions that are imported by their own name, and by no other. */
-export const PLAIN = wordSet(`altair anndata arviz astropy black bokeh boto3 catboost click cython dask django duckdb
+export const PLAIN = words(`altair anndata arviz astropy black bokeh boto3 catboost click cython dask django duckdb
   fastapi flake8 flask folium geopandas h5py httpx ipykernel jax jinja2 joblib keras lifelines lightgbm lxml mypy
   networkx nltk numba numpy openpyxl pandas patsy pingouin plotly plotnine polars pyarrow pydantic pymc pytest
   requests rich ruff scanpy scipy seaborn shap shapely spacy sqlalchemy statsmodels sympy tensorflow torch tqdm
@@ -59,5 +59,5 @@ export const BROUGHT = new Map(
     tensorflow: "keras numpy",
     flask: "click jinja2",
     fastapi: "pydantic",
-  }).map(([name, others]) => [name, wordSet(others)]),
+  }).map(([name, others]) => [name, words(others)]),
 );

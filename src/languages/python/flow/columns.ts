@@ -1,15 +1,6 @@
-import {
-  argument,
-  argumentsOf,
-  type Table,
-  type Tables,
-  withColumns,
-  withOnly,
-  withoutColumns,
-  withRenamed,
-  words,
-} from "../../flow.js";
+import { argument, argumentsOf, words } from "../../flow.js";
 import { calleeName, childrenOfType, type Syntax } from "../../syntax.js";
+import { type Table, type Tables, withColumns, withOnly, withoutColumns, withRenamed } from "../../tables.js";
 import { effects } from "../effects.js";
 
 const ROW_METHODS = words(

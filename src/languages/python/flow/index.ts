@@ -18,5 +18,6 @@ export const flow: FlowRules = {
   tablesAfter,
   isOffered,
   isPassedOn: async () => false,
+  importedWhole: async () => [],
   refusedParameters,
 };

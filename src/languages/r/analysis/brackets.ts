@@ -1,4 +1,5 @@
-import { type Call, formalsOf, keywordIn, nodesOfFile, perFile } from "../../analysis.js";
+import { type Call, formalsOf, keywordIn, nodesOfFile } from "../../analysis.js";
+import { oncePerFile } from "../../flow.js";
 import type { ParsedFile } from "../../language.js";
 import { assignedName, calleeName, type Syntax } from "../../syntax.js";
 import { isCondition } from "./conditions.js";
@@ -16,7 +17,7 @@ function usesTableSyntax(index: Syntax): boolean {
 }
 
 /** The variables that hold a data.table, where `d[age > 18]` picks rows and not the items of a vector. */
-const tablesOf = perFile((file) => {
+const tablesOf = oncePerFile((file) => {
   const tables = new Set<string>();
   const isTable = (node: Syntax | undefined): boolean =>
     node?.type === "index" ? node.children.length === 2 && isTable(node.children[0]) : tables.has(node?.value ?? "");
@@ -30,7 +31,7 @@ const tablesOf = perFile((file) => {
   return tables;
 });
 
-const variablesOf = perFile(
+const variablesOf = oncePerFile(
   (file) =>
     new Set(
       nodesOfFile(file).flatMap((node) => {

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { nodesOfFile, type PackageRules, perFile, wordSet } from "../../analysis.js";
+import { nodesOfFile, type PackageRules } from "../../analysis.js";
+import { oncePerFile, words } from "../../flow.js";
 import { calleeName, nodesOf } from "../../syntax.js";
 import { importsOf } from "../imports.js";
 
-const BASE = wordSet(
+const BASE = words(
   "base compiler datasets graphics grDevices grid methods parallel splines stats stats4 tcltk tools utils",
 );
 
@@ -12,12 +13,12 @@ const BASE = wordSet(
 const BUNDLES = new Map([
   [
     "tidyverse",
-    wordSet(`broom cli conflicted dbplyr dplyr dtplyr forcats ggplot2 glue googledrive googlesheets4 haven hms httr
+    words(`broom cli conflicted dbplyr dplyr dtplyr forcats ggplot2 glue googledrive googlesheets4 haven hms httr
       jsonlite lubridate magrittr modelr pillar purrr readr readxl reprex rlang rvest scales stringr tibble tidyr xml2`),
   ],
   [
     "tidymodels",
-    wordSet(`broom dials dplyr ggplot2 hardhat infer modeldata parsnip purrr recipes rsample scales tibble tidyr tune
+    words(`broom dials dplyr ggplot2 hardhat infer modeldata parsnip purrr recipes rsample scales tibble tidyr tune
       workflows workflowsets yardstick`),
   ],
 ]);
@@ -45,7 +46,7 @@ function declaredIn(path: string, text: string): string[] {
 }
 
 /** A package that the file tests for, or installs, is not one that it counts on. */
-const optionalIn = perFile((file) => {
+const optionalIn = oncePerFile((file) => {
   const guards = nodesOfFile(file).filter(
     (node) =>
       node.role === "condition" || /install|^(requireNamespace|p_load|try|tryCatch)$/.test(calleeName(node) ?? ""),

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
-import { functionsOfFile, nodesOfFile, type RandomnessRules, wordSet } from "../../analysis.js";
+import { functionsOfFile, nodesOfFile, type RandomnessRules } from "../../analysis.js";
+import { words } from "../../flow.js";
 import { calleeName, nodesOf } from "../../syntax.js";
 
-const DRAWS = wordSet(`sample sample.int sample_n sample_frac slice_sample rnorm runif rbinom rpois rexp rgamma rbeta
+const DRAWS = words(`sample sample.int sample_n sample_frac slice_sample rnorm runif rbinom rpois rexp rgamma rbeta
   rchisq rlnorm rweibull rnbinom rgeom rlogis rmultinom mvrnorm rmvnorm initial_split vfold_cv bootstraps
   createDataPartition createFolds sample.split randomForest ranger boot`);
 

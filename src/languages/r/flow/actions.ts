@@ -50,6 +50,8 @@ export function noteCall(step: Step, name: string, call: Syntax, given: Argument
 }
 
 function pathIn(name: string, given: Argument[], position: number): Syntax | undefined {
+  // It takes a date, and downloads that week's data.
+  if (name === "tt_load") return undefined;
   if (name === "save" || name === "cat") return argument(given, "file");
   const [folder, file] = [argument(given, "path"), argument(given, "filename file", position)];
   if (name !== "ggsave" || !folder || !file) return argument(given, PATH, position);

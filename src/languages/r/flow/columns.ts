@@ -1,15 +1,6 @@
-import {
-  type Argument,
-  argument,
-  argumentsOf,
-  type Table,
-  type Tables,
-  withColumns,
-  withOnly,
-  withoutColumns,
-  withRenamed,
-} from "../../flow.js";
+import { type Argument, argument, argumentsOf } from "../../flow.js";
 import { calleeName, nodesOf, type Syntax } from "../../syntax.js";
+import { type Table, type Tables, withColumns, withOnly, withoutColumns, withRenamed } from "../../tables.js";
 import { effects } from "../effects.js";
 import { isPipe } from "../normalise.js";
 import { JOINS, ownFunctions, usesDataTable } from "./names.js";

@@ -3,7 +3,7 @@ import type { FlowRules } from "../../flow.js";
 import { tablesAfter } from "./columns.js";
 import { cutsIn } from "./cuts.js";
 import { isSupplied } from "./names.js";
-import { isOffered, isPassedOn, namespaceOf, refusedParameters } from "./packages.js";
+import { importedWhole, isOffered, isPassedOn, namespaceOf, refusedParameters } from "./packages.js";
 import { textOf } from "./paths.js";
 import { stepsOf } from "./steps.js";
 
@@ -19,5 +19,6 @@ export const flow: FlowRules = {
   tablesAfter,
   isOffered,
   isPassedOn,
+  importedWhole,
   refusedParameters,
 };

@@ -13,16 +13,23 @@ export function namespaceOf(path: string, repository: Repository): string | unde
   return folder && repository.has(folder.replace(/R\/$/, "DESCRIPTION")) ? folder : undefined;
 }
 
-async function isListed(directive: RegExp, name: string, path: string, repository: Repository): Promise<boolean> {
+/** The names in one kind of directive, in the NAMESPACE of this file's package. */
+async function listedIn(directive: string, path: string, repository: Repository): Promise<string[]> {
   const folder = folderOf(path);
   const text = (folder && (await repository.read(folder.replace(/R\/$/, "NAMESPACE")))) || "";
-  return [...text.matchAll(directive)].some(([, names = ""]) => names.split(/[\s,"'`]+/).includes(name));
+  const lists = text.matchAll(new RegExp(`^${directive}\\(([^()]*)\\)`, "gm"));
+  return [...lists].flatMap(([, names = ""]) => names.split(/[\s,"'`]+/).filter(Boolean));
+}
+
+export async function importedWhole({ path }: ParsedFile, repository: Repository): Promise<string[]> {
+  const packages = await listedIn("import", path, repository);
+  return packages.filter((name) => !/^(methods|stats|utils|graphics|grDevices)$/.test(name));
 }
 
 export async function isOffered(unit: Unit, repository: Repository): Promise<boolean> {
   if (!folderOf(unit.file.path) || unit.owner || unit.variant) return false;
   return (
-    /@export\b/.test(unit.documentation) || isListed(/^export\(([^()]*)\)/gm, unit.name, unit.file.path, repository)
+    /@export\b/.test(unit.documentation) || (await listedIn("export", unit.file.path, repository)).includes(unit.name)
   );
 }
 
@@ -31,7 +38,7 @@ export async function isPassedOn(name: string, file: ParsedFile, repository: Rep
   const isData =
     !ownFunctions(file).has(name) &&
     ["sysdata.rda", `../data/${name}.rda`].some((path) => folder && repository.has(posix.join(folder, path)));
-  return isData || isListed(/^importFrom\(([^()]*)\)/gm, name, file.path, repository);
+  return isData || (await listedIn("importFrom", file.path, repository)).includes(name);
 }
 
 export function refusedParameters(before: Unit, after: Unit): string[] {

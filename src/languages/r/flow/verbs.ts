@@ -1,17 +1,6 @@
-import {
-  type Argument,
-  argument,
-  argumentsOf,
-  oncePerFile,
-  type Table,
-  type Tables,
-  withColumns,
-  withOnly,
-  withoutColumns,
-  withRenamed,
-  words,
-} from "../../flow.js";
+import { type Argument, argument, argumentsOf, oncePerFile, words } from "../../flow.js";
 import { calleeName, nodesOf, type Syntax } from "../../syntax.js";
+import { type Table, type Tables, withColumns, withOnly, withoutColumns, withRenamed } from "../../tables.js";
 import { isBuiltIn, VERBS } from "./names.js";
 
 const ROW_VERBS = words(`filter arrange slice slice_head slice_tail slice_min slice_max slice_sample sample_n

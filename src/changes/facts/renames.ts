@@ -1,0 +1,55 @@
+import { nodesOfFile } from "../../languages/analysis.js";
+import { oncePerFile } from "../../languages/flow.js";
+import { assignedName, nodesOf, type Syntax } from "../../languages/syntax.js";
+import type { Edit } from "../edits.js";
+import type { Versions } from "./quote.js";
+
+/** The words of some code, and the variables that it sets. */
+interface Vocabulary {
+  words: Set<string>;
+  variables: Set<string | undefined>;
+}
+
+function variablesSetBy(nodes: Syntax[]): Vocabulary["variables"] {
+  const isPlain = (node: Syntax): boolean => node.children[0]?.type === "name" && node.value !== "<<-";
+  return new Set(nodes.filter(isPlain).map(assignedName));
+}
+
+function vocabularyOf(unit: Syntax): Vocabulary {
+  const nodes = nodesOf(unit);
+  return { words: new Set(nodes.map(({ value }) => value)), variables: variablesSetBy(nodes) };
+}
+
+/** A script's strings are left out, since a variable is often named after a file or a label. */
+const vocabularyOfScript = oncePerFile((file): Vocabulary => {
+  const names = nodesOfFile(file).filter(({ type }) => type !== "string");
+  const blocks = file.units.filter(({ form }) => form === "statements");
+  return {
+    words: new Set(names.map(({ value }) => value)),
+    variables: variablesSetBy(blocks.flatMap(({ syntax }) => nodesOf(syntax))),
+  };
+});
+
+/** Variables, of the function or of the script, that were replaced everywhere by a name that it did not have. */
+export function renamedVariables({ before, after }: Versions, edits: Edit[]): Map<string, string> {
+  const swaps = edits.flatMap(({ before: a, after: b }) =>
+    a?.type === "name" && b?.type === "name" ? [[a.value, b.value] as const] : [],
+  );
+  if (swaps.length === 0) return new Map();
+  const scopes: [Vocabulary, Vocabulary][] = [[vocabularyOfScript(before.file), vocabularyOfScript(after.file)]];
+  if (after.form === "function") scopes.push([vocabularyOf(before.syntax), vocabularyOf(after.syntax)]);
+  const isRenamed = (old: string, current: string): boolean =>
+    scopes.some(
+      ([olds, news]) =>
+        olds.variables.has(old) && news.variables.has(current) && !olds.words.has(current) && !news.words.has(old),
+    );
+  return new Map(
+    swaps.filter(
+      ([old, current]) => isRenamed(old, current) && swaps.every(([a, b]) => (a === old) === (b === current)),
+    ),
+  );
+}
+
+export function followsRename({ before, after }: Edit, renames: Map<string, string>): boolean {
+  return before?.type === "name" && after?.type === "name" && renames.get(before.value) === after.value;
+}
