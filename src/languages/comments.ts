@@ -2,16 +2,23 @@ import { isCommentLine, type Source } from "./source.js";
 
 const RULER = /[-=#*~_+]{3,}/g;
 
+/** Many statements on one line would otherwise each read a long comment again. */
+const lastFound = new WeakMap<Source, { line: number; text: string }>();
+
 /** The comment lines that stand right above a line. One blank line may come between. */
 export function commentsAbove(source: Source, line: number): string {
+  const known = lastFound.get(source);
+  if (known?.line === line) return known.text;
   let last = line - 1;
   if (source.lines[last - 1]?.trim() === "") last--;
   let first = last + 1;
   while (isCommentLine(source, first - 1)) first--;
-  return source.lines
+  const text = source.lines
     .slice(first - 1, Math.max(last, 0))
-    .map((text) => text.trim())
+    .map((comment) => comment.trim())
     .join("\n");
+  lastFound.set(source, { line, text });
+  return text;
 }
 
 /** Code that was commented out, a note to a tool, or a legal notice. */

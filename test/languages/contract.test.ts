@@ -78,6 +78,11 @@ describe.each(SAMPLES)("$path", ({ path, text, deep, broken }) => {
     expect(await ids(`\n\n\n${text}`)).toEqual(await ids(text));
   });
 
+  test("takes many statements on one line, under a long comment", async () => {
+    const { units } = await parse(path, `${"#\n".repeat(20_000)}${"a;".repeat(5000)}a`);
+    expect(units.map((unit) => unit.syntax.children.length)).toEqual([5001]);
+  });
+
   test("has no unit in an empty file", async () => {
     expect((await parse(path, "# nothing\n")).units).toEqual([]);
   });
