@@ -1,7 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { openCache } from "../../src/cache/store.js";
+import { placeOf } from "../../src/cli/place.js";
+import { defaultConfig } from "../../src/config/schema.js";
 import { INTENTS } from "../../src/explain/question.js";
+import { explainStanding } from "../../src/review/standing.js";
+import { scriptedModel } from "../support/changes.js";
 import { codegloss, codeglossJson } from "../support/cli.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
@@ -15,11 +20,18 @@ function project() {
   return repository;
 }
 
+/** What the command does, in this process and without stages. */
+async function explained(operand, cwd, options = {}) {
+  const cache = openCache({ root: temporaryFolder(), repository: cwd });
+  const settings = { config: defaultConfig, intent: INTENTS[0], openModel: null, cache, ...options };
+  return explainStanding({ ...(await placeOf([operand], cwd)), ...settings });
+}
+
 const names = (report) => report.units.map((unit) => unit.name);
 
 test("takes a folder, a file or one name, and never shows a unit itself", async () => {
   const { dir } = project();
-  const all = await codeglossJson(["explain", "lib"], dir);
+  const all = await explained("lib", dir);
   expect([names(all), all.skipped.map((file) => file.path)]).toEqual([["import", "make", "A", "A.run"], ["lib/bad.R"]]);
   expect(await codeglossJson(["explain", "a.py:A.run"], join(dir, "lib"))).toMatchObject({
     version: 1,
@@ -34,9 +46,9 @@ test("reads a file that git ignores, and one outside any repository", async () =
   write({ "ignored.py": TEXT });
   const folder = temporaryFolder();
   writeFileSync(join(folder, "loose.py"), TEXT);
-  expect(names(await codeglossJson(["explain", "ignored.py:make"], dir))).toEqual(["make"]);
-  expect(names(await codeglossJson(["explain", ".:make"], folder))).toEqual(["make"]);
-  expect(names(await codeglossJson(["explain", `${join(folder, "loose.py")}:make`], dir))).toEqual(["make"]);
+  expect(names(await explained("ignored.py:make", dir))).toEqual(["make"]);
+  expect(names(await explained(".:make", folder))).toEqual(["make"]);
+  expect(names(await explained(`${join(folder, "loose.py")}:make`, dir))).toEqual(["make"]);
 });
 
 test("fails, with the reason, when nothing could be read", async () => {
@@ -46,12 +58,23 @@ test("fails, with the reason, when nothing could be read", async () => {
   });
 });
 
-test("asks another question for each intent", async () => {
-  const ollama = await startOllama();
+test("asks another question for each intent, and the flag picks it", async () => {
   const { dir } = project();
-  for (const intent of INTENTS) {
-    const args = ["explain", "lib/a.py:make", "--intent", intent, "--model", "ollama:test"];
-    expect((await codegloss(args, dir, { OLLAMA_HOST: ollama.host })).stdout).toContain(ANSWER);
-  }
-  expect(new Set(ollama.chats.map((chat) => JSON.parse(chat).messages.at(-1).content)).size).toBe(5);
+  const model = scriptedModel([ANSWER]);
+  for (const intent of INTENTS) await explained("lib/a.py:make", dir, { intent, openModel: async () => model });
+  const questions = model.prompts.map((messages) => messages.at(-1).content);
+  expect(new Set(questions).size).toBe(5);
+
+  const ollama = await startOllama();
+  const args = ["explain", "lib/a.py:make", "--intent", INTENTS.at(-1), "--model", "ollama:test"];
+  expect((await codegloss(args, dir, { OLLAMA_HOST: ollama.host })).stdout).toContain(ANSWER);
+  expect(JSON.parse(ollama.chats[0]).messages.at(-1).content.split("\n").at(-1)).toBe(
+    questions.at(-1).split("\n").at(-1),
+  );
+});
+
+test("a file that is named is explained even if its header says not to edit it", async () => {
+  const { dir, write } = project();
+  write({ "made/b.R": "# Do not edit\nb <- 1" });
+  expect([names(await explained("made/b.R", dir)), names(await explained("made", dir))]).toEqual([["b"], []]);
 });

@@ -18,6 +18,8 @@ function folderWith(files) {
 
 test("outside a repository, every file gets segments or a reason", async () => {
   const dir = folderWith({
+    ".codegloss.yml": "ignore: [all/old]",
+    "all/old/a.R": SHORT,
     "all/a.R": `\uFEFF${SHORT}`,
     "all/broken.r": `${SHORT}plot(d`,
     "all/cells.ipynb": notebook(["md:Title", "import pandas as pd", 'df = pd.read_csv("d.csv")']),
@@ -70,9 +72,14 @@ test("Mermaid shows a file's name as text", async () => {
   ]);
 });
 
-test("explain gives each unit its stage", async () => {
-  const { units } = await codeglossJson(["explain", "churn.py:tidy"], folderWith({ "churn.py": sample("churn.py") }));
-  expect(units).toMatchObject([{ name: "tidy", stage: "wrangling" }]);
+test("explain gives each unit its stage, from what segment has found", async () => {
+  const [dir, cache] = [folderWith({ "churn.py": sample("churn.py") }), temporaryFolder()];
+  await codeglossJson(["segment", "churn.py", "--cache-dir", cache], dir);
+  // No network loads on a device that is not there, so the stages can only come from the cache.
+  const { units } = await codeglossJson(["explain", "churn.py", "--cache-dir", cache], dir, {
+    CODEGLOSS_DEVICE: "cuda",
+  });
+  expect(units).toContainEqual(expect.objectContaining({ name: "tidy", stage: "wrangling" }));
 });
 
 test.each([

@@ -55,6 +55,13 @@ test.each([
   ["no kernel chosen yet", notebook(["a = 1"], { language: "plaintext" }), ["python a 1"]],
   ["a command that goes on", notebook(["!pip install it's \\\n  x\npip install y==1\na = 1"]), ["python a 4"]],
   ["a block of only a magic", notebook(["if new:\n  %cd x\nelse:\n  a = !ls"]), ["python a 1"]],
+  [
+    "NaN in an output",
+    notebook(["a = NaN"], { outputs: [7, 8] })
+      .replace("7", "NaN")
+      .replace("8", "-Infinity"),
+    ["python a 1"],
+  ],
   ["an indented first line", notebook(["  a = 1\nb = 2"]), ["python a 1"]],
   ["an operator at the start of a line", notebook(['a = ("%d"\n  % 1\n  != b)']), ["python a 1"]],
 ])("Jupyter: %s", async (_, text, expected) => {

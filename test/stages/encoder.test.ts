@@ -68,6 +68,15 @@ test("a folder of another version is refused with the remedy", async () => {
   );
 });
 
+test("a damaged network is refused with the remedy when it is first needed", async () => {
+  const folder = join(temporaryFolder(), "mine");
+  cpSync(SHIPPED_ENCODER, folder, { recursive: true });
+  writeFileSync(join(folder, "model.onnx"), "torn");
+  const damaged = await openEncoder(folder, await settingsFor());
+  await expect(damaged.label(await outline("a.R", "x"))).rejects.toThrow(/^The segmenter "mine" does not load/);
+  await damaged.close();
+});
+
 withPython("the training code gives each piece the same stage", async () => {
   for (const name of ["growth.R", "churn.py"]) {
     const words = wordsOfPieces(await outline(name, sample(name).repeat(12)));

@@ -18,6 +18,8 @@ const notebookSchema = z.object({
 
 type Notebook = z.infer<typeof notebookSchema>;
 
+/** Python writes these in outputs, and JSON has none. No string can end a line so. */
+const NOT_A_NUMBER = /(?<=\s)(NaN|-?Infinity)(?=,?[\r\n])/g;
 /** Cell magics that only wrap the kernel's own language. */
 const WRAPPERS = /^(time|timeit|capture|prun)$/;
 
@@ -51,7 +53,7 @@ export function jupyterCode(json: string): Omit<Document, "path"> {
 function notebookIn(json: string): Notebook {
   let data: unknown;
   try {
-    data = JSON.parse(json);
+    data = JSON.parse(json.replace(NOT_A_NUMBER, "null"));
   } catch {
     const cause = /^<{7} /m.test(json) ? "it has merge conflict markers" : "it is not valid JSON";
     throw new ParseFailure(`not a readable notebook: ${cause}`, 1);
