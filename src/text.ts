@@ -32,9 +32,11 @@ export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
-const conjunction = new Intl.ListFormat("en-GB");
+/** Made on first use, since loading the locale would slow every start. */
+let conjunction: Intl.ListFormat | undefined;
 
 export function list(items: string[], most = Number.POSITIVE_INFINITY): string {
+  conjunction ??= new Intl.ListFormat("en-GB");
   return conjunction.format(items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items);
 }
 

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
 import { CONFIG_FILE, loadConfig } from "../config/load.js";
-import { UsageError } from "../errors.js";
+import { systemCauseOf, UsageError } from "../errors.js";
 import { gitOrNull } from "../git/run.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { folderSnapshot, pathFrom } from "../git/working-tree.js";
@@ -28,6 +28,9 @@ export interface SegmentFlags extends Omit<CommonOptions, "format"> {
 
 export async function runSegment(operands: string[], flags: SegmentFlags): Promise<void> {
   const from = resolve(flags.repo ?? ".");
+  if (!(await stat(from).catch(() => undefined))?.isDirectory()) {
+    throw new UsageError(`There is no folder ${flags.repo}. Check --repo.`);
+  }
   const root = (await gitOrNull(from, ["rev-parse", "--show-toplevel"]).catch(() => null)) ?? from;
   const settingsFiles = await folderSnapshot(root, [CONFIG_FILE, ".codegloss.yaml", ".gitattributes"]);
   const config = await loadConfig(settingsFiles);
@@ -83,6 +86,6 @@ async function filesAt(
     }
   }
   const read = (entry: Entry): Promise<Buffer | Error> =>
-    readFile(resolve(from, entry.path)).catch((error) => new Error(error.code));
+    readFile(resolve(from, entry.path)).catch((error) => new Error(systemCauseOf(error) ?? error.code));
   return { entries, read: (wanted) => Promise.all(wanted.map(read)) };
 }

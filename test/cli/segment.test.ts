@@ -84,6 +84,7 @@ test("explain gives each unit its stage, from what segment has found", async () 
 
 test.each([
   [["missing.R"], 2, /There is no file or folder missing\.R/],
+  [["a.R", "--repo", "a.R"], 2, /There is no folder a\.R\. Check --repo/],
   [["a.R", "--method", "lines"], 2, /needs a language model/],
   [["a.R", "--context", "many"], 2, /whole number/],
   [["a.R", "--encoder", "nowhere"], 1, /The segmenter "nowhere" does not load/],
