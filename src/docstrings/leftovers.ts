@@ -20,6 +20,9 @@ const NOT_A_CLAIM =
 const LABEL =
   /(\b(step|figure|fig|table|section|line|eq|equation|model|chapter|part|page|python|pep|issue)\.? ?|^\W*)$/i;
 
+/** A longer line is data, and would be read again for each number in it. */
+const LONGEST_LINE = 1000;
+
 function commentsOn({ file: { source }, chunk }: Unit, line: number): Span[] {
   let first = line;
   while (first > chunk.startLine && isCommentLine(source, first - 1)) first--;
@@ -40,11 +43,12 @@ function matchesIn(
   pattern: RegExp,
 ): (Splice & { line: string; lead: string })[] {
   return spans.flatMap((span) =>
-    [...source.text.slice(span.start, span.end).matchAll(pattern)].map(({ 0: text, index }) => {
+    [...source.text.slice(span.start, span.end).matchAll(pattern)].flatMap(({ 0: text, index }) => {
       const start = span.start + index;
       const row = lineAt(source, start) - 1;
       const from = Math.max(source.lineStarts[row] ?? 0, span.start);
       const line = source.text.slice(from, (source.lineStarts[row] ?? 0) + (source.lines[row]?.length ?? 0));
+      if (line.length > LONGEST_LINE) return [];
       return { start, end: start + text.length, text, line, lead: source.text.slice(from, start) };
     }),
   );
