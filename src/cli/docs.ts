@@ -32,8 +32,8 @@ export async function runDocs(operands: string[], flags: DocsFlags): Promise<voi
   const { snapshot, targets } = place;
   const named = targets.find(({ name }) => name);
   if (named) throw new UsageError(`docs takes files and folders. Leave out ":${named.name}".`);
-  const config = await loadConfig(snapshot);
-  config.docs = { ...config.docs, missing: config.docs.missing && flags.missing };
+  const saved = await loadConfig(snapshot);
+  const config = { ...saved, docs: { ...saved.docs, missing: saved.docs.missing && flags.missing } };
   const paths = targets.map(({ path }) => path);
   const options = { snapshot, paths, config, base: await baseOf(place, flags.base) };
 

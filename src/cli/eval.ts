@@ -1,7 +1,7 @@
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { loadConfig } from "../config/load.js";
-import { messageOf, systemCauseOf, UsageError } from "../errors.js";
+import { systemCauseOf, UsageError } from "../errors.js";
 import { type DataFile, dataCorpus, repositoryCorpora } from "../eval/corpus.js";
 import { evaluate } from "../eval/index.js";
 import { languages } from "../languages/index.js";
@@ -22,11 +22,16 @@ export interface EvalFlags extends CommonOptions {
   limit: number;
 }
 
+const MOST_DATA_BYTES = 100_000_000;
+
 async function dataFile(path: string): Promise<DataFile> {
-  const bytes = await readFile(path).catch((error: unknown) => {
-    throw new UsageError(`${path} cannot be read (${systemCauseOf(error) ?? messageOf(error)}).`);
-  });
-  return { name: basename(path), text: new TextDecoder().decode(bytes) };
+  const unreadable = (error: unknown): never => {
+    throw new UsageError(`${path} cannot be read (${systemCauseOf(error)}).`);
+  };
+  if ((await stat(path).catch(unreadable)).size > MOST_DATA_BYTES) {
+    throw new UsageError(`${path} is larger than the limit of ${MOST_DATA_BYTES / 1e6} MB. Give a sample of its rows.`);
+  }
+  return { name: basename(path), text: new TextDecoder().decode(await readFile(path).catch(unreadable)) };
 }
 
 export async function runEval(flags: EvalFlags): Promise<void> {

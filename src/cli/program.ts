@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { parseEnv } from "node:util";
 import { Command, Option } from "commander";
 import { INTENTS } from "../explain/question.js";
 import { packageVersion } from "../package-files.js";
@@ -146,7 +147,9 @@ withExampleOptions(
 
 // Only for `serve`: other commands run inside repositories, whose .env is not the operator's.
 program.hook("preSubcommand", (_program, command) => {
-  if (command.name() === "serve" && existsSync(".env")) process.loadEnvFile();
+  if (command.name() !== "serve" || !existsSync(".env")) return;
+  const variables = parseEnv(new TextDecoder().decode(readFileSync(".env")));
+  for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
 });
 
 program

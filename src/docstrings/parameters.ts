@@ -25,7 +25,8 @@ export function renamesBetween(before: string[], after: string[]): Map<string, s
     let anchor = "";
     for (const name of names) {
       if (others.includes(name)) anchor = name;
-      else gaps.set(anchor, [...(gaps.get(anchor) ?? []), name]);
+      else if (gaps.has(anchor)) gaps.get(anchor)?.push(name);
+      else gaps.set(anchor, [name]);
     }
     return gaps;
   };

@@ -2,10 +2,10 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { applyRewrite } from "../../src/docstrings/rewrites.js";
-import { codegloss } from "../support/cli.js";
 import { startOllama } from "../support/counting-ollama.js";
 import { def, roxygen } from "../support/docs.js";
 import { PYTHON, testIn } from "../support/examples.js";
+import { codegloss } from "../support/in-process.js";
 import { testIf } from "../support/needs.js";
 import { runProgram } from "../support/process.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";

@@ -1,8 +1,8 @@
-import { writeFileSync } from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { codegloss, codeglossJson } from "../support/cli.js";
 import { startOllama } from "../support/counting-ollama.js";
+import { codegloss, codeglossJson } from "../support/in-process.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 const VERBS = ["load", "plot", "merge", "scale"];
@@ -20,9 +20,10 @@ function documentedRepository() {
   return repository.dir;
 }
 
-function dataFile(text) {
+function dataFile(text, bytes = Buffer.byteLength(text)) {
   const path = join(temporaryFolder(), "rows.jsonl");
   writeFileSync(path, text);
+  truncateSync(path, bytes);
   return path;
 }
 
@@ -78,6 +79,7 @@ test.each([
   [["--data", () => dataFile('{"code": "a", "comment": "b"}\n{"code": "a"}')], /rows.jsonl, line 2, is not a JSON/],
   [["--data", () => dataFile("\n")], /has no rows/],
   [["--data", "absent.jsonl"], /cannot be read/],
+  [["--data", () => dataFile("", 200e6)], /larger than the limit of 100 MB/],
   [["--pool", "shots.jsonl"], /Give --data too/],
   [["--strategies", "best"], /zero-shot/],
   [[], /too little documented code/],

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
-import { codegloss } from "../support/cli.js";
 import { startOllama } from "../support/counting-ollama.js";
+import { codegloss } from "../support/in-process.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 test("init writes a set-up that doctor accepts, and keeps files that are there", async () => {

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
-import { codegloss, codeglossJson } from "../support/cli.js";
 import { examplesOf, PYTHON, R_PACKAGE, testIn, versions } from "../support/examples.js";
+import { codegloss, codeglossJson } from "../support/in-process.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 const [withPython, withR] = [testIn("Python"), testIn("R")];
@@ -34,9 +34,14 @@ function rLibrary(name, code) {
     "R/code.R": code,
   });
   const library = temporaryFolder();
-  execFileSync("Rscript", ["-e", `install.packages("${source}", "${library}", NULL, type = "source")`], {
-    stdio: "pipe",
-  });
+  const quick = 'c("--no-byte-compile", "--no-test-load", "--no-docs", "--no-staged-install")';
+  execFileSync(
+    "Rscript",
+    ["-e", `install.packages("${source}", "${library}", NULL, type = "source", INSTALL_opts = ${quick})`],
+    {
+      stdio: "pipe",
+    },
+  );
   return library;
 }
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "@jest/globals";
-import { codeglossJson } from "../support/cli.js";
 import { examplesOf, once, PYTHON, R_PACKAGE, testIn, versions } from "../support/examples.js";
+import { codeglossJson } from "../support/in-process.js";
 import { runProgram } from "../support/process.js";
 import { temporaryRepository } from "../support/repository.js";
 

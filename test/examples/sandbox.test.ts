@@ -24,7 +24,7 @@ const { port } = server.address() as any;
 const LANGUAGES = {
   Python: {
     project: (bodies) => ({
-      "lab/__init__.py": `import os, socket, subprocess\n${Object.entries(bodies)
+      "lab/__init__.py": `import os, signal, socket, subprocess, time\n${Object.entries(bodies)
         .map(([name, body]) => `\n\ndef ${name}():\n    ${body}\n`)
         .join("")}`,
     }),
@@ -33,8 +33,8 @@ const LANGUAGES = {
     variable: 'return os.environ.get("CANARY", "unset")',
     connect: `return socket.create_connection(("127.0.0.1", ${port}), 2).recv(99)`,
     files: 'return " ".join(sorted(os.listdir(os.path.dirname(__file__) + "/..")))',
-    loop: "while True: pass",
-    deaf: "return sum(range(10**13))",
+    loop: "while True: time.sleep(0.01)",
+    deaf: "return signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM]), time.sleep(600)",
     crash: "os.abort()",
     flood: 'while True: print("x" * 999)',
     memory: "return len(bytearray(6 * 2**30))",
@@ -55,7 +55,7 @@ const LANGUAGES = {
     variable: 'Sys.getenv("CANARY", "unset")',
     connect: `readLines(socketConnection("127.0.0.1", ${port}, blocking = TRUE, timeout = 2), 1)`,
     files: 'paste(sort(dir(find.package("lab"), all.files = TRUE, no.. = TRUE), method = "radix"), collapse = " ")',
-    loop: "repeat {}",
+    loop: "repeat Sys.sleep(0.01)",
     deaf: 'system("sleep 600")',
     crash: "tools::pskill(Sys.getpid(), tools::SIGKILL)",
     flood: 'for (i in 1:999) cat(strrep("x", 999))',

@@ -1,11 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { pathToFileURL } from "node:url";
-import { beforeAll, describe, expect } from "@jest/globals";
+import { afterAll, describe, expect } from "@jest/globals";
 import { checkModel } from "../../src/models/check.js";
+import { chooseModel } from "../../src/models/choose.js";
 import { PromptTooLong } from "../../src/models/model.js";
 import { estimateTokens } from "../../src/models/ollama/engine.js";
 import { connectOllama } from "../../src/models/ollama/server.js";
-import { packagePath } from "../../src/package-files.js";
 import { byRanges, lineByLine } from "../../src/stages/prompted.js";
 import { STAGES } from "../../src/stages/stage.js";
 import { outline } from "../stages/support.js";
@@ -23,19 +21,22 @@ const cacheRoot = temporaryFolder();
 const realSettings = () => settingsFor({ CODEGLOSS_CONTEXT: "512", ...(host && { OLLAMA_HOST: host }) }, cacheRoot);
 const FRANCE = [{ role: "system" as const, content: "Be brief." }, ...asking("What is the capital of France?")];
 
-// In its own process, since the conversion's loops run many times slower in jest's sandbox.
-beforeAll(async () => {
-  if (!folder) return;
-  const store = pathToFileURL(packagePath("dist/src/models/embedded/store.js"));
-  const given = JSON.stringify([{ kind: "folder", path: folder }, await realSettings()]);
-  execFileSync(process.execPath, ["--eval", `import("${store}").then((store) => store.ensureConverted(...${given}))`]);
+const models = new Map();
+afterAll(async () => {
+  for (const model of models.values()) await model.close();
 });
+
+/** Opening one takes longer than most of its answers. */
+async function shared(spec) {
+  if (!models.has(spec)) models.set(spec, await chooseModel(spec, await realSettings(), { posting: false })());
+  return models.get(spec);
+}
 
 describe.each([
   ["the embedded engine", withFolder, `embedded:${folder}`],
   ["Ollama", withOllama, `ollama:${OLLAMA_MODEL}`],
 ])("%s, with a real model,", (_, test, spec) => {
-  const start = async () => open(spec, await realSettings());
+  const start = () => shared(spec);
 
   test("answers and stops", async () => {
     const model = await start();
@@ -89,7 +90,7 @@ withOllama(
 );
 
 withFolder("the estimate used for Ollama is above a real tokenizer's count", async () => {
-  const model = await open(`embedded:${folder}`, await realSettings());
+  const model = await shared(`embedded:${folder}`);
   for (const text of [
     "drop_minors <- function(df, min_age = 21) {\n  df[!is.na(df$age) & df$age >= min_age, ]\n}",
     "def scale(values, factor=0.125):\n    return [round(v * factor, 3) for v in values]",

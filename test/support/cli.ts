@@ -20,8 +20,12 @@ export function codegloss(args, cwd, variables = {}) {
   return runProgram(COMMAND[0], [COMMAND[1], ...args], { cwd, env: environmentWith(variables) });
 }
 
-export async function codeglossJson(args, cwd, variables = {}) {
-  const { code, stdout, stderr } = await codegloss([...args, "--format", "json"], cwd, variables);
-  if (code !== 0) throw new Error(stderr);
-  return JSON.parse(stdout);
+export function jsonFrom(command) {
+  return async (args, cwd, variables = {}) => {
+    const { code, stdout, stderr } = await command([...args, "--format", "json"], cwd, variables);
+    if (code !== 0) throw new Error(stderr);
+    return JSON.parse(stdout);
+  };
 }
+
+export const codeglossJson = jsonFrom(codegloss);

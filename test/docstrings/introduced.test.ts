@@ -1,0 +1,54 @@
+import { expect, test } from "@jest/globals";
+import { changedFiles } from "../../src/changes/files.js";
+import { matchUnits } from "../../src/changes/match.js";
+import { defaultConfig } from "../../src/config/schema.js";
+import { introducedBy } from "../../src/docstrings/introduced.js";
+import { classifierFor } from "../../src/sources/classify.js";
+import { findingsIn, PACKAGE, roxygen, snapshotOf } from "../support/docs.js";
+import { versions } from "../support/examples.js";
+
+async function introduced(files) {
+  const [baseFiles, head] = versions(files).map(snapshotOf);
+  const classifier = await classifierFor(baseFiles, defaultConfig);
+  const changes = matchUnits((await changedFiles(baseFiles, head, classifier)).pairs);
+  const read = [];
+  const headFiles = {
+    ...head,
+    read: (entries) => read.push(...entries.map(({ path }) => path)) >= 0 && head.read(entries),
+  };
+  const services: any = { openModel: null };
+  return { ...(await introducedBy({ changes, baseFiles, headFiles, classifier }, defaultConfig, services)), read };
+}
+
+const heir = (definition) => ({
+  ...PACKAGE,
+  "R/f.R": roxygen(["It takes 18 at least", "@inheritParams g"], definition),
+  "R/g.R": roxygen(["Its parent", "@param a One."], "g <- function(a) a"),
+});
+
+test("an edit to an R function's body finds its old number, and reads no other file", async () => {
+  const { findings, read } = await introduced(heir("f <- function(a) a >= «18¦21»"));
+  expect(findings).toMatchObject([{ text: expect.stringContaining("Still says `18`"), mended: true }]);
+  expect(new Set(read)).toEqual(new Set(["R/f.R"]));
+});
+
+test("an edit to its signature is held against the pages that it inherits from", async () => {
+  const { findings } = await introduced(heir("f <- function(a«¦, b») a >= 18"));
+  expect(findings.map(({ text }) => text)).toEqual(["Does not document `b`"]);
+});
+
+test("past a review's limit, stale documentation is listed and not mended", async () => {
+  const stale = (index) => roxygen(["It", "@param a Defaults to 2."], `f${index} <- function(a = «2¦3») a`);
+  const { findings } = await introduced({
+    "a.R": `${[1, 2, 3, 4, 5, 6].map(stale).join("")}x <- "${"x".repeat(990_000)}"\n`,
+  });
+  expect(findings.map(({ obstacle }) => obstacle)).toEqual([
+    ...Array(5).fill(null),
+    "it is past a review's limit on mends",
+  ]);
+});
+
+test("a line of data in a comment is not searched for an old number", async () => {
+  const [base, head] = versions({ "a.R": `# ${"18 ".repeat(5000)}\nkept <- age >= «18¦21»\n` });
+  expect(await findingsIn(head, { base })).toEqual([]);
+});
