@@ -73,6 +73,12 @@ const CASES = {
     ["review", "segment"],
     (n) => ({ "a.R": times(60_000, (i) => `x${i} <- ${i ? 1 : n}\n`).join("") }),
   ],
+  "2,000 defaults that leave their documentation stale": [
+    ["review"],
+    (n) => ({
+      "a.R": times(2000, (i) => `#' It\n#' @param x Defaults to 2.\nf${i} <- function(x = ${n + 1}) x\n`).join(""),
+    }),
+  ],
   "20,000 changed files": [
     ["review", "docs"],
     (n) => files(20_000, (i) => [`R/${i % 100}/${i}.R`, functions(1, n, `f${i}_`)]),

@@ -1,8 +1,9 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY, structuredPatch } from "diff";
+import type { FilePair } from "../changes/files.js";
 import type { Match } from "../changes/match.js";
 import type { Config } from "../config/schema.js";
 import type { Snapshot } from "../git/snapshot.js";
-import type { Unit } from "../languages/language.js";
+import type { ParsedFile, Unit } from "../languages/language.js";
 import { parametersOf } from "../languages/syntax.js";
 import type { Classifier } from "../sources/classify.js";
 import { digest } from "../text.js";
@@ -14,6 +15,7 @@ import type { DocEdit, DocFinding, MendedFile, Replacement, Rewrite, StaleDocs }
 
 export interface Sides {
   changes: Match[];
+  pairs: FilePair[];
   baseFiles: Snapshot;
   headFiles: Snapshot;
   classifier: Classifier;
@@ -42,9 +44,9 @@ function unreadIn(changes: Match[]): Set<string> {
   return new Set(pathsOf(changes).filter((path) => !read.has(path)));
 }
 
-async function staleIn(units: Unit[], examination: Examination): Promise<Found[]> {
+async function staleIn(files: Set<ParsedFile>, examination: Examination): Promise<Found[]> {
   const found: Found[] = [];
-  for (const file of new Set(units.map((unit) => unit.file))) found.push(...(await faultsIn(file, examination)));
+  for (const file of files) found.push(...(await faultsIn(file, examination)));
   return found.filter(({ fault }) => fault.kind === "stale");
 }
 
@@ -52,17 +54,17 @@ async function staleIn(units: Unit[], examination: Examination): Promise<Found[]
 export async function introducedBy(sides: Sides, config: Config, services: Services): Promise<StaleDocs> {
   const { changes, headFiles, classifier } = sides;
   const history = historyOf(changes);
-  const units = changes.flatMap(({ after }) => after ?? []);
+  const changed = new Set(changes.flatMap(({ after }) => after?.file ?? []));
   const unread = unreadIn(changes);
   const examination = { config, history, unread, project: projectOf(headFiles, classifier, config) };
-  const now = await staleIn(units, examination);
-  const olds = now.length > 0 ? changes.flatMap(({ before }) => before ?? []) : [];
-  const earlier = await staleIn(olds, {
-    config,
-    history: new Map(),
-    unread,
-    project: projectOf(sides.baseFiles, classifier, config),
-  });
+  const now = await staleIn(changed, examination);
+  // A file that only gained units has no old side in any change, and a unit may have come from another file.
+  const olds = [
+    ...sides.pairs.flatMap(({ before, after }) => (before && after && changed.has(after) ? [before] : [])),
+    ...changes.flatMap(({ before }) => before?.file ?? []),
+  ];
+  const inBase = { config, history: new Map(), unread, project: projectOf(sides.baseFiles, classifier, config) };
+  const earlier = now.length > 0 ? await staleIn(new Set(olds), inBase) : [];
   const known = new Set(earlier.map(({ unit, fault }) => `${unit.name} ${fault.text}`));
   const oldNames = new Map(changes.map(({ before, after }) => [after?.id, before?.name]));
   const isNew = ({ unit, fault }: Found): boolean =>

@@ -1,4 +1,3 @@
-import type { Cache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Unit } from "../languages/language.js";
@@ -14,6 +13,7 @@ import { type Draft, draftOf, holds } from "./shown/rehearse.js";
 import { callsToShow, missingPackage } from "./shown/search.js";
 import { type Subject, sideOf, subjectOf } from "./subject.js";
 
+/** There is no cache: the calls that it keeps may be a model's, and these become code that others run. */
 export interface DocExampleOptions {
   /** Functions that are about to get new documentation, the most important first. */
   units: Unit[];
@@ -21,8 +21,6 @@ export interface DocExampleOptions {
   classifier: Classifier;
   config: Config;
   settings: ExampleSettings;
-  /** Never read: the calls that it keeps may be a model's, and these become code that others run. */
-  cache?: Cache;
   progress?: Progress;
 }
 

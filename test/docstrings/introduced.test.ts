@@ -10,14 +10,18 @@ import { versions } from "../support/examples.js";
 async function introduced(files) {
   const [baseFiles, head] = versions(files).map(snapshotOf);
   const classifier = await classifierFor(baseFiles, defaultConfig);
-  const changes = matchUnits((await changedFiles(baseFiles, head, classifier)).pairs);
+  const { pairs } = await changedFiles(baseFiles, head, classifier);
+  const changes = matchUnits(pairs);
   const read = [];
   const headFiles = {
     ...head,
     read: (entries) => read.push(...entries.map(({ path }) => path)) >= 0 && head.read(entries),
   };
   const services: any = { openModel: null };
-  return { ...(await introducedBy({ changes, baseFiles, headFiles, classifier }, defaultConfig, services)), read };
+  return {
+    ...(await introducedBy({ changes, pairs, baseFiles, headFiles, classifier }, defaultConfig, services)),
+    read,
+  };
 }
 
 const heir = (definition) => ({
@@ -35,6 +39,11 @@ test("an edit to an R function's body finds its old number, and reads no other f
 test("an edit to its signature is held against the pages that it inherits from", async () => {
   const { findings } = await introduced(heir("f <- function(a«¦, b») a >= 18"));
   expect(findings.map(({ text }) => text)).toEqual(["Does not document `b`"]);
+});
+
+test("a change that only adds to a file is not blamed for what was stale in it", async () => {
+  const stale = roxygen(["It", "@param gone One.", "@param a Two."], "f <- function(a) a");
+  expect((await introduced({ "a.R": `${stale}«¦g <- function() 1\n»` })).findings).toEqual([]);
 });
 
 test("past a review's limit, stale documentation is listed and not mended", async () => {

@@ -103,8 +103,8 @@ export function promptOf(brief: Brief, model: Pick<Model, "contextTokens" | "cou
   room -= model.countTokens([...opening.map(({ content }) => content), ...ask].join("\n"));
   const fitting = extras.filter((extra) => {
     const size = model.countTokens(extra);
-    if (size <= room) room -= size;
-    else return false;
+    if (size > room) return false;
+    room -= size;
     return true;
   });
   return [...opening, { role: "user", content: [...fitting.toReversed(), ...ask].join("\n\n") }];
