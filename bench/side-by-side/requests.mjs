@@ -34,7 +34,11 @@ export function openRequest({ clone, commit }, repo) {
       const text = await edited({ path, text: readFileSync(join(repo, path), "utf8") }, false);
       if (!text) continue;
       writeFileSync(join(repo, path), text);
-      return git(repo, "commit", "--quiet", "--all", "--message", "Raise a constant");
+      git(repo, "add", path);
+      // A partial clone may lack its large files.
+      const tree = git(repo, "write-tree", "--missing-ok").trim();
+      const pushed = git(repo, "commit-tree", "-p", "HEAD", "-m", "Raise a constant", tree).trim();
+      return git(repo, "update-ref", "HEAD", pushed);
     }
     throw new Error(`No function in ${clone} can be edited.`);
   };
