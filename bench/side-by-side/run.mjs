@@ -1,5 +1,5 @@
 // Runs codegloss and PR-Agent on the same ten commits, through one Ollama. A run that is stopped goes on from --out.
-// Usage: npm run bench -- --repos CLONES --model OLLAMA_MODEL --pr-agent PROGRAM --out RUN.jsonl
+// Usage: npm run bench -- --repos CLONES --model OLLAMA_MODEL [--pr-agent PROGRAM] --out RUN.jsonl
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,7 +12,7 @@ import { stepsFor } from "./tools.mjs";
 
 const names = ["repos", "model", "pr-agent", "out"];
 const { values: flags } = parseArgs({ options: Object.fromEntries(names.map((name) => [name, { type: "string" }])) });
-const missing = names.filter((name) => !flags[name]);
+const missing = names.filter((name) => name !== "pr-agent" && !flags[name]);
 if (missing.length > 0) throw new Error(`Give --${missing.join(", --")}.`);
 
 const meter = await startMeter(modelSettingsFrom(process.env, "").ollamaUrl);

@@ -25,6 +25,8 @@ export function stepsFor({ model, url, program }) {
     return { seconds: run.seconds, megabytes: run.megabytes, wanted: asked.length, answers };
   }
 
+  if (!program) return { codegloss };
+
   const settings = {
     LITELLM_LOCAL_MODEL_COST_MAP: "True",
     TIKTOKEN_CACHE_DIR: vocabularies(program),
