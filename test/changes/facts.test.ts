@@ -25,7 +25,7 @@ test.each([
   [
     "(x) { save(x); 1 }",
     "(x) { if (ok) 0 else save(x); 1 }",
-    ["Existing code now runs in a later branch of `if (ok)`"],
+    ["Existing code now runs in a later branch of `if (ok)`", "Adds a branch with `0`"],
   ],
   ["(x) g(function(y) y)", "(x) g(function(y) -y)", ["Result of an inner function: `y` → `-y`"]],
   [
@@ -58,8 +58,9 @@ test.each([
   [
     "(d):\n  if d: pass\n  else: d.pop()",
     "(d):\n  d.pop()",
-    ["Existing code no longer runs in a later branch of `if d:`"],
+    ["Existing code no longer runs in a later branch of `if d:`", "Removes a branch with `pass`"],
   ],
+  ["(fn): yield fn()", "(make): yield make()", ["Parameter `fn` is renamed to `make`"]],
   ["(x): x /= 10", "(x): x /= 100", ["Constant: `x /= 10` → `x /= 100`"]],
   ["(d):\n  return d", "(d):\n  import math\n  return d", ["Imports `math` inside the function"]],
 ])("Python: %j to %j", async (before, after, expected) => {

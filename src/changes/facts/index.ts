@@ -7,7 +7,7 @@ import { type CallFacts, changedCallFacts, isTold } from "./calls/index.js";
 import { expressionFacts } from "./expressions.js";
 import { type Fact, inOrder } from "./fact.js";
 import type { Versions } from "./quote.js";
-import { followsRename, renamedVariables } from "./renames.js";
+import { beyondRenames, renamedVariables } from "./renames.js";
 import { renamedParameters, signatureFacts } from "./signature.js";
 import { isStatementEdit, statementFacts } from "./statements.js";
 import { lostSupportFacts, usageFacts } from "./usage.js";
@@ -51,9 +51,9 @@ function bodyFacts(versions: Versions, edits: Edit[]): CallFacts {
   const parameters = new Set(
     Object.values(versions).flatMap((unit) => parametersOf(unit.syntax).map(({ node }) => node)),
   );
-  const rest = edits
-    .filter((edit) => !isAnnotationEdit(edit) && !isWithin(edit, (node) => parameters.has(node)))
-    .filter((edit) => !followsRename(edit, renames));
+  const rest = beyondRenames(edits, renames).filter(
+    (edit) => !isAnnotationEdit(edit) && !isWithin(edit, (node) => parameters.has(node)),
+  );
   const { facts: ofCalls, told } = changedCallFacts(versions, rest);
   const untold = rest.filter((edit) => !isTold(edit, told));
   const quoted = new Set(rest.flatMap((edit) => (edit.after && isTold(edit, told) ? [edit.after] : [])));

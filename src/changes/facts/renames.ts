@@ -1,6 +1,6 @@
 import { nodesOfFile } from "../../languages/analysis.js";
 import { oncePerFile } from "../../languages/flow.js";
-import { assignedName, nodesOf, type Syntax } from "../../languages/syntax.js";
+import { assignedName, nodesOf, type Syntax, syntax } from "../../languages/syntax.js";
 import type { Edit } from "../edits.js";
 import type { Versions } from "./quote.js";
 
@@ -26,7 +26,7 @@ const vocabularyOfScript = oncePerFile((file): Vocabulary => {
   const blocks = file.units.filter(({ form }) => form === "statements");
   return {
     words: new Set(names.map(({ value }) => value)),
-    variables: variablesSetBy(blocks.flatMap(({ syntax }) => nodesOf(syntax))),
+    variables: variablesSetBy(blocks.flatMap((block) => nodesOf(block.syntax))),
   };
 });
 
@@ -52,4 +52,23 @@ export function renamedVariables({ before, after }: Versions, edits: Edit[]): Ma
 
 export function followsRename({ before, after }: Edit, renames: Map<string, string>): boolean {
   return before?.type === "name" && after?.type === "name" && renames.get(before.value) === after.value;
+}
+
+/** Leaves out what only follows the renames: a name, or a statement that was too short to be paired with its new form. */
+export function beyondRenames(edits: Edit[], renames: Map<string, string>): Edit[] {
+  if (renames.size === 0) return edits;
+  const renamed = (node: Syntax): Syntax =>
+    syntax(
+      node.type,
+      node,
+      (node.type === "name" && renames.get(node.value)) || node.value,
+      node.children.map(renamed),
+    );
+  const follows = (gone: Edit | undefined, come: Edit | undefined): boolean => {
+    if (!gone?.before || gone.after || !come?.after || come.before) return false;
+    return gone.before.shape !== come.after.shape && renamed(gone.before).shape === come.after.shape;
+  };
+  return edits.filter(
+    (edit, at) => !followsRename(edit, renames) && !follows(edit, edits[at + 1]) && !follows(edits[at - 1], edit),
+  );
 }

@@ -26,8 +26,10 @@ export function statementFacts({ before, after }: Versions, edits: Edit[], told:
       // Told with the statement that it entered or left.
     } else if (entered) {
       facts.push({ kind: "condition", text: `Existing code now runs ${entered}` });
+      facts.push(...otherBranches(after, current, gone, "Adds"));
     } else if (left) {
       facts.push({ kind: "condition", text: `Existing code no longer runs ${left}` });
+      facts.push(...otherBranches(before, old, come, "Removes"));
     } else plain.push(edit);
   }
   for (const neighbours of groupBy(plain, (edit) => edit.within[0]?.[0]).values()) {
@@ -49,15 +51,31 @@ export function statementFacts({ before, after }: Versions, edits: Edit[], told:
   return facts;
 }
 
+function holdsOneOf(others: Syntax[], node: Syntax): boolean {
+  const inner = shapesIn([node]);
+  return inner.size > 1 && others.some((other) => inner.has(other.shape));
+}
+
+/** The bodies of an `if` or a `try`, in order. */
+function branchesOf(statement: Syntax): Syntax[] {
+  if (!/^(if|try)_statement$/.test(statement.type)) return [];
+  const parts = statement.children.flatMap((part) => (part.type.endsWith("_clause") ? part.children : [part]));
+  return parts.filter(({ type }) => type === "block");
+}
+
+/** A statement that wraps existing code may bring code of its own beside it. */
+function otherBranches(unit: Unit, statement: Syntax | undefined, others: Syntax[], verb: string): Fact[] {
+  const branches = (statement ? branchesOf(statement) : []).filter((branch) => !holdsOneOf(others, branch));
+  return branches.flatMap(({ children: [first] }) =>
+    first ? [{ kind: "condition", text: `${verb} a branch with ${quote(unit, first)}` }] : [],
+  );
+}
+
 /** Where in a statement one of the others stands, if it does. In an `else`, the head's condition is false. */
 function placeIn(unit: Unit, statement: Syntax, others: Syntax[]): string | undefined {
-  const holdsOne = (nodes: Syntax[]): boolean => {
-    const inner = shapesIn(nodes);
-    return inner.size > 1 && others.some((other) => inner.has(other.shape));
-  };
-  if (!holdsOne([statement])) return undefined;
-  const isLater =
-    /^(if|try)_statement$/.test(statement.type) && !holdsOne(childrenOfType(statement, "block").slice(0, 1));
+  const [first] = branchesOf(statement);
+  if (!holdsOneOf(others, statement)) return undefined;
+  const isLater = first && !holdsOneOf(others, first);
   return `${isLater ? "in a later branch of" : "inside"} ${code(headOf(unit, statement))}`;
 }
 
