@@ -5,7 +5,8 @@ export const LIMITS = {
   notebookBytes: 30_000_000,
   nesting: 1000,
   parseSeconds: 10,
-  changedBytes: 20_000_000,
+  /** Parsed and analysed on both sides, dense code takes over 300 times its size in memory. */
+  changedBytes: 5_000_000,
   changedUnits: 2000,
   /** Statements and comment lines that one review finds stages for. */
   stagedPieces: 20_000,

@@ -31,20 +31,22 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
     .map((entry) => entry.path)
     .sort()
     .sort((a, b) => Number(classifier.isTest(a)) - Number(classifier.isTest(b)));
-  const paths: string[] = [];
-  let bytes = 0;
-  for (const path of changed) {
-    const size = (head.entries.get(path) ?? base.entries.get(path))?.size ?? 0;
-    const silenced = classifier.silenced(path);
-    if (!silenced) bytes += Math.min(size, LIMITS.fileBytes);
-    const past = limitPassed(bytes, paths.length);
-    if (silenced || past) result.skipped.push({ path, reason: silenced || past });
-    else paths.push(path);
-  }
+  const paths = changed.filter((path) => {
+    const reason = classifier.silenced(path);
+    if (reason) result.skipped.push({ path, reason });
+    return !reason;
+  });
 
-  const [olds, news] = [await readAll(base, paths), await readAll(head, paths)];
-  for (const path of paths) {
-    const [before, after] = [olds.get(path), news.get(path)];
+  const [readOld, readNew] = [readerOf(base, paths), readerOf(head, paths)];
+  let size = 0;
+  for (const [index, path] of paths.entries()) {
+    const past = limitPassed(size, index);
+    if (past) {
+      result.skipped.push({ path, reason: past });
+      continue;
+    }
+    const [before, after] = [await readOld(path), await readNew(path)];
+    size += Math.max(sizeOf(before), sizeOf(after));
     if (after && "skipped" in after) {
       const brokenBefore = before && "skipped" in before && before.skipped.broken && after.skipped.broken;
       result.skipped.push(
@@ -68,20 +70,23 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
 
 function limitPassed(bytes: number, filesTaken: number): string {
   if (filesTaken >= MOST_FILES) return `past the limit of ${count(MOST_FILES, "changed file")}`;
-  return bytes > LIMITS.changedBytes ? `past the limit of ${LIMITS.changedBytes / 1e6} MB of changed files` : "";
+  return bytes >= LIMITS.changedBytes ? `past the limit of ${LIMITS.changedBytes / 1e6} MB of changed code` : "";
 }
 
 function differs(before: Entry | undefined, after: Entry | undefined): boolean {
   return !before || !after || before.blob !== after.blob || before.type !== after.type;
 }
 
-async function readAll(snapshot: Snapshot, paths: string[]): Promise<Map<string, Reading>> {
-  const readings = new Map<string, Reading>();
+/** Parses no file before it is asked for. The paths must be asked for in their order. */
+function readerOf(snapshot: Snapshot, paths: string[]): (path: string) => Promise<Reading | undefined> {
   const entries = paths.flatMap((path) => snapshot.entries.get(path) ?? []);
-  for await (const reading of readSources(snapshot, entries)) {
-    readings.set("files" in reading ? reading.path : reading.skipped.path, reading);
-  }
-  return readings;
+  const readings = readSources(snapshot, entries);
+  return async (path) => (snapshot.entries.has(path) ? (await readings.next()).value : undefined);
+}
+
+/** Of its code alone, since a notebook's outputs cost nothing once it is read. */
+function sizeOf(reading: Reading | undefined): number {
+  return reading && "files" in reading ? (reading.files[0]?.source.text.length ?? 0) : 0;
 }
 
 /** Git's own rename detection goes by lines, and misses a file that was also reformatted or is not yet tracked. */

@@ -3,7 +3,8 @@ import { editsBetween } from "../../src/changes/edits.js";
 import { inOrder } from "../../src/changes/facts/fact.js";
 import { factsOf } from "../../src/changes/facts/index.js";
 import { matchUnits } from "../../src/changes/match.js";
-import { changesOf, parse, shownFacts } from "../support/changes.js";
+import { parse, shownFacts } from "../support/changes.js";
+import { changesOf } from "./support.js";
 
 async function told(path, before, after) {
   const matches = matchUnits([{ before: await parse(path, before), after: await parse(path, after) }] as any);

@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { breakagesOf } from "../../src/render/breakages.js";
-import { reviewOf, scriptedModel } from "../support/changes.js";
+import { scriptedModel } from "../support/changes.js";
+import { reviewOf } from "./support.js";
 
 /** In the first file, `«old|new»` marks the edit. */
 async function breakages(files, added = {}) {

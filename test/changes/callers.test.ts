@@ -1,5 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { reviewOf, scriptedModel } from "../support/changes.js";
+import { scriptedModel } from "../support/changes.js";
+import { reviewOf } from "./support.js";
 
 async function broken(path, before, after, others) {
   const { changes } = await reviewOf({ [path]: before, ...others }, { [path]: after });

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { reviewOf } from "../support/changes.js";
+import { reviewOf } from "./support.js";
 
 /** What changing `18` to `21` in the first file may affect. */
 async function affected(files, edit = (text) => text.replace("18", "21")) {

@@ -1,5 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { changesOf, reviewOf, shownFacts } from "../support/changes.js";
+import { shownFacts } from "../support/changes.js";
+import { changesOf, reviewOf } from "./support.js";
 
 async function facts(path, before, after) {
   return shownFacts((await changesOf(path, before, after))[0]);
@@ -56,9 +57,9 @@ test.each([
   ["(d): return [x for x in d if x > 1]", "(d): return [x for x in d if x > 2]", ["Condition: `x > 1` → `x > 2`"]],
   ["(d):\n  y = g(d)\n  return y", "(d):\n  return g(d)", ["Returns: `y` → `g(d)`", "Removes `y = g(d)`"]],
   [
-    "(d):\n  if d: pass\n  else: d.pop()",
+    "(d):\n  if d: g\n  else: d.pop()",
     "(d):\n  d.pop()",
-    ["Existing code no longer runs in a later branch of `if d:`", "Removes a branch with `pass`"],
+    ["Existing code no longer runs in a later branch of `if d:`", "Removes a branch with `g`"],
   ],
   ["(fn): yield fn()", "(make): yield make()", ["Parameter `fn` is renamed to `make`"]],
   ["(x): x /= 10", "(x): x /= 100", ["Constant: `x /= 10` → `x /= 100`"]],

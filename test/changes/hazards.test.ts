@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { reviewOf } from "../support/changes.js";
+import { reviewOf } from "./support.js";
 
 /** `project` is in both commits. */
 async function hazards(path, before, after, project = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { reviewOf } from "../support/changes.js";
+import { reviewOf } from "./support.js";
 
 const R = (name) => `d <- filter(raw, age > 18)\nwrite_csv(d, "${name}")`;
 

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { changesOf, reviewOf } from "../support/changes.js";
+import { changesOf, reviewOf } from "./support.js";
 
 const inR = (body) => `f <- function(d, x) {\n  ${body}\n}\n`;
 const inPython = (body) => `def f(d, x):\n    ${body}\n`;

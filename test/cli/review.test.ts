@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { codegloss, codeglossJson } from "../support/cli.js";
+import * as spawned from "../support/cli.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
+import { codegloss, codeglossJson } from "../support/in-process.js";
 import { testIf } from "../support/needs.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
@@ -47,7 +48,7 @@ test("the JSON has the documented fields", async () => {
 test("with no flags, from any folder, the working tree is compared with the default branch", async () => {
   const { dir, write, git } = branch();
   write(code(30));
-  const { code: exit, stdout, stderr } = await codegloss(["review"], join(dir, "R"));
+  const { code: exit, stdout, stderr } = await spawned.codegloss(["review"], join(dir, "R"));
   expect([exit, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(
     /^1 function changed in 1 file\. \(\w{7} → working tree\)\n\nf\(\) {2}\w+ {2}R\/a.R:1\n {2}• Default of `n`: `18` → `30`\n$/,
@@ -63,6 +64,8 @@ test("a commit cannot change the config that it is reviewed under, but its user 
   expect(await changes()).toEqual([]);
 });
 
+const untouched = branch();
+
 test.each([
   [["review", "--base", "nope"], /"nope" is not a commit/],
   [["review", "--head", "--output=x"], /is not a commit/],
@@ -77,7 +80,7 @@ test.each([
   [["explain", "R/a.R:g"], /nothing named "g". It has f/],
   [["explain", "R/a.R", "--intent", "whom"], /Allowed choices/],
 ])("%j exits with 2 and one line", async (args, cause) => {
-  const { code: exit, stdout, stderr } = await codegloss(args, branch().dir);
+  const { code: exit, stdout, stderr } = await codegloss(args, untouched.dir);
   expect([exit, stdout, stderr.trim().split("\n").length]).toEqual([2, "", 1]);
   expect(stderr).toMatch(cause);
 });
@@ -128,7 +131,7 @@ const { CODEGLOSS_TEST_MODEL_DIR: folder, CODEGLOSS_TEST_OLLAMA_HOST: host } = p
 
 /** The test model is too small to be right, so this asks only that it was run, and that each answer was judged. */
 async function expectAnswers(model, variables = {}) {
-  const { changes, warnings } = await codeglossJson(["demo", "--model", model], temporaryFolder(), variables);
+  const { changes, warnings } = await spawned.codeglossJson(["demo", "--model", model], temporaryFolder(), variables);
   expect(warnings).toEqual([]);
   expect(changes.every((change) => change.explanation || change.withheld)).toBe(true);
   expect(changes.some((change) => /smollm2/i.test(change.explanation?.model ?? ""))).toBe(true);

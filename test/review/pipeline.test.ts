@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { ModelUnavailable } from "../../src/models/model.js";
 import { completeReview, review } from "../../src/review/pipeline.js";
+import { notebook } from "../stages/support.js";
 import { requestOf, reviewOf, scriptedModel } from "../support/changes.js";
 import { temporaryRepository } from "../support/repository.js";
 
@@ -87,6 +88,17 @@ test("changes past the limit on units are counted by file", async () => {
   const report = await reviewOf({ "a.py": text(1) }, { "a.py": text(2) });
   expect(report.changes).toHaveLength(2000);
   expect(report.skipped).toEqual([{ path: "a.py", reason: "5 changes past the limit of 2,000 changed units" }]);
+});
+
+test("files past the limit on changed code are named and not read, and a notebook's outputs do not count", async () => {
+  const outputs = [{ text: "y".repeat(1e6) }];
+  const files = (n) => ({
+    "a.ipynb": notebook([`x = ${n}`], { outputs }),
+    ...Object.fromEntries([..."bcdefgh"].map((name) => [`${name}.py`, `x = ${n}\n#${" ".repeat(900_000)}.\n`])),
+  });
+  const report = await reviewOf(files(1), { ...files(2), "h.py": "not Python (" }, { config: { shots: { k: 0 } } });
+  expect(report.changes).toHaveLength(7);
+  expect(report.skipped).toEqual([{ path: "h.py", reason: "past the limit of 5 MB of changed code" }]);
 });
 
 test("an answer that copies the reminder is withheld", async () => {
