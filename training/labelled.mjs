@@ -21,9 +21,13 @@ const labelsSchema = z.object({
 });
 
 export function labelsIn(labelFile) {
-  const { data, error } = labelsSchema.safeParse(JSON.parse(readFileSync(labelFile, "utf8")));
-  if (error) throw new Error(`${labelFile} is not a label file:\n${z.prettifyError(error)}`);
-  return data.files;
+  const text = new TextDecoder().decode(readFileSync(labelFile));
+  try {
+    return labelsSchema.parse(JSON.parse(text)).files;
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : error.message;
+    throw new Error(`${labelFile} is not a label file, which is JSON in UTF-8:\n${cause}`);
+  }
 }
 
 export function cloneOf(clones, repository) {

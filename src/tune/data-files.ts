@@ -1,7 +1,7 @@
-import { mkdir, readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { replaceFiles } from "../disk/replace.js";
 import type { TrainingRecord } from "./records.js";
 
 export const DATA_FILES = { records: "train.jsonl", heldOut: "held-out.jsonl", summary: "data.json" } as const;
@@ -37,14 +37,13 @@ export interface Data {
   summary: DataSummary;
 }
 
-/** The summary comes last, so a folder that has one is whole. */
 export async function writeData(folder: string, data: Data): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  await rm(join(folder, DATA_FILES.summary), { force: true });
-  for (const part of ["records", "heldOut"] as const) {
-    await writeFileAtomic(join(folder, DATA_FILES[part]), data[part].map((row) => `${JSON.stringify(row)}\n`).join(""));
-  }
-  await writeFileAtomic(join(folder, DATA_FILES.summary), `${JSON.stringify(data.summary, null, 2)}\n`);
+  const lines = (rows: unknown[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+  await replaceFiles([
+    { path: join(folder, DATA_FILES.records), content: lines(data.records) },
+    { path: join(folder, DATA_FILES.heldOut), content: lines(data.heldOut) },
+    { path: join(folder, DATA_FILES.summary), content: `${JSON.stringify(data.summary, null, 2)}\n` },
+  ]);
 }
 
 /** Undefined unless all of it is there. The records are left for the trainer to read. */
