@@ -16,11 +16,12 @@ const PRESENT = {
 };
 
 /** A `test` that needs the sandbox and this language, and perhaps something more. */
-export function testIn(language, present: unknown = true, wanted = "") {
+export function testIn(language, present?: unknown, wanted = "") {
   const lacking = Object.keys(PRESENT).filter(
     (name) => (name === "bubblewrap" || name.startsWith(language)) && !PRESENT[name](),
   );
-  return testIf(lacking.length === 0 && present, [...lacking, ...(present ? [] : [wanted])].join(", and "));
+  if (wanted && !present) lacking.push(wanted);
+  return testIf(lacking.length === 0, lacking.join(", and "));
 }
 
 export const testWithBubblewrap = (name, body) => testIn("bubblewrap")(name, body);
