@@ -2,7 +2,7 @@ import { FACTS_SHOWN } from "../changes/facts/fact.js";
 import { isTold } from "../review/placement.js";
 import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Status, Topic } from "../review/report.js";
 import { groupBy } from "../sets.js";
-import { code, count, list } from "../text.js";
+import { code, count, list, spansOf } from "../text.js";
 
 // What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
 
@@ -84,15 +84,22 @@ function paths(changes: Change[]): string {
   return list([...new Set(changes.map((change) => code(change.path)))], MOST_NAMES);
 }
 
+/** "Uses `a`" and "Uses `b`" become one sentence. One that leaves some names out stays as it is. */
+function merged(facts: Fact[]): string[] {
+  const alike = groupBy(facts, ({ text }) => (text.endsWith("`") ? text.slice(0, text.indexOf("`")) : text));
+  return [...alike].map(([opening, same]) => {
+    const named = same.flatMap(({ text }) => spansOf(text.slice(opening.length)).filter(({ isCode }) => isCode));
+    return opening + list([...new Set(named.map(({ text }) => code(text)))], MOST_NAMES);
+  });
+}
+
 const CHORES: Record<Chore, (changes: Change[]) => string[]> = {
   version: (changes) => [`Version number in ${paths(changes)}`],
   annotations: (changes) => [`Type annotations of ${names(changes)}`],
   imports: (changes) => {
-    const libraries = new Set(
-      changes.flatMap((change) => change.facts.filter((fact) => fact.kind === "library").map((fact) => fact.text)),
-    );
-    const detail = libraries.size > 0 && new Set(changes.map((change) => change.path)).size === 1;
-    return [`Imports and exports in ${paths(changes)}${detail ? `. ${[...libraries].join(". ")}` : ""}`];
+    const libraries = changes.flatMap(({ facts }) => facts.filter(({ kind }) => kind === "library"));
+    const isOneFile = new Set(changes.map((change) => change.path)).size === 1;
+    return [[`Imports and exports in ${paths(changes)}`, ...(isOneFile ? merged(libraries) : [])].join(". ")];
   },
   moved: (changes) =>
     [...groupBy(changes, (change) => `from ${code(change.before?.path ?? "")} to ${code(change.path)}`)].map(

@@ -85,3 +85,10 @@ test("what keeps several findings from being mended is said once", () => {
     expect(text).toMatch(/`h\(\)`.*Left as it is: it is past/);
   }
 });
+
+test("the libraries of a file's several blocks of imports make one list", () => {
+  const texts = ["Uses `dplyr` and `readr`", "No longer uses `plyr`", "Uses `readr`", "Uses `sf`"];
+  const chore = { placement: "housekeeping", chore: "imports" };
+  const changes = texts.map((text, unit) => change(unit, { ...chore, facts: [{ kind: "library", text }] }));
+  expect(summaryOf(reportWith(changes))).toContain("in `a.R`. Uses `dplyr`, `readr` and `sf`. No longer uses `plyr`");
+});

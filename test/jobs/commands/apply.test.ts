@@ -16,7 +16,7 @@ const SIDE = "codegloss/suggested/7";
 async function offered() {
   const bot = await startBot({ "a.R": fileWith() }, { "a.R": fileWith(EDITS) });
   const { github } = bot;
-  const sideBranch = { repo: github.author.dir, project: bot.jobOf().project, number: 7 };
+  const sideBranch = { repo: `${github.author.dir}/.git`, project: bot.jobOf().project, number: 7 };
   const report = { tests: [offer("tests/test-a.R", null)] };
   await publish(github, [change(0, ran(example()))], { report, sideBranch, token: "pushing-token" });
   return { bot, github, sideBranch, commit: github.tip(SIDE), head: github.pull.head };

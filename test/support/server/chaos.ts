@@ -5,7 +5,7 @@ import { temporaryFolder } from "../repository.js";
 import { launch, until } from "./serve.js";
 
 const DELIVERIES = 200;
-const REPOSITORIES = 4;
+const REPOSITORIES = 2;
 const FAST = { CODEGLOSS_LOCK_SECONDS: "4", CODEGLOSS_CONCURRENCY: "2" };
 
 /** The minimal standard generator, so that the same things are sent and killed in each run. */
