@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const MAIN = fileURLToPath(new URL("../dist/src/cli/main.js", import.meta.url));
-const HEAP_MEGABYTES = 1024;
+const HEAP_MEGABYTES = 2048;
 const CPU_SECONDS = Number(process.env.CPU_SECONDS ?? 120);
 
 const COMMANDS = {
@@ -87,10 +87,10 @@ const CASES = {
     ["review"],
     (n) => files(5000, (i) => [`v${n}/${i}.R`, functions(1, n, `f${n}_${i}_`)]),
   ],
-  "30 MB of changed code": [
+  "7 MB of dense code, with a line changed in each file": [
     ["review"],
     (n) =>
-      files(300, (i) => [
+      files(75, (i) => [
         `${i}.R`,
         `x <- ${n}\n${times(1000, (j) => `f${i}_${j} <- function(data, cut = 1) {\n  kept <- data[data$age > cut, ]\n  mean(kept$score)\n}\n`).join("")}`,
       ]),

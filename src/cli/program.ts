@@ -20,7 +20,15 @@ export const program = new Command("codegloss")
   .description("Explains changed R and Python code, with a model on your own hardware.")
   .version(packageVersion)
   .exitOverride()
-  .showHelpAfterError("Add --help for the usage.")
+  .configureOutput({
+    outputError: (text, write) =>
+      write(
+        `${text
+          .trim()
+          .replace("\n", " ")
+          .replace(/[^.)]$/, "$&.")} Add --help for the usage.\n`,
+      ),
+  })
   .addHelpText(
     "after",
     `

@@ -31,7 +31,11 @@ test.each(["review", "explain", "segment", "docs", "eval", "tune", "serve", "ini
     const help = await codegloss([command, "--help"], folder);
     expect(help).toEqual({ code: 0, stdout: expect.stringContaining(`Usage: codegloss ${command}`), stderr: "" });
     const bad = await codegloss([command, "a.R", "--nonsense"], folder);
-    expect(bad).toEqual({ code: 2, stdout: "", stderr: expect.stringMatching(/--nonsense.*Add --help/s) });
+    expect(bad).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/^error: .*--nonsense.*Add --help.*\n$/),
+    });
   },
 );
 
