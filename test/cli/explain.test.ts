@@ -7,8 +7,8 @@ import { defaultConfig } from "../../src/config/schema.js";
 import { INTENTS } from "../../src/explain/question.js";
 import { explainStanding } from "../../src/review/standing.js";
 import { scriptedModel } from "../support/changes.js";
-import { codegloss, codeglossJson } from "../support/cli.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
+import { codegloss, codeglossJson } from "../support/in-process.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 const TEXT =

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { notebook, sample, spelt } from "../stages/support.js";
-import { codegloss, codeglossJson } from "../support/cli.js";
+import { codegloss, codeglossJson } from "../support/in-process.js";
 import { temporaryFolder } from "../support/repository.js";
 
 const SHORT = 'library(dplyr)\nd <- read.csv("d.csv")\n';
