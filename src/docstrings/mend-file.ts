@@ -8,16 +8,20 @@ export interface Workshop extends Examination {
   project: Project;
   isWanted(found: Found): boolean;
   authorFor(unit: Unit): Author;
-  /** By `keyOf`: the faults that were tried, with why each was left, or null. None is tried twice. */
+  /** By `keyOf`: the faults that were tried, with why each was left, or null. None is tried again. */
   tried: Map<string, string | null>;
   /** What may still be parsed again. */
   room: { characters: number };
   onTry(found: Found): void;
 }
 
+function timesIn(all: Found[], found: Found): number {
+  return all.filter((one) => keyOf(one) === keyOf(found)).length;
+}
+
 function confirm(found: Found, before: Found[], after: Found[]): void {
-  const [was, is] = [before.map(keyOf), after.map(keyOf)];
-  if (is.includes(keyOf(found))) throw new Unmendable("one edit does not put it right");
+  const was = before.map(keyOf);
+  if (timesIn(after, found) >= timesIn(before, found)) throw new Unmendable("one edit does not put it right");
   if (
     found.fault.kind === "missing" &&
     after.some((one) => one.unit.id === found.unit.id && !was.includes(keyOf(one)))
@@ -44,7 +48,8 @@ export async function mendFile(start: Draft, workshop: Workshop): Promise<Draft>
       confirm(found, open, left);
       [draft, open, index] = [next, left, -1];
       project.replace(draft.file);
-      tried.set(keyOf(found), null);
+      // A name that is documented twice is at fault twice.
+      if (timesIn(left, found) === 0) tried.set(keyOf(found), null);
     } catch (error) {
       if (!(error instanceof Unmendable)) throw error;
       tried.set(keyOf(found), error.message);

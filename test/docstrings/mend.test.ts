@@ -33,6 +33,12 @@ test.each(Object.keys(ENTRIES))("only the stale entries of a %s docstring are ed
   expect(await python(def("f()", ENTRIES[style]([A, B])))).toBe('def f():\n    """Does it.\n    """\n    return a\n');
 });
 
+test("a parameter that is gone loses each of its entries", async () => {
+  const documenting = (...names) =>
+    roxygen(["It", ...names.map((name) => `@param ${name} One.`)], "f <- function(a) a");
+  expect(await r(documenting("old", "a", "old"))).toBe(documenting("a"));
+});
+
 test("a Sphinx type goes with its parameter", async () => {
   const fields = (name) =>
     `:param a: One.\n:type a: int\n${name ? `:param ${name}: Two.\n:type ${name}: str\n` : ""}:returns: It.`;
