@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
 import { expect } from "@jest/globals";
 import { BASE, CLEAN_BEFORE, NO_STAGES } from "../github/samples.js";
@@ -6,6 +7,7 @@ import { launch, until } from "./serve.js";
 
 const DELIVERIES = 200;
 const REPOSITORIES = 2;
+const FIRST_AGE = 20;
 const FAST = { CODEGLOSS_LOCK_SECONDS: "4", CODEGLOSS_CONCURRENCY: "2" };
 
 /** The minimal standard generator, so that the same things are sent and killed in each run. */
@@ -36,6 +38,26 @@ function supervised(env, role, logs) {
   return self;
 }
 
+const withAge = (age) => CLEAN_BEFORE.replace("18", age);
+
+/**
+ * Makes all of a request's commits with one run of git, and gives a function that pushes the one for an age. Pushing
+ * with git would take most of the test's time, which the workers would spend on jobs that the next push kills.
+ */
+function preparedPushes(github) {
+  const commits = Array.from({ length: DELIVERIES }, (_, index) => {
+    const [age, code] = [FIRST_AGE + index, withAge(FIRST_AGE + index)];
+    const header = `commit refs/prepared\nmark :${age}\ncommitter Test <test@example.org> 1 +0000\ndata 0\n`;
+    const parent = index === 0 ? `from ${github.pull.head}\n` : "";
+    return `${header}${parent}M 100644 inline R/clean.R\ndata ${code.length}\n${code}\nget-mark :${age}\n`;
+  });
+  const options = { cwd: github.dir, input: commits.join(""), encoding: "utf8" } as const;
+  const ids = execFileSync("git", ["fast-import", "--quiet"], options).split("\n");
+  return (age) => {
+    github.pull.head = ids[age - FIRST_AGE];
+  };
+}
+
 const markerOf = ({ body }) => body.split("\n")[0].replace(/,"base".*| \{"base".*/, "");
 
 /**
@@ -47,10 +69,11 @@ export async function survivesKills(app, env, roles) {
   const logs = [];
   const processes = roles.map((role) => supervised({ ...app.env, ...env }, role, logs));
   const [receiver] = processes;
-  const withAge = (age) => ({ "R/clean.R": CLEAN_BEFORE.replace("18", age) });
   const repositories = [];
   for (let count = 0; count < REPOSITORIES; count++)
-    repositories.push(await app.repository({ ...BASE, ...NO_STAGES }, withAge(19)));
+    repositories.push(await app.repository({ ...BASE, ...NO_STAGES }, { "R/clean.R": withAge(19) }));
+
+  const pushes = new Map(repositories.map((github) => [github, preparedPushes(github)]));
 
   const twins = new Set();
   const watch = setInterval(() => {
@@ -79,8 +102,8 @@ export async function survivesKills(app, env, roles) {
       if (move < 3) await deliver(acknowledged[random(acknowledged.length)]);
       else if (move < 4 && held.length > 0) await deliver(held.shift());
       else {
-        ages.set(github, 20 + acknowledged.length + held.length);
-        github.push(withAge(ages.get(github)));
+        ages.set(github, FIRST_AGE + acknowledged.length + held.length);
+        pushes.get(github)(ages.get(github));
         if (move < 5) held.push(github.delivery());
         else await deliver(github.delivery());
       }
