@@ -12,4 +12,5 @@ for source in "$tarball" "git+file://$checkout"; do
   # Either shows that the model ran. So small a one may fail every check.
   grep --quiet --extended-regexp "Sentences are by|No explanation: the model's answer" report.txt
   grep --quiet "analysis block" report.txt
+  node --input-type module --eval 'import { review } from "codegloss"'
 done

@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
 import * as core from "@actions/core";
+import { exampleSettingsOf } from "../src/api/options.js";
 import { defaultCacheRoot } from "../src/cache/store.js";
-import { exampleSettingsOf } from "../src/cli/options.js";
 import { messageOf, UsageError } from "../src/errors.js";
 import { githubConnection } from "../src/forges/github/connection.js";
 import { workflowEvent } from "../src/forges/github/event.js";

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { diffLines } from "diff";
-import { exampleSettingsOf, servicesFor } from "../../dist/src/cli/options.js";
+import { exampleSettingsOf, servicesFor } from "../../dist/src/api/options.js";
 import { configSchema } from "../../dist/src/config/schema.js";
 import { completeReview } from "../../dist/src/review/pipeline.js";
 

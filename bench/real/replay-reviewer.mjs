@@ -1,7 +1,7 @@
 // Reviews each commit that replay.mjs sends, with the services that the command line would use.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { servicesFor } from "../../dist/src/cli/options.js";
+import { servicesFor } from "../../dist/src/api/options.js";
 import { loadConfigAt } from "../../dist/src/config/load.js";
 import { commitSnapshot } from "../../dist/src/git/snapshot.js";
 import { renderMarkdown } from "../../dist/src/render/markdown.js";

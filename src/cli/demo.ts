@@ -1,9 +1,10 @@
+import { servicesFor } from "../api/options.js";
 import { defaultConfig } from "../config/schema.js";
 import { withScratchFolder } from "../disk/scratch.js";
 import { git } from "../git/run.js";
 import { packagePath } from "../package-files.js";
 import { completeReview } from "../review/pipeline.js";
-import { type CommonOptions, servicesFor } from "./options.js";
+import type { CommonOptions } from "./output.js";
 import { printReport } from "./review.js";
 
 /** Fixed, so that the sample's commits have the same ids everywhere. */

@@ -1,19 +1,18 @@
 import { resolve } from "node:path";
-import { loadConfig } from "../config/load.js";
+import { checkOptionsFor } from "../api/docs.js";
+import { cacheRootOf, type ExampleFlags, exampleSettingsOf, servicesFor } from "../api/options.js";
+import { type Place, placeOf } from "../api/place.js";
 import { type CheckOptions, checkDocs, emptyReport } from "../docstrings/check.js";
 import type { ManPages } from "../docstrings/man.js";
 import type { DocsReport, Rewrite } from "../docstrings/report.js";
 import { applyRewrite, withRewrites } from "../docstrings/rewrites.js";
 import { messageOf, systemCauseOf, UsageError } from "../errors.js";
-import { mergeBase, resolveCommit } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
-import { commitSnapshot, type Snapshot } from "../git/snapshot.js";
+import type { Snapshot } from "../git/snapshot.js";
 import { renderDocsMarkdown, renderDocsTerminal, type ShownDocs } from "../render/docs.js";
 import { printableJson } from "../render/escape.js";
-import { type CommonOptions, cacheRootOf, type ExampleFlags, exampleSettingsOf, servicesFor } from "./options.js";
+import type { CommonOptions } from "./output.js";
 import { print, printLine } from "./output.js";
-import { type Place, placeOf } from "./place.js";
-import { progressBar } from "./progress-bar.js";
 
 export interface DocsFlags extends CommonOptions, ExampleFlags {
   write?: boolean;
@@ -29,20 +28,11 @@ export async function runDocs(operands: string[], flags: DocsFlags): Promise<voi
   if (flags.dryRun && !flags.post) throw new UsageError("--dry-run needs --post. To write nothing here, use --check.");
   if (flags.post) return post(operands, flags);
   const place = await placeOf(operands, flags.repo);
-  const { snapshot, targets } = place;
-  const named = targets.find(({ name }) => name);
-  if (named) throw new UsageError(`docs takes files and folders. Leave out ":${named.name}".`);
-  const saved = await loadConfig(snapshot);
-  const config = { ...saved, docs: { ...saved.docs, missing: saved.docs.missing && flags.missing } };
-  const paths = targets.map(({ path }) => path);
-  const options = { snapshot, paths, config, base: await baseOf(place, flags.base) };
-
-  const report = flags.write
-    ? await writeDocs(options, place, flags)
-    : await checkDocs({ ...options, progress: progressBar(process.stderr) });
+  const options = await checkOptionsFor(place, flags);
+  const report = flags.write ? await writeDocs(options, place, flags) : await checkDocs(options);
   print(report, flags.format, { text: renderDocsTerminal, markdown: renderDocsMarkdown });
   // A gate must not pass a file that it could not read.
-  const isUnread = report.skipped.some(({ path, broken }) => broken && paths.includes(path));
+  const isUnread = report.skipped.some(({ path, broken }) => broken && options.paths.includes(path));
   if (isUnread || report.findings.some(({ mended }) => !mended)) process.exitCode = 1;
 }
 
@@ -60,18 +50,11 @@ async function post(operands: string[], flags: DocsFlags): Promise<void> {
     examples: exampleSettingsOf(flags, repo),
     cacheRoot: cacheRootOf(flags),
     dryRun: flags.dryRun ?? false,
-    progress: progressBar(process.stderr),
+    progress: flags.progress,
   });
   const { version, findings, checked, skipped, warnings } = report ?? emptyReport();
   if (flags.format !== "json") return;
   printLine(printableJson({ version, status, url, findings, checked, skipped, warnings }));
-}
-
-async function baseOf({ repo, root }: Place, ref: string | undefined): Promise<Snapshot | undefined> {
-  const head = repo === root && (await gitOrNull(root, ["rev-parse", "--verify", "--quiet", "HEAD"]));
-  if (ref && !head) throw new UsageError("--base needs a git repository with a commit.");
-  if (!head) return undefined;
-  return commitSnapshot(root, ref ? await mergeBase(root, await resolveCommit(root, ref), head) : head);
 }
 
 async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: DocsFlags): Promise<ShownDocs> {

@@ -1,4 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
+import { cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf, servicesFor } from "../api/options.js";
 import { CONFIG_FILE, loadConfig } from "../config/load.js";
 import { type Config, defaultConfig } from "../config/schema.js";
 import { transientIn } from "../disk/transient.js";
@@ -18,14 +19,7 @@ import { outlineOf } from "../stages/outline.js";
 import { list } from "../text.js";
 import { checkDrift } from "../tune/check.js";
 import { PLACEHOLDER, WORKFLOW_FILE } from "./init.js";
-import {
-  type CommonOptions,
-  cacheRootOf,
-  type ExampleFlags,
-  exampleSettingsOf,
-  modelSettingsOf,
-  servicesFor,
-} from "./options.js";
+import type { CommonOptions } from "./output.js";
 import { print } from "./output.js";
 
 export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<void> {

@@ -1,5 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
+import { servicesFor } from "../api/options.js";
+import { placeOf } from "../api/place.js";
 import { loadConfig } from "../config/load.js";
 import { systemCauseOf, UsageError } from "../errors.js";
 import { type DataFile, dataCorpus, repositoryCorpora } from "../eval/corpus.js";
@@ -8,9 +10,8 @@ import { languages } from "../languages/index.js";
 import type { LanguageName } from "../languages/language.js";
 import { renderEvalMarkdown, renderEvalTerminal } from "../render/eval.js";
 import type { Strategy } from "../shots/strategy.js";
-import { type CommonOptions, servicesFor } from "./options.js";
+import type { CommonOptions } from "./output.js";
 import { print } from "./output.js";
-import { placeOf } from "./place.js";
 
 export interface EvalFlags extends CommonOptions {
   data?: string;

@@ -1,8 +1,15 @@
 import { fstatSync, writeFileSync } from "node:fs";
+import type { Options } from "../api/options.js";
 import { systemCauseOf } from "../errors.js";
 import { printable, printableJson } from "../render/escape.js";
 import type { Terminal } from "../render/terminal.js";
-import type { Format } from "./options.js";
+
+export type Format = "text" | "markdown" | "json";
+
+/** The flags of a command that prints a result. */
+export interface CommonOptions extends Options {
+  format: Format;
+}
 
 const WIDEST = 100;
 

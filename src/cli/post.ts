@@ -16,7 +16,7 @@ export interface PostOptions {
   examples: ExampleSettings;
   cacheRoot: string;
   dryRun: boolean;
-  progress: Progress;
+  progress?: Progress;
 }
 
 export function note(text: string): void {

@@ -14,6 +14,7 @@ import {
   withReportOptions,
   withRunOptions,
 } from "./flags.js";
+import { progressBar } from "./progress-bar.js";
 
 /** Each command's code is loaded only when it runs. */
 export const program = new Command("codegloss")
@@ -152,6 +153,10 @@ withExampleOptions(
       .option("--run-forks", "run examples of a fork's code too"),
   ),
 ).action(async (flags) => (await import("./serve.js")).runServe(flags));
+
+program.hook("preAction", (_program, command) => {
+  command.setOptionValue("progress", progressBar(process.stderr));
+});
 
 // Only for `serve`: other commands run inside repositories, whose .env is not the operator's.
 program.hook("preSubcommand", (_program, command) => {

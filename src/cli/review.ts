@@ -1,28 +1,15 @@
-import { CONFIG_FILE, loadConfig, loadConfigAt } from "../config/load.js";
-import type { Config } from "../config/schema.js";
+import { cacheRootOf, type ExampleFlags, exampleSettingsOf } from "../api/options.js";
+import { type ReviewOptions, review } from "../api/review.js";
 import { UsageError } from "../errors.js";
-import { defaultBase, findRepository, resolveCommit } from "../git/commits.js";
-import { git, gitOrNull } from "../git/run.js";
-import { workingTreeSnapshot } from "../git/working-tree.js";
+import { defaultBase, findRepository, hasWorkingTree } from "../git/commits.js";
+import { gitOrNull } from "../git/run.js";
 import { renderMarkdown } from "../render/markdown.js";
 import { renderTerminal } from "../render/terminal.js";
-import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
 import { savePatch, writeTests } from "./offered-tests.js";
-import {
-  type CommonOptions,
-  cacheRootOf,
-  type ExampleFlags,
-  exampleSettingsOf,
-  type Format,
-  servicesFor,
-} from "./options.js";
-import { print, say } from "./output.js";
-import { progressBar } from "./progress-bar.js";
+import { type CommonOptions, type Format, print, say } from "./output.js";
 
-export interface ReviewFlags extends CommonOptions, ExampleFlags {
-  base?: string;
-  head?: string;
+export interface ReviewFlags extends CommonOptions, ExampleFlags, ReviewOptions {
   write?: boolean;
   patch?: string;
   post?: boolean;
@@ -62,7 +49,7 @@ async function posted(flags: ReviewFlags): Promise<Report> {
     model: flags.model || undefined,
     cacheRoot: cacheRootOf(flags),
     dryRun: flags.dryRun ?? false,
-    progress: progressBar(process.stderr),
+    progress: flags.progress,
   });
 }
 
@@ -70,26 +57,14 @@ async function local(flags: ReviewFlags): Promise<Report> {
   if (flags.pr || flags.dryRun || flags.runForks)
     throw new UsageError("--pr, --dry-run and --run-forks go with --post.");
   const repo = await findRepository(flags.repo ?? ".");
-  const baseRef = flags.base ?? (await defaultBase(repo));
-  const base = await resolveCommit(repo, baseRef);
-  const head = flags.head === undefined ? null : await resolveCommit(repo, flags.head);
-  const hasWorkingTree = (await git(repo, ["rev-parse", "--is-inside-work-tree"])) === "true";
-  if (!head && !hasWorkingTree) throw new UsageError("This repository has no working tree. Give --head.");
-  if (flags.write && !hasWorkingTree) throw new UsageError("This repository has no working tree. Use --patch FILE.");
-  const config = hasWorkingTree ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
-  const examples = exampleSettingsOf(flags, repo);
-  const report = await completeReview({ repo, base, head, config, examples, ...servicesFor(flags, repo, config) });
-  if (!flags.base && baseRef === "HEAD") {
+  if (flags.write && !(await hasWorkingTree(repo)))
+    throw new UsageError("This repository has no working tree. Use --patch FILE.");
+  const base = flags.base ?? (await defaultBase(repo));
+  const report = await review({ ...flags, repo, base });
+  if (!flags.base && base === "HEAD") {
     say("Found no main or master branch, so compared with HEAD. To review commits too, name a branch with --base.");
   } else if (!flags.base && report.changes.length + report.skipped.length === 0) {
-    say(`Compared with ${baseRef}. For the last commit, run: codegloss review --base HEAD~1`);
+    say(`Compared with ${base}. For the last commit, run: codegloss review --base HEAD~1`);
   }
   return report;
-}
-
-/** A commit is reviewed under its target's config, which it cannot edit. The user's own uncommitted one comes first. */
-async function localConfig(repo: string, base: string, head: string | null): Promise<Config> {
-  const edited = await git(repo, ["ls-files", "--modified", "--others", "--", CONFIG_FILE]);
-  if (head && !edited) return loadConfigAt(repo, base);
-  return loadConfig(await workingTreeSnapshot(repo));
 }

@@ -1,8 +1,9 @@
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
+import { cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf } from "../api/options.js";
 import { parseSpec } from "../models/spec.js";
 import { type ServerOptions, startServer } from "../server/index.js";
-import { type CommonOptions, cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf } from "./options.js";
+import type { CommonOptions } from "./output.js";
 
 interface ServeFlags extends Pick<CommonOptions, "cacheDir" | "model">, ExampleFlags {
   role: ServerOptions["role"];

@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf } from "../api/options.js";
+import { placeOf } from "../api/place.js";
 import { openCache } from "../cache/store.js";
 import { loadConfig } from "../config/load.js";
 import { UsageError } from "../errors.js";
@@ -7,10 +9,8 @@ import { gitOrNull } from "../git/run.js";
 import { commitSnapshot } from "../git/snapshot.js";
 import { renderTuneMarkdown, renderTuneTerminal } from "../render/tune.js";
 import { exportData, tune } from "../tune/index.js";
-import { type CommonOptions, cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf } from "./options.js";
+import type { CommonOptions } from "./output.js";
 import { print } from "./output.js";
-import { placeOf } from "./place.js";
-import { progressBar } from "./progress-bar.js";
 
 export interface TuneFlags extends CommonOptions, ExampleFlags {
   export?: string;
@@ -62,7 +62,7 @@ export async function runTune(flags: TuneFlags): Promise<void> {
     config: await loadConfig(workingTree),
     examples: exampleSettingsOf(flags, repo),
     cache: openCache({ root, repository: repo }),
-    progress: progressBar(process.stderr),
+    progress: flags.progress,
   };
   const report = flags.export
     ? await exportData(flags.export, source)

@@ -75,3 +75,7 @@ export async function mergeBase(repo: string, base: string, head: string): Promi
 export async function isAncestor(repo: string, ancestor: string, commit: string): Promise<boolean> {
   return (await gitOrNull(repo, ["merge-base", "--is-ancestor", ancestor, commit])) !== null;
 }
+
+export async function hasWorkingTree(repo: string): Promise<boolean> {
+  return (await git(repo, ["rev-parse", "--is-inside-work-tree"])) === "true";
+}

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { placeOf } from "../../src/api/place.js";
 import { openCache } from "../../src/cache/store.js";
-import { placeOf } from "../../src/cli/place.js";
 import { defaultConfig } from "../../src/config/schema.js";
 import { INTENTS } from "../../src/explain/question.js";
 import { explainStanding } from "../../src/review/standing.js";

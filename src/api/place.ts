@@ -7,6 +7,9 @@ import type { Snapshot } from "../git/snapshot.js";
 import { folderSnapshot, pathFrom, workingTreeSnapshot } from "../git/working-tree.js";
 import type { Target } from "../review/standing.js";
 
+/** With the name that the config is most often given by mistake, so that this can be said. */
+export const SETTINGS_FILES = [CONFIG_FILE, ".codegloss.yaml", ".gitattributes"];
+
 export interface Place {
   /** The repository of the current folder, if it is in one. */
   repo: string | null;
@@ -33,7 +36,7 @@ export async function placeOf(operands: string[], given = "."): Promise<Place> {
   const snapshot =
     root === repo
       ? await workingTreeSnapshot(root, paths.filter(Boolean))
-      : await folderSnapshot(root, [CONFIG_FILE, ...paths]);
+      : await folderSnapshot(root, [...SETTINGS_FILES, ...paths]);
   return { repo, root, targets, snapshot };
 }
 

@@ -11,23 +11,30 @@ import { type ModelSettings, modelSettingsFrom } from "../models/settings.js";
 import type { Progress } from "../progress.js";
 import { chooseEncoder } from "../stages/index.js";
 import type { Segmenter } from "../stages/segmenter.js";
-import { progressBar } from "./progress-bar.js";
 
-export type Format = "text" | "markdown" | "json";
-
-export interface CommonOptions {
+export interface Options {
+  /** Default: the repository that holds the current folder. */
   repo?: string;
-  format: Format;
+  /** Where models and results are kept. */
   cacheDir?: string;
+  /** `ollama:NAME`, `embedded`, `embedded:OWNER/NAME`, `embedded:FOLDER` or `none`. */
   model?: string;
+  progress?: Progress;
 }
 
-export interface ExampleFlags {
+export interface ExampleOptions {
+  /** Whether to run the code, in a sandbox. By default the config decides. */
   examples?: boolean;
+  /** An interpreter, a virtualenv or a conda environment. */
   python?: string;
   rscript?: string;
+  /** Other folders of R packages. */
   rLibrary?: string[];
+  /** Examples then have your files and network. */
   unsandboxed?: boolean;
+}
+
+export interface ExampleFlags extends ExampleOptions {
   runForks?: boolean;
 }
 
@@ -56,11 +63,11 @@ function interpreterOf(given: string | undefined): string | undefined {
   return isPath ? resolve(given) : given;
 }
 
-export function cacheRootOf(options: Pick<CommonOptions, "cacheDir">): string {
-  return resolve(options.cacheDir || defaultCacheRoot());
+export function cacheRootOf(options: Pick<Options, "cacheDir">): string {
+  return resolve(options.cacheDir || process.env.CODEGLOSS_CACHE_DIR || defaultCacheRoot());
 }
 
-export function modelSettingsOf(options: Pick<CommonOptions, "cacheDir">): ModelSettings {
+export function modelSettingsOf(options: Pick<Options, "cacheDir">): ModelSettings {
   return modelSettingsFrom(process.env, cacheRootOf(options));
 }
 
@@ -70,16 +77,19 @@ export interface Services {
   openExampleModel: (() => Promise<Model>) | null;
   openSegmenter: () => Promise<Segmenter>;
   openEmbedder: OpenEmbedder;
-  progress: Progress;
+  progress?: Progress;
 }
 
-export function servicesFor(options: Omit<CommonOptions, "format">, repository: string, config: Config): Services {
-  const progress = progressBar(process.stderr);
+export function servicesFor(options: Options, repository: string, config: Config): Services {
+  const { progress } = options;
   const settings = modelSettingsOf(options);
   return {
     cache: openCache({ root: cacheRootOf(options), repository }),
-    ...chooseModels(options.model || undefined, config, settings, { posting: false, progress }),
-    // In a terminal the user is the operator.
+    ...chooseModels(options.model || process.env.CODEGLOSS_MODEL || undefined, config, settings, {
+      posting: false,
+      progress,
+    }),
+    // On their own machine, the user is the operator.
     openSegmenter: chooseEncoder(config, { ...settings, encoderRoot: settings.encoderRoot ?? repository }),
     openEmbedder: chooseEmbedder(settings),
     progress,

@@ -1,8 +1,8 @@
 import { delimiter, resolve } from "node:path";
 import { expect, test } from "@jest/globals";
 import { Command } from "commander";
+import { exampleSettingsOf } from "../../src/api/options.js";
 import { withExampleOptions } from "../../src/cli/flags.js";
-import { exampleSettingsOf } from "../../src/cli/options.js";
 
 const settingsOf = (...args) =>
   exampleSettingsOf(withExampleOptions(new Command()).parse(args, { from: "user" }).opts());

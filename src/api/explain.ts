@@ -1,0 +1,25 @@
+import { loadConfig } from "../config/load.js";
+import type { Intent } from "../explain/question.js";
+import type { ExplainReport } from "../review/report.js";
+import { explainStanding } from "../review/standing.js";
+import { type ExampleOptions, exampleSettingsOf, type Options, servicesFor } from "./options.js";
+import { placeOf } from "./place.js";
+
+export interface ExplainOptions extends Options, ExampleOptions {
+  /** The question to answer. Default: `what`. */
+  intent?: Intent;
+}
+
+/** Explains code as it stands. Each path is a file or a folder, or `FILE:NAME` for one function, class or block. */
+export async function explain(paths: string[], options: ExplainOptions = {}): Promise<ExplainReport> {
+  const { repo, root, targets, snapshot } = await placeOf(paths, options.repo);
+  const config = await loadConfig(snapshot);
+  return explainStanding({
+    snapshot,
+    targets,
+    intent: options.intent ?? "what",
+    config,
+    examples: exampleSettingsOf(options, repo ?? undefined),
+    ...servicesFor(options, root, config),
+  });
+}

@@ -1,0 +1,35 @@
+import { CONFIG_FILE, loadConfig, loadConfigAt } from "../config/load.js";
+import type { Config } from "../config/schema.js";
+import { UsageError } from "../errors.js";
+import { defaultBase, findRepository, hasWorkingTree, resolveCommit } from "../git/commits.js";
+import { git } from "../git/run.js";
+import { workingTreeSnapshot } from "../git/working-tree.js";
+import { completeReview } from "../review/pipeline.js";
+import type { Report } from "../review/report.js";
+import { type ExampleOptions, exampleSettingsOf, type Options, servicesFor } from "./options.js";
+
+export interface ReviewOptions extends Options, ExampleOptions {
+  /** Default: the default branch. */
+  base?: string;
+  /** Default: the working tree. */
+  head?: string;
+}
+
+/** Explains what changed between the merge base and head. */
+export async function review(options: ReviewOptions = {}): Promise<Report> {
+  const repo = await findRepository(options.repo ?? ".");
+  const base = await resolveCommit(repo, options.base ?? (await defaultBase(repo)));
+  const head = options.head === undefined ? null : await resolveCommit(repo, options.head);
+  const isCheckout = await hasWorkingTree(repo);
+  if (!head && !isCheckout) throw new UsageError("This repository has no working tree. Give --head.");
+  const config = isCheckout ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
+  const examples = exampleSettingsOf(options, repo);
+  return completeReview({ repo, base, head, config, examples, ...servicesFor(options, repo, config) });
+}
+
+/** A commit is reviewed under its target's config, which it cannot edit. The user's own uncommitted one comes first. */
+async function localConfig(repo: string, base: string, head: string | null): Promise<Config> {
+  const edited = await git(repo, ["ls-files", "--modified", "--others", "--", CONFIG_FILE]);
+  if (head && !edited) return loadConfigAt(repo, base);
+  return loadConfig(await workingTreeSnapshot(repo));
+}
