@@ -1,5 +1,6 @@
 import type { Answer } from "../models/model.js";
 import { sentencesOf } from "../text.js";
+import { isTaughtAnswer } from "./prompt.js";
 import type { Question } from "./question.js";
 
 const MOST_SENTENCES = 3;
@@ -17,7 +18,7 @@ const PRAISE = / (?:correctly|properly)(?=[ ,.])/g;
 export function readAnswer(answer: Answer, { change }: Question): { text: string } | { problem: string } {
   if (answer.cutOff) return { problem: "was cut off" };
   if (/```|^\s*[{[<]/.test(answer.text)) return { problem: "was not plain sentences" };
-  if (ECHO.test(answer.text)) return { problem: "repeated its instructions" };
+  if (ECHO.test(answer.text) || isTaughtAnswer(answer.text.trim())) return { problem: "repeated its instructions" };
   const sentences = sentencesOf(answer.text.replace(LABEL, "").replace(/\s+/g, " ")).map((sentence) =>
     /[.!?]["')]?$/.test(sentence) ? sentence : `${sentence}.`,
   );

@@ -26,6 +26,11 @@ const TEXT = z
   })
   .parse(parse(readTemplate("prompts/prompts.yml")));
 
+/** A small model may repeat a worked example's answer. Those that name code fail the check on names. */
+export function isTaughtAnswer(text: string): boolean {
+  return !text.includes("`") && TEXT.change.examples.some(({ answer }) => answer === text);
+}
+
 export const ANSWER_TOKENS = 120;
 /** Kept free for what a retry adds. */
 const RETRY_TOKENS = 60;

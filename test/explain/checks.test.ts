@@ -42,6 +42,7 @@ test.each([
   ["LGTM, safe to merge.", /verdict/],
   ["```r\ndf\n```", /not plain sentences/],
   ['{"text": "Keeps rows."}', /not plain sentences/],
+  ["It now builds the list of days with a comprehension instead of a loop.", /repeated its instructions/],
   ["  ", /empty/],
   [{ text: "Keeps the rows whose", cutOff: true }, /cut off/],
 ])("%j is retried once, then withheld", async (reply, reason) => {
