@@ -83,6 +83,12 @@ test("400 changed files get a ranked budget, and the report says what was left o
   expect(report.warnings).toEqual([expect.stringContaining("30 most important of 400 changes")]);
 });
 
+test("files past the limit on their number are named", async () => {
+  const files = Object.fromEntries(Array.from({ length: 4001 }, (_, i) => [`m${1000 + i}.py`, "# Empty.\n"]));
+  const report = await reviewOf({}, files);
+  expect(report.skipped).toEqual([{ path: "m5000.py", reason: "past the limit of 4,000 changed files" }]);
+});
+
 test("changes past the limit on units are counted by file", async () => {
   const text = (value) => Array.from({ length: 2005 }, (_, i) => `def f${i}(): return ${value}\n`).join("");
   const report = await reviewOf({ "a.py": text(1) }, { "a.py": text(2) });
