@@ -123,6 +123,10 @@ export function codeOf(unit: Unit): string[] {
   return lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
 }
 
+export function classOf({ file, owner }: Unit): Unit | undefined {
+  return owner ? file.units.find(({ form, name }) => form === "class" && name === owner) : undefined;
+}
+
 export function hashOf(unit: Unit | undefined): string {
   return unit ? digest(unit.syntax.shape) : "";
 }

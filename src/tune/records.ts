@@ -1,8 +1,8 @@
 import type { Candidate } from "../examples/candidates/candidate.js";
-import { CALLS_ASKED, classOf, promptOf, relatedCode, section } from "../examples/candidates/prompt.js";
+import { CALLS_ASKED, promptOf, relatedCode, section } from "../examples/candidates/prompt.js";
 import { firstStatementOf } from "../examples/places.js";
 import type { Unit } from "../languages/language.js";
-import { codeOf } from "../languages/units.js";
+import { classOf, codeOf } from "../languages/units.js";
 import type { Message } from "../models/model.js";
 import { DEFAULT_CONTEXT, defused, estimateTokens } from "../models/ollama/engine.js";
 import { answerOf } from "./calls.js";

@@ -4,7 +4,7 @@ import { fenced } from "../../explain/prompt.js";
 import { tokensOf } from "../../languages/entities.js";
 import type { Language, Unit } from "../../languages/language.js";
 import { dottedName, nodesOf } from "../../languages/syntax.js";
-import { codeOf } from "../../languages/units.js";
+import { classOf, codeOf } from "../../languages/units.js";
 import type { Message, Model } from "../../models/model.js";
 import { readTemplate } from "../../package-files.js";
 import { distinct, jaccard } from "../../sets.js";
@@ -40,10 +40,6 @@ export function section(heading: Heading, lines: string[], language: Language): 
 
 export function relatedCode(unit: Unit): string {
   return section("Related code", codeOf(unit).slice(0, MOST.contextLines), unit.file.language);
-}
-
-export function classOf({ file, owner }: Unit): Unit | undefined {
-  return owner ? file.units.find(({ form, name }) => form === "class" && name === owner) : undefined;
 }
 
 /** The backward slice, the most needed first: its class, the constructor, what sets the fields that it reads, callers. */

@@ -1,14 +1,11 @@
 import type { ParsedFile, Unit } from "../../language.js";
 import { assignedName, childrenOfType, dottedName, nodesOf } from "../../syntax.js";
+import { classOf } from "../../units.js";
 
 /** Files that tools read and nobody imports. */
 const TOOLING = /(^|\/)(setup|noxfile|conf|conftest|__main__)\.py$/i;
 const MOST_BASES = 8;
 const PRIVATE_MODULE = /(^|\/)_(?!_init__\.py$)/i;
-
-export function classOf({ file, owner }: Unit): Unit | undefined {
-  return owner ? file.units.find(({ form, name }) => form === "class" && name === owner) : undefined;
-}
 
 /** `__all__`, where it is written out. */
 function exportsOf(file: ParsedFile): Set<string> | undefined {

@@ -2,9 +2,10 @@ import { type Doc, type DocProject, type DocRules, type Documented, neighbourOf,
 import type { Unit } from "../../language.js";
 import type { Span } from "../../parser.js";
 import { childrenOfType, nodesOf, type Parameter, parametersOf } from "../../syntax.js";
+import { classOf } from "../../units.js";
 import { hasPlainSignature } from "../calls.js";
 import { decoratorName } from "../definitions.js";
-import { audienceOf, classOf } from "./audience.js";
+import { audienceOf } from "./audience.js";
 import { type Layout, layoutOf, markUp, newDocstring, parameterLines } from "./compose.js";
 import { type Docstring, docstringOf, type Style } from "./docstring.js";
 import { entryRemoval, linesAfter, linesBefore, partsOn, typeFieldsOf } from "./edit.js";
