@@ -1,4 +1,4 @@
-// Flags that several commands take, and readers of their values. `options.ts` makes settings of them.
+// Flags that several commands take, and readers of their values. `api/options.ts` makes settings of them.
 import { delimiter } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { STRATEGIES, type Strategy } from "../shots/strategy.js";
