@@ -77,8 +77,12 @@ export function launch(variables, { args = [], home = temporaryFolder() } = {}) 
       const values = lines.filter((line) => new RegExp(`^${name}`).test(line)).map((line) => line.split(" ").at(-1));
       return values.length > 0 ? values.reduce((sum, value) => sum + Number(value), 0) : Number.NaN;
     },
-    idle: (seconds?) =>
-      until(async () => (await server.metric('codegloss_jobs.state="(waiting|active|delayed)')) === 0, seconds),
+    async idle(seconds?) {
+      await until(async () => (await server.metric('codegloss_jobs.state="(waiting|active|delayed)')) === 0, seconds);
+      // The log comes through a pipe, and may be behind.
+      const tries = (await server.metric("codegloss_tries_total")) || 0;
+      await until(() => server.outcomes().length >= tries);
+    },
   };
   child.stderr.on("data", (text) => (server.stderr += text));
   server.ready = new Promise((resolve, reject) => {
