@@ -5,10 +5,10 @@ import { systemCauseOf, UsageError } from "../errors.js";
 import { gitOrNull } from "../git/run.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { folderSnapshot, pathFrom } from "../git/working-tree.js";
-import { holdsCode } from "../languages/document.js";
 import { withAnswerCache } from "../models/answer-cache.js";
 import { type SegmentReport, segmentFiles } from "../review/segmenting.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
+import { withCode } from "../sources/read.js";
 import { openEncoder } from "../stages/encoder.js";
 import { withStageCache } from "../stages/index.js";
 import { byRanges, lineByLine } from "../stages/prompted.js";
@@ -81,9 +81,9 @@ async function filesAt(
     const place = pathFrom(root, folder);
     // Patterns start at the root, but they do not silence the folder that was asked for.
     const prefix = place === "" || place.startsWith("..") || classifier.silenced(place) ? "" : `${place}/`;
-    const inside = [...(await folderSnapshot(folder, [""])).entries.values()].filter(
-      ({ path }) => holdsCode(path) && !classifier.silenced(prefix + path),
-    );
+    const files = await folderSnapshot(folder, [""]);
+    const own = [...files.entries.values()].filter(({ path }) => !classifier.silenced(prefix + path));
+    const inside = await withCode(files, own);
     if (inside.length === 0) throw new UsageError(`There is no R or Python in ${operand}.`);
     for (const entry of inside) {
       const path = join(operand, entry.path).split(sep).join("/");

@@ -1,12 +1,15 @@
+import { posix } from "node:path";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { languages } from "../languages/index.js";
 import type { ParsedFile } from "../languages/language.js";
 import { LIMITS } from "../limits.js";
-import { jaccard } from "../sets.js";
+import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
-import { isOfInterest, type Reading, readSources, type Skipped } from "../sources/read.js";
+import { type Reading, readSources, type Skipped, withCode } from "../sources/read.js";
 import { count } from "../text.js";
+import { identicalMoves, type Move, pairRenames } from "./moves.js";
 import { setAsideUnparsed } from "./unparsed.js";
+import { type OtherFile, otherFile, unreadEdits } from "./unread.js";
 
 /** One side is absent for a file that was added or deleted. The paths differ for one that was renamed. */
 export interface FilePair {
@@ -14,67 +17,149 @@ export interface FilePair {
   after?: ParsedFile;
 }
 
+/** Each changed path is in one of these. */
 export interface ChangedFiles {
   pairs: FilePair[];
+  /** Those that are not among the pairs. */
+  movedFiles: Move[];
+  otherFiles: OtherFile[];
   skipped: Skipped[];
   warnings: string[];
 }
 
-const RENAME_SIMILARITY = 0.4;
 /** Many small files cost more than their bytes, since each deleted one is compared with each added one. */
 const MOST_FILES = 4000;
+/** A few files that only moved are parsed, so that their functions can be named. More are told by path alone. */
+const MOVES_BY_UNIT = { files: 20, bytes: 200_000 };
 
 export async function changedFiles(base: Snapshot, head: Snapshot, classifier: Classifier): Promise<ChangedFiles> {
-  const result: ChangedFiles = { pairs: [], skipped: [], warnings: [] };
-  const changed = [...new Map([...base.entries, ...head.entries]).values()]
-    .filter((entry) => isOfInterest(entry) && differs(base.entries.get(entry.path), head.entries.get(entry.path)))
-    .map((entry) => entry.path)
-    .sort()
-    .sort((a, b) => Number(classifier.isTest(a)) - Number(classifier.isTest(b)));
-  const paths = changed.filter((path) => {
-    const reason = classifier.silenced(path);
-    if (reason) result.skipped.push({ path, reason });
-    return !reason;
-  });
+  const [olds, news] = [differing(base, head), differing(head, base)];
+  const moves = identicalMoves(
+    olds.filter(({ path }) => !head.entries.has(path)),
+    news.filter(({ path }) => !base.entries.has(path)),
+    (path) => `${classifier.silenced(path)} ${classifier.isTest(path)}`,
+  );
+  const moved = new Set(moves.flatMap(({ from, to }) => [from, to]));
+  const arrived = news.filter(({ path }) => moved.has(path));
+  const isFew =
+    moves.length <= MOVES_BY_UNIT.files &&
+    arrived.every(({ absent }) => !absent) &&
+    arrived.reduce((sum, { size }) => sum + size, 0) <= MOVES_BY_UNIT.bytes;
+  const edited = (entries: Entry[]): Entry[] => entries.filter(({ path }) => !moved.has(path));
+  const code = [...(await withCode(base, edited(olds))), ...(await withCode(head, edited(news)))];
+  const codePaths = new Set(code.map(({ path }) => path));
 
-  const [readOld, readNew] = [readerOf(base, paths), readerOf(head, paths)];
-  let size = 0;
-  for (const [index, path] of paths.entries()) {
-    const past = limitPassed(size, index);
-    if (past) {
-      result.skipped.push({ path, reason: past });
-      continue;
-    }
-    const [before, after] = [await readOld(path), await readNew(path)];
-    size += Math.max(sizeOf(before), sizeOf(after));
-    if (after && "skipped" in after) {
-      const brokenBefore = before && "skipped" in before && before.skipped.broken && after.skipped.broken;
-      result.skipped.push(
-        brokenBefore ? { path, reason: `${after.skipped.reason}; it did not parse before either` } : after.skipped,
-      );
-    } else if (before && "skipped" in before) {
-      const reason = after ? `nothing to compare with; before the change: ` : "deleted; it was: ";
-      result.skipped.push({ path, reason: reason + before.skipped.reason });
-    } else {
-      for (const language of languages) {
-        const [old, current] = [before, after].map((side) => side?.files.find((file) => file.language === language));
-        if (old || current) result.pairs.push({ before: old, after: current });
-      }
-      if (after?.warning) result.warnings.push(after.warning);
-    }
+  const result: ChangedFiles = { pairs: [], movedFiles: [], otherFiles: [], skipped: [], warnings: [] };
+  const paths: string[] = [];
+  for (const path of [...new Set(edited([...olds, ...news]).map((entry) => entry.path))].sort()) {
+    const reason = classifier.silenced(path);
+    if (!codePaths.has(path)) result.otherFiles.push(otherFile(path));
+    else if (reason) result.skipped.push({ path, reason });
+    else paths.push(path);
   }
-  const pairs = pairRenames(result.pairs);
-  const unparsed = pairs.flatMap(({ before, after }) => setAsideUnparsed(before, after));
-  return { ...result, pairs, skipped: [...result.skipped, ...unparsed] };
+  await readPairs(base, head, inReadingOrder(paths, base, head, classifier), result);
+  result.skipped.push(...result.pairs.flatMap(({ before, after }) => setAsideUnparsed(before, after)));
+
+  const told = isFew
+    ? await withCode(
+        head,
+        arrived.filter(({ path }) => !classifier.silenced(path)),
+      )
+    : [];
+  for (const move of moves) {
+    const pairs = told.some(({ path }) => path === move.to) ? await movedPairs(move, base, head) : [];
+    if (pairs.some(({ after }) => after?.units.length)) result.pairs.push(...pairs);
+    else result.movedFiles.push(move);
+  }
+  return result;
+}
+
+function differing(side: Snapshot, other: Snapshot): Entry[] {
+  return [...side.entries.values()].filter(({ path, blob, type }) => {
+    const twin = other.entries.get(path);
+    return !twin || twin.blob !== blob || twin.type !== type;
+  });
+}
+
+/** Tests come last. A deleted and an added file of one name are read together, so that no limit falls between them. */
+function inReadingOrder(paths: string[], base: Snapshot, head: Snapshot, classifier: Classifier): string[][] {
+  const isOneSided = (path: string): boolean => base.entries.has(path) !== head.entries.has(path);
+  const groups = [...groupBy(paths, (path) => (isOneSided(path) ? posix.basename(path) : `/${path}`)).values()];
+  const isMove = ([a = "", b = "", ...more]: string[]): boolean =>
+    b !== "" && more.length === 0 && base.entries.has(a) !== base.entries.has(b);
+  return groups
+    .flatMap((group) => (isMove(group) ? [group] : group.map((path) => [path])))
+    .sort(([a = ""], [b = ""]) => Number(classifier.isTest(a)) - Number(classifier.isTest(b)) || (a < b ? -1 : 1));
+}
+
+async function readPairs(base: Snapshot, head: Snapshot, groups: string[][], result: ChangedFiles): Promise<void> {
+  const [readOld, readNew] = [readerOf(base, groups.flat()), readerOf(head, groups.flat())];
+  const pairs: FilePair[] = [];
+  const readings = new Map<ParsedFile | undefined, Extract<Reading, { files: unknown }>>();
+  const left: Skipped[] = [];
+  let size = 0;
+  for (const [index, group] of groups.entries()) {
+    const reason = limitPassed(size, index);
+    if (reason) left.push(...group.map((path) => ({ path, reason })));
+    const sizes = [0];
+    for (const path of reason ? [] : group) {
+      const [before, after] = [await readOld(path), await readNew(path)];
+      sizes.push(sizeOf(before), sizeOf(after));
+      const unreadable = whyUnreadable(path, before, after);
+      if (unreadable) {
+        result.skipped.push(unreadable);
+        continue;
+      }
+      const [old, current] = [before, after].map((side) => (side && "files" in side ? side : undefined));
+      for (const side of [old, current]) if (side) for (const file of side.files) readings.set(file, side);
+      pairs.push(...byLanguage(old?.files, current?.files));
+      if (old && current) result.skipped.push(...unreadEdits(old, current));
+      else if (!(old ?? current)?.files.length) result.otherFiles.push(otherFile(path));
+      if (current?.warning) result.warnings.push(current.warning);
+    }
+    size += Math.max(...sizes);
+  }
+
+  // A file that seems deleted may have become one that was not read, and one that seems new may come from one.
+  const hides = (side: Snapshot): boolean => left.some(({ path }) => !side.entries.has(path));
+  const [mayHaveMoved, mayHaveCome] = [hides(base), hides(head)];
+  for (const pair of pairRenames(pairs)) {
+    const { before, after } = pair;
+    const { path } = (after ?? before) as ParsedFile;
+    const [old, current] = [readings.get(before), readings.get(after)];
+    if (old && current && old.path !== current.path) result.skipped.push(...unreadEdits(old, current));
+    if ((mayHaveMoved && !head.entries.has(path)) || (mayHaveCome && !before && !base.entries.has(path))) {
+      result.skipped.push({ path, reason: `it may be another version of a file that is ${left[0]?.reason}` });
+    } else result.pairs.push(pair);
+  }
+  for (const skipped of left) result.skipped.push(skipped);
+}
+
+function byLanguage(olds: ParsedFile[] = [], news: ParsedFile[] = []): FilePair[] {
+  return languages.flatMap((language) => {
+    const [before, after] = [olds, news].map((files) => files.find((file) => file.language === language));
+    return before || after ? [{ before, after }] : [];
+  });
+}
+
+function whyUnreadable(path: string, before: Reading | undefined, after: Reading | undefined): Skipped | undefined {
+  const old = before && "skipped" in before ? before.skipped : undefined;
+  if (after && "skipped" in after) {
+    const { reason, broken } = after.skipped;
+    return broken && old?.broken ? { path, reason: `${reason}; it did not parse before either` } : after.skipped;
+  }
+  const lead = after ? "nothing to compare with; before the change: " : "deleted; it was: ";
+  return old && { path, reason: lead + old.reason };
+}
+
+async function movedPairs({ from, to }: Move, base: Snapshot, head: Snapshot): Promise<FilePair[]> {
+  const [before, after] = [await readerOf(base, [from])(from), await readerOf(head, [to])(to)];
+  return before && "files" in before && after && "files" in after ? byLanguage(before.files, after.files) : [];
 }
 
 function limitPassed(bytes: number, filesTaken: number): string {
   if (filesTaken >= MOST_FILES) return `past the limit of ${count(MOST_FILES, "changed file")}`;
   return bytes >= LIMITS.changedBytes ? `past the limit of ${LIMITS.changedBytes / 1e6} MB of changed code` : "";
-}
-
-function differs(before: Entry | undefined, after: Entry | undefined): boolean {
-  return !before || !after || before.blob !== after.blob || before.type !== after.type;
 }
 
 /** Parses no file before it is asked for. The paths must be asked for in their order. */
@@ -87,30 +172,4 @@ function readerOf(snapshot: Snapshot, paths: string[]): (path: string) => Promis
 /** Of its code alone, since a notebook's outputs cost nothing once it is read. */
 function sizeOf(reading: Reading | undefined): number {
   return reading && "files" in reading ? (reading.files[0]?.source.text.length ?? 0) : 0;
-}
-
-/** Git's own rename detection goes by lines, and misses a file that was also reformatted or is not yet tracked. */
-function pairRenames(pairs: FilePair[]): FilePair[] {
-  const outline = (file: ParsedFile): { file: ParsedFile; parts: Set<string> } => ({
-    file,
-    parts: new Set(file.units.flatMap((unit) => [unit.name, unit.syntax.shape])),
-  });
-  const deleted = pairs.flatMap(({ before, after }) => (before && !after ? [outline(before)] : []));
-  const added = pairs.flatMap(({ before, after }) => (after && !before ? [outline(after)] : []));
-  const candidates = deleted
-    .flatMap((old) =>
-      added
-        .filter(({ file }) => file.language === old.file.language)
-        .map(({ file, parts }) => ({ before: old.file, after: file, score: jaccard(old.parts, parts) }))
-        .filter(({ score }) => score >= RENAME_SIMILARITY),
-    )
-    .sort((a, b) => b.score - a.score);
-  const paired = new Set<ParsedFile | undefined>();
-  const renames: FilePair[] = [];
-  for (const { before, after } of candidates) {
-    if (paired.has(before) || paired.has(after)) continue;
-    paired.add(before).add(after);
-    renames.push({ before, after });
-  }
-  return [...pairs.filter(({ before, after }) => !paired.has(before) && !paired.has(after)), ...renames];
 }

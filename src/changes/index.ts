@@ -10,7 +10,7 @@ import { projectOf } from "./downstream/project.js";
 import { type Edit, editsBetween } from "./edits.js";
 import { type Fact, inOrder } from "./facts/fact.js";
 import { factsOf } from "./facts/index.js";
-import { changedFiles, type FilePair } from "./files.js";
+import { type ChangedFiles, changedFiles } from "./files.js";
 import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
@@ -30,17 +30,14 @@ export interface UnitChange extends Match {
   downstream: Affected[];
 }
 
-export interface Changes {
+export interface Changes extends ChangedFiles {
   changes: UnitChange[];
-  /** Both versions of each changed file. */
-  pairs: FilePair[];
-  skipped: Skipped[];
-  warnings: string[];
 }
 
 /** Every unit that differs between two snapshots, with its facts, by path and line. */
 export async function changesBetween(base: Snapshot, head: Snapshot, classifier: Classifier): Promise<Changes> {
-  const { pairs, skipped, warnings } = await changedFiles(base, head, classifier);
+  const files = await changedFiles(base, head, classifier);
+  const { pairs, skipped } = files;
   const isTest = (match: Match): boolean => classifier.isTest(match.unit.file.path);
   const kinds = groupBy(pairs, ({ before, after }) => classifier.isTest((after ?? before)?.path ?? ""));
   const matches = withinLimit(
@@ -91,7 +88,7 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
     change.downstream = downstream;
     change.facts = inOrder([...change.facts, ...facts]);
   }
-  return { changes, pairs, skipped, warnings };
+  return { ...files, changes };
 }
 
 /** It is more than formatting, housekeeping or a test. */

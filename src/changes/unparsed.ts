@@ -1,11 +1,11 @@
 import type { ParsedChunk, ParsedFile } from "../languages/language.js";
 import { jaccard } from "../sets.js";
-import { type Skipped, syntaxProblem } from "../sources/read.js";
+import { isSurelyBroken, type Skipped, syntaxProblem } from "../sources/read.js";
 
 /** The least share of words that two versions of one chunk have in common. */
 const SAME_CHUNK = 0.4;
 
-function textOf(file: ParsedFile, { startLine, endLine }: ParsedChunk): string {
+export function textOf(file: ParsedFile, { startLine, endLine }: ParsedChunk): string {
   return file.source.lines
     .slice(startLine - 1, endLine)
     .join("\n")
@@ -45,7 +45,8 @@ export function setAsideUnparsed(before: ParsedFile | undefined, after: ParsedFi
       const brokenBefore = counterpart?.chunk.errorLine !== undefined;
       if (file === after) {
         const reason = problem + (brokenBefore ? "; it was edited, and did not parse before either" : "");
-        skipped.push({ path: file.path, reason, chunk: true, ...(chunk.runs && { broken: true }) });
+        const broken = chunk.runs && isSurelyBroken(file.source.lines, chunk);
+        skipped.push({ path: file.path, reason, chunk: true, ...(broken && { broken }) });
       } else if (counterpart && !brokenBefore) {
         skipped.push({
           path: file.path,

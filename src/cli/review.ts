@@ -5,7 +5,7 @@ import { defaultBase, findRepository, hasWorkingTree } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
 import { renderMarkdown } from "../render/markdown.js";
 import { renderTerminal } from "../render/terminal.js";
-import type { Report } from "../review/report.js";
+import { hasNews, type Report } from "../review/report.js";
 import { savePatch, writeTests } from "./offered-tests.js";
 import { type CommonOptions, type Format, print, say } from "./output.js";
 
@@ -63,7 +63,7 @@ async function local(flags: ReviewFlags): Promise<Report> {
   const report = await review({ ...flags, repo, base });
   if (!flags.base && base === "HEAD") {
     say("Found no main or master branch, so compared with HEAD. To review commits too, name a branch with --base.");
-  } else if (!flags.base && report.changes.length + report.skipped.length === 0) {
+  } else if (!flags.base && !hasNews(report)) {
     say(`Compared with ${base}. For the last commit, run: codegloss review --base HEAD~1`);
   }
   return report;

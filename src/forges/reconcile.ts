@@ -2,7 +2,7 @@ import { commitPatches } from "../git/own-commit.js";
 import type { Links } from "../render/markup.js";
 import { type Delivery, patchesLeftBy } from "../render/offers.js";
 import { isTold } from "../review/placement.js";
-import type { Report } from "../review/report.js";
+import { hasNews, type Report } from "../review/report.js";
 import type { Forge, Note, Request, Write } from "./forge.js";
 import { commentedIn, type Plan, planThreads } from "./plan.js";
 import { type Posted, readInline, readPosted } from "./posted.js";
@@ -61,7 +61,7 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
   );
   if (summary && (!isSameText(summary.body, body) || (settings.dryRun && inline.length > 0))) {
     writes.push({ what: "edit the summary", run: () => forge.editComment(summary.id, body) });
-  } else if (!summary && report.changes.length + report.skipped.length > 0) {
+  } else if (!summary && hasNews(report)) {
     const run = async (): Promise<void> => {
       published.summaryUrl = (await forge.addComment(body)).url;
     };

@@ -1,12 +1,15 @@
 import { LIMITS } from "../limits.js";
+import { fetchBlobs, promisorOf, sizesAtHand, unreachable } from "./partial-clone.js";
 import { git, gitBytes } from "./run.js";
 
 export interface Entry {
   path: string;
   type: "file" | "symlink" | "submodule";
   size: number;
-  /** Absent for a file that differs from the commit that the working tree stands on. */
+  /** Undefined for a file of the working tree whose content is not in the commit that it stands on. */
   blob?: string;
+  /** A partial clone has yet to download it, so its size is unknown and given as 0. Reading it downloads it. */
+  absent?: true;
 }
 
 /** The files of a commit, or of the working tree. */
@@ -22,15 +25,38 @@ export function records(output: string): string[] {
 }
 
 export async function commitSnapshot(repo: string, commit: string): Promise<Snapshot> {
-  const entries = new Map<string, Entry>();
-  for (const record of records(await git(repo, ["ls-tree", "-r", "-z", "--long", "--full-tree", commit]))) {
-    const [, mode = "", blob, size, path = ""] = record.match(/^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s) ?? [];
-    entries.set(path, { path, type: TYPES[mode] ?? "file", size: Number(size) || 0, blob });
-  }
-  return { entries, read: (wanted) => readBlobs(repo, wanted) };
+  const remote = await promisorOf(repo);
+  if (remote) return partialSnapshot(repo, commit, remote);
+  return { entries: await entriesOf(repo, ["--long", commit]), read: (wanted) => readBlobs(repo, wanted) };
 }
 
-export async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
+async function entriesOf(repo: string, args: string[]): Promise<Map<string, Entry>> {
+  const entries = new Map<string, Entry>();
+  for (const record of records(await git(repo, ["ls-tree", "-r", "-z", "--full-tree", ...args]))) {
+    const [, mode = "", blob, size, path = ""] = record.match(/^(\d+) \w+ (\w+) *(\S*)\t(.*)$/s) ?? [];
+    entries.set(path, { path, type: TYPES[mode] ?? "file", size: Number(size) || 0, blob });
+  }
+  return entries;
+}
+
+async function partialSnapshot(repo: string, commit: string, remote: string): Promise<Snapshot> {
+  const entries = await entriesOf(repo, [commit]).catch(unreachable(remote, `the folders of ${commit.slice(0, 7)}`));
+  const sizes = await sizesAtHand(repo, commit);
+  for (const entry of entries.values()) {
+    const size = sizes.get(entry.blob ?? "");
+    if (entry.type !== "submodule") Object.assign(entry, size === undefined ? { absent: true } : { size });
+  }
+  const fetched = new Set<string | undefined>();
+  async function read(wanted: Entry[]): Promise<(Buffer | Error)[]> {
+    const lacking = wanted.filter(({ absent, blob }) => absent && !fetched.has(blob));
+    if (lacking.length > 0) await fetchBlobs(repo, remote, lacking);
+    for (const { blob } of lacking) fetched.add(blob);
+    return readBlobs(repo, wanted);
+  }
+  return { entries, read };
+}
+
+async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
   if (entries.length === 0) return [];
   const input = entries.map((entry) => `${entry.blob}\n`).join("");
   const output = await gitBytes(repo, ["cat-file", "--batch"], { input });

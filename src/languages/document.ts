@@ -1,27 +1,50 @@
-import { languageOf } from "./index.js";
+import { languageOf, languageOfScript, languages } from "./index.js";
 import type { Chunk, Document } from "./language.js";
 import { jupyterCode } from "./notebooks/jupyter.js";
-import { markdownCode } from "./notebooks/markdown.js";
+import { isJupytext, jupytextCode } from "./notebooks/jupytext.js";
+import { knitrCode, MARKDOWN, SWEAVE } from "./notebooks/knitr.js";
+import { cellScriptCode } from "./notebooks/magics.js";
 import { ParseFailure } from "./parser.js";
 
-const MARKDOWN = /\.(rmd|qmd)$/i;
+const KNITR = [
+  { extension: /\.(rmd|rmarkdown|qmd)$/i, format: MARKDOWN },
+  { extension: /\.[rs]nw$/i, format: SWEAVE },
+];
+const PLAIN_MARKDOWN = /\.(md|myst|mystnb)$/i;
+const NO_EXTENSION = /(^|\/)[^./]+$|\.(cgi|rscript)$/i;
 
 export function isJupyter(path: string): boolean {
   return /\.ipynb$/i.test(path);
 }
 
+/** By its extension. These are the files that a pass over the whole repository reads. */
 export function holdsCode(path: string): boolean {
-  return languageOf(path) !== undefined || MARKDOWN.test(path) || isJupyter(path);
+  return languageOf(path) !== undefined || KNITR.some(({ extension }) => extension.test(path)) || isJupyter(path);
+}
+
+/** It has no extension that says so, and `showsCode` has to tell. */
+export function mayHoldCode(path: string): boolean {
+  return (
+    PLAIN_MARKDOWN.test(path) ||
+    NO_EXTENSION.test(path) ||
+    languages.some(({ startupFiles }) => startupFiles?.test(path))
+  );
+}
+
+export function showsCode(path: string, content: string): boolean {
+  return PLAIN_MARKDOWN.test(path) ? isJupytext(content) : languageOfScript(path, content) !== undefined;
 }
 
 /** The code in a script or a notebook. Throws a `ParseFailure` if it cannot be told from the rest. */
 export function documentOf(path: string, content: string): Document {
   if (isJupyter(path)) return { path, ...jupyterCode(content) };
   const text = content.replace(/\r\n?/g, "\n");
-  if (MARKDOWN.test(path)) return { path, ...markdownCode(text) };
-  const language = languageOf(path);
+  const knitr = KNITR.find(({ extension }) => extension.test(path));
+  if (knitr) return { path, ...knitrCode(text, knitr.format) };
+  if (PLAIN_MARKDOWN.test(path) && isJupytext(text)) return { path, ...jupytextCode(text) };
+  const language = languageOf(path) ?? languageOfScript(path, text);
   if (!language) throw new ParseFailure("not R or Python");
-  const lines = text.split("\n");
+  const { lines, unread } = (language.name === "python" && cellScriptCode(text)) || { lines: text.split("\n") };
   const whole: Chunk = { language, startLine: 1, endLine: lines.length, form: "script", runs: true };
-  return { path, lines, chunks: [whole] };
+  return { path, lines, chunks: [whole], unread };
 }

@@ -28,6 +28,15 @@ export interface Document {
   path: string;
   lines: string[];
   chunks: Chunk[];
+  /** What can bear on the results and is in no chunk's code, in order. */
+  unread?: Unread[];
+}
+
+/** A part of a file that is compared as text, so that a change to it can at least be named. */
+export interface Unread {
+  /** Such as "inline code" or "SQL". */
+  what: string;
+  text: string;
 }
 
 export interface ParsedChunk extends Chunk {
@@ -131,6 +140,10 @@ export interface Language extends ImportRules, CallRules {
   name: LanguageName;
   title: string;
   extension: RegExp;
+  /** Scripts that go by their whole name, and that the interpreter runs as it starts. */
+  startupFiles?: RegExp;
+  /** The programs that a `#!` line names. */
+  interpreters: RegExp;
   grammar: string;
   quirks: Quirks;
   /** A pattern for a name, for code that is read without the grammar. */

@@ -1,4 +1,5 @@
 import { FACTS_SHOWN } from "../changes/facts/fact.js";
+import { FILE_KINDS } from "../changes/unread.js";
 import { isTold } from "../review/placement.js";
 import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Status, Topic } from "../review/report.js";
 import { groupBy } from "../sets.js";
@@ -62,7 +63,8 @@ export function verdictOf(report: Report): string {
     const present = Object.entries(kinds).filter(([kind]) =>
       report.changes.some((change) => change.placement === kind),
     );
-    const only = `Nothing to explain: only ${list(present.map(([, words]) => words))} changed.`;
+    const isAll = report.skipped.length === 0 && report.otherFiles.every(({ kind }) => kind === "other");
+    const only = `Nothing to explain${isAll ? "" : " in the code that was read"}: only ${list(present.map(([, words]) => words))} changed.`;
     return (present.length > 0 ? only : `No changed R or Python ${unread ? "could be reviewed" : "code"}.`) + unread;
   }
   const kinds = [...groupBy(changed, formOf)].sort(([a], [b]) => b.localeCompare(a));
@@ -124,7 +126,23 @@ export function asidesOf(report: Report): string[] {
     ...[...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes) : [])),
     ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : []),
     ...(ignored.length > 0 ? [`Ignored until ${code("/gloss resume")}: ${names(ignored)}`] : []),
+    ...movedFilesOf(report),
+    ...otherFilesOf(report),
   ];
+}
+
+function movedFilesOf({ movedFiles }: Report): string[] {
+  const routes = movedFiles.map(({ from, to }) => `${code(from)} → ${code(to)}`);
+  return routes.length > 0 ? [`${count(routes.length, "file")} moved unchanged: ${list(routes, 2)}`] : [];
+}
+
+function otherFilesOf({ otherFiles }: Report): string[] {
+  const kinds = groupBy(otherFiles, ({ kind }) => kind);
+  const parts = FILE_KINDS.flatMap((kind) => {
+    const named = kinds.get(kind)?.map(({ path }) => code(path));
+    return named ? `${kind} ${list(named, MOST_NAMES)}` : [];
+  });
+  return parts.length > 0 ? [`Also changed, and not read: ${parts.join("; ")}`] : [];
 }
 
 export function leftOutOf(report: Report): string[] {

@@ -63,6 +63,8 @@ export async function runExamples(entries: Change[], comparison: Comparison, opt
     stageMaps: [],
     tests,
     docs: null,
+    movedFiles: [],
+    otherFiles: [],
     skipped: [],
     warnings,
     complete: true,

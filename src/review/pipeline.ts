@@ -42,7 +42,7 @@ const MOST_WITH_SHOTS = 200;
 export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const { config, cache, openModel, progress } = options;
   const comparison = await compare(options);
-  const { base, head, baseFiles, classifier, changes, skipped, warnings } = comparison;
+  const { base, head, baseFiles, classifier, changes, movedFiles, otherFiles, skipped, warnings } = comparison;
 
   const heeded = changes.filter(({ id }) => !options.ignored?.has(id));
   const staging = await stageChanges(heeded, options);
@@ -77,6 +77,8 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     stageMaps: staging.maps,
     tests: [],
     docs: null,
+    movedFiles,
+    otherFiles,
     skipped,
     warnings,
     complete: true,

@@ -2,6 +2,8 @@ import type { Fact } from "../changes/facts/fact.js";
 import type { Chore } from "../changes/housekeeping.js";
 import type { Affected } from "../changes/index.js";
 import type { Status } from "../changes/match.js";
+import type { Move } from "../changes/moves.js";
+import type { OtherFile } from "../changes/unread.js";
 import type { StaleDocs } from "../docstrings/report.js";
 import type { Example, OfferedTests, Trial } from "../examples/example.js";
 import type { Explanation, Outcome } from "../explain/outcome.js";
@@ -97,6 +99,10 @@ export interface Report {
   tests: OfferedTests[];
   /** The documentation that the change made false. Null until the report is complete, or if that is not looked for. */
   docs: StaleDocs | null;
+  /** Files with a new path and the same bytes, other than those whose units are among the changes. */
+  movedFiles: Move[];
+  /** The changed files that hold no R or Python. */
+  otherFiles: OtherFile[];
   skipped: Skipped[];
   warnings: string[];
   /** False while a fuller report is still to come. */
@@ -108,6 +114,11 @@ export interface ExplainReport {
   units: ExplainedUnit[];
   skipped: Skipped[];
   warnings: string[];
+}
+
+/** A request that only edits prose or pictures gets no comment. */
+export function hasNews({ changes, skipped, movedFiles, otherFiles }: Report): boolean {
+  return changes.length + skipped.length + movedFiles.length > 0 || otherFiles.some(({ kind }) => kind !== "other");
 }
 
 /** What one comment speaks of: a change, and the others that made the same edit. */

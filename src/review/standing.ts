@@ -8,7 +8,7 @@ import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
-import { isOfInterest, readNamedSources, readSources, unparsedIn } from "../sources/read.js";
+import { readNamedSources, readSources, unparsedIn, withCode } from "../sources/read.js";
 import type { Stage } from "../stages/stage.js";
 import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
@@ -96,9 +96,7 @@ async function unitsAt(
 ): Promise<Unit[]> {
   const file = snapshot.entries.get(path);
   const isUnder = (entry: Entry): boolean => path === "" || entry.path.startsWith(`${path}/`);
-  const entries = file
-    ? [file]
-    : [...snapshot.entries.values()].filter((entry) => isUnder(entry) && isOfInterest(entry));
+  const entries = file ? [file] : await withCode(snapshot, [...snapshot.entries.values()].filter(isUnder));
   if (entries.length === 0) throw new UsageError(`There is no R or Python at ${path || "."}, or git ignores it.`);
   const wanted = entries.filter((entry) => {
     const reason = file ? undefined : classifier.silenced(entry.path);

@@ -3,6 +3,7 @@ import picomatch from "picomatch";
 import type { Config } from "../config/schema.js";
 import { readText, type Snapshot } from "../git/snapshot.js";
 import { languages } from "../languages/index.js";
+import type { Document } from "../languages/language.js";
 
 const VENDORED = [
   "**/{vendor,_vendor,vendored,third_party,node_modules,site-packages,.venv,venv,.tox,packrat,.ipynb_checkpoints}/**",
@@ -71,9 +72,13 @@ export async function classifierFor(trusted: Snapshot, config: Config): Promise<
   };
 }
 
-/** Only the comments or docstring that open a file count: further down, "do not edit" speaks of a part of it. */
-export function saysItIsGenerated(lines: string[]): boolean {
+/**
+ * Only the comments or docstring that open a script count. Further down, or in a cell or a chunk, "do not edit"
+ * speaks of that part.
+ */
+export function saysItIsGenerated({ lines, chunks }: Document): boolean {
+  if (chunks[0]?.form !== "script") return false;
   const opening = lines.slice(0, 40).join("\n").slice(0, 2000);
-  const header = opening.match(/^\s*(?:(?:#(?!').*\n)+|"""[^"]*)/)?.[0] ?? "";
+  const header = opening.match(/^\s*(?:(?:#(?!'| ?%%|#* snakemake preamble).*\n)+|"""[^"]*)/)?.[0] ?? "";
   return GENERATED_NOTICE.test(header.split("\n").slice(0, 6).join("\n"));
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Entry, Snapshot } from "../git/snapshot.js";
-import { documentOf, holdsCode, isJupyter } from "../languages/document.js";
-import type { Document, ParsedChunk, ParsedFile } from "../languages/language.js";
+import { documentOf, holdsCode, isJupyter, mayHoldCode, showsCode } from "../languages/document.js";
+import type { Document, ParsedChunk, ParsedFile, Unread } from "../languages/language.js";
 import { ParseFailure } from "../languages/parser.js";
 import { parseDocument } from "../languages/units.js";
 import { LIMITS } from "../limits.js";
@@ -17,7 +17,10 @@ export interface Skipped {
 }
 
 export type Opened = { document: Document; warning?: string } | { skipped: Skipped };
-export type Reading = { path: string; files: ParsedFile[]; warning?: string } | { skipped: Skipped };
+export type Reading = { path: string; files: ParsedFile[]; unread: Unread[]; warning?: string } | { skipped: Skipped };
+
+/** The `what` of the bytes that are lost when a file is read as UTF-8. */
+export const LOST_BYTES = "letters outside ASCII";
 
 /** Read from git at one time, which bounds memory. */
 const BATCH_BYTES = 30_000_000;
@@ -31,9 +34,17 @@ const LOOKALIKES = {
   "a dash that is no minus sign": /[\u2010-\u2015\u2212]/,
 };
 
-/** Whether a reviewer would expect to hear of this path, if only that it was skipped. */
-export function isOfInterest(entry: Entry): boolean {
-  return entry.type === "submodule" || holdsCode(entry.path);
+/** The entries that hold R or Python, by their names or by how they start, and the submodules, which may. */
+export async function withCode(snapshot: Snapshot, entries: Entry[]): Promise<Entry[]> {
+  const shown = new Set<Entry>();
+  const doubtful = entries.filter((entry) => mayHoldCode(entry.path) && !entry.absent && !refusal(entry));
+  for (const batch of batchesOf(doubtful)) {
+    for (const [index, content] of (await snapshot.read(batch)).entries()) {
+      const entry = batch[index] as Entry;
+      if (content instanceof Buffer && showsCode(entry.path, new TextDecoder().decode(content))) shown.add(entry);
+    }
+  }
+  return entries.filter((entry) => entry.type === "submodule" || holdsCode(entry.path) || shown.has(entry));
 }
 
 function refusal(entry: Entry): string | undefined {
@@ -65,10 +76,12 @@ export async function* openDocuments(
   for (const batch of batchesOf(entries)) {
     const contents = await snapshot.read(batch.filter((entry) => !refusal(entry)));
     for (const entry of batch) {
-      const reason = refusal(entry);
-      const content = reason ? undefined : contents.shift();
-      if (!content || content instanceof Error) {
-        yield { skipped: { path: entry.path, reason: reason ?? `cannot be read: ${content?.message}` } };
+      const content = refusal(entry) ? undefined : contents.shift();
+      // The size of a file that had to be downloaded is known only now.
+      const reason = refusal(content instanceof Buffer ? { ...entry, size: content.length } : entry);
+      if (reason || !content || content instanceof Error) {
+        const cause = content instanceof Error ? content.message : "";
+        yield { skipped: { path: entry.path, reason: reason ?? `cannot be read: ${cause}` } };
       } else if (!mentioning || mentioning.some((word) => content.includes(word))) {
         yield openDocument(entry.path, content);
       }
@@ -85,10 +98,23 @@ export function openDocument(path: string, content: Buffer): Opened {
     const document = documentOf(path, text);
     if (isUtf8(content)) return { document };
     const warning = `${path} is not valid UTF-8, so some characters were read as "\uFFFD". Save it as UTF-8.`;
-    return { document, warning };
+    const unread = [...(document.unread ?? []), ...lostBytesIn(document, content)];
+    return { document: { ...document, unread }, warning };
   } catch (error) {
     return skippedFor(path, error);
   }
+}
+
+function losesCode(line: string): boolean {
+  return line.includes("\uFFFD") && !/^\s*#/.test(line);
+}
+
+/** No encoding is guessed. The bytes are kept only to tell whether two versions have the same. */
+function lostBytesIn(document: Document, content: Buffer): Unread[] {
+  const bytes = documentOf(document.path, content.toString("latin1").replace(/^\xEF\xBB\xBF/, "")).lines;
+  return document.lines
+    .flatMap((line, index) => (losesCode(line) ? (bytes[index]?.match(/[\x80-\xFF]+/g) ?? []) : []))
+    .map((run) => ({ what: LOST_BYTES, text: Buffer.from(run, "latin1").toString("hex") }));
 }
 
 /** As `openDocuments`, and parsed. A script with a syntax error is skipped; a notebook keeps its other chunks. */
@@ -98,7 +124,7 @@ export async function* readSources(
   mentioning?: string[],
 ): AsyncGenerator<Reading> {
   for await (const opened of openDocuments(snapshot, entries, mentioning)) {
-    if ("skipped" in opened || !saysItIsGenerated(opened.document.lines)) yield await parsed(opened);
+    if ("skipped" in opened || !saysItIsGenerated(opened.document)) yield await parsed(opened);
     else yield { skipped: { path: opened.document.path, reason: "generated code: its header says not to edit it" } };
   }
 }
@@ -111,12 +137,14 @@ export async function* readNamedSources(snapshot: Snapshot, entries: Entry[]): A
 async function parsed(opened: Opened): Promise<Reading> {
   if ("skipped" in opened) return opened;
   const { document, warning } = opened;
-  const { path, lines } = document;
+  const { path, lines, unread = [] } = document;
   try {
     const files = await parseDocument(document);
     const [chunk] = files[0]?.chunks ?? [];
-    if (chunk?.form !== "script" || !chunk.errorLine) return { path, files, warning };
-    return { skipped: { path, reason: syntaxProblem(lines, chunk), broken: true } };
+    if (chunk?.form !== "script" || !chunk.errorLine) return { path, files, unread, warning };
+    return {
+      skipped: { path, reason: syntaxProblem(lines, chunk), ...(isSurelyBroken(lines, chunk) && { broken: true }) },
+    };
   } catch (error) {
     return skippedFor(path, error);
   }
@@ -127,11 +155,20 @@ function skippedFor(path: string, error: unknown): { skipped: Skipped } {
   return { skipped: { path, reason: error.message, ...(error.line !== undefined && { broken: true }) } };
 }
 
-export function syntaxProblem(lines: string[], { form, cell, startLine, endLine, errorLine = 0 }: ParsedChunk): string {
+/** In an encoding such as Shift JIS, half of a letter can read as a backslash or a bracket. */
+export function isSurelyBroken(lines: string[], { startLine, endLine }: ParsedChunk): boolean {
+  const own = lines.slice(startLine - 1, endLine);
+  return !own.some(losesCode) || own.some((line) => line.startsWith("<<<<<<< "));
+}
+
+export function syntaxProblem(lines: string[], chunk: ParsedChunk): string {
+  const { form, cell, startLine, endLine, errorLine = 0 } = chunk;
   const conflict = lines.slice(startLine - 1, endLine).findIndex((line) => line.startsWith("<<<<<<< "));
   const [problem, line] =
     conflict < 0 ? ["syntax error near", errorLine] : ["merge conflict markers at", startLine + conflict];
-  const hint = lookalikeIn(lines[line - 1] ?? "");
+  const hint = isSurelyBroken(lines, chunk)
+    ? lookalikeIn(lines[line - 1] ?? "")
+    : " when read as UTF-8, which it is not";
   if (form === "cell") return `${problem} line ${line - startLine + 1} of cell ${cell}${hint}`;
   return `${problem} line ${line}${hint}${form === "chunk" ? `, in the chunk that starts at line ${startLine - 1}` : ""}`;
 }

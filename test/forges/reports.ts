@@ -94,6 +94,8 @@ export function reportOf(github, changes, fields = {}): any {
     workingTree: false,
     changes,
     stageMaps: [],
+    movedFiles: [],
+    otherFiles: [],
     tests: [],
     docs: null,
     skipped: [],

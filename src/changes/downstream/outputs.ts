@@ -39,7 +39,8 @@ export async function outputFact(
 }
 
 async function sizeOf(snapshot: Snapshot, entry: Entry | undefined, headless: boolean): Promise<string | undefined> {
-  const [content] = entry?.type === "file" && entry.size <= MOST_BYTES ? await snapshot.read([entry]) : [];
+  const [content] =
+    entry?.type === "file" && !entry.absent && entry.size <= MOST_BYTES ? await snapshot.read([entry]) : [];
   if (!(content instanceof Buffer) || content.includes(0)) return undefined;
   const opening = content.toString("utf8", 0, 100_000).split(/[\r\n]/, 1)[0] ?? "";
   if (opening.startsWith("version https://git-lfs.github.com/spec/")) return undefined;

@@ -1,7 +1,7 @@
 import type { Project } from "../forge.js";
 
 /** Forges show these rendered, without line numbers, unless asked for their source. */
-const RENDERED = /\.(rmd|qmd|md|ipynb)$/i;
+const RENDERED = /\.(rmd|rmarkdown|qmd|md|ipynb)$/i;
 
 /** Links to `files/COMMIT/PATH`. `asSource` is the query that turns rendering off. */
 export function linksUnder(files: string, asSource: string): Project["links"] {

@@ -6,6 +6,7 @@ import { link } from "../../render/markup.js";
 import { HELP, renderAnswer } from "../../render/replies.js";
 import { type Asking, askAbout } from "../../review/follow-up.js";
 import type { Change } from "../../review/report.js";
+import { hasNews } from "../../review/report.js";
 import { reviewRequest } from "../review-request.js";
 import { type Call, type Reading, withReading } from "./context.js";
 import { soleChange, subjectOf } from "./subject.js";
@@ -45,7 +46,7 @@ async function reviewNow({ job, request }: Call): Promise<Reply> {
       return { text: "This request is ignored. Comment `/gloss resume` first, or name a function or block." };
     case "dry-run":
     case "published": {
-      const isEmpty = result.report.changes.length + result.report.skipped.length === 0;
+      const isEmpty = !hasNews(result.report);
       return {
         text: isEmpty
           ? "This request changes no R or Python code."

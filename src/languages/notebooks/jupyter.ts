@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { LIMITS } from "../../limits.js";
 import { languageNamed } from "../index.js";
-import type { Chunk, Document, Language } from "../language.js";
+import type { Chunk, Document, Language, Unread } from "../language.js";
 import { ParseFailure } from "../parser.js";
-import { withoutMagics } from "./magics.js";
+import { cellCode } from "./magics.js";
 
 // Outputs are not in the schema, so nothing downstream can see them.
 const notebookSchema = z.object({
@@ -20,8 +20,6 @@ type Notebook = z.infer<typeof notebookSchema>;
 
 /** Python writes these in outputs, and JSON has none. No string can end a line so. */
 const NOT_A_NUMBER = /(?<=\s)(NaN|-?Infinity)(?=,?[\r\n])/g;
-/** Cell magics that only wrap the kernel's own language. */
-const WRAPPERS = /^(time|timeit|capture|prun)$/;
 
 /** The code cells of a notebook as one script, with two blank lines after each. */
 export function jupyterCode(json: string): Omit<Document, "path"> {
@@ -31,23 +29,23 @@ export function jupyterCode(json: string): Omit<Document, "path"> {
 
   const lines: string[] = [];
   const chunks: Chunk[] = [];
+  const unread: Unread[] = [];
   let size = 0;
   for (const [index, { cell_type, source }] of cells.entries()) {
     const text = [source].flat().join("").replace(/\r\n?/g, "\n").trimEnd();
-    const language = languageOfCell(text, kernel);
-    if (cell_type.trim().toLowerCase() !== "code" || !text || !language) continue;
+    if (cell_type.trim().toLowerCase() !== "code" || !text) continue;
     size += text.length;
     if (size > LIMITS.fileBytes)
       throw new ParseFailure(`its code is larger than the limit of ${LIMITS.fileBytes / 1e6} MB`);
+    const { language, code, ...cell } = cellCode(text, kernel);
+    unread.push(...cell.unread);
+    if (!language) continue;
     const startLine = lines.length + 1;
-    // In a cell of another language, only the line that says so is IPython's.
-    const code =
-      language === kernel && kernel.name === "python" ? withoutMagics(text) : text.replace(/^\s*(?=%%\w)/, "$&# ");
     for (const line of code.split("\n")) lines.push(line);
     chunks.push({ language, startLine, endLine: lines.length, form: "cell", cell: index + 1, runs: true });
     lines.push("", "");
   }
-  return { lines, chunks };
+  return { lines, chunks, unread };
 }
 
 function notebookIn(json: string): Notebook {
@@ -67,9 +65,4 @@ function kernelOf({ kernelspec, language_info }: Notebook["metadata"]): Language
   // VS Code writes `plaintext` until a kernel is chosen.
   const name = [kernelspec?.language, language_info?.name].find((given) => given && given !== "plaintext");
   return languageNamed(name ?? (kernelspec?.name === "ir" ? "r" : "python"));
-}
-
-function languageOfCell(text: string, kernel: Language): Language | undefined {
-  const magic = text.match(/^\s*%%(\w+)/)?.[1];
-  return !magic || WRAPPERS.test(magic) ? kernel : languageNamed(magic);
 }

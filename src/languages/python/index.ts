@@ -36,7 +36,8 @@ function isPublic(unit: Unit): boolean {
 export const python: Language = {
   name: "python",
   title: "Python",
-  extension: /\.py$/i,
+  extension: /\.pyw?$/i,
+  interpreters: /^(i?python|pypy)[\d.]*$|^(uv|pipx)$/,
   grammar: "tree-sitter-python/tree-sitter-python.wasm",
   quirks,
   normalise,

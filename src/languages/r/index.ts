@@ -41,6 +41,8 @@ export const r: Language = {
   name: "r",
   title: "R",
   extension: /\.r$/i,
+  startupFiles: /(^|\/)(\.rprofile|rprofile\.site)$/i,
+  interpreters: /^(Rscript|R|r|littler)$/,
   grammar: "@davisvaughan/tree-sitter-r/tree-sitter-r.wasm",
   quirks,
   normalise,

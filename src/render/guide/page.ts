@@ -57,7 +57,7 @@ function connectionsOf({ path, reads, writes, packages }: GuidePage, { folder, f
 
 function placeLink({ place }: GuideUnit, path: string, here: string): string {
   // A forge shows these as documents, which have no lines, unless it is asked for the text.
-  const view = /\.(rmd|qmd)$/i.test(path) ? "?plain=1" : "";
+  const view = /\.(rmd|rmarkdown|qmd)$/i.test(path) ? "?plain=1" : "";
   return `[${placeOf(place)}](${addressOf(path, here)}${place.cell ? "" : `${view}#L${place.startLine}`})`;
 }
 

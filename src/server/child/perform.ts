@@ -11,6 +11,7 @@ import { reviewPush } from "../../jobs/review-push.js";
 import { type RequestJob, reviewRequest } from "../../jobs/review-request.js";
 import { type Job, mirrorOf } from "../../jobs/workspace.js";
 import { modelSettingsFrom } from "../../models/settings.js";
+import { hasNews } from "../../review/report.js";
 import { hostsFrom } from "../hosts.js";
 import type { Ending } from "../queue/worker.js";
 import { fenced } from "./fence.js";
@@ -87,7 +88,7 @@ async function respond(assignment: Assignment, parent: Parent): Promise<string> 
     status = refreshed.status;
   } else {
     const report = await reviewPush(job, task.push);
-    if (report.changes.length + report.skipped.length > 0) await check?.({ head: task.push.after }, { report });
+    if (hasNews(report)) await check?.({ head: task.push.after }, { report });
   }
   // The facts are out, and the next try adds the explanations.
   if (modelOutage) throw new Outage(modelOutage);

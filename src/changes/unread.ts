@@ -1,0 +1,77 @@
+import type { ParsedFile, Unread } from "../languages/language.js";
+import { LOST_BYTES, type Skipped } from "../sources/read.js";
+import { list } from "../text.js";
+import { textOf } from "./unparsed.js";
+
+// What a change touches beside R and Python. None of it is explained, and all of it is named.
+
+export const FILE_KINDS = ["data", "parameters", "SQL", "Stan", "workflows", "other"] as const;
+export type FileKind = (typeof FILE_KINDS)[number];
+
+export interface OtherFile {
+  path: string;
+  kind: FileKind;
+}
+
+/** The first that matches. */
+const KINDS: [FileKind, RegExp][] = [
+  [
+    "workflows",
+    /(^|\/)(snakefile|(gnu)?makefile|justfile|dockerfile|jenkinsfile|dvc\.yaml|nextflow\.config|\.gitlab-ci\.yml)$|\.(smk|mk|nf|wdl|cwl|sh|bash|sbatch|slurm|pbs)$|^\.(github|gitea|forgejo)\/workflows\//i,
+  ],
+  ["SQL", /\.(sql|hql|bq)$/i],
+  ["Stan", /\.(stan|stanfunctions)$/i],
+  [
+    "data",
+    /\.([cpt]sv|tab|dat|rds|rda|rdata|fst|qs|parquet|feather|arrow|xls[xmb]?|ods|dta|sav|sas7bdat|xpt|h5|h5ad|hdf5?|nc|np[yz]|pkl|pickle|mat|sqlite3?|db|duckdb|jsonl|ndjson|geojson|shp|gpkg|fa|fasta|fastq|vcf|bam|bed|gtf|dvc)(\.(gz|bz2|xz|zst|zip))?$|(^|\/)(data|extdata|raw[-_]?data|data[-_]raw)\/.*\.(json|txt|xml|zip|gz|tiff?)$/i,
+  ],
+  [
+    "parameters",
+    /(^|\/)(\.env(\.\w+)?|\.renviron)$|(^|\/)[^./][^/]*\.(ya?ml|toml|json|ini|cfg|conf|config|env|properties)$/i,
+  ],
+];
+
+export function otherFile(path: string): OtherFile {
+  return { path, kind: KINDS.find(([, pattern]) => pattern.test(path))?.[0] ?? "other" };
+}
+
+interface Version {
+  path: string;
+  files: ParsedFile[];
+  unread: Unread[];
+}
+
+/** The edits to a script or a notebook that no tree shows. */
+export function unreadEdits(before: Version, after: Version): Skipped[] {
+  const textsOf = ({ unread }: Version, wanted: string): string =>
+    unread.flatMap(({ what, text }) => (what === wanted ? text.replace(/\s+/g, " ").trim() : [])).join("\n");
+  const kinds = new Set([...before.unread, ...after.unread].map(({ what }) => what));
+  const edited = [...kinds].filter((what) => textsOf(before, what) !== textsOf(after, what));
+  const parts = [
+    ...edited.filter((what) => what !== LOST_BYTES),
+    ...(switchesChunk(before, after) ? ["`eval` options"] : []),
+  ];
+  const { path } = after;
+  return [
+    ...(edited.includes(LOST_BYTES)
+      ? [{ path, reason: `an edit to ${LOST_BYTES} cannot be told, since the file is not UTF-8 on both sides` }]
+      : []),
+    ...(parts.length > 0 ? [{ path, reason: `the edit to its ${list(parts)} is not read`, chunk: true as const }] : []),
+  ];
+}
+
+/** Whether the same code runs on one side only. */
+function switchesChunk(before: Version, after: Version): boolean {
+  const codeOf = ({ files }: Version, wanted: boolean): Set<string> =>
+    new Set(
+      files.flatMap((file) =>
+        file.chunks.flatMap((chunk) =>
+          chunk.runs === wanted ? textOf(file, chunk).replace(/^\s*#\|.*\n?/gm, "") : [],
+        ),
+      ),
+    );
+  return [true, false].some((runs) => {
+    const [same, switched] = [codeOf(after, runs), codeOf(after, !runs)];
+    return switched.size > 0 && [...codeOf(before, runs)].some((code) => switched.has(code) && !same.has(code));
+  });
+}
