@@ -5,7 +5,7 @@ import type { ParsedFile } from "../languages/language.js";
 import { LIMITS } from "../limits.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
-import { type Reading, readSources, type Skipped, withCode } from "../sources/read.js";
+import { maskAcross, type Parsed, type Reading, readSources, type Skipped, withCode } from "../sources/read.js";
 import { count } from "../text.js";
 import { identicalMoves, type Move, pairRenames } from "./moves.js";
 import { setAsideUnparsed } from "./unparsed.js";
@@ -26,6 +26,8 @@ export interface ChangedFiles {
   skipped: Skipped[];
   warnings: string[];
 }
+
+type Versions = [before: Parsed | undefined, after: Parsed | undefined];
 
 /** Many small files cost more than their bytes, since each deleted one is compared with each added one. */
 const MOST_FILES = 4000;
@@ -92,10 +94,15 @@ function inReadingOrder(paths: string[], base: Snapshot, head: Snapshot, classif
     .sort(([a = ""], [b = ""]) => Number(classifier.isTest(a)) - Number(classifier.isTest(b)) || (a < b ? -1 : 1));
 }
 
-async function readPairs(base: Snapshot, head: Snapshot, groups: string[][], result: ChangedFiles): Promise<void> {
+/** Both versions of each file that can be read. `left` are those past a limit. */
+async function readVersions(
+  base: Snapshot,
+  head: Snapshot,
+  groups: string[][],
+  skipped: Skipped[],
+): Promise<{ versions: Versions[]; left: Skipped[] }> {
   const [readOld, readNew] = [readerOf(base, groups.flat()), readerOf(head, groups.flat())];
-  const pairs: FilePair[] = [];
-  const readings = new Map<ParsedFile | undefined, Extract<Reading, { files: unknown }>>();
+  const versions: Versions[] = [];
   const left: Skipped[] = [];
   let size = 0;
   for (const [index, group] of groups.entries()) {
@@ -106,19 +113,26 @@ async function readPairs(base: Snapshot, head: Snapshot, groups: string[][], res
       const [before, after] = [await readOld(path), await readNew(path)];
       sizes.push(sizeOf(before), sizeOf(after));
       const unreadable = whyUnreadable(path, before, after);
-      if (unreadable) {
-        result.skipped.push(unreadable);
-        continue;
-      }
-      const [old, current] = [before, after].map((side) => (side && "files" in side ? side : undefined));
-      for (const side of [old, current]) if (side) for (const file of side.files) readings.set(file, side);
-      pairs.push(...byLanguage(old?.files, current?.files));
-      if (old && current) result.skipped.push(...unreadEdits(old, current));
-      else if (!(old ?? current)?.files.length) result.otherFiles.push(otherFile(path));
-      if (current?.warning) result.warnings.push(current.warning);
+      if (unreadable) skipped.push(unreadable);
+      else versions.push([before, after] as Versions);
     }
     size += Math.max(...sizes);
   }
+  await maskAcross(versions.flat().filter((version) => version !== undefined));
+  return { versions, left };
+}
+
+async function readPairs(base: Snapshot, head: Snapshot, groups: string[][], result: ChangedFiles): Promise<void> {
+  const { versions, left } = await readVersions(base, head, groups, result.skipped);
+  const readings = new Map<ParsedFile | undefined, Parsed>();
+  const pairs = versions.flatMap(([old, current]) => {
+    for (const side of [old, current]) if (side) for (const file of side.files) readings.set(file, side);
+    const only = old ?? current;
+    if (old && current) result.skipped.push(...unreadEdits(old, current));
+    else if (only?.files.length === 0) result.otherFiles.push(otherFile(only.path));
+    if (current?.warning) result.warnings.push(current.warning);
+    return byLanguage(old?.files, current?.files);
+  });
 
   // A file that seems deleted may have become one that was not read, and one that seems new may come from one.
   const hides = (side: Snapshot): boolean => left.some(({ path }) => !side.entries.has(path));

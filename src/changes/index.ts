@@ -11,6 +11,7 @@ import { type Edit, editsBetween } from "./edits.js";
 import { type Fact, inOrder } from "./facts/fact.js";
 import { factsOf } from "./facts/index.js";
 import { type ChangedFiles, changedFiles } from "./files.js";
+import { changedCredentials } from "./hazards/credentials.js";
 import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
@@ -52,7 +53,9 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
     pairs.flatMap(({ after }) => after ?? []),
   );
   const breakages = await breakagesOf(matches, pairs, { base: projectOf(base, classifier, []), head: project });
-  const hazards = await hazardsOf(code, head);
+  const credentials = await changedCredentials(code, files, { base, head, isTest: classifier.isTest });
+  files.warnings.push(...credentials.warnings);
+  const hazards = await hazardsOf(code, head, credentials.hazards);
   const renames = new Map(
     code.flatMap(({ before, after }) =>
       before && after && after.form !== "statements" && before.name !== after.name

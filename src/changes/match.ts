@@ -1,5 +1,6 @@
 import type { Unit } from "../languages/language.js";
 import { nodesOf, syntax, wordsOf } from "../languages/syntax.js";
+import { credentialsOf } from "../languages/units.js";
 import { groupBy, jaccard } from "../sets.js";
 import type { FilePair } from "./files.js";
 import { matchBlocks } from "./match-blocks.js";
@@ -122,6 +123,9 @@ function mostAlike(olds: Unit[], news: Unit[], least: number): [Unit, Unit][] {
 function statusOf(before: Unit | undefined, after: Unit | undefined, relocated: boolean): Status | undefined {
   if (!before) return "added";
   if (!after) return "removed";
+  const secretsOf = (unit: Unit): string => JSON.stringify(credentialsOf(unit).map(({ written }) => written));
+  // Masks make the trees equal.
+  if (secretsOf(before) !== secretsOf(after)) return "modified";
   if (before.name !== after.name) return anonymousShape(before) === anonymousShape(after) ? "renamed" : "modified";
   if (before.syntax.shape !== after.syntax.shape) return "modified";
   if (before.file.path !== after.file.path || relocated) return "moved";

@@ -1,5 +1,4 @@
-import type { ParsedFile, Unread } from "../languages/language.js";
-import { LOST_BYTES, type Skipped } from "../sources/read.js";
+import { LOST_BYTES, type Parsed, type Skipped } from "../sources/read.js";
 import { list } from "../text.js";
 import { textOf } from "./unparsed.js";
 
@@ -35,17 +34,11 @@ export function otherFile(path: string): OtherFile {
   return { path, kind: KINDS.find(([, pattern]) => pattern.test(path))?.[0] ?? "other" };
 }
 
-interface Version {
-  path: string;
-  files: ParsedFile[];
-  unread: Unread[];
-}
-
 /** The edits to a script or a notebook that no tree shows. */
-export function unreadEdits(before: Version, after: Version): Skipped[] {
-  const textsOf = ({ unread }: Version, wanted: string): string =>
+export function unreadEdits(before: Parsed, after: Parsed): Skipped[] {
+  const textsOf = ({ document: { unread = [] } }: Parsed, wanted: string): string =>
     unread.flatMap(({ what, text }) => (what === wanted ? text.replace(/\s+/g, " ").trim() : [])).join("\n");
-  const kinds = new Set([...before.unread, ...after.unread].map(({ what }) => what));
+  const kinds = new Set([before, after].flatMap(({ document }) => document.unread ?? []).map(({ what }) => what));
   const edited = [...kinds].filter((what) => textsOf(before, what) !== textsOf(after, what));
   const parts = [
     ...edited.filter((what) => what !== LOST_BYTES),
@@ -61,8 +54,8 @@ export function unreadEdits(before: Version, after: Version): Skipped[] {
 }
 
 /** Whether the same code runs on one side only. */
-function switchesChunk(before: Version, after: Version): boolean {
-  const codeOf = ({ files }: Version, wanted: boolean): Set<string> =>
+function switchesChunk(before: Parsed, after: Parsed): boolean {
+  const codeOf = ({ files }: Parsed, wanted: boolean): Set<string> =>
     new Set(
       files.flatMap((file) =>
         file.chunks.flatMap((chunk) =>

@@ -69,7 +69,12 @@ async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: Do
   const { rewrites, words: _, ...report } = await mendDocs({ ...options, ...services, snapshot });
   const { regenerateMan } = await import("../docstrings/man.js");
   const manFor = (made: Rewrite[]): Promise<ManPages> =>
-    regenerateMan({ snapshot: withRewrites(snapshot, made), rewrites: made, settings: services.examples });
+    regenerateMan({
+      snapshot: withRewrites(snapshot, made),
+      rewrites: made,
+      settings: services.examples,
+      data: options.config.examples.data,
+    });
   // Before any file is written: a run that is stopped later would find nothing to mend, and leave `man/` behind.
   const planned = await manFor(rewrites);
   const written = await applyAll(root, rewrites, report);

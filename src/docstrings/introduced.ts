@@ -2,6 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY, structuredPatch } from "diff";
 import type { FilePair } from "../changes/files.js";
 import type { Match } from "../changes/match.js";
 import type { Config } from "../config/schema.js";
+import { quotesCredential } from "../credentials/text.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import { parametersOf } from "../languages/syntax.js";
@@ -77,7 +78,18 @@ export async function introducedBy(sides: Sides, config: Config, services: Servi
   const limits = { most: config.docs.maxUnits, mostReparsed: MOST_REPARSED };
   const { findings, rewrites, words } = await mendSurvey(survey, { ...services, ...limits }, isNew);
   const mended = rewrites.map((rewrite) => mendedFile(rewrite, files.get(rewrite.path)?.units ?? [], findings));
-  return { findings, files: mended, words };
+  // A patch quotes the lines around what it mends.
+  const isSafe = ({ path, patch }: MendedFile): boolean =>
+    !quotesCredential(patch, files.get(path)?.source.credentials ?? []);
+  const withheld = mended.filter((file) => !isSafe(file)).map(({ path }) => path);
+  const left = { mended: false, obstacle: "a patch would quote a credential" };
+  return {
+    findings: findings.map((finding) =>
+      finding.mended && withheld.includes(finding.path) ? { ...finding, ...left } : finding,
+    ),
+    files: mended.filter(isSafe),
+    words,
+  };
 }
 
 function mendedFile({ path, before, after }: Rewrite, units: Unit[], findings: DocFinding[]): MendedFile {

@@ -1,8 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { join, posix } from "node:path";
+import { MASK } from "../credentials/names.js";
 import { CannotRun } from "../examples/limits.js";
+import { advising } from "../examples/needed-data.js";
 import { bubblewrap } from "../examples/sandbox/bubblewrap.js";
 import { interpreterFor } from "../examples/sandbox/interpreter.js";
+import { maskedFile } from "../examples/sandbox/masking.js";
 import { type Manual, runRoxygen } from "../examples/sandbox/roxygen.js";
 import { copyTree, withRoomForTrees } from "../examples/sandbox/tree.js";
 import type { ExampleSettings } from "../examples/settings.js";
@@ -19,6 +22,8 @@ export interface ManOptions {
   rewrites: Rewrite[];
   /** Without them, no repository code runs. */
   settings: ExampleSettings | undefined;
+  /** `examples.data`. A page can print a package's data, so it gets no more than an example does. */
+  data: string[];
 }
 
 export interface ManPages {
@@ -59,7 +64,7 @@ function stillToDo(paths: string[], cause: string): string {
 }
 
 /** Without and with the rewrites, which tells their effect from that of this machine's packages. */
-async function manualsOf(root: string, { snapshot, rewrites, settings }: ManOptions): Promise<[Manual, Manual]> {
+async function manualsOf(root: string, { snapshot, rewrites, settings, data }: ManOptions): Promise<[Manual, Manual]> {
   const description = (await readText(snapshot, posix.join(root, "DESCRIPTION"))) ?? "";
   const [version] = VERSION_FIELDS.flatMap(
     (field) => new RegExp(`^${field}:\\s*(\\d[\\d.]{0,20})\\s*$`, "m").exec(description)?.[1] ?? [],
@@ -73,10 +78,13 @@ async function manualsOf(root: string, { snapshot, rewrites, settings }: ManOpti
   const interpreter = await interpreterFor(r, settings, [snapshot]);
 
   return withRoomForTrees(async (folder) => {
-    const tree = await copyTree(snapshot, join(folder, "tree"), [r], INCLUDED);
+    const tree = await copyTree(snapshot, join(folder, "tree"), [r], [...INCLUDED, ...data]);
     const job = { launcher, interpreter, tree: tree.folder, package: root, version };
-    const after = await runRoxygen(job);
-    tree.overlay(new Map(rewrites.map(({ path, before }) => [path, before?.toString() ?? ""])));
+    const after = await runRoxygen(job).catch(advising(tree));
+    const olds = new Map<string, string>();
+    for (const { path, before } of rewrites)
+      olds.set(path, String((before && (await maskedFile(path, before))?.content) ?? before ?? ""));
+    tree.overlay(olds);
     return [await runRoxygen(job), after];
   });
 }
@@ -97,7 +105,7 @@ function withoutUsage(page: Buffer | null): string | undefined {
 async function pagesToTake(snapshot: Snapshot, root: string, [old, made]: [Manual, Manual]): Promise<ManPages> {
   const lacksPackage = made.said.some((text) => LACKS_PACKAGE.test(text));
   const rewrites: Rewrite[] = [];
-  const doubtful: string[] = [];
+  const [doubtful, secret]: [string[], string[]] = [[], []];
   for (const name of [...new Set([...old.pages.keys(), ...made.pages.keys()])].sort()) {
     const [without, after] = [old.pages.get(name) ?? null, made.pages.get(name) ?? null];
     if (!PAGE_NAME.test(name) || isSame(without, after) || !isGenerated(after)) continue;
@@ -106,9 +114,15 @@ async function pagesToTake(snapshot: Snapshot, root: string, [old, made]: [Manua
     if (entry && entry.type !== "file") continue;
     const [before = null] = entry ? await snapshot.read([entry]) : [];
     if (before instanceof Error || !isGenerated(before) || isSame(before, after)) continue;
-    if (lacksPackage && before && withoutUsage(before) !== withoutUsage(without)) doubtful.push(path);
+    if (after?.includes(MASK)) secret.push(path);
+    else if (lacksPackage && before && withoutUsage(before) !== withoutUsage(without)) doubtful.push(path);
     else rewrites.push({ path, before, after });
   }
-  const cause = "The documentation draws on a package that is not installed here.";
-  return { rewrites, warnings: doubtful.length > 0 ? [stillToDo(doubtful, cause)] : [] };
+  const warnings = [
+    ...(doubtful.length > 0
+      ? [stillToDo(doubtful, "The documentation draws on a package that is not installed here.")]
+      : []),
+    ...(secret.length > 0 ? [stillToDo(secret, "The documentation holds a credential.")] : []),
+  ];
+  return { rewrites, warnings };
 }

@@ -1,3 +1,4 @@
+import { MASK } from "../credentials/names.js";
 import { ungrounded } from "../explain/grounding.js";
 import type { Ask } from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
@@ -42,7 +43,9 @@ export function plainSentence(text: string, unit: Unit): string | undefined {
   // The file may declare an encoding that has no other letters.
   const isEncodable = (sentence.match(/[^ -~]/gu) ?? []).every((letter) => unit.file.source.text.includes(letter));
   const fits = /^[\p{L}`].*[\p{L}`]/u.test(sentence) && sentence.length <= MOST_CHARACTERS;
-  return isPlain && isEncodable && fits && !RUNS.test(sentence) && !sentence.includes("``") ? sentence : undefined;
+  return isPlain && isEncodable && fits && !RUNS.test(sentence) && !sentence.includes("``") && !sentence.includes(MASK)
+    ? sentence
+    : undefined;
 }
 
 /** The sentence to write, or why the answer has none. */

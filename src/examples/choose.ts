@@ -83,11 +83,12 @@ export function shortlistOf(all: Judged[], subject: Subject, lab: Lab): Judged[]
 }
 
 export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirmed, lab: Lab): Evidence {
-  const { steady, unsteady } = confirmed;
+  const { steady, unsteady, secret } = confirmed;
   const changed = varied(steady.filter(showsChange), subject);
   const accepted = steady.filter(({ verdict }) => verdict === "accepts").slice(0, 1);
   const shown =
-    changed.length + accepted.length > 0
+    // "No difference" cannot be said beside calls that were dropped for what they showed.
+    changed.length + accepted.length > 0 || (secret.length > 0 && subject.before)
       ? [...changed, ...accepted].slice(0, MOST.shown)
       : ranked(steady, subject, lab).slice(0, 1);
   const sites = probesOf(subject);
@@ -125,13 +126,20 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
   const notable = lost.filter(
     ({ run: { candidate, before, after } }) =>
       reached === 0 ||
+      (after.needs && candidate.origin === "mined") ||
       (after.stopped && (candidate.origin === "mined" || (before && !before.stopped && !before.error))),
   );
-  const byCause = [...groupBy(notable, ({ problem, run }) => run.after.stopped ?? run.after.error ?? problem).values()];
+  const byCause = [
+    ...groupBy(
+      notable,
+      ({ problem, run }) => run.after.stopped ?? (run.after.needs ? undefined : run.after.error) ?? problem,
+    ).values(),
+  ];
   const problems = [
     ...(unsteady.length > 0 && !examples.some(({ differs }) => differs)
       ? ["calls gave different results from one run to the next, and were dropped"]
       : []),
+    ...(secret.length > 0 ? ["some results are computed from a credential, and are not shown"] : []),
     ...byCause.sort((a, b) => b.length - a.length).flatMap((same) => same[0]?.problem ?? []),
   ];
   return { examples, trial: { tried: runs.length, reached, problems: [...new Set(problems)].slice(0, MOST.problems) } };

@@ -3,6 +3,7 @@ import { code, shorten } from "../text.js";
 import type { Candidate } from "./candidates/candidate.js";
 import type { Verdict } from "./example.js";
 import { SANDBOX_LIMITS } from "./limits.js";
+import { adviceOn } from "./needed-data.js";
 import { reachOf } from "./places.js";
 import type { Reply, Stop } from "./sandbox/protocol.js";
 import type { Subject } from "./subject.js";
@@ -45,6 +46,8 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
   const when =
     !before || (before.stopped && after.stopped) ? "" : after.stopped ? " after the change" : " before the change";
   if (stop) return { problem: `${call} ${STOPS[stop]}${when}, and was stopped` };
+  const needs = replies.flatMap((reply) => reply.needs ?? []);
+  if (needs.length > 0) return { problem: `it needs ${adviceOn([...new Set(needs)])}` };
   const foreign = replies.find((reply) => reply.foreign)?.foreign;
   if (foreign) return { problem: `${code(foreign)} was loaded from outside the code under review` };
   const lacking = replies.find(({ error }) => MISSING_PACKAGE.test(error ?? ""))?.error;

@@ -7,6 +7,8 @@ export interface Confirmed {
   /** With the probes' values, and what a test could assert. */
   steady: Judged[];
   unsteady: Judged[];
+  /** Their results depend on a credential. */
+  secret: Judged[];
 }
 
 interface Item {
@@ -68,7 +70,7 @@ export async function confirm(shortlists: Map<Subject, Judged[]>, lab: Lab): Pro
       // One call that did not repeat puts in doubt all that took its path.
       const paths = new Set(unsteady.map(({ after }) => String(after.marks)));
       const steady = own.flatMap((item) => (paths.has(String(item.first.after.marks)) ? [] : (outcomeOf(item) ?? [])));
-      return [subject, { steady: steady.filter(({ verdict }) => verdict), unsteady }];
+      return [subject, { steady: steady.filter(({ verdict }) => verdict), unsteady, secret: [] }];
     }),
   );
 }

@@ -5,9 +5,10 @@ import type { Progress } from "../progress.js";
 import type { Classifier } from "../sources/classify.js";
 import { code, count, shorten } from "../text.js";
 import { type Miner, minerOf } from "./candidates/mine.js";
-import { type Lab, openBench, withBenches } from "./lab.js";
+import { type Lab, openBench, secretsOf, withBenches } from "./lab.js";
 import { inLabs } from "./labs.js";
 import { OUT_OF_TIME, SANDBOX_LIMITS } from "./limits.js";
+import { adviceOn } from "./needed-data.js";
 import type { ExampleSettings } from "./settings.js";
 import { type Draft, draftOf, holds } from "./shown/rehearse.js";
 import { callsToShow, missingPackage } from "./shown/search.js";
@@ -114,6 +115,8 @@ function draftsIn(lab: Lab, { mine, hasTime, begin, warn }: Work): Promise<Map<S
       if (lacking) warn(`Some functions have no example, since a package is missing: ${code(shorten(lacking, 200))}`);
       else if (own.length > 0 || hasTime()) drafts.set(subject, own);
     }
+    const needed = [...lab.after.tree.needed];
+    if (needed.length > 0) warn(`Some functions have no example, since they need ${adviceOn(needed)}.`);
     return drafts;
   });
 }
@@ -121,7 +124,7 @@ function draftsIn(lab: Lab, { mine, hasTime, begin, warn }: Work): Promise<Map<S
 /** The first draft of each that passes in a fresh interpreter, on the code as it is written and at the true time. */
 async function proven(drafts: Map<Subject, Draft[]>, lab: Lab): Promise<Map<Subject, Draft | null>> {
   const passed = new Map<Subject, Draft | null>();
-  const bench = await openBench(lab, "after", "bare");
+  const bench = await openBench(lab, "after", "bare", secretsOf(lab).length > 0);
   try {
     for (const [subject, own] of drafts) {
       passed.set(subject, null);

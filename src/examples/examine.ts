@@ -11,6 +11,7 @@ import { type Lab, withBenches } from "./lab.js";
 import { offerTests } from "./offer.js";
 import { type Search, search } from "./search.js";
 import type { Subject } from "./subject.js";
+import { checkUnmasked } from "./unmasked.js";
 
 export interface Examples {
   /** By the target's id. */
@@ -55,7 +56,9 @@ export async function examine(given: Lab, work: Work): Promise<void> {
 
   const found = new Map<Subject, { steady: Judged[]; all: Judged[] }>();
   const shortlists = new Map([...searched].map(([subject, runs]) => [subject, shortlistOf(runs, subject, lab)]));
-  for (const [subject, confirmed] of await confirm(shortlists, lab)) {
+  const confirmations = await confirm(shortlists, lab);
+  await checkUnmasked(confirmations, lab);
+  for (const [subject, confirmed] of confirmations) {
     const all = searched.get(subject) ?? [];
     result.evidence.set(subject.id, evidenceOf(subject, all, confirmed, lab));
     found.set(subject, { steady: confirmed.steady, all });

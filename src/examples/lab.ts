@@ -1,11 +1,13 @@
 import { expressionAt, type Wrap } from "../languages/examples.js";
 import type { Language, ParsedFile, Unit } from "../languages/language.js";
+import { codeOf } from "../languages/units.js";
 import { groupBy } from "../sets.js";
 import { blockCode, wranglingOf } from "./blocks.js";
 import type { Candidate } from "./candidates/candidate.js";
 import { snippetOf } from "./candidates/snippet.js";
 import { inputsOf } from "./candidates/vary.js";
 import { SANDBOX_LIMITS } from "./limits.js";
+import { namesTakenBy, neededData } from "./needed-data.js";
 import { firstStatementOf, marksOf, probesOf, type SideName, tableReadsOf } from "./places.js";
 import type { Interpreter } from "./sandbox/interpreter.js";
 import type { Launcher } from "./sandbox/launcher.js";
@@ -93,7 +95,26 @@ function codeInPlace(subject: Subject, candidate: Candidate, side: SideName, wra
   return wrangling && blockCode(wrangling, side, (side === "before" && subject.before) || subject.unit, wraps);
 }
 
-export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Promise<Bench> {
+/** The credentials that are masked on either side. */
+export function secretsOf({ before, after, subjects }: Lab): string[] {
+  const files = subjects.flatMap((subject) => [subject.before?.file ?? [], subject.unit.file].flat());
+  const own = files.flatMap(({ source }) => source.credentials.map(({ written }) => written));
+  return [...new Set([...(before?.tree.secrets ?? []), ...after.tree.secrets, ...own])];
+}
+
+function unmaskings({ source }: ParsedFile): Wrap[] {
+  return source.credentials.map(({ start, end, written }) => ({
+    start,
+    end,
+    before: written,
+    after: "",
+    replaces: true,
+  }));
+}
+
+/** An `unmasked` bench runs the code with its credentials. Its replies may only be compared, and never shown or kept. */
+export async function openBench(lab: Lab, side: SideName, fitting: Fitting, unmasked = false): Promise<Bench> {
+  const shown = (file: ParsedFile | undefined): Wrap[] => (unmasked && file ? unmaskings(file) : []);
   const { language, launcher, interpreter } = lab;
   const own = lab[side] ?? lab.after;
   const unitOf = (subject: Subject): Unit | undefined => (side === "after" ? subject.unit : subject.before);
@@ -112,14 +133,10 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
     const inFile = (byPath.get(file.path) ?? []).filter(({ unit }) => unit.form === "function");
     return [
       loadPathOf(file),
-      loadable(
-        file,
-        inFile.flatMap((subject) => wraps.get(subject) ?? []),
-        own.paths,
-      ),
+      loadable(file, [...inFile.flatMap((subject) => wraps.get(subject) ?? []), ...shown(file)], own.paths),
     ];
   });
-  own.tree.overlay(new Map([...texts, ...(typeof fitting === "object" ? fitting.tests : [])]));
+  own.tree.overlay(new Map([...texts, ...(typeof fitting === "object" ? fitting.tests : [])]), unmasked);
 
   const paths = [...byPath.keys()].flatMap((path) => path ?? []);
   const job = language.examples.runtime.job(
@@ -128,11 +145,25 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
     lab.sources,
   );
   const purpose = fitting === "marks" || fitting === "probes" ? "examples" : "tests";
-  const session = openSession({ language, launcher, interpreter, tree: own.tree.folder, job, purpose });
+  const session = openSession({ language, launcher, interpreter, tree: own.tree.folder, job, purpose, unmasked });
+
+  async function run(subject: Subject, candidate: Candidate, isolated = false): Promise<Reply> {
+    const request = await requestFor(subject, candidate, isolated);
+    const reply = await session.ask(request);
+    const unit = unitOf(subject) ?? subject.unit;
+    const text = [request.setup, request.call, ...codeOf(unit)].join("\n");
+    const names = own.tree.packageData.length > 0 ? await namesTakenBy(unit, `${request.setup}\n${request.call}`) : [];
+    const needs = neededData(reply, { names, text }, own.tree);
+    for (const path of needs) own.tree.needed.add(path);
+    return needs.length > 0 ? { ...reply, needs } : reply;
+  }
 
   async function requestFor(subject: Subject, candidate: Candidate, isolated: boolean): Promise<CallRequest> {
     const adapted = (code: string): string => (side === "before" ? asBefore(code, subject, lab) : code);
-    const inPlace = codeInPlace(subject, candidate, side, wraps.get(subject) ?? []);
+    const inPlace = codeInPlace(subject, candidate, side, [
+      ...(wraps.get(subject) ?? []),
+      ...shown(unitOf(subject)?.file),
+    ]);
     const snippet = side === "after" && !inPlace ? await snippetOf(language, candidate) : undefined;
     const standIn = candidate.standIn ? [language.examples.instruments.setStandIn(candidate.standIn)] : [];
     return {
@@ -154,7 +185,7 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting): Pro
     seconds: SANDBOX_LIMITS.otherSeconds,
   });
   return {
-    run: async (subject, candidate, isolated = false) => session.ask(await requestFor(subject, candidate, isolated)),
+    run,
     test: (request) => session.ask(request),
     trace: (test) => session.ask({ trace: test, load: [], imports: [], seconds: SANDBOX_LIMITS.testSeconds }),
     show: (subject, lines, at) => session.ask(shownRequest(subject, lines, at ?? null)),
@@ -167,9 +198,10 @@ export async function withBenches<T>(
   lab: Lab,
   fitting: "marks" | "probes",
   work: (benches: { before: Bench | undefined; after: Bench }) => Promise<T>,
+  unmasked = false,
 ): Promise<T> {
-  const before = lab.before && (await openBench(lab, "before", "marks"));
-  const after = await openBench(lab, "after", fitting);
+  const before = lab.before && (await openBench(lab, "before", "marks", unmasked));
+  const after = await openBench(lab, "after", fitting, unmasked);
   try {
     return await work({ before, after });
   } finally {

@@ -4,6 +4,7 @@ import { groupBy } from "../sets.js";
 import { code, list } from "../text.js";
 import type { Lab } from "./lab.js";
 import { CannotRun } from "./limits.js";
+import { advising } from "./needed-data.js";
 import { launcherFor } from "./sandbox/index.js";
 import { interpreterFor } from "./sandbox/interpreter.js";
 import { copyTree, withRoomForTrees } from "./sandbox/tree.js";
@@ -49,7 +50,7 @@ export async function inLabs(subjects: Subject[], premises: Premises, use: (lab:
     for (const group of groupBy(own, ({ home }) => home.key).values()) {
       const paths = list([...new Set(group.map(({ unit }) => code(unit.file.path)))], 3);
       await orWarning(`No examples for ${paths}`, () =>
-        use({ ...shared, language, subjects: group, interpreter, sources: [] }),
+        use({ ...shared, language, subjects: group, interpreter, sources: [] }).catch(advising(shared.after.tree)),
       );
     }
   }

@@ -1,10 +1,12 @@
+import { MASK } from "../credentials/names.js";
+import { quotesCredential } from "../credentials/text.js";
 import { namesIn, type RecordedTest } from "../languages/examples.js";
 import { groupBy } from "../sets.js";
 import { code, shorten } from "../text.js";
 import { parseSnippet, snippetOf } from "./candidates/snippet.js";
 import { type Judged, showsChange } from "./compare.js";
 import type { OfferedTests } from "./example.js";
-import { importsOf, type Lab, openBench } from "./lab.js";
+import { importsOf, type Lab, openBench, secretsOf } from "./lab.js";
 import { SANDBOX_LIMITS } from "./limits.js";
 import { reachOf } from "./places.js";
 import { scriptOf, scriptsBehind } from "./scripts.js";
@@ -60,7 +62,7 @@ async function draftsOf(subject: Subject, runs: Judged[], lab: Lab): Promise<Dra
       error: after.error ? { class: after.errorClass, message: after.error } : undefined,
       warnings: after.warnings,
     };
-    drafts.push({ subject, test });
+    if (!JSON.stringify(test).includes(MASK)) drafts.push({ subject, test });
   }
   return drafts;
 }
@@ -97,9 +99,9 @@ export async function offerTests(
     );
   if (drafts.length === 0) return { tests: [] };
 
-  const bench = await openBench(lab, "after", {
-    tests: new Map(written(drafts).map(({ offered, content }) => [offered.path, content])),
-  });
+  const secrets = secretsOf(lab);
+  const tests = new Map(written(drafts).map(({ offered, content }) => [offered.path, content]));
+  const bench = await openBench(lab, "after", { tests }, secrets.length > 0);
   try {
     const proven: typeof drafts = [];
     let warning: string | undefined;
@@ -108,12 +110,18 @@ export async function offerTests(
       const [names, imports] = [own.map(({ test }) => test.name), own.flatMap(({ test }) => test.imports)];
       const request = { test: path, framework, names, load: [], imports, seconds: SANDBOX_LIMITS.testSeconds };
       const whole = await bench.test({ ...request, broken: -1 });
-      if (whole.error) warning = `No ${framework} tests are offered: ${code(shorten(whole.error, 200))}`;
+      const cause = secrets.length > 0 ? "they did not run" : code(shorten(whole.error ?? "", 200));
+      if (whole.error) warning = `No ${framework} tests are offered: ${cause}`;
       const passing = whole.foreign ? [] : own.filter(({ test }) => whole.tests[test.name]);
       const broken = passing.length > 0 ? await bench.test({ ...request, broken: subject.index }) : undefined;
       proven.push(...passing.filter(({ test }) => broken?.tests[test.name] === false));
     }
-    return { tests: written(proven).map(({ offered }) => offered), warning };
+    // A patch quotes the lines around what it adds.
+    const offers = written(proven).map(({ offered }) => offered);
+    return {
+      tests: offers.filter(({ path, patch }) => !quotesCredential(patch, files.get(path)?.secrets ?? [])),
+      warning,
+    };
   } finally {
     await bench.close();
   }

@@ -152,13 +152,13 @@ export function tableReadsOf(subject: Subject, side: SideName): Syntax[] {
 export function wrapped(file: ParsedFile, span: Span, wraps: Wrap[]): string {
   const inside = wraps.filter((wrap) => covers(span, wrap)).toSorted((a, b) => a.start - b.start || b.end - a.end);
   const insertions = [
-    ...inside.toReversed().map(({ end, after }) => ({ at: end, text: after })),
-    ...inside.map(({ start, before }) => ({ at: start, text: before })),
+    ...inside.toReversed().map(({ end, after }) => ({ at: end, text: after, next: end })),
+    ...inside.map(({ start, end, before, replaces }) => ({ at: start, text: before, next: replaces ? end : start })),
   ].sort((a, b) => a.at - b.at);
   let [text, position] = ["", span.start];
-  for (const { at, text: inserted } of insertions) {
+  for (const { at, text: inserted, next } of insertions) {
     text += file.source.text.slice(position, at) + inserted;
-    position = at;
+    position = next;
   }
   return text + file.source.text.slice(position, span.end);
 }

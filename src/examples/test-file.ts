@@ -3,7 +3,7 @@ import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from "diff";
 import { readText } from "../git/snapshot.js";
 import type { Framework, RecordedTest } from "../languages/examples.js";
 import type { Language } from "../languages/language.js";
-import { lineAt } from "../languages/source.js";
+import { type Credential, lineAt } from "../languages/source.js";
 import { parseSnippet, type Snippet } from "./candidates/snippet.js";
 import type { OfferedTests } from "./example.js";
 import type { Lab } from "./lab.js";
@@ -16,6 +16,8 @@ export interface TestFile {
   text: string;
   /** The line that the tests go after. */
   line: number;
+  /** Those that it already has. */
+  secrets: Credential[];
 }
 
 export interface Written {
@@ -34,7 +36,13 @@ export async function testFileFor({ unit }: Subject, { language, after, before }
     const isSample = (other: string): boolean =>
       /(?<!conf)test[^/]*$/.test(other) && after.project.isTest(other) && language.extension.test(other);
     const sample = [...after.paths].find(isSample);
-    return { path, framework: frameworkOf(sample && (await after.project.read(sample))), text: "", line: 0 };
+    return {
+      path,
+      framework: frameworkOf(sample && (await after.project.read(sample))),
+      text: "",
+      line: 0,
+      secrets: [],
+    };
   }
   const [content] = entry.type === "file" ? await after.snapshot.read([entry]) : [];
   if (!(content instanceof Buffer) || !isUtf8(content)) return undefined;
@@ -42,7 +50,7 @@ export async function testFileFor({ unit }: Subject, { language, after, before }
   const parsed = await parseSnippet(language, text.replace(/^\uFEFF/, ""));
   if (!parsed || /\r(?!\n)/.test(text)) return undefined;
   const line = lineToFollow(parsed, (before && (await readText(before.snapshot, path))) ?? "");
-  return line ? { path, framework: frameworkOf(text), text, line } : undefined;
+  return line ? { path, framework: frameworkOf(text), text, line, secrets: parsed.file.source.credentials } : undefined;
 }
 
 /** The end of the last test that the change itself added, where a forge can take a suggestion, or else of the file. */

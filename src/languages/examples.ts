@@ -42,7 +42,9 @@ export interface RuntimeRules {
   /** One line that the harness reads. */
   encode(message: unknown): string;
   /** Whether the file is needed to load or test code, and so is no data. */
-  isCode(path: string, paths: ReadonlySet<string>): boolean;
+  isCode(path: string): boolean;
+  /** Whether loading a package would load this file as data. It may hold records, whatever its extension. */
+  isPackageData(path: string, paths: ReadonlySet<string>): boolean;
   /** What the harness is told of the files whose code it will load. */
   job(files: string[], paths: ReadonlySet<string>, tests: string[]): Record<string, unknown>;
 }
@@ -168,6 +170,8 @@ export interface ValueRules {
 export interface Wrap extends Span {
   before: string;
   after: string;
+  /** The span's own text is left out. */
+  replaces?: true;
 }
 
 export interface InstrumentRules {

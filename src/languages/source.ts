@@ -1,12 +1,23 @@
 import type { Span } from "./parser.js";
 
-/** A file's text, with `\n` for line ends. */
+/** Where a mask stands in the text. */
+export interface Credential extends Span {
+  /** The variable, argument, key or header that holds it. */
+  name: string | undefined;
+  /** It is in an issuer's own form, and so hardly made up for a test. */
+  byForm: boolean;
+  /** The secret itself: for comparing, and for the sandbox's last check. It must never be shown or stored. */
+  written: string;
+}
+
+/** A file's text, with `\n` for line ends and a mask in place of each credential. */
 export interface Source {
   text: string;
   lines: string[];
   lineStarts: number[];
   /** By the line that each is on. */
   comments: Map<number, Span>;
+  credentials: Credential[];
 }
 
 /** The parser fills in the comments. */
@@ -16,7 +27,7 @@ export function sourceOf(lines: string[]): Source {
     offset += line.length + 1;
     return offset - line.length - 1;
   });
-  return { text: lines.join("\n"), lines, lineStarts, comments: new Map() };
+  return { text: lines.join("\n"), lines, lineStarts, comments: new Map(), credentials: [] };
 }
 
 export function lineAt({ lineStarts }: Source, offset: number): number {

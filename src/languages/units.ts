@@ -4,12 +4,12 @@ import { blockOf, splitIntoBlocks } from "./blocks.js";
 import { parseChunks } from "./chunks.js";
 import { commentsAbove } from "./comments.js";
 import type { Chunk, Definition, Document, ParsedChunk, ParsedFile, Unit } from "./language.js";
-import { isCommentLine, linesOf } from "./source.js";
+import { type Credential, isCommentLine, lineAt, linesOf } from "./source.js";
 import { nodesOf, type Syntax, withChildren } from "./syntax.js";
 
 /** The document's units, by language. Throws a `ParseFailure` for a passed limit. */
-export async function parseDocument(document: Document): Promise<ParsedFile[]> {
-  const { source, chunks: all } = await parseChunks(document, { strict: true });
+export async function parseDocument(document: Document, known?: string[]): Promise<ParsedFile[]> {
+  const { source, chunks: all } = await parseChunks(document, { strict: true, known });
   const files = [...groupBy(all, (chunk) => chunk.language)].map(([language, chunks]) => {
     let imports: ParsedFile["imports"] | undefined;
     const file: ParsedFile = {
@@ -121,6 +121,15 @@ export function codeOf(unit: Unit): string[] {
   const lines = unit.lines.map((line) => unit.file.source.lines[line - 1]?.trimEnd() ?? "");
   const indent = lines[0]?.match(/^\s*/)?.[0] ?? "";
   return lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
+}
+
+/** Those in its code, and not in its comments or documentation. */
+export function credentialsOf({ file: { source }, lines, syntax }: Unit): Credential[] {
+  return source.credentials.filter(({ start }) => {
+    if (start < syntax.start || start >= syntax.end) return false;
+    const line = lineAt(source, start);
+    return lines.includes(line) && start < (source.comments.get(line)?.start ?? syntax.end);
+  });
 }
 
 export function classOf({ file, owner }: Unit): Unit | undefined {

@@ -1,3 +1,4 @@
+import { withoutCredentials } from "../credentials/text.js";
 import { code, spansOf } from "../text.js";
 
 const ZERO_WIDTH_SPACE = "\u200B";
@@ -8,7 +9,7 @@ const MANY_BACKTICKS = /`{64}(?=`)/g;
 
 /** One line that a terminal or a CI log shows and does not obey. */
 export function printable(text: string): string {
-  return text
+  return withoutCredentials(text)
     .replace(/[\t\r\n]+/g, " ")
     .replace(UNPRINTABLE, "\uFFFD")
     .replace(/##(?=\w*\[)/g, `##${ZERO_WIDTH_SPACE}`)
@@ -90,7 +91,7 @@ export function jsonWithout(pattern: RegExp, json: string): string {
 
 /** Makes JSON as safe to print as `printable` text. */
 export function printableJsonText(json: string): string {
-  return jsonWithout(/[\u007F-\u009F\u2028-\u202E\u2066-\u2069]|#(?=#\w*\[)/g, json);
+  return jsonWithout(/[\u007F-\u009F\u2028-\u202E\u2066-\u2069]|#(?=#\w*\[)/g, withoutCredentials(json));
 }
 
 export function printableJson(data: unknown): string {

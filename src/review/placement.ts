@@ -61,7 +61,9 @@ export function place(
         sameAs: null,
         // Code that the change broke must never be described as if it worked.
         explainable:
-          earns && /^(modified|added)$/.test(lead.status) && !lead.facts.some((fact) => fact.kind === "broken"),
+          earns &&
+          (lead.status === "added" || lead.edits.length > 0) &&
+          !lead.facts.some((fact) => fact.kind === "broken"),
       },
       ...others.map((change): Placed => ({ change, placement: "grouped", sameAs: lead.id, explainable: false })),
     ];

@@ -117,8 +117,11 @@ export interface ExplainReport {
 }
 
 /** A request that only edits prose or pictures gets no comment. */
-export function hasNews({ changes, skipped, movedFiles, otherFiles }: Report): boolean {
-  return changes.length + skipped.length + movedFiles.length > 0 || otherFiles.some(({ kind }) => kind !== "other");
+export function hasNews({ changes, skipped, movedFiles, otherFiles, warnings }: Report): boolean {
+  return (
+    changes.length + skipped.length + movedFiles.length + warnings.length > 0 ||
+    otherFiles.some(({ kind }) => kind !== "other")
+  );
 }
 
 /** What one comment speaks of: a change, and the others that made the same edit. */

@@ -1,4 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { MOST_TRACED } from "../credentials/code.js";
+import { isOdd } from "../credentials/names.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { documentOf, holdsCode, isJupyter, mayHoldCode, showsCode } from "../languages/document.js";
 import type { Document, ParsedChunk, ParsedFile, Unread } from "../languages/language.js";
@@ -17,7 +19,8 @@ export interface Skipped {
 }
 
 export type Opened = { document: Document; warning?: string } | { skipped: Skipped };
-export type Reading = { path: string; files: ParsedFile[]; unread: Unread[]; warning?: string } | { skipped: Skipped };
+export type Parsed = { path: string; document: Document; files: ParsedFile[]; warning?: string };
+export type Reading = Parsed | { skipped: Skipped };
 
 /** The `what` of the bytes that are lost when a file is read as UTF-8. */
 export const LOST_BYTES = "letters outside ASCII";
@@ -137,16 +140,26 @@ export async function* readNamedSources(snapshot: Snapshot, entries: Entry[]): A
 async function parsed(opened: Opened): Promise<Reading> {
   if ("skipped" in opened) return opened;
   const { document, warning } = opened;
-  const { path, lines, unread = [] } = document;
+  const { path, lines } = document;
   try {
     const files = await parseDocument(document);
     const [chunk] = files[0]?.chunks ?? [];
-    if (chunk?.form !== "script" || !chunk.errorLine) return { path, files, unread, warning };
+    if (chunk?.form !== "script" || !chunk.errorLine) return { path, document, files, warning };
     return {
       skipped: { path, reason: syntaxProblem(lines, chunk), ...(isSurelyBroken(lines, chunk) && { broken: true }) },
     };
   } catch (error) {
     return skippedFor(path, error);
+  }
+}
+
+/** A credential that one of these files names may stand in another, or in another version, with nothing to show it. */
+export async function maskAcross(readings: Parsed[]): Promise<void> {
+  const secrets = readings.flatMap(({ files }) => files[0]?.source.credentials ?? []).map(({ written }) => written);
+  const known = [...new Set(secrets)].filter(isOdd).slice(0, MOST_TRACED);
+  for (const reading of readings) {
+    const text = reading.files[0]?.source.text ?? "";
+    if (known.some((value) => text.includes(value))) reading.files = await parseDocument(reading.document, known);
   }
 }
 

@@ -1,3 +1,4 @@
+import { credentialsInText, maskedAt } from "../credentials/text.js";
 import { parseChunks } from "../languages/chunks.js";
 import type { Document, ParsedChunk } from "../languages/language.js";
 import { ParseFailure } from "../languages/parser.js";
@@ -36,7 +37,9 @@ const MAGIC = /^# [%!]/;
 export async function outlineOf(document: Document): Promise<Outline> {
   const { source, chunks } = await parseChunks(document).catch((error: unknown) => {
     if (!(error instanceof ParseFailure)) throw error;
-    return { source: sourceOf(document.lines), chunks: document.chunks.map((chunk) => ({ ...chunk, statements: [] })) };
+    const text = document.lines.join("\n");
+    const source = sourceOf(maskedAt(text, credentialsInText(text)).split("\n"));
+    return { source, chunks: document.chunks.map((chunk) => ({ ...chunk, statements: [] })) };
   });
   return outlineFrom(source, chunks);
 }

@@ -87,7 +87,10 @@ export const replySchema = z.object({
   spare: z.array(z.number()).default([]),
 });
 
-export type Reply = z.infer<typeof replySchema>;
+export type Reply = z.infer<typeof replySchema> & {
+  /** Files that the call needed, and that were not copied. */
+  needs?: string[];
+};
 export type Stop = NonNullable<Reply["stopped"]>;
 
 export function stoppedBy(stopped: Stop): Reply {

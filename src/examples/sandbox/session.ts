@@ -22,6 +22,8 @@ export interface SessionOptions {
   job: Record<string, unknown>;
   /** Tests run at the true time, in another zone and with another order of sets, so that they depend on none. */
   purpose: "examples" | "tests";
+  /** The tree has its credentials, so nothing that the code says may be repeated. */
+  unmasked?: boolean;
 }
 
 /** Noon on a Wednesday in mid-June 2024, far from the ends of days, months and summer time. */
@@ -63,7 +65,8 @@ export function openSession(options: SessionOptions): Session {
   };
 }
 
-async function connect({ language, launcher, interpreter, tree, job, purpose }: SessionOptions): Promise<Connection> {
+async function connect(options: SessionOptions): Promise<Connection> {
+  const { language, launcher, interpreter, tree, job, purpose } = options;
   const { command, encode } = language.examples.runtime;
   const fixed = purpose === "examples";
   const variables = {
@@ -132,6 +135,7 @@ async function connect({ language, launcher, interpreter, tree, job, purpose }: 
   if (!stopped && !error) return connection;
   await connection.close();
   if (stopped === "time") throw new CannotRun(`The project did not load within ${loadSeconds} seconds.`);
+  if (options.unmasked) throw new CannotRun("The project does not load with its credentials in place.");
   const said = error ?? complaints.trim().split("\n").at(-1) ?? "";
   const cause = code(shorten(said.replaceAll(interpreter.program, language.title).replace(/\s+/g, " "), 300));
   throw new CannotRun(`${error ? "The project does not load" : `${language.title} stopped as it started`}: ${cause}`);

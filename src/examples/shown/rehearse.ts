@@ -1,3 +1,4 @@
+import { MASK } from "../../credentials/names.js";
 import { namesIn } from "../../languages/examples.js";
 import type { Candidate } from "../candidates/candidate.js";
 import { snippetOf } from "../candidates/snippet.js";
@@ -40,5 +41,6 @@ export async function draftOf(candidate: Candidate, { subject, lab, bench }: Que
     index >= all.length - body.length || !first.spare.includes(index);
   const [statements, outputs] = [all.filter(isNeeded), first.outputs.filter(isNeeded)];
   const draft = { lines: write(statements, outputs), statements, outputs };
+  if (draft.lines.some((line) => line.includes(MASK))) return undefined;
   return isSafe(statements, outputs) && (await holds(draft, subject, bench, MUCH_LATER)) ? draft : undefined;
 }

@@ -54,7 +54,12 @@ export async function draftDocs(job: Job, options: DraftOptions): Promise<Draft>
   const mending = await mendDocs({ ...services, snapshot, base, most: config.docs.maxUnits, words: marker?.words });
   const sources = committable(mending.rewrites);
   const mended = withRewrites(snapshot, sources);
-  const man = await regenerateMan({ snapshot: mended, rewrites: sources, settings: examples });
+  const man = await regenerateMan({
+    snapshot: mended,
+    rewrites: sources,
+    settings: examples,
+    data: config.examples.data,
+  });
   const folder = config.docs.guide;
   const guide = folder
     ? await writeGuide({ ...services, snapshot: mended, folder, earlier })

@@ -47,5 +47,6 @@ export const runtime: RuntimeRules = {
   command: (harness) => ["-B", `${harness}/main.py`],
   encode: (message) => JSON.stringify(message),
   isCode: (path) => CODE.test(path),
+  isPackageData: () => false,
   job,
 };

@@ -21,9 +21,9 @@ export function packageOf(path: string, paths: ReadonlySet<string>): string | un
   return folder && paths.has(`${root}DESCRIPTION`) ? posix.normalize(`${root}.`) : undefined;
 }
 
-function isCode(path: string, paths: ReadonlySet<string>): boolean {
+function isPackageData(path: string, paths: ReadonlySet<string>): boolean {
   const own = path.match(/^(.*\/)?(data\/[^/]+|R\/sysdata\.rda)$/);
-  return own && paths.has(`${own[1] ?? ""}DESCRIPTION`) ? true : /\.r$|(^|\/)(DESCRIPTION|NAMESPACE)$/i.test(path);
+  return !!own && paths.has(`${own[1] ?? ""}DESCRIPTION`);
 }
 
 /** renv keeps packages two or three levels down, under the system, R's version and the platform. */
@@ -55,6 +55,7 @@ export const runtime: RuntimeRules = {
   variables: (libraries) => ({ R_LIBS: libraries.join(":"), R_ENABLE_JIT: "0" }),
   command: (harness) => ["--vanilla", `${harness}/main.R`],
   encode,
-  isCode,
+  isCode: (path) => /\.r$|(^|\/)(DESCRIPTION|NAMESPACE)$/i.test(path),
+  isPackageData,
   job: ([path = ""], paths) => ({ package: packageOf(path, paths) }),
 };

@@ -1,0 +1,46 @@
+import { MASK } from "../credentials/names.js";
+import { type Judged, judge, outcomeKey } from "./compare.js";
+import type { Confirmed } from "./confirm.js";
+import { type Lab, secretsOf, withBenches } from "./lab.js";
+import type { Reply } from "./sandbox/protocol.js";
+import type { Subject } from "./subject.js";
+
+/** As JSON. Masks go in on both sides, so that a secret which is also a common word does no harm. */
+function masked(json: string, secrets: string[]): string {
+  return secrets.reduce((text, secret) => text.replaceAll(JSON.stringify(secret).slice(1, -1), MASK), json);
+}
+
+/**
+ * Examples run on masked code, so a result that was computed from a credential would be false. This runs each once
+ * more on the true code, and keeps those whose result differs by nothing but the credentials themselves.
+ */
+export async function checkUnmasked(found: Map<Subject, Confirmed>, lab: Lab): Promise<void> {
+  const secrets = secretsOf(lab).sort((a, b) => b.length - a.length);
+  if (secrets.length === 0) return;
+  const agree = (a: unknown, b: unknown): boolean => masked(String(a), secrets) === masked(String(b), secrets);
+  const isSame = (a: Reply | undefined, b: Reply | undefined): boolean => agree(a && outcomeKey(a), b && outcomeKey(b));
+
+  await withBenches(
+    lab,
+    "probes",
+    async (benches) => {
+      for (const [subject, confirmed] of found) {
+        const kept: Judged[] = [];
+        for (const run of confirmed.steady) {
+          const { candidate } = run;
+          const [before, after] = await Promise.all([
+            run.before && benches.before?.run(subject, candidate, true),
+            benches.after.run(subject, candidate, true),
+          ]);
+          const { verdict } = judge({ candidate, before, after }, subject);
+          const probes = Object.entries(run.after.probes).filter(([id, values]) => agree(values, after.probes[id]));
+          if (verdict === run.verdict && isSame(run.before, before) && isSame(run.after, after)) {
+            kept.push({ ...run, after: { ...run.after, probes: Object.fromEntries(probes) } });
+          } else confirmed.secret.push(run);
+        }
+        confirmed.steady = kept;
+      }
+    },
+    true,
+  );
+}
