@@ -33,7 +33,7 @@ export async function runDocs(operands: string[], flags: DocsFlags): Promise<voi
   print(report, flags.format, { text: renderDocsTerminal, markdown: renderDocsMarkdown });
   // A gate must not pass a file that it could not read.
   const isUnread = report.skipped.some(({ path, broken }) => broken && options.paths.includes(path));
-  if (isUnread || report.findings.some(({ mended }) => !mended)) process.exitCode = 1;
+  if (isUnread || report.findings.some(({ kind, mended }) => !mended && kind !== "question")) process.exitCode = 1;
 }
 
 async function post(operands: string[], flags: DocsFlags): Promise<void> {

@@ -1,13 +1,16 @@
-import { type Doc, type DocEntry, type Fault, type Splice, Unmendable } from "../languages/docs.js";
+import { isCredential, suspicionOf } from "../credentials/names.js";
+import { type Doc, type DocEntry, type Fault, question, type Splice, Unmendable } from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
 import { oneLine } from "../languages/source.js";
-import { nodesOf, parametersOf, type Syntax } from "../languages/syntax.js";
+import { assignedName, nodesOf, parametersOf, type Syntax } from "../languages/syntax.js";
 import { code, shorten } from "../text.js";
 import { literalOf } from "./literals.js";
 import { type Statement, statementsIn } from "./stated-defaults.js";
 
 /** The sentence goes on to say what the value does, which would be false of another. */
 const EXPLAINS = /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will)\b/;
+/** A unit at most, and then the end of the clause. */
+const ENDS = /^\s*(?:[\p{L}°/]+\s*)?(?:[)\]]|,\s*optional|$|\n)/u;
 /** Like `None`, these leave the choice to the body. */
 const SENTINEL = /^(auto|default|deprecated|warn|unset|missing|infer)$/i;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20];
@@ -61,7 +64,10 @@ function mendOf(statement: Statement, entry: DocEntry, node: Syntax | null, unit
   }
   const text = spellingOf(node, unit, statement);
   if (!mark) {
-    if (EXPLAINS.test(after)) throw new Unmendable("the sentence goes on to say what the old default does");
+    const isHeading =
+      /^[ \t]*\n/.test(after) && !entry.text.slice(0, start - entry.start).includes("\n") && entry.text.includes(" : ");
+    if (!isHeading && (EXPLAINS.test(after) || !ENDS.test(after) || statement.isExplained))
+      throw new Unmendable("the sentence goes on to say what the old default does");
     return [{ start, end, text }];
   }
   // "If TRUE (the default), …" stays true of TRUE.
@@ -77,6 +83,18 @@ function mendOf(statement: Statement, entry: DocEntry, node: Syntax | null, unit
   ];
 }
 
+/** As in `n = n or 10`, where the signature has 0 and the documentation rightly says 10. */
+function fallsBackOn({ literal }: Statement, name: string, unit: Unit): boolean {
+  const isStated = (node: Syntax): boolean => literalOf(node)?.value === literal.value;
+  return nodesOf(unit.syntax).some(
+    (node) =>
+      node.children[0]?.type === "name" &&
+      assignedName(node) === name &&
+      literal.type !== "flag" &&
+      nodesOf(node).some(isStated),
+  );
+}
+
 /** An entry is at fault only if none of the defaults that it states is one that the code has. */
 export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): Fault[] {
   return doc.entries.flatMap((entry): Fault[] => {
@@ -85,13 +103,15 @@ export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): F
     const [node] = defaults;
     const had = before && parametersOf(before.syntax).find(({ name }) => name === first?.name)?.default;
     const statements = /default/i.test(entry.text) ? statementsIn(entry, had && literalOf(had)) : [];
-    const [statement] = statements;
+    const statement = statements.find(({ isSure }) => isSure) ?? statements[0];
     if (!first || !statement || node === undefined) return [];
     // In an entry that lists the choices, a word with no quotes may be about one of them.
     const isListed = node?.type === "string" && entry.text.includes(node.value);
     if (statement.isBare && isListed && statement.written !== had?.value) return [];
     const verdicts = statements.flatMap((one) => defaults.map((value) => !!value && agrees(one, value, unit)));
     if (verdicts.some((verdict) => verdict !== false)) return [];
+    if (isCredential(suspicionOf(first.name), String(statement.literal.value))) return [];
+    if (fallsBackOn(statement, first.name, unit)) return [];
     // Another function's default lies in another file's text.
     const own = nodesOf(unit.syntax).find((other) => defaults.includes(other)) ?? null;
     if (node && !own) return [];
@@ -100,10 +120,12 @@ export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): F
     if (!own && !had && !isPlain) return [];
 
     const actual = own ? `it is ${code(shorten(oneLine(unit.file.source, own), 60))}` : "it has none";
+    const text = `Gives the default of ${code(first.name)} as ${code(statement.written)}, and ${actual}`;
+    if (!statement.isSure) return [question(`${text}. Is the sentence about this parameter?`, statement.start)];
     return [
       {
         kind: "stale",
-        text: `Gives the default of ${code(first.name)} as ${code(statement.written)}, and ${actual}`,
+        text,
         at: statement.start,
         async mend() {
           if (new Set(defaults.map((value) => value?.shape)).size > 1) {

@@ -3,7 +3,8 @@ import type { DocProject, Fault } from "../languages/docs.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import { lineAt } from "../languages/source.js";
 import { defaultFaults } from "./defaults.js";
-import { mentionFaults, numberFaults } from "./leftovers.js";
+import { mentionFaults } from "./mentions.js";
+import { numberFaults } from "./numbers.js";
 import { parameterFaults } from "./parameters.js";
 import type { DocFinding } from "./report.js";
 

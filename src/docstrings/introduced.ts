@@ -48,7 +48,7 @@ function unreadIn(changes: Match[]): Set<string> {
 async function staleIn(files: Set<ParsedFile>, examination: Examination): Promise<Found[]> {
   const found: Found[] = [];
   for (const file of files) found.push(...(await faultsIn(file, examination)));
-  return found.filter(({ fault }) => fault.kind === "stale");
+  return found.filter(({ fault }) => fault.kind !== "missing");
 }
 
 /** The documentation that a change made false, and its mends. What was false before is not this change's to mend. */
@@ -69,7 +69,7 @@ export async function introducedBy(sides: Sides, config: Config, services: Servi
   const known = new Set(earlier.map(({ unit, fault }) => `${unit.name} ${fault.text}`));
   const oldNames = new Map(changes.map(({ before, after }) => [after?.id, before?.name]));
   const isNew = ({ unit, fault }: Found): boolean =>
-    fault.kind === "stale" && !known.has(`${oldNames.get(unit.id) ?? unit.name} ${fault.text}`);
+    fault.kind !== "missing" && !known.has(`${oldNames.get(unit.id) ?? unit.name} ${fault.text}`);
   const files = new Map(now.filter(isNew).map(({ unit }) => [unit.file.path, unit.file]));
   if (files.size === 0) return { findings: [], files: [], words: {} };
 

@@ -106,9 +106,10 @@ export async function mendSurvey(
     progress?.({ task: "Mending documentation", done: findings.size, total: findings.size });
   }
 
-  for (const finding of findings.values()) finding.mended = true;
+  for (const finding of findings.values()) finding.mended = finding.kind !== "question";
   for (const piece of pieces) {
     for (const found of await faultsIn(piece.file, survey)) {
+      if (found.fault.kind === "question") continue;
       const obstacle = piece.obstacle ?? tried.get(keyOf(found)) ?? "it is wrong in more than one place";
       Object.assign(findings.get(keyOf(found)) ?? {}, { mended: false, obstacle });
     }

@@ -1,50 +1,18 @@
-import { type Doc, type DocEntry, type DocName, type Fault, nameRemoval } from "../languages/docs.js";
+import { type Doc, type DocEntry, type DocName, type Fault, nameRemoval, Unmendable } from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
-import { nodesOf, parametersOf } from "../languages/syntax.js";
+import { nodesOf } from "../languages/syntax.js";
 import { without } from "../sets.js";
 import { code } from "../text.js";
+import { isRespelt, isSameKind, parameterNames, renamesBetween, successorsIn } from "./renames.js";
 
 interface Mention {
   entry: DocEntry;
   old: DocName;
 }
 
-export function parameterNames(unit: Unit | undefined): string[] {
-  return unit ? parametersOf(unit.syntax).map(({ name }) => name.replace(/^\*+(?=.)/, "")) : [];
-}
-
 /** As a name, a string or a keyword. */
 export function isInBody(name: string, { syntax }: Unit): boolean {
   return syntax.children.slice(-1).some((body) => nodesOf(body).some(({ value }) => value === name));
-}
-
-/** Each name that `after` lacks, with the new one that stands after the same neighbour. */
-export function renamesBetween(before: string[], after: string[]): Map<string, string> {
-  const gapsOf = (names: string[], others: string[]): Map<string, string[]> => {
-    const gaps = new Map<string, string[]>();
-    let anchor = "";
-    for (const name of names) {
-      if (others.includes(name)) anchor = name;
-      else if (gaps.has(anchor)) gaps.get(anchor)?.push(name);
-      else gaps.set(anchor, [name]);
-    }
-    return gaps;
-  };
-  const added = gapsOf(after, before);
-  return new Map(
-    [...gapsOf(before, after)].flatMap(([anchor, olds]) => {
-      const news = added.get(anchor) ?? [];
-      return news.length === olds.length ? olds.map((old, index) => [old, news[index] ?? ""] as const) : [];
-    }),
-  );
-}
-
-/** A flag that became a number is another parameter, and the old words would be false of it. */
-export function isSameKind(old: string, name: string, before: Unit | undefined, unit: Unit): boolean {
-  const kindOf = (of: Unit | undefined, wanted: string): string | undefined =>
-    of && parametersOf(of.syntax).find((one) => one.name === wanted)?.default?.type;
-  const [was, is] = [kindOf(before, old), kindOf(unit, name)];
-  return old !== "..." && name !== "..." && (!was || !is || was === is);
 }
 
 export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined): Fault[] {
@@ -59,23 +27,33 @@ export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined):
 
   const documented = mentions.map(({ old }) => old.name);
   const known = now.filter((name) => documented.includes(name) || doc.lacking.includes(name));
-  const renames = gone.some(({ old }) => then.includes(old.name))
-    ? renamesBetween(then, now)
-    : renamesBetween(documented, known);
+  const successors = gone.some(({ old }) => then.includes(old.name))
+    ? successorsIn(then, now)
+    : successorsIn(documented, known);
+  const renames = before ? renamesBetween(before, unit) : new Map<string, string>();
   const renamed = gone.flatMap((mention) => {
-    const name = renames.get(mention.old.name) ?? "";
-    return doc.lacking.includes(name) && isSameKind(mention.old.name, name, before, unit) ? [{ ...mention, name }] : [];
+    const { name: old } = mention.old;
+    const sure = renames.get(old) ?? doc.lacking.find((name) => isRespelt(old, name));
+    const name = sure ?? successors.get(old) ?? "";
+    const isFree = sure
+      ? !documented.includes(name)
+      : doc.lacking.includes(name) && ![...renames.values()].includes(name);
+    return isFree && isSameKind(old, name, before, unit) ? [{ ...mention, name, isSure: !!sure }] : [];
   });
 
   const excused = [...renamed.map(({ name }) => name), ...(doc.mayBePartial ? (before ? then : now) : [])];
   // Adding comes before removing, since the last entry to go takes its section with it.
   return [
     ...renamed.map(
-      ({ entry, old, name }): Fault => ({
+      ({ entry, old, name, isSure }): Fault => ({
         kind: "stale",
         text: `Documents ${code(old.name)}, where it takes ${code(name)}`,
         at: old.start,
-        mend: async () => doc.rename(entry, old, name),
+        async mend() {
+          // To remove the entry would lose words that may well be true.
+          if (!isSure) throw new Unmendable("it is not sure that the new parameter means what the old one did");
+          return doc.rename(entry, old, name);
+        },
       }),
     ),
     ...without(doc.lacking, excused).map(

@@ -8,7 +8,7 @@ import type { Message, Model } from "../models/model.js";
 import { readTemplate } from "../package-files.js";
 import type { RankedShot } from "../shots/select.js";
 import { code } from "../text.js";
-import { parameterNames } from "./parameters.js";
+import { parameterNames } from "./renames.js";
 import { plainSentence } from "./sentence.js";
 
 const about = z.enum(["summary", "parameter", "returns", "yields", "raises"]);

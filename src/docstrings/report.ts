@@ -9,7 +9,8 @@ export interface DocFinding {
   line: number;
   /** In a Jupyter notebook, where the line is not the file's. */
   cell: number | null;
-  kind: "missing" | "stale";
+  /** A `question` is about words that may be stale. It is never mended, and fails no gate. */
+  kind: "missing" | "stale" | "question";
   /** One line, with code spans. */
   text: string;
   mended: boolean;

@@ -1,5 +1,6 @@
 import type { DocEntry } from "../languages/docs.js";
 import type { Span } from "../languages/parser.js";
+import { CONTRAST, OTHER_CODE, POSSESSIVE, THE_PAST } from "./attribution.js";
 import { type Literal, literalNamed } from "./literals.js";
 
 /** Where an entry says what the default is. The span is the value's, without its markup. */
@@ -12,6 +13,10 @@ export interface Statement extends Span {
   after: string;
   /** The "(the default)" after a value whose meaning the sentence gives. */
   mark?: Span;
+  /** It is surely about this parameter. Those that are surely about something else are left out. */
+  isSure: boolean;
+  /** The next sentence goes on about the value. */
+  isExplained: boolean;
 }
 
 const PLAIN = String.raw`"[^"\n]*"|'[^'\n]*'|[-+]?\.?\d(?:[\w.]|,(?=\d{3}\b)|(?<=e)[-+])*(?<!\.)`;
@@ -35,7 +40,57 @@ function isValue(word: string, rest: string, old: Literal | undefined): boolean 
   return word === old?.value || (/^\w.*[A-Z\d_]/.test(word) && /^\s*([.,;)]|$)/.test(rest));
 }
 
-export function statementsIn({ text, start }: DocEntry, old: Literal | undefined): Statement[] {
+/** All that may stand in the clause before "default", or before a value "by default". */
+const OWN_SUBJECT =
+  /^(?:\W|_|\b(?:and|with|a|the|its?|this|by|is|set|to|uses?|we|optional|current|parameter|argument|option|value|has|int|float|bool|str|numeric|integer|logical|character)\b)*$/i;
+const CONDITION = /^\W*(?:if|when|for|with|in|on|under|otherwise|unless)\b/i;
+
+/** Whose default it is, given the entry's words before and after the statement. */
+function ownerOf(
+  earlier: string,
+  statement: string,
+  after: string,
+  { names }: DocEntry,
+  isMark: boolean,
+): "own" | "other" | "unclear" {
+  const words = earlier.replace(/^@param\s+\S+|^:\w+[^:]*:|^[^\n]*? : [^\n]*\n|^[^:\n]*:/, "");
+  const sentence = words.split(/(?<!\b(?:e\.g|i\.e))[.!?]\s|\n\s*\n/).at(-1) ?? "";
+  const startsAnew = statement.startsWith("D") && !POSSESSIVE.test(sentence.slice(-4));
+  const lead = startsAnew ? "" : (sentence.split(/[,;[]|\((?!\))|\s-+\s|:\s/).at(-1) ?? "");
+  const clause = names.reduce(
+    (text, { name }) =>
+      text
+        .split(/([\w.]+)/)
+        .filter((word) => word !== name)
+        .join(""),
+    lead,
+  );
+  const near = after.split(/[;)]/)[0] ?? "";
+  if (POSSESSIVE.test(clause) || OTHER_CODE.test(clause) || THE_PAST.test(clause)) return "other";
+  if (/^\s*(?:in|there|upstream|on|under|with|before|until)\b/.test(near))
+    return OTHER_CODE.test(near) ? "other" : "unclear";
+  const isAside = /[([]\s*$/.test(sentence);
+  if (
+    !startsAnew &&
+    (OTHER_CODE.test(sentence) || CONTRAST.test(sentence)) &&
+    !(isAside && !/(?:\(\)|[A-Z]\w*|\.\w+)\W*$/.test(sentence))
+  ) {
+    return /\b(?:which|where)\b/.test(clause) ? "other" : "unclear";
+  }
+  if (isMark) return "own";
+  if (/\b(?:its?|this)\b/i.test(clause) && OTHER_CODE.test(words)) return "unclear";
+  // "If negative, it defaults to 10" tells what the body does.
+  const isFallback =
+    !startsAnew &&
+    !isAside &&
+    CONDITION.test(sentence) &&
+    /^defaults? to/.test(statement) &&
+    !/\b(?:not|omitted|missing|unspecified)\b/.test(sentence);
+  return OWN_SUBJECT.test(clause) && !isFallback ? "own" : "unclear";
+}
+
+export function statementsIn(entry: DocEntry, old: Literal | undefined): Statement[] {
+  const { text, start } = entry;
   // An entry that is indented too far reads as a part of the one above.
   const [own = ""] = text.slice(0, LONGEST_ENTRY).split(/\n[ \t]*\w+ : /);
   return STATEMENTS.flatMap((pattern) => [...own.matchAll(pattern)]).flatMap((match): Statement[] => {
@@ -47,6 +102,9 @@ export function statementsIn({ text, start }: DocEntry, old: Literal | undefined
     const isBare = !named && !/^["']/.test(written);
     if ((!mark && GOES_ON.test(rest.replace(/^\s*\n\s*/, " "))) || (isBare && !marked && !isValue(written, rest, old)))
       return [];
+    const [after = "", next = ""] = rest.split(/\.(?:\s+|$)|\n\s*\n/);
+    const owner = ownerOf(own.slice(0, match.index), match[0], after, entry, !!mark);
+    if (owner === "other") return [];
     return [
       {
         start: start + from,
@@ -54,7 +112,12 @@ export function statementsIn({ text, start }: DocEntry, old: Literal | undefined
         written,
         literal: named ?? { type: "string", value: isBare ? written : written.slice(1, -1) },
         isBare,
-        after: rest.split(/\.(?:\s|$)|\n\s*\n/)[0] ?? "",
+        after,
+        isSure: owner === "own",
+        isExplained:
+          /^(?:(?:This|That|Which) (?!argument|parameter|option|is (?:only|ignored|passed|used))|I\.e|In other words)/.test(
+            next,
+          ),
         mark: mark && { start: start + mark[0], end: start + mark[1] },
       },
     ];

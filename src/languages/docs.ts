@@ -37,7 +37,8 @@ export interface Author {
 export class Unmendable extends Error {}
 
 export interface Fault {
-  kind: "missing" | "stale";
+  /** A `question` is about words that may be stale. It is never mended, and fails no gate. */
+  kind: "missing" | "stale" | "question";
   /** One line with code spans. It holds no position, so it tells a fault from others in any version of the file. */
   text: string;
   /** The offset of the words that are wrong. */
@@ -45,6 +46,12 @@ export interface Fault {
   /** May throw `Unmendable`. */
   mend(author: Author): Promise<Splice[]>;
 }
+
+export function question(text: string, at: number): Fault {
+  return { kind: "question", text, at, mend: () => Promise.reject(new Unmendable("it is not sure")) };
+}
+
+export const UNCLEAR_END = "it is not sure where the entry ends";
 
 /** Documentation that can be held against its function. */
 export interface Doc {
@@ -60,6 +67,7 @@ export interface Doc {
   defaultsOf(name: string): (Syntax | null)[];
   add(name: string, words: string): Promise<Splice[]>;
   rename(entry: DocEntry, old: DocName, name: string): Splice[];
+  /** Throws `Unmendable` if lines next to it may or may not be its own. */
   remove(entry: DocEntry): Splice[];
   /** Marks up the code spans of a sentence as this documentation does. */
   markUp(words: string): string;

@@ -63,6 +63,10 @@ export function isLiteral(node: Syntax): boolean {
   return node.type === "string" || node.type === "number" || node.type === "constant";
 }
 
+export function isComparison({ type, value }: Syntax): boolean {
+  return type === "comparison_operator" || (type === "operator" && /^([<>]=?|[=!]=)$/.test(value));
+}
+
 /** The last name in what is called: `mean` for `np.mean(x)`. */
 export function calleeName(node: Syntax | undefined): string | undefined {
   const callee = node?.type === "call" ? node.children[0] : undefined;

@@ -12,12 +12,16 @@ export interface ShownDocs extends DocsReport {
 }
 
 function verdictOf({ findings, checked, written, model }: ShownDocs): string {
-  const scope = count(checked, "function");
-  const stale = findings.filter(({ kind }) => kind === "stale").length;
-  const found =
-    findings.length > 0 ? `${stale} stale and ${findings.length - stale} missing` : "Nothing missing or stale";
-  if (!written) return `${found} in ${scope}.${findings.length > 0 ? " To mend them: `codegloss docs --write`" : ""}`;
-  const mended = findings.length > 0 ? ` Mended ${findings.filter((finding) => finding.mended).length}.` : "";
+  const [stale = 0, missing = 0, questions = 0] = ["stale", "missing", "question"].map(
+    (wanted) => findings.filter(({ kind }) => kind === wanted).length,
+  );
+  const scope = count(checked, "function") + (questions > 0 ? `, and ${count(questions, "question")}` : "");
+  const isFaulty = stale + missing > 0;
+  const found = isFaulty
+    ? `${stale} stale and ${missing} missing`
+    : `Nothing ${questions > 0 ? "surely " : ""}missing or stale`;
+  if (!written) return `${found} in ${scope}.${isFaulty ? " To mend them: `codegloss docs --write`" : ""}`;
+  const mended = isFaulty ? ` Mended ${findings.filter((finding) => finding.mended).length}.` : "";
   const credit = model && written.length > 0 ? ` New sentences are by ${model} and can be wrong, so read them.` : "";
   return `${found} in ${scope}.${mended} Wrote ${count(written.length, "file")}.${credit}`;
 }

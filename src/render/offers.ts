@@ -1,4 +1,4 @@
-import type { DocEdit, StaleDocs, Words } from "../docstrings/report.js";
+import type { DocEdit, DocFinding, StaleDocs, Words } from "../docstrings/report.js";
 import { confined, type FilePatch, joinPatches } from "../git/patch.js";
 import type { OfferedTests, Report } from "../review/report.js";
 import { list } from "../text.js";
@@ -22,7 +22,9 @@ export interface Delivery {
 
 const MOST_NAMES = 4;
 const BY_MODEL = "A model wrote any new sentence, so read it.";
-export const MADE_FALSE = "Documentation that this change makes false";
+export function staleHeading(findings: DocFinding[]): string {
+  return `Documentation that this change ${findings.some(({ kind }) => kind === "question") ? "may make" : "makes"} false`;
+}
 export const TESTS_BY_FLAGS = "Add them with `codegloss review --write`, or save them with `--patch FILE`.";
 
 const OBSTACLES: Record<Obstacle, string> = {
@@ -84,7 +86,7 @@ function docsPart({ docs }: Report, { suggested }: Delivery, links: Links | unde
     const edit = edits.find(({ id, reasons }) => suggested.has(id) && reasons.includes(finding.text));
     return findingLine(finding, links) + (edit ? ` (${link("suggestion", suggested.get(edit.id))})` : "");
   });
-  return paragraphs(`**${MADE_FALSE}**`, shortList(lines), ...notes.map(prose));
+  return paragraphs(`**${staleHeading(findings)}**`, shortList(lines), ...notes.map(prose));
 }
 
 function testsPart({ tests }: Report, { suggested }: Delivery): string {

@@ -18,7 +18,7 @@ import {
 } from "./example-wording.js";
 import { findingText, withSharedObstacles } from "./findings.js";
 import { caveatOf, offerOf, testsIn, unofferedOf } from "./offered-tests.js";
-import { MADE_FALSE, mendsByFlags, TESTS_BY_FLAGS } from "./offers.js";
+import { mendsByFlags, staleHeading, TESTS_BY_FLAGS } from "./offers.js";
 import {
   asidesOf,
   detailsOf,
@@ -124,7 +124,7 @@ function staleLines({ colours, line }: Pen, report: Report): string[] {
   const { findings, notes } = withSharedObstacles(report.docs?.findings ?? []);
   if (findings.length === 0) return [];
   return [
-    colours.bold(MADE_FALSE),
+    colours.bold(staleHeading(findings)),
     ...findings.map((finding) => line("  • ", findingText(finding))),
     ...[...notes, mendsByFlags(report)].flatMap((note) => (note ? line("  ", note) : [])),
   ];

@@ -87,7 +87,7 @@ test.each([
 
 test.each([
   ["return len(a)", "Says that it raises `ValueError`, which it does not"],
-  ["if a:\n    raise KeyError(a)", "Says that it raises `ValueError`, where it raises `KeyError`"],
+  ["if a:\n    raise KeyError(a)", "Does not say that it raises `KeyError`"],
   ["if g(a):\n    raise KeyError(a)", "Does not say that it raises `KeyError`"],
 ])("exceptions: %j", async (body, text) => {
   expect(await python(def("f(a)", RAISES, body))).toEqual([`f: ${text}`]);
@@ -100,7 +100,7 @@ test("the old code shows that a raise is gone, or that a result is new", async (
   expect(await python(is)).toEqual([]);
   expect(await python(is, was)).toEqual([
     "f: Does not document what it now returns",
-    "f: Says that it raises `ValueError`, which it does not",
+    "f: Says that it raises `ValueError`, and that `raise` is gone. Can it still happen?",
   ]);
 });
 

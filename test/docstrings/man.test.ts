@@ -25,7 +25,12 @@ async function regenerated(files, edits, more = {}) {
     before: Buffer.from(files[path]),
     after: Buffer.from(text),
   }));
-  const made = await regenerateMan({ snapshot, rewrites, settings: settings({ enabled: undefined, ...more }) });
+  const made = await regenerateMan({
+    snapshot,
+    rewrites,
+    settings: settings({ enabled: undefined, ...more }),
+    data: [],
+  });
   return { pages: Object.fromEntries(made.rewrites.map(({ path, after }) => [path, String(after)])), ...made };
 }
 

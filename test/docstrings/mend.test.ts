@@ -27,7 +27,9 @@ test.each(Object.keys(ENTRIES))("only the stale entries of a %s docstring are ed
   const f = (signature, ...entries) => def(`f(${signature})`, `${ENTRIES[style](entries)}\n\n${last}`);
   expect(await python(f("a", A, B))).toBe(f("a", A));
   expect(await python(f("b", A, B))).toBe(f("b", B));
-  expect(await python(f("a, c", A, B))).toBe(f("a, c", A, ["c", "Also mine."]));
+  const using = (name, entry) => f(`a, ${name}`, A, entry).replace("return a", `return a + ${name}`);
+  expect(await python(using("c", B), { base: { "m.py": using("b", B) } })).toBe(using("c", ["c", "Also mine."]));
+  expect(await python(using("c", B))).toBe(using("c", B));
   expect(await python(f("c, a, b", A, B))).toBe(f("c, a, b", NEW, A, B));
   expect(await python(f("a, c, b", A, B))).toBe(f("a, c, b", A, NEW, B));
   expect(await python(def("f()", ENTRIES[style]([A, B])))).toBe('def f():\n    """Does it.\n    """\n    return a\n');
@@ -43,7 +45,8 @@ test("a Sphinx type goes with its parameter", async () => {
   const fields = (name) =>
     `:param a: One.\n:type a: int\n${name ? `:param ${name}: Two.\n:type ${name}: str\n` : ""}:returns: It.`;
   expect(await python(def("f(a)", fields("b")))).toBe(def("f(a)", fields("")));
-  expect(await python(def("f(a, c)", fields("b")))).toBe(def("f(a, c)", fields("c")));
+  const base = { "m.py": def("f(a, b)", fields("b"), "return b") };
+  expect(await python(def("f(a, c)", fields("b"), "return c"), { base })).toBe(def("f(a, c)", fields("c"), "return c"));
 });
 
 const BARE =
@@ -82,7 +85,8 @@ test("returns and raises are mended", async () => {
   const doc = (...sections) => ["Args:\n    a: One.", ...sections].join("\n\n");
   const raises = (...names) => `Raises:\n${names.map((name) => `    ${name}: If it must.`).join("\n")}`;
   const body = "if a:\n    raise KeyError";
-  expect(await python(def("f(a)", doc("Returns:\n    Sum.", raises("ValueError")), body))).toBe(
+  const base = { "m.py": def("f(a)", doc(raises("ValueError")), body.replace("Key", "Value")) };
+  expect(await python(def("f(a)", doc("Returns:\n    Sum.", raises("ValueError")), body), { base })).toBe(
     def("f(a)", doc(raises("KeyError")), body),
   );
   expect(await python(def("f(a)", doc(raises("TypeError")), body))).toBe(

@@ -6,11 +6,18 @@ import { lineAt, type Source } from "../../source.js";
 export type Style = "numpy" | "google" | "sphinx";
 export type Topic = "parameters" | "returns" | "yields" | "raises" | "examples" | "type" | "rtype" | "other";
 
+export interface Entry extends DocEntry {
+  /** It has, or is followed by, lines that may or may not be about it. */
+  isOpenEnded: boolean;
+  /** It may be prose that only looks like an entry, as `Source: the 2019 protocol` does. */
+  mayBeProse: boolean;
+}
+
 /** A section with its heading, or one Sphinx field. */
 export interface Part extends Span {
   topic: Topic;
   style: Style;
-  entries: DocEntry[];
+  entries: Entry[];
   /** It holds lines that are no entry, which may describe anything. */
   vague: boolean;
 }
@@ -27,6 +34,7 @@ export interface Docstring extends Span {
 interface Line extends Span {
   indent: number;
   text: string;
+  followsBlank: boolean;
 }
 
 const TITLES: [RegExp, Topic][] = [
@@ -45,6 +53,9 @@ const FIELDS: [RegExp, Topic][] = [
   [/^(type|kwtype)$/, "type"],
   [/^[ry]type$/, "rtype"],
 ];
+/** What a closing note starts with. A parameter's name is seldom capitalised. */
+const PROSE_LABEL =
+  /^(\p{Lu}\p{Ll}{2,}|[A-Z]{4,}|notes?|nb|NB|refs?|references?|warning|caveat|todo|authors?|examples?|see|returns?|usage)$/u;
 const UNDERLINE = /^[-=]{3,}$/;
 const FIELD = /^:(\w+)(?: .*?)?:(?!`)/;
 const PLACEHOLDER = /^(\{\w+\}|%\(\w+\)s|%s|\$\{?\w+\}?)\\?$/m;
@@ -90,7 +101,14 @@ export function docstringOf({ syntax, file: { source } }: Unit): Docstring | und
     const [indent, words] = [match[1] ?? "", match[2]?.trimEnd() ?? ""];
     const from = start + match.index + indent.length;
     const columns = (match.index === 0 ? margin : indent).replaceAll("\t", "    ").length;
-    return { start: from, end: from + words.length, indent: columns, text: words.replaceAll("\\\n", "  ") };
+    const followsBlank = /\n[ \t]*\n$/.test(text.slice(Math.max(0, match.index - 200), match.index));
+    return {
+      start: from,
+      end: from + words.length,
+      indent: columns,
+      text: words.replaceAll("\\\n", "  "),
+      followsBlank,
+    };
   });
   const isTemplate = lines.some((line) => PLACEHOLDER.test(line.text));
   return { source, start, end, margin, parts: partsOf(lines, source), isTemplate };
@@ -113,12 +131,19 @@ function partsOf(lines: Line[], source: Source): Part[] {
     };
     const deeper = (): Line[] => until(index, (other) => other.indent <= line.indent);
     const add = (style: Style, topic: Topic, body: Line[]): void => {
+      const own = /^(returns|yields)$/.test(topic) && style === "numpy" ? resultLinesIn(body) : body;
+      const { entries, vague } = entriesOf(own, style, topic, source);
+      const [last, next] = [entries.at(-1), lines[index + 1]];
+      // A field's text often goes on without its indentation.
+      if (last && style === "sphinx" && next && !next.followsBlank && !/^(:|>>>|\.\. )/.test(next.text))
+        last.isOpenEnded = true;
       parts.push({
         start: line.start,
-        end: lines[index]?.end ?? 0,
+        end: (own === body ? lines[index] : own.at(-1))?.end ?? 0,
         topic,
         style,
-        ...entriesOf(body, style, topic, source),
+        entries,
+        vague,
       });
     };
     const [, title = "", rest = ""] = /^([\w ]+?) ?(?::\s*(.*))?$/.exec(line.text) ?? [];
@@ -137,31 +162,56 @@ function partsOf(lines: Line[], source: Source): Part[] {
   return parts;
 }
 
+/** NumPy's sections have no end but the next one's start, so a docstring's closing words stand in its last. */
+function resultLinesIn(body: Line[]): Line[] {
+  const level = body[0]?.indent ?? 0;
+  const end = body.findIndex((line, at) => {
+    if (at === 0 || line.indent > level) return false;
+    const isEntry = (body[at + 1]?.indent ?? 0) > level && !/[.:!?]$|^(>>>|\.\. |[-*] )/.test(line.text);
+    return line.text.startsWith(">>>") || (!isEntry && (line.followsBlank || (body[at - 1]?.indent ?? 0) > level));
+  });
+  return end < 0 ? body : body.slice(0, end);
+}
+
 function entriesOf(body: Line[], style: Style, topic: Topic, source: Source): Pick<Part, "entries" | "vague"> {
   const head = HEADS[style][topic];
-  const groups: { first: Line; last: Line; names: DocName[]; from: number }[] = [];
+  const groups: { lines: Line[]; names: DocName[]; from: number; isOpenEnded: boolean; followsProse: boolean }[] = [];
   let vague = body.length === 0 || (style === "google" && body[0]?.indent === 0 && body.length > 1);
+  let inProse = false;
   for (const line of body) {
     const current = groups.at(-1);
-    const opens = line.indent <= (body[0]?.indent ?? 0) && (!!head || style === "numpy" || !current);
+    const isLevel = line.indent <= (body[0]?.indent ?? 0);
+    const opens = isLevel && (!!head || style === "numpy" || !current);
     const match = opens ? head?.exec(line.text) : undefined;
     const names = match ? namesIn(match, line.start) : [];
     const isAside = names.some(({ name }) => ASIDE.test(name));
     if (opens && line.text === "None" && head) continue;
     if (opens && (!head || (match && !isAside))) {
-      groups.push({ first: line, last: line, names, from: line.start + (match?.[0].length ?? 0) });
-    } else {
-      vague ||= opens;
-      if (current) current.last = line;
+      const from = line.start + (match?.[0].length ?? 0);
+      groups.push({ lines: [line], names, from, isOpenEnded: false, followsProse: inProse });
+      inProse = false;
+      continue;
     }
+    vague ||= opens;
+    inProse ||= opens && (line.followsBlank || line.text.startsWith(">>>"));
+    if (!current || inProse) continue;
+    current.lines.push(line);
+    current.isOpenEnded ||= opens || line.text.startsWith(">>>") || (!head && line.followsBlank && style !== "numpy");
   }
-  const entries = groups.map(({ first: { start }, last: { end }, names, from }) => ({
-    start,
-    end,
-    names,
-    text: source.text.slice(start, end),
-    description: source.text.slice(from, end).replace(/\s+/g, " ").trim(),
-  }));
+  const entries = groups.map(({ lines, names, from, isOpenEnded, followsProse }): Entry => {
+    const [{ start, followsBlank, text }, { end }] = [lines[0] as Line, lines.at(-1) as Line];
+    const isLoose =
+      style === "numpy" && followsBlank && !/^[^:]* : /.test(text) && (lines.length === 1 || text.endsWith(":"));
+    return {
+      start,
+      end,
+      names,
+      text: source.text.slice(start, end),
+      description: source.text.slice(from, end).replace(/\s+/g, " ").trim(),
+      isOpenEnded,
+      mayBeProse: style !== "sphinx" && (followsProse || isLoose || names.some(({ name }) => PROSE_LABEL.test(name))),
+    };
+  });
   return { entries, vague };
 }
 

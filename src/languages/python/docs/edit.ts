@@ -1,4 +1,4 @@
-import type { DocEntry, Splice } from "../../docs.js";
+import { type DocEntry, type Splice, UNCLEAR_END, Unmendable } from "../../docs.js";
 import type { Span } from "../../parser.js";
 import { joined } from "./compose.js";
 import { type Docstring, marginAt, type Part } from "./docstring.js";
@@ -26,7 +26,7 @@ export function removal({ source, start, end }: Docstring, span: Span, followsHe
 }
 
 /** Spans with only white space between them go as one, since their removals would overlap. */
-export function removals(docstring: Docstring, spans: Span[]): Splice[] {
+function removals(docstring: Docstring, spans: Span[]): Splice[] {
   const runs: Span[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = runs.at(-1);
@@ -36,11 +36,21 @@ export function removals(docstring: Docstring, spans: Span[]): Splice[] {
   return runs.map((run) => removal(docstring, run));
 }
 
-/** The last entry takes its heading with it. */
+/** Whole sections. Throws `Unmendable` if they may hold more than their entries. */
+export function partRemovals(docstring: Docstring, parts: Part[]): Splice[] {
+  if (parts.some(({ entries }) => entries.some(({ isOpenEnded }) => isOpenEnded))) throw new Unmendable(UNCLEAR_END);
+  return removals(docstring, parts);
+}
+
+/** The last entry takes its heading with it, unless other lines need that. */
 export function entryRemoval(docstring: Docstring, entry: DocEntry): Splice[] {
-  const part = docstring.parts.find(({ entries }) => entries.includes(entry));
-  if (part?.entries.length === 1 && !part.vague) return removals(docstring, [part, ...typeFieldsOf(docstring, entry)]);
-  return [removal(docstring, entry, part?.entries[0] === entry)];
+  const part = docstring.parts.find(({ entries }) => entries.some((other) => other === entry));
+  if (!part || part.entries.some((other) => other === entry && other.isOpenEnded)) throw new Unmendable(UNCLEAR_END);
+  const heading = docstring.source.text.slice(part.start, entry.start);
+  const isAlone = part.entries.length === 1 && (!part.vague || (part.style === "numpy" && /[-=]{3}\s*$/.test(heading)));
+  if (isAlone) return removals(docstring, [{ start: part.start, end: entry.end }, ...typeFieldsOf(docstring, entry)]);
+  const next = docstring.source.text.slice(entry.end, part.end);
+  return [removal(docstring, entry, part.entries[0] === entry && next.trim() !== "")];
 }
 
 export function linesAfter({ source }: Docstring, { start, end }: Span, lines: string[]): Splice {

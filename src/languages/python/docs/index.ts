@@ -97,6 +97,12 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
     .slice(isAltered ? 1 : 0)
     .filter((one) => !/^[*_]/.test(one.name) && !/deprecated/i.test(one.default?.shape ?? ""));
   const all = parametersOf(unit.syntax).map(bare);
+  // Once prose has begun, all that follows it may be more of it.
+  const firstProse = entries.findIndex(
+    (entry) => entry.mayBeProse && !entry.names.some(({ name }) => all.includes(name)),
+  );
+  const mayBeProse = (name: string): boolean =>
+    firstProse >= 0 && entries.slice(firstProse).some(({ names }) => names.some((other) => other.name === name));
   const isOnClass = docstring.start < unit.syntax.start || docstring.start > unit.syntax.end;
   return {
     entries,
@@ -105,7 +111,7 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
     takes: (name) =>
       all.includes(name)
         ? "yes"
-        : isOpenTo(name) || !isWhole || (isOnClass && isTakenByMethod(name, unit))
+        : isOpenTo(name) || !isWhole || mayBeProse(name) || (isOnClass && isTakenByMethod(name, unit))
           ? "maybe"
           : "no",
     defaultsOf: (name) => given.filter((one) => one.name === name).map((one) => one.default ?? null),

@@ -1,9 +1,10 @@
 import { code } from "../../../text.js";
-import type { Fault } from "../../docs.js";
+import { type Fault, question } from "../../docs.js";
 import type { Unit } from "../../language.js";
+import { assignedName, calleeName, nodesOf, type Syntax } from "../../syntax.js";
 import { joined, type Layout, resultLines } from "./compose.js";
-import type { Docstring, Part, Style } from "./docstring.js";
-import { linesAfter, partsOn, removals } from "./edit.js";
+import { type Docstring, docstringOf, type Part, type Style } from "./docstring.js";
+import { linesAfter, partRemovals, partsOn } from "./edit.js";
 import { outcomesOf } from "./outcomes.js";
 
 export interface Subject {
@@ -19,7 +20,7 @@ const HEADING = /^(\w+\s*\n\s*[-=]+|\w+ ?:|:\w+:)\s*/;
 const ONLY_NOTHING = /^`*(None|NoneType|Nothing)`*\.?$/i;
 /** Says in some way that there is no value, or tells of an effect. */
 const NO_VALUE =
-  /\b(None|NoneType|nothing|no|not|never|void|N\/A|in.?place|prints?|plots?|saves?|writes?|displays?|shows?)\b/i;
+  /\b(None|NoneType|nothing|no|not|never|void|N\/A|in.?place|prints?|plots?|saves?|writes?|displays?|shows?|saved|written|printed|figures?|files?|side.effects?|modifie[sd]|update[sd]|creates|sets|raises|exits)\b/i;
 /** No two of these can name one type. */
 const PLAIN_TYPE = "(?:int|str|bool|bytes|list|dict|set|tuple|DataFrame|Series)";
 const STATED_TYPE = {
@@ -56,22 +57,25 @@ export function returnFaults({ unit, before, docstring, layout, isAltered }: Sub
     const mayBeTrue = isAltered || isHook || said.some((text) => NO_VALUE.test(text.split(/[.,;]\s|\n.*\n/)[0] ?? ""));
     if (!said.some(Boolean) || said.some((text) => /^\W*(None|Nothing)\b/.test(text)) || (mayBeTrue && !gaveValue))
       return [];
+    // Words that the same change wrote are about the new code.
+    const old = before && docstringOf(before);
+    if (mayBeTrue && old && !said.every((text) => old.source.text.slice(old.start, old.end).includes(text))) return [];
     const what = first.topic === "yields" ? "what it yields, and it yields" : "a return value, and it returns";
-    return stale(`Documents ${what} nothing`, async () => removals(docstring, parts));
+    return stale(`Documents ${what} nothing`, async () => partRemovals(docstring, parts));
   }
   if (isAltered) return [];
   // What a call returns may be `None`.
   if (said.every((text) => ONLY_NOTHING.test(text)) && returned.some(({ type }) => !/^(call|await)$/.test(type))) {
     return stale("Says that it returns nothing, and it returns a value", async (author) => {
       const text = joined(await resultLines(unit, author, await layout(first.style)), docstring.margin);
-      return [{ start: first.start, end: first.end, text }, ...removals(docstring, parts.slice(1))];
+      return [{ start: first.start, end: first.end, text }, ...partRemovals(docstring, parts.slice(1))];
     });
   }
   return parts.flatMap((part) => typeFault(part, unit, docstring) ?? []);
 }
 
 function typeFault(part: Part, unit: Unit, { source }: Docstring): Fault | undefined {
-  const { annotation = "", yields } = outcomesOf(unit);
+  const { annotation = "", yields, returned } = outcomesOf(unit);
   const actual = new RegExp(`^(?:\\w+\\.)?(${PLAIN_TYPE})(\\[.*\\])?$`, "i").exec(annotation)?.[1];
   const match = STATED_TYPE[part.style].exec(source.text.slice(part.start, part.end));
   const [from = 0, to = 0] = match?.indices?.[1] ?? [];
@@ -79,10 +83,17 @@ function typeFault(part: Part, unit: Unit, { source }: Docstring): Fault | undef
   if (!stated || !actual || yields || part.topic === "yields" || part.entries.length > 1) return undefined;
   if (stated.toLowerCase().endsWith(actual.toLowerCase())) return undefined;
   const [start, end] = [part.start + from, part.start + to];
-  return {
-    kind: "stale",
-    text: `Says that it returns ${code(stated)}, and its signature says ${code(annotation)}`,
-    at: start,
-    mend: async () => [{ start, end, text: annotation }],
-  };
+  const text = `Says that it returns ${code(stated)}, and its signature says ${code(annotation)}`;
+  const made = returned
+    .flatMap((node) => [node, ...assignedTo(node, unit)])
+    .map((node) => calleeName(node) ?? node.type);
+  // The annotation can be the one that is wrong.
+  const isBorneOut = made.some((type) => type.toLowerCase().startsWith(stated.replace(/^.*\./, "").toLowerCase()));
+  if (isBorneOut) return question(`${text}. Which is right?`, start);
+  return { kind: "stale", text, at: start, mend: async () => [{ start, end, text: annotation }] };
+}
+
+function assignedTo({ type, value }: Syntax, { syntax }: Unit): Syntax[] {
+  const assignments = type === "name" ? nodesOf(syntax).filter((node) => assignedName(node) === value) : [];
+  return assignments.flatMap(({ children }) => children.slice(-1));
 }

@@ -5,7 +5,7 @@ import { lineAt, linesOf } from "../../source.js";
 import { calleeName, nodesOf, parametersOf, type Syntax } from "../../syntax.js";
 import { commented, markUp, newBlock, parameterLines } from "./compose.js";
 import { packageOf, type RPackage } from "./package.js";
-import { blockAbove, entriesOf, ROXYGEN, valuesOf } from "./roxygen.js";
+import { blockAbove, entriesOf, ownPartOf, ROXYGEN, valuesOf } from "./roxygen.js";
 import { type Member, membersOf, type Topic, topicsOf } from "./topics.js";
 
 /** Tags that write nothing on a help page. */
@@ -62,7 +62,7 @@ function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | u
     markUp: (words) => markUp(words, usesMarkdown),
     rename: (_entry, { start, end }, text) => [{ start, end, text }],
     remove: (entry) =>
-      linesOf(source, entry)
+      linesOf(source, ownPartOf(entry, source))
         .filter((line) => ROXYGEN.test(source.lines[line - 1] ?? ""))
         .map((line) => ({ start: source.lineStarts[line - 1] ?? 0, end: source.lineStarts[line] ?? 0, text: "" })),
     async add(name, words) {

@@ -1,4 +1,4 @@
-import type { DocEntry, DocName } from "../../docs.js";
+import { type DocEntry, type DocName, UNCLEAR_END, Unmendable } from "../../docs.js";
 import type { Span } from "../../parser.js";
 import { isCommentLine, type Source } from "../../source.js";
 
@@ -61,4 +61,29 @@ export function entriesOf({ tags }: Block, formals: ReadonlySet<string>): DocEnt
     });
     return [{ start, end, names, text, description: text.slice(head.length).replace(/\s+/g, " ").trim() }];
   });
+}
+
+/** How a paragraph starts that goes on about a parameter. */
+const GOES_ON =
+  /^([^A-Z]|(If|When|Defaults?|By default|Otherwise|Alternatively|This|These|It|Its|Can|May|Must|Should|Set|Use|Supply|One of|Either|Ignored|Only|For|The default)\b)/;
+
+/**
+ * To roxygen2 a tag ends at the next one, but people put closing words after their last `@param`. A later paragraph is
+ * the entry's own if it is indented or a list.
+ */
+export function ownPartOf({ start, text, names }: DocEntry, source: Source): Span {
+  const column = start - source.text.lastIndexOf("\n", start) - 1;
+  const breaks = [...text.matchAll(/\n(?:[ \t]*\n)+([ \t]*)(?=\S)/g)];
+  const loose = breaks.find(
+    ({ 0: gap, 1: indent = "", index }) =>
+      indent.length <= column && !/^([*-] |\d\. |\\(item|enumerate|describe)|\})/.test(text.slice(index + gap.length)),
+  );
+  if (!loose) return { start, end: start + text.length };
+  const [own, rest] = [text.slice(0, loose.index).trimEnd(), text.slice(loose.index).trim()];
+  const isLast = !/^[\s#']*@param\b/.test(source.text.slice(start + text.length, start + text.length + 200));
+  const words = rest.split(/[^\w.]+|\.(?!\w)/);
+  if (!isLast || own.endsWith(":") || GOES_ON.test(rest) || names.some(({ name }) => words.includes(name))) {
+    throw new Unmendable(UNCLEAR_END);
+  }
+  return { start, end: start + own.length };
 }
