@@ -1,6 +1,7 @@
 import { tmpdir } from "node:os";
 import * as core from "@actions/core";
 import { exampleSettingsOf } from "../src/api/options.js";
+import { diskLimitsFrom } from "../src/cache/limits.js";
 import { defaultCacheRoot } from "../src/cache/store.js";
 import { messageOf, UsageError } from "../src/errors.js";
 import { githubConnection } from "../src/forges/github/connection.js";
@@ -46,6 +47,7 @@ function jobFor(inputs: Inputs, github: Connection): Job {
     modelsFor: modelsForPosting(inputs.model, models, progress),
     examples: exampleSettingsOf(flags, process.env.GITHUB_WORKSPACE || undefined),
     cacheRoot,
+    ...diskLimitsFrom(process.env),
     note,
     progress,
   };

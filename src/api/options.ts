@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { diskLimitsFrom } from "../cache/limits.js";
 import { type Cache, defaultCacheRoot, openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
@@ -84,7 +85,7 @@ export function servicesFor(options: Options, repository: string, config: Config
   const { progress } = options;
   const settings = modelSettingsOf(options);
   return {
-    cache: openCache({ root: cacheRootOf(options), repository }),
+    cache: openCache({ root: cacheRootOf(options), repository, mostBytes: diskLimitsFrom(process.env).cacheBytes }),
     ...chooseModels(options.model || process.env.CODEGLOSS_MODEL || undefined, config, settings, {
       posting: false,
       progress,

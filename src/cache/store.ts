@@ -1,11 +1,15 @@
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir, readFile, rm, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
 import type { ZodType } from "zod";
 import { replaceFiles } from "../disk/replace.js";
 import { digest } from "../text.js";
+import { diskLimitsFrom } from "./limits.js";
+import { keepUnder } from "./prune.js";
 
-const FORMAT = "v1";
+const FORMAT = "v2";
+/** Its entries may hold credentials, so it is removed. */
+const UNMASKED_FORMAT = "v1";
 
 /** Results by content. Anything in it can be made again, so a damaged entry or a failed write is only a miss. */
 export interface Cache {
@@ -17,23 +21,43 @@ export function defaultCacheRoot(): string {
   return envPaths("codegloss", { suffix: "" }).cache;
 }
 
-export function openCache(options: { root: string; repository: string; readOnly?: boolean }): Cache {
-  const folder = join(options.root, "results", FORMAT, digest(options.repository));
-  const pathOf = (kind: string, key: string): string => join(folder, kind, `${digest(key)}.json`);
+export interface CacheOptions {
+  root: string;
+  repository: string;
+  readOnly?: boolean;
+  /** For all repositories under `root`. */
+  mostBytes?: number;
+}
+
+export function openCache({
+  root,
+  repository,
+  readOnly,
+  mostBytes = diskLimitsFrom({}).cacheBytes,
+}: CacheOptions): Cache {
+  const results = join(root, "results", FORMAT);
+  const pathOf = (kind: string, key: string): string => join(results, digest(repository), kind, `${digest(key)}.json`);
+  let tidied: Promise<void> | undefined;
+  async function write(path: string, content: string): Promise<void> {
+    tidied ??= rm(join(root, "results", UNMASKED_FORMAT), { recursive: true, force: true }).catch(() => {});
+    await tidied;
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await replaceFiles([{ path, content }], { flush: false });
+    await keepUnder(results, mostBytes, Buffer.byteLength(content));
+  }
   return {
     async get(kind, key, schema) {
+      const path = pathOf(kind, key);
       try {
-        return schema.parse(JSON.parse(await readFile(pathOf(kind, key), "utf8")));
+        const value = schema.parse(JSON.parse(await readFile(path, "utf8")));
+        if (!readOnly) await utimes(path, new Date(), new Date()).catch(() => {});
+        return value;
       } catch {
         return undefined;
       }
     },
     async set(kind, key, value) {
-      if (options.readOnly) return;
-      const path = pathOf(kind, key);
-      await mkdir(dirname(path), { recursive: true, mode: 0o700 })
-        .then(() => replaceFiles([{ path, content: JSON.stringify(value) }], { flush: false }))
-        .catch(() => {});
+      if (!readOnly) await write(pathOf(kind, key), JSON.stringify(value)).catch(() => {});
     },
   };
 }

@@ -1,3 +1,4 @@
+import { diskLimitsFrom } from "../cache/limits.js";
 import { modelsForPosting } from "../jobs/models.js";
 import { type Refreshed, refreshDocs } from "../jobs/refresh-docs.js";
 import { modelSettingsFrom } from "../models/settings.js";
@@ -15,7 +16,18 @@ export async function postDocs(options: PostDocsOptions): Promise<Refreshed> {
   const { connection, push } = await repositoryOf(process.env, note);
   const { project, proposals } = connection;
   const modelsFor = modelsForPosting(options.model, modelSettingsFrom(process.env, cacheRoot), progress);
-  const job = { project, proposals, modelsFor, examples, clone: options.repo, cacheRoot, dryRun, note, progress };
+  const job = {
+    project,
+    proposals,
+    modelsFor,
+    examples,
+    clone: options.repo,
+    cacheRoot,
+    dryRun,
+    note,
+    progress,
+    ...diskLimitsFrom(process.env),
+  };
 
   const result = await refreshDocs(job, push);
   if (result.status === "denied") throw new Error(result.text);

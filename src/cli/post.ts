@@ -1,3 +1,4 @@
+import { diskLimitsFrom } from "../cache/limits.js";
 import { UsageError } from "../errors.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import { ForgeDenied } from "../forges/forge.js";
@@ -36,6 +37,7 @@ export async function postReview(options: PostOptions): Promise<Report> {
     examples: options.examples,
     clone: options.repo,
     cacheRoot,
+    ...diskLimitsFrom(process.env),
     dryRun,
     note,
     progress,

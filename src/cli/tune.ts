@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf } from "../api/options.js";
 import { placeOf } from "../api/place.js";
+import { diskLimitsFrom } from "../cache/limits.js";
 import { openCache } from "../cache/store.js";
 import { loadConfig } from "../config/load.js";
 import { UsageError } from "../errors.js";
@@ -61,7 +62,7 @@ export async function runTune(flags: TuneFlags): Promise<void> {
     snapshot: await commitSnapshot(repo, commit),
     config: await loadConfig(workingTree),
     examples: exampleSettingsOf(flags, repo),
-    cache: openCache({ root, repository: repo }),
+    cache: openCache({ root, repository: repo, mostBytes: diskLimitsFrom(process.env).cacheBytes }),
     progress: flags.progress,
   };
   const report = flags.export

@@ -65,3 +65,8 @@ function isRunning(pid: number): boolean {
     return false;
   }
 }
+
+/** Whether a run that is still going has something in the folder. */
+export function holdsTransients(folder: string): boolean {
+  return existsSync(folder) && readdirSync(folder).some((name) => NAME.test(name) && !isAbandoned(folder, name));
+}

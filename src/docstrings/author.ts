@@ -9,7 +9,7 @@ import type { ShotFinder } from "../shots/index.js";
 import { code, digest } from "../text.js";
 import { derivedWords, forwardingOf } from "./derived.js";
 import { type Lesson, lessonsOf, listingOf, messagesFor } from "./prompt.js";
-import type { Words } from "./report.js";
+import { NEEDS_MODEL, type Words } from "./report.js";
 import { readSentence } from "./sentence.js";
 
 export interface AuthorOptions {
@@ -68,7 +68,7 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
 
     /** Kept by the code alone, so that new shots do not have the same question asked again. */
     async function fresh(ask: Ask, key: string): Promise<string | null> {
-      if (!openModel || authors.outage) throw new Unmendable("its words need a model");
+      if (!openModel || authors.outage) throw new Unmendable(NEEDS_MODEL);
       try {
         opening ??= openModel();
         const model = await opening;
@@ -85,7 +85,7 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
         if (error instanceof PromptTooLong) throw new Unmendable("its code does not fit the model's context");
         if (!(error instanceof ModelUnavailable)) throw error;
         authors.outage = error.message;
-        throw new Unmendable("its words need a model");
+        throw new Unmendable(NEEDS_MODEL);
       }
     }
 

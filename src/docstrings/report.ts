@@ -18,6 +18,8 @@ export interface DocFinding {
   obstacle: string | null;
 }
 
+export const NEEDS_MODEL = "its words need a model";
+
 export interface DocsReport {
   version: 1;
   findings: DocFinding[];

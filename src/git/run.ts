@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { type ChildProcess, execFile } from "node:child_process";
+import { tethered } from "../tether.js";
 
 export class GitError extends Error {
   constructor(
@@ -32,20 +33,25 @@ export interface GitOptions {
   env?: Record<string, string>;
 }
 
+/** These wait on a remote. Any other ends by itself, soon after its output has no reader. */
+const MAY_HANG = new Set(["fetch", "push", "ls-remote"]);
+
 export function gitBytes(dir: string, args: string[], { input, env }: GitOptions = {}): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    // A repository's own config could name a file-system monitor, which is a program.
-    const child = execFile(
-      "git",
-      ["-C", dir, "-c", "core.fsmonitor=false", ...args],
-      { encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY, env: env && { ...process.env, ...env } },
-      (error, stdout, stderr) => {
-        if (!error) resolve(stdout);
-        else if (error.code === "ENOENT") reject(new Error("git is not on the PATH. Install it and try again."));
-        else
-          reject(new GitError(`git ${args[0]} failed: ${stderr.toString().trim().split("\n")[0]}`, stderr.toString()));
-      },
-    );
+    const start = (variables = {}): ChildProcess =>
+      execFile(
+        "git",
+        // A repository's own config could name a file-system monitor, which is a program.
+        ["-C", dir, "-c", "core.fsmonitor=false", ...args],
+        { encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY, env: { ...process.env, ...env, ...variables } },
+        (error, stdout, stderr) => {
+          const said = stderr.toString();
+          if (!error) resolve(stdout);
+          else if (error.code === "ENOENT") reject(new Error("git is not on the PATH. Install it and try again."));
+          else reject(new GitError(`git ${args[0]} failed: ${said.trim().split("\n")[0]}`, said));
+        },
+      );
+    const child = args.some((word) => MAY_HANG.has(word)) ? tethered(start) : start();
     // When git exits before it has read its input, the callback above reports why.
     child.stdin?.on("error", () => {}).end(input);
   });

@@ -37,3 +37,15 @@ export function watchingForOutage(
     return { ...rest, openModel: openModel && watched(openModel) };
   };
 }
+
+/** The same models, none of which is opened before `ready` has resolved. */
+export function openingAfter(modelsFor: Job["modelsFor"], ready: () => Promise<void>): Job["modelsFor"] {
+  return (config) => {
+    const { openModel, openExampleModel, ...rest } = modelsFor(config);
+    return {
+      ...rest,
+      openModel: openModel && (() => ready().then(openModel)),
+      openExampleModel: openExampleModel && (() => ready().then(openExampleModel)),
+    };
+  };
+}

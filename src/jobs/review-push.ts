@@ -6,14 +6,14 @@ import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
 import { inWorkspace, type Job } from "./workspace.js";
 
-/** Reviews what a push added to a branch. Nothing is posted. */
-export function reviewPush(job: Job, push: Push): Promise<Report> {
+/** Reviews what a push added to a branch. Nothing is posted. `onPartial` is given each report but the last. */
+export function reviewPush(job: Job, push: Push, onPartial?: (report: Report) => Promise<void>): Promise<Report> {
   return inWorkspace(job, false, async ({ repo, cache }) => {
     const head = await fetchCommit(repo, job.project.remote, push.after, "head");
     const base = await baseOf(job, push, repo);
     const config = await loadConfigAt(repo, head);
     const { examples, progress } = job;
-    return completeReview({ repo, base, head, config, cache, ...job.modelsFor(config), examples, progress });
+    return completeReview({ repo, base, head, config, cache, ...job.modelsFor(config), examples, progress }, onPartial);
   });
 }
 

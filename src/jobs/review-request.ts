@@ -17,6 +17,8 @@ export interface RequestJob extends Job {
   clone?: string;
   dryRun: boolean;
   retryPausesMs?: number[];
+  /** Is awaited once the facts are out, and before the slow layers begin. */
+  afterFacts?(): Promise<void>;
 }
 
 export type RequestResult =
@@ -79,7 +81,10 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
     if (dryRun && !report.complete) continue;
     const outcome = denial ?? (await publish(job, report, { ...settings, links: project.links(report) }));
     if (outcome instanceof ForgeDenied) denial = outcome;
-    if (!report.complete) continue;
+    if (!report.complete) {
+      await job.afterFacts?.();
+      continue;
+    }
     return outcome instanceof ForgeDenied
       ? { status: "read-only", report, reason: outcome.message }
       : { status: dryRun ? "dry-run" : "published", report, ...outcome };

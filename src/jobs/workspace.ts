@@ -7,11 +7,15 @@ import type { Note, Project } from "../forges/forge.js";
 import type { Progress } from "../progress.js";
 import type { ReviewOptions } from "../review/pipeline.js";
 import { digest } from "../text.js";
+import { cappedMirrors, usingMirror } from "./mirrors.js";
 
 /** What the operator gives every job. */
 export interface Job {
   project: Project;
   cacheRoot: string;
+  cacheBytes?: number;
+  /** Without it, the mirrors are left for the server to trim, which remembers their sizes from job to job. */
+  mirrorBytes?: number;
   /** Picks the models once the repository's config is known. */
   modelsFor(config: Config): Pick<ReviewOptions, "openModel" | "openExampleModel" | "openSegmenter" | "openEmbedder">;
   /** Without it, no repository code runs. */
@@ -33,7 +37,13 @@ export function mirrorOf(cacheRoot: string, { remote }: Project): string {
 /** Lends the project's bare repository and cache. A fork's run fetches into a throwaway, and only reads the cache. */
 export async function inWorkspace<T>(job: Job, fromFork: boolean, work: (space: Workspace) => Promise<T>): Promise<T> {
   const { url } = job.project.remote;
-  const cache = openCache({ root: job.cacheRoot, repository: url, readOnly: fromFork });
-  if (!fromFork) return work({ repo: mirrorOf(job.cacheRoot, job.project), cache });
-  return withScratchFolder((folder) => work({ repo: join(folder, "fork.git"), cache }));
+  const cache = openCache({ root: job.cacheRoot, repository: url, readOnly: fromFork, mostBytes: job.cacheBytes });
+  if (fromFork) return withScratchFolder((folder) => work({ repo: join(folder, "fork.git"), cache }));
+  const repo = mirrorOf(job.cacheRoot, job.project);
+  try {
+    return await usingMirror(repo, () => work({ repo, cache }));
+  } finally {
+    if (job.mirrorBytes !== undefined)
+      await cappedMirrors(mirrorsIn(job.cacheRoot), job.mirrorBytes, job.note).trim(repo);
+  }
 }

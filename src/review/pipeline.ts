@@ -1,5 +1,5 @@
 import { introducedBy } from "../docstrings/introduced.js";
-import type { Words } from "../docstrings/report.js";
+import { NEEDS_MODEL, type Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
 import type { ExampleSettings } from "../examples/settings.js";
 import type { Question } from "../explain/question.js";
@@ -110,12 +110,25 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   warnings.push(...(found?.warnings ?? []));
   const sides = { ...comparison, changes: heeded.filter(({ isTest }) => !isTest) };
   const services = { cache, openModel, openEmbedder: options.openEmbedder, words: options.words };
-  const docs = config.docs.suggest ? await introducedBy(sides, config, services) : null;
+  const isFirst = !asks && !evidence;
+  let docs = config.docs.suggest
+    ? await introducedBy(sides, config, { ...services, ...(isFirst && { openModel: null }) })
+    : null;
+  if (isFirst && openModel && docs?.findings.some(({ obstacle }) => obstacle === NEEDS_MODEL)) {
+    yield reportWith({ complete: false });
+    docs = await introducedBy(sides, config, services);
+  }
   yield reportWith({ changes: found?.units ?? explained, tests: found?.tests ?? [], docs });
 }
 
-/** The complete report, for callers that have no use for the facts ahead of it. */
-export async function completeReview(options: ReviewOptions): Promise<Report> {
-  for await (const report of review(options)) if (report.complete) return report;
+/** The complete report. `onPartial` is given each one ahead of it. */
+export async function completeReview(
+  options: ReviewOptions,
+  onPartial?: (report: Report) => Promise<void>,
+): Promise<Report> {
+  for await (const report of review(options)) {
+    if (report.complete) return report;
+    await onPartial?.(report);
+  }
   throw new Error("The review ended without a complete report.");
 }

@@ -1,7 +1,9 @@
 import type { IncomingMessage } from "node:http";
 import { pino } from "pino";
+import { diskLimitsFrom } from "../cache/limits.js";
 import { UsageError } from "../errors.js";
 import { isSet } from "../forges/shared/settings.js";
+import { cappedMirrors } from "../jobs/mirrors.js";
 import { mirrorsIn } from "../jobs/workspace.js";
 import { printableJsonText } from "../render/escape.js";
 import type { ReviewSettings } from "./child/messages.js";
@@ -9,7 +11,6 @@ import { githubApp } from "./github-app.js";
 import { checkHosts, hostsFrom } from "./hosts.js";
 import { listen, type Reply, type Routes } from "./http.js";
 import { createMetrics } from "./metrics.js";
-import { cappedMirrors } from "./mirrors.js";
 import { openDatabase } from "./queue/database.js";
 import { openIntake } from "./queue/intake.js";
 import { startWorker } from "./queue/worker.js";
@@ -30,6 +31,7 @@ const OK: Reply = { status: 200, text: "OK" };
 /** webhook → queue → worker → child process → forge */
 export async function startServer({ role, queueDir, review, env }: ServerOptions): Promise<{ stop(): Promise<void> }> {
   const settings = serverSettingsFrom(env);
+  const { mirrorBytes } = diskLimitsFrom(env);
   const log = pino({
     level: settings.LOG_LEVEL,
     formatters: { level: (level) => ({ level }) },
@@ -47,8 +49,8 @@ export async function startServer({ role, queueDir, review, env }: ServerOptions
   }
 
   const database = await openDatabase(settings.DATABASE_URL, queueDir, log);
-  const intake = openIntake(database.pool, log);
-  const mirrors = cappedMirrors(mirrorsIn(review.cacheRoot), settings.CODEGLOSS_MIRRORS_MB * 1e6, log);
+  const intake = openIntake(database.pool, log, settings.CODEGLOSS_QUEUE_LENGTH);
+  const mirrors = cappedMirrors(mirrorsIn(review.cacheRoot), mirrorBytes, (text) => log.info(text));
   const metrics = createMetrics(intake, mirrors);
   let stopping = false;
 

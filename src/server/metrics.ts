@@ -1,6 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { Mirrors } from "../jobs/mirrors.js";
 import type { Reply } from "./http.js";
-import type { Mirrors } from "./mirrors.js";
 import type { Intake } from "./queue/intake.js";
 import type { ForgeName, Work } from "./queue/work.js";
 

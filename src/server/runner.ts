@@ -2,10 +2,10 @@ import { mkdir, mkdtemp, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../errors.js";
 import { ForgeDenied } from "../forges/forge.js";
+import type { Mirrors } from "../jobs/mirrors.js";
 import type { Assignment, ReviewSettings } from "./child/messages.js";
 import { runInChild } from "./child/spawn.js";
 import type { GitHubApp } from "./github-app.js";
-import type { Mirrors } from "./mirrors.js";
 import type { Ending, Try } from "./queue/worker.js";
 
 export interface RunnerOptions {
@@ -37,16 +37,16 @@ export function runnerOf({
       return { kind: error instanceof ForgeDenied ? "refusal" : "outage", cause: messageOf(error) };
     }
     const TMPDIR = await temporaryIn(join(review.cacheRoot, "jobs"));
-    let release: (() => Promise<void>) | undefined;
+    let mirror: string | undefined;
     const onMirror = (path: string): void => {
-      release = mirrors.use(path);
+      mirror = path;
     };
     try {
       const options = { ...attempt, env: { ...passed, TMPDIR }, timeoutSeconds, onMirror };
       return await runInChild({ ...review, work, earlier, github }, options);
     } finally {
       await rm(TMPDIR, { recursive: true, force: true, maxRetries: 3 });
-      await release?.();
+      if (mirror) await mirrors.trim(mirror);
     }
   };
 }

@@ -30,7 +30,7 @@ const environmentSchema = z.object({
   CODEGLOSS_LOCK_SECONDS: numberFrom(2, 600).default(30),
   CODEGLOSS_RETRY_SECONDS: numberFrom(0.1, 900).default(5),
   CODEGLOSS_GRACE_SECONDS: numberFrom(0, 3600).default(5),
-  CODEGLOSS_MIRRORS_MB: numberFrom(0, 1e9).default(20_000),
+  CODEGLOSS_QUEUE_LENGTH: numberFrom(1, 1e9).int("a whole number").default(10_000),
 });
 
 export type ServerSettings = z.infer<typeof environmentSchema>;

@@ -8,7 +8,7 @@ import { isDocsRequest } from "../forges/proposals.js";
 import { isCommand } from "../jobs/command.js";
 import { shorten } from "../text.js";
 import type { Reply } from "./http.js";
-import type { Intake } from "./queue/intake.js";
+import { type Intake, QueueFull } from "./queue/intake.js";
 import type { ForgeName, Task } from "./queue/work.js";
 
 type Read = Delivery | AppDelivery | { ignored: string };
@@ -30,6 +30,7 @@ const STATUSES = {
   malformed: 400,
   oversized: 413,
   unstored: 503,
+  full: 503,
 };
 export type Receipt = Reply & { outcome: keyof typeof STATUSES };
 
@@ -89,6 +90,7 @@ export async function receive(request: IncomingMessage, sender: Sender, intake: 
     log.warn({ forge }, `A delivery was refused: ${messageOf(error)}`);
     if (error instanceof BadSignature) return receipt("unsigned", "The signature does not match the webhook secret.");
     if (error instanceof BadPayload) return receipt("malformed", error.message);
+    if (error instanceof QueueFull) return receipt("full", error.message);
     const { status } = error as { status?: number };
     if (status === 413) return receipt("oversized", "A body may take 25 MB.");
     if (status === 400) return receipt("malformed", "The body was cut short.");

@@ -2,11 +2,11 @@ import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { lock } from "proper-lockfile";
 import { onPath } from "../examples/sandbox/interpreter.js";
 import { packagePath } from "../package-files.js";
 import type { Progress } from "../progress.js";
+import { tethered } from "../tether.js";
 import { digest, shorten } from "../text.js";
 import { assertDisk } from "./room.js";
 
@@ -29,10 +29,16 @@ export async function trainingPython(root: string, env: NodeJS.ProcessEnv, progr
 
   // Not in the repository, whose files `-m` would prefer to the real modules.
   async function run(program: string, args: string[], failure: string): Promise<void> {
-    await promisify(execFile)(program, args, { cwd: root, env }).catch(({ stderr = "" }: { stderr?: string }) => {
-      const cause = shorten(stderr.trim().split("\n").at(-1) ?? "", 300);
-      throw new Error(`${failure}, ${otherwise}.${cause && ` It said: ${cause}`}`);
-    });
+    const complaint = await new Promise<string | null>((resolve) =>
+      tethered((variables) =>
+        execFile(program, args, { cwd: root, env: { ...env, ...variables } }, (error, _, stderr) =>
+          resolve(error && stderr),
+        ),
+      ),
+    );
+    if (complaint === null) return;
+    const cause = shorten(complaint.trim().split("\n").at(-1) ?? "", 300);
+    throw new Error(`${failure}, ${otherwise}.${cause && ` It said: ${cause}`}`);
   }
   const release = await lock(folder, { realpath: false, onCompromised: () => {} }).catch(() => {
     throw new Error("Another run is installing the training packages. Try again when it has done so.");

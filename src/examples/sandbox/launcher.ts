@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtemp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { onExit } from "signal-exit";
+import { tether } from "../../tether.js";
 import type { Interpreter } from "./interpreter.js";
 
 export interface Launch {
@@ -31,14 +32,16 @@ export const unconfined: Launcher = async ({ interpreter, tree, harness, command
   const scratch = await mkdtemp(join(dirname(tree), "scratch-"));
   const env = { ...variables, PATH: `${dirname(interpreter.program)}:/usr/bin:/bin`, HOME: scratch, TMPDIR: scratch };
   const child = spawn(interpreter.program, command(harness), { cwd: scratch, env, detached: true });
+  const { cut } = tether(child, { variable: `HOME=${scratch}`, leadsGroup: true });
   const kill = (): void => {
+    cut();
     try {
       if (child.pid) process.kill(-child.pid, "SIGKILL");
     } catch {
       // They have all ended.
     }
   };
-  // It has a process group of its own, which Ctrl-C does not reach.
+  // It has a process group of its own, which Ctrl-C does not reach, and must end before its folder is removed.
   child.once("close", onExit(kill));
   return { child, places: { tree, harness, scratch }, kill };
 };

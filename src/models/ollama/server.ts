@@ -1,5 +1,7 @@
 import querystring from "node:querystring";
+import { Readable } from "node:stream";
 import { type ChatRequest, Ollama } from "ollama";
+import getRawBody from "raw-body";
 import { Agent, fetch, type RequestInit } from "undici";
 import { z } from "zod";
 import { causeOf } from "../cause.js";
@@ -8,6 +10,10 @@ import type { ModelSettings } from "../settings.js";
 
 /** Listing models loads nothing, so a server that takes longer than this is as good as down. */
 const LOOKUP_SECONDS = 10;
+
+const MOST_REPLY_BYTES = 4_000_000;
+/** No token is longer, so an answer past this has ignored its limit. */
+const MOST_CHARACTERS_PER_TOKEN = 32;
 
 const tagsSchema = z.object({
   models: z.array(z.object({ name: z.string(), digest: z.string(), remote_host: z.string().optional() })),
@@ -74,9 +80,10 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
     const guardedFetch = async (target: string, init: RequestInit): Promise<unknown> => {
       // A redirect would take the code to a host that nobody configured.
       const response = await fetch(target, { ...init, dispatcher, signal, redirect: "manual" });
+      const body = await getRawBody(Readable.from(response.body ?? []), { limit: MOST_REPLY_BYTES, encoding: "utf8" });
       // Left to the client, an error that is not JSON is logged on standard output, in the middle of the report.
-      if (!response.ok) throw new Refusal(response.status, await response.text());
-      return response;
+      if (!response.ok) throw new Refusal(response.status, body);
+      return new Response(body);
     };
     const host = url.origin + url.pathname.replace(/\/$/, "");
     const headers: Record<string, string> = url.username ? { Authorization: `Basic ${login}` } : {};
@@ -94,6 +101,9 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
     const unavailable = (text: string): Error => new ModelUnavailable(`${label} ${text}`);
     if (error instanceof z.ZodError || (error as Error).name === "SyntaxError") {
       return unavailable("does not answer as Ollama does. Check OLLAMA_HOST.");
+    }
+    if ((error as { type?: string }).type === "entity.too.large") {
+      return unavailable(`sent a reply of more than ${MOST_REPLY_BYTES / 1e6} MB. Check OLLAMA_HOST and the model.`);
     }
     if (!(error instanceof Refusal)) {
       return unavailable(`cannot be reached (${causeOf(error)}). Run: ollama serve, or set OLLAMA_HOST.`);
@@ -149,7 +159,8 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
       };
       const reply = await ask((client) => client.chat(request), chatSchema, settings.timeoutSeconds, model);
       // Ollama abandons an answer that loops, without marking it done. Other prompts are not affected.
-      if (!reply.done) return { text: "", cutOff: true };
+      if (!reply.done || reply.message.content.length > maxTokens * MOST_CHARACTERS_PER_TOKEN)
+        return { text: "", cutOff: true };
       // A choice comes back as a JSON string.
       const text = choices ? reply.message.content.trim().slice(1, -1) : reply.message.content;
       return { text, cutOff: reply.done_reason === "length" };

@@ -10,6 +10,13 @@ function leave(): void {
   process.kill(-process.pid, "SIGTERM");
 }
 
+async function mayLinger(): Promise<boolean> {
+  const answer = once(process, "message");
+  await send({ type: "linger" });
+  const [{ type }] = (await answer) as [ToChild];
+  return type === "granted";
+}
+
 /** The worker's answer to a write that it will not allow is a kill. */
 async function beforeWrite(): Promise<void> {
   const granted = once(process, "message");
@@ -23,6 +30,7 @@ process.once("message", async (message: ToChild) => {
   const { perform } = await import("./perform.js");
   const ending = await perform(message.assignment, {
     beforeWrite,
+    mayLinger,
     note: (text) => void send({ type: "note", text }),
     onMirror: (path) => send({ type: "mirror", path }),
   });

@@ -18,10 +18,11 @@ export interface Assignment extends ReviewSettings {
   github?: GitHubSettings & { appId: number };
 }
 
-export type ToChild = { type: "start"; assignment: Assignment } | { type: "granted" };
+export type ToChild = { type: "start"; assignment: Assignment } | { type: "granted" | "refused" };
 
 export type FromChild =
   | { type: "note"; text: string }
   | { type: "mirror"; path: string }
   | { type: "write" }
+  | { type: "linger" }
   | { type: "end"; ending: Ending };

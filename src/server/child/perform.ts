@@ -1,3 +1,4 @@
+import { diskLimitsFrom } from "../../cache/limits.js";
 import { messageOf, UsageError } from "../../errors.js";
 import { ForgeDenied, ForgeUnavailable, type Note } from "../../forges/forge.js";
 import { type Check, githubCheck } from "../../forges/github/check-run.js";
@@ -5,13 +6,13 @@ import { githubConnection } from "../../forges/github/connection.js";
 import type { Connection } from "../../forges/host.js";
 import { RemoteUnavailable } from "../../git/fetch.js";
 import { answerRemark } from "../../jobs/answer-remark.js";
-import { modelsForPosting, watchingForOutage } from "../../jobs/models.js";
+import { modelsForPosting, openingAfter, watchingForOutage } from "../../jobs/models.js";
 import { refreshDocs } from "../../jobs/refresh-docs.js";
 import { reviewPush } from "../../jobs/review-push.js";
 import { type RequestJob, reviewRequest } from "../../jobs/review-request.js";
 import { type Job, mirrorOf } from "../../jobs/workspace.js";
 import { modelSettingsFrom } from "../../models/settings.js";
-import { hasNews } from "../../review/report.js";
+import { hasNews, type Report } from "../../review/report.js";
 import { hostsFrom } from "../hosts.js";
 import type { Ending } from "../queue/worker.js";
 import { fenced } from "./fence.js";
@@ -19,11 +20,13 @@ import type { Assignment } from "./messages.js";
 
 interface Parent {
   beforeWrite(): Promise<void>;
+  mayLinger(): Promise<boolean>;
   note: Note;
   onMirror(path: string): Promise<void>;
 }
 
 class Outage extends Error {}
+class Deferred extends Error {}
 
 /** Someone is waiting for the reply, so after these tries they are told that the model is away. */
 const PATIENT_TRIES = 5;
@@ -34,6 +37,7 @@ export async function perform(assignment: Assignment, parent: Parent): Promise<E
   try {
     return { kind: "done", status: await respond(assignment, parent) };
   } catch (error) {
+    if (error instanceof Deferred) return { kind: "deferred" };
     const isAny = (...kinds: (new (message: string) => Error)[]): boolean =>
       kinds.some((kind) => error instanceof kind);
     const cause = messageOf(error);
@@ -59,11 +63,23 @@ async function respond(assignment: Assignment, parent: Parent): Promise<string> 
 
   let modelOutage: string | undefined;
   const models = modelsForPosting(assignment.model, modelSettingsFrom(process.env, cacheRoot));
-  const modelsFor = watchingForOutage(models, ({ message }) => {
+  let granted: Promise<boolean> | undefined;
+  const linger = async (): Promise<void> => {
+    granted ??= parent.mayLinger();
+    if (!(await granted)) throw new Deferred();
+  };
+  const modelsFor = watchingForOutage(openingAfter(models, linger), ({ message }) => {
     if (task.kind !== "remark") modelOutage = message;
     else if (earlier < PATIENT_TRIES) throw new Outage(message);
   });
-  const job: Job = { project, cacheRoot, modelsFor, examples: { ...assignment.examples, env: process.env }, note };
+  const job: Job = {
+    project,
+    cacheRoot,
+    modelsFor,
+    examples: { ...assignment.examples, env: process.env },
+    note,
+    cacheBytes: diskLimitsFrom(process.env).cacheBytes,
+  };
   const check = github && githubCheck(github, project, note, beforeWrite);
   // The queue does the waiting.
   const onRequest = (number: number): RequestJob => ({
@@ -71,6 +87,7 @@ async function respond(assignment: Assignment, parent: Parent): Promise<string> 
     forge: connection.forge(number),
     dryRun: false,
     retryPausesMs: [],
+    afterFacts: linger,
   });
 
   let status = "push";
@@ -87,8 +104,10 @@ async function respond(assignment: Assignment, parent: Parent): Promise<string> 
     note(refreshed.text);
     status = refreshed.status;
   } else {
-    const report = await reviewPush(job, task.push);
-    if (hasNews(report)) await check?.({ head: task.push.after }, { report });
+    const show = async (report: Report): Promise<void> => {
+      if (hasNews(report)) await check?.({ head: task.push.after }, { report });
+    };
+    await show(await reviewPush(job, task.push, (partial) => show(partial).then(linger)));
   }
   // The facts are out, and the next try adds the explanations.
   if (modelOutage) throw new Outage(modelOutage);

@@ -2,10 +2,11 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { packagePath } from "../../package-files.js";
+import { tethered } from "../../tether.js";
 import type { Ending, Try } from "../queue/worker.js";
 import type { Assignment, FromChild, ToChild } from "./messages.js";
 
-export interface ChildOptions extends Pick<Try, "log" | "signal" | "mayWrite"> {
+export interface ChildOptions extends Pick<Try, "log" | "signal" | "mayWrite" | "mayLinger"> {
   env: NodeJS.ProcessEnv;
   timeoutSeconds: number;
   onMirror(path: string): void;
@@ -18,12 +19,16 @@ const LAST_WORDS_MS = 1_000;
 export async function runInChild(assignment: Assignment, options: ChildOptions): Promise<Ending> {
   const { env, log, signal, timeoutSeconds } = options;
   if (signal.aborted) return { kind: "killed" };
-  const child = fork(packagePath("dist/src/server/child/main.js"), {
-    env,
-    execArgv: [],
-    detached: true,
-    stdio: ["ignore", "ignore", "pipe", "ipc"],
-  });
+  const child = tethered(
+    (variables) =>
+      fork(packagePath("dist/src/server/child/main.js"), {
+        env: { ...env, ...variables },
+        execArgv: [],
+        detached: true,
+        stdio: ["ignore", "ignore", "pipe", "ipc"],
+      }),
+    true,
+  );
   const send = (message: ToChild): void => void child.send(message, () => {});
   const kill = (how: NodeJS.Signals): void => {
     try {
@@ -49,6 +54,7 @@ export async function runInChild(assignment: Assignment, options: ChildOptions):
     if (message.type === "note") log.info(message.text);
     else if (message.type === "mirror") options.onMirror(message.path);
     else if (message.type === "end") ending ??= message.ending;
+    else if (message.type === "linger") send({ type: options.mayLinger() ? "granted" : "refused" });
     else if ((await options.mayWrite()) && !ending) send({ type: "granted" });
     else abort();
   });

@@ -10,20 +10,27 @@ export const KEPT_SECONDS = 7 * 24 * 3600;
 /** BullMQ's highest priority. When the turns wrap round, new jobs come before the waiting ones, once. */
 const MOST_TURNS = 2 ** 21 - 1;
 
+export class QueueFull extends Error {}
+
 export interface Intake {
-  /** Resolves once the job is stored. False if it was there already. */
+  /** Resolves once the job is stored. False if it was there already. Throws `QueueFull`. */
   add(order: Order): Promise<boolean>;
   counts(): Promise<Record<"waiting" | "active" | "delayed" | "failed", number>>;
   close(): Promise<void>;
 }
 
-export function openIntake(pool: PgPool, log: Logger): Intake {
+export function openIntake(pool: PgPool, log: Logger, mostJobs = Number.POSITIVE_INFINITY): Intake {
   const queue = new Queue(QUEUE_NAME, { connection: pool }, createPostgresBackend);
   queue.on("error", (error) => log.error(`The queue failed: ${error.message}`));
 
   async function add({ delivery, ...order }: Order): Promise<boolean> {
-    const { turn, sequence } = await takeTurn(pool, repositoryOf(order));
     const jobId = `${order.forge}-${digest(delivery)}`;
+    // Anyone may comment, so commands can fill only half.
+    const room = order.task.kind === "remark" ? mostJobs / 2 : mostJobs;
+    if ((await queue.count()) >= room && !(await queue.getJob(jobId))) {
+      throw new QueueFull("The queue is full (CODEGLOSS_QUEUE_LENGTH). Send the delivery again later.");
+    }
+    const { turn, sequence } = await takeTurn(pool, repositoryOf(order));
     const work: Work = { version: 1, ...order, turn, sequence, failures: 0 };
     await queue.add(order.task.kind, work, {
       jobId,

@@ -37,6 +37,8 @@ export const workSchema = z.object({
   sequence: z.number(),
   /** Tries that failed for another reason than an outage. */
   failures: z.number().default(0),
+  /** It has done all that it can without a place in the slow lane. */
+  deferred: z.boolean().optional(),
 });
 
 export type Work = z.infer<typeof workSchema>;

@@ -5,6 +5,7 @@ import { messageOf } from "../../errors.js";
 import { takeHold } from "./hold.js";
 import { KEPT_SECONDS, QUEUE_NAME } from "./intake.js";
 import { type Newest, serveTurn } from "./ledger.js";
+import { slowLane } from "./slow-lane.js";
 import { subjectOf, type Work, workSchema } from "./work.js";
 
 /** How one try ended. */
@@ -15,6 +16,8 @@ export type Ending =
   | { kind: "failure"; cause: string }
   /** No other try could go better. */
   | { kind: "refusal"; cause: string }
+  /** The slow lane was full. */
+  | { kind: "deferred" }
   | { kind: "killed" };
 
 export interface Try {
@@ -25,6 +28,8 @@ export interface Try {
   /** The try must then end as `killed`, with nothing left running. */
   signal: AbortSignal;
   mayWrite(): Promise<boolean>;
+  /** Asks for a place in the slow lane. Without one, the try must end as `deferred`. */
+  mayLinger(): boolean;
 }
 
 export interface WorkerSettings {
@@ -39,6 +44,8 @@ export interface WorkerSettings {
 const MOST_FAILURES = 10;
 const LONGEST_PAUSE_MS = 15 * 60_000;
 const BUSY_PAUSE_MS = 1_000;
+/** In case the worker that would recall it is gone, or another has room first. */
+const DEFERRED_PAUSE_MS = 30_000;
 const SUPERSEDED: Ending = { kind: "done", status: "superseded" };
 
 /** Takes jobs until it is stopped. Those still running after the grace period go back to the queue. */
@@ -50,8 +57,16 @@ export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(grac
   async function whileHolding(job: Job, holder: string, work: Work, log: Logger): Promise<Ending | null> {
     const { task, sequence } = work;
     const stale = new AbortController();
+    let lingers = false;
+    const mayLinger = (): boolean => {
+      lingers = lane.enter(job);
+      return lingers;
+    };
     const onNewest = (newest: Newest): void => {
       if (task.kind === "request" && newest.sequence > sequence && newest.head !== task.head) stale.abort();
+      // A command that waits for the model must not hold up the facts of a new push. It runs again after them.
+      if (task.kind === "remark" && lingers && newest.sequence > Math.max(sequence, hold?.newest.sequence ?? 0))
+        stale.abort();
     };
     const hold = await takeHold(pool, { subject: subjectOf(work), holder }, { seconds: lockSeconds, onNewest });
     if (!hold) return null;
@@ -65,11 +80,20 @@ export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(grac
       await serveTurn(pool, work.turn);
       if (task.kind === "request" && hold.newest.sequence > sequence) return SUPERSEDED;
       if (causes.some((cause) => cause.aborted)) return ending;
+      if (work.deferred && !mayLinger()) {
+        ending = { kind: "deferred" };
+        return ending;
+      }
       log.info("Started.");
-      ending = await settings.run({ work, earlier: job.attemptsMade, log, signal: cut.signal, mayWrite: hold.confirm });
+      const attempt = { work, earlier: job.attemptsMade, log, signal: cut.signal, mayWrite: hold.confirm, mayLinger };
+      ending = await settings.run(attempt);
       if (hold.lost.aborted) log.warn("The job's lock was lost, so it was stopped.");
-      return ending.kind === "killed" && stale.signal.aborted ? SUPERSEDED : ending;
+      if (ending.kind !== "killed" || !stale.signal.aborted) return ending;
+      return task.kind === "request"
+        ? SUPERSEDED
+        : { kind: "outage", cause: "The request has a new head to review first." };
     } finally {
+      lane.leave(job);
       stopping.signal.removeEventListener("abort", abort);
       await hold.release(ending.kind === "killed" || ending.kind === "failure");
     }
@@ -93,6 +117,11 @@ export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(grac
       (error): Ending => ({ kind: "outage", cause: messageOf(error) }),
     );
     if (!ending || ending.kind === "killed") return putBack(BUSY_PAUSE_MS);
+    if (ending.kind === "deferred") {
+      if (!work.deferred) log.info("Waits for its turn with the model.");
+      await job.updateData({ ...work, deferred: true });
+      return putBack(DEFERRED_PAUSE_MS).finally(() => lane.recall(job));
+    }
 
     const seconds = Math.round(performance.now() - start) / 1000;
     const outcome = ending.kind === "done" ? ending.status : isHopeless(job, work, ending) ? "failed" : "delayed";
@@ -127,6 +156,7 @@ export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(grac
     },
     createPostgresBackend,
   );
+  const lane = slowLane(worker, concurrency);
   worker.on("error", (error) => settings.log.warn(`The queue failed: ${error.message}`));
 
   return {
