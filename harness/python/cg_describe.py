@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import datetime
+import hashlib
 import itertools
 import numbers
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 HEAD = 8
 MOST_ITEMS = 100
 MOST_PARTS = 300
 DEEPEST = 5
+# Past its first parts a value is compared by a checksum of this many, and past those it is never called the same.
+MOST_SUMMED = 10_000
+UNCOMPARED = ("", "more than is compared")
 
 
 class Yielded(list[Any]):
@@ -136,12 +140,12 @@ def runs_of(label: str, items: Any, depth: int) -> Iterator[tuple[str, str]]:
         yield f"{label}[{start}:]" if start else label, listed(run, len(run), depth)
 
 
-def walk(value: Any, label: str, depth: int) -> Iterator[tuple[str, str]]:
-    if depth > DEEPEST:
-        return
-    if is_a(value, "pandas", "DataFrame"):
+def walk(value: Any, label: str, depth: int, whole: bool = False) -> Iterator[tuple[str, str]]:
+    if depth > (10 * DEEPEST if whole else DEEPEST):
+        yield from [UNCOMPARED] if whole else []
+    elif is_a(value, "pandas", "DataFrame"):
         yield f"{label} columns", ", ".join(map(str, value.columns))
-        share = max(HEAD, HEAD * MOST_PARTS // (2 * value.shape[1] + 2))
+        share = len(value) if whole else max(HEAD, HEAD * MOST_PARTS // (2 * value.shape[1] + 2))
         for name, column in value.items():
             yield from runs_of(f"{label} {name}", column.iloc[:share], depth)
             yield f"{label} type of {name}", str(column.dtype)
@@ -149,7 +153,8 @@ def walk(value: Any, label: str, depth: int) -> Iterator[tuple[str, str]]:
                 yield f"{label} distinct and last of {name}", describe([column.nunique(), column.iloc[-1]])
         yield from runs_of(f"{label} index", value.index[:share], depth)
     elif is_a(value, "polars", "DataFrame"):
-        yield from walk(value.head(MOST_ITEMS).to_dict(as_series=False), label, depth + 1)
+        rows = value.head(HEAD * MOST_SUMMED if whole else MOST_ITEMS)
+        yield from walk(rows.to_dict(as_series=False), label, depth + 1, whole)
     elif is_a(value, "pandas", "Series", "Index") or is_a(value, "numpy", "ndarray"):
         yield f"{label} type", str(value.dtype)
         yield from runs_of(label, getattr(value, "flat", value), depth)
@@ -157,16 +162,25 @@ def walk(value: Any, label: str, depth: int) -> Iterator[tuple[str, str]]:
             yield from runs_of(f"{label} index", value.index, depth)
     elif type(value) in (list, tuple, Yielded):
         for index, item in enumerate(value):
-            yield from walk(item, f"{label}[{index}]", depth + 1)
+            yield from walk(item, f"{label}[{index}]", depth + 1, whole)
         yield f"{label} type", "iterator" if type(value) is Yielded else type(value).__name__
-    elif type(value) is dict and value:
+    elif whole and isinstance(value, (set, frozenset)) and len(value) > HEAD:
+        yield from ((label, text) for text in sorted(map(describe, value)))
+    elif (type(value) is dict and value) or (whole and isinstance(value, Mapping) and len(value) > HEAD):
         for key in sorted(value, key=describe):
-            yield from walk(value[key], f"{label}[{describe(key)}]", depth + 1)
+            yield from walk(value[key], f"{label}[{describe(key)}]", depth + 1, whole)
     else:
         text = describe(value, 1)
         for start in range(0, len(text), 200):
             yield f"{label} from character {start}" if start else label, text[start : start + 200]
 
 
-def parts_of(value: Any) -> list[tuple[str, str]]:
-    return [(label.strip(), text) for label, text in itertools.islice(walk(value, "", 0), MOST_PARTS)]
+def parts_of(value: Any, scrub: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    def first(most: int, whole: bool) -> list[tuple[str, str]]:
+        return [(label.strip(), scrub(text)) for label, text in itertools.islice(walk(value, "", 0, whole), most)]
+
+    parts, everything = first(MOST_PARTS, False), first(MOST_SUMMED + 1, True)
+    if everything == parts:
+        return parts
+    checksum = ("checksum of all its values", hashlib.sha256(ascii(everything).encode()).hexdigest()[:8])
+    return [*parts, checksum, *([UNCOMPARED] if len(everything) > MOST_SUMMED or UNCOMPARED in everything else [])]

@@ -113,7 +113,7 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
             reply = {
                 "value": cg_project.scrub(describe(value)),
                 "kind": kind_of(value),
-                "parts": [(label, cg_project.scrub(text)) for label, text in parts_of(value)],
+                "parts": parts_of(value, cg_project.scrub),
                 "opaque": bool(cg_project.figures()),
                 "checks": checks_of(value) if request["isolated"] else [],
             }
@@ -133,7 +133,7 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
 
 def has_parts(value: Any, parts: list[tuple[str, str]]) -> bool:
     try:
-        return [(label, cg_project.scrub(text)) for label, text in parts_of(value)] == parts
+        return parts_of(value, cg_project.scrub) == parts
     except Exception:  # noqa: BLE001
         return False
 

@@ -59,9 +59,12 @@ async function post(operands: string[], flags: DocsFlags): Promise<void> {
 
 async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: DocsFlags): Promise<ShownDocs> {
   const { mendDocs } = await import("../docstrings/mend.js");
-  const { entries, read } = options.snapshot;
+  const { read } = options.snapshot;
   // Git may hold other line ends than the files do.
-  const snapshot: Snapshot = { entries, read: (wanted) => read(wanted.map(({ blob: _, ...entry }) => entry)) };
+  const snapshot: Snapshot = {
+    ...options.snapshot,
+    read: (wanted) => read(wanted.map(({ blob: _, ...entry }) => entry)),
+  };
   const services = {
     ...servicesFor(flags, root, options.config),
     examples: exampleSettingsOf(flags, repo ?? undefined),

@@ -33,7 +33,7 @@ export async function faultsIn(file: ParsedFile, { project, config, history, unr
     const defaults = doc ? defaultFaults(unit, doc, before) : [];
     const numbers = before ? numberFaults(unit, before, doc) : [];
     const faults = [
-      ...(doc ? [...parameterFaults(unit, doc, before), ...defaults, ...doc.resultFaults(before)] : []),
+      ...(doc ? [...parameterFaults(unit, doc, before, project), ...defaults, ...doc.resultFaults(before)] : []),
       ...(doc && before ? mentionFaults(unit, before, doc) : []),
       ...numbers.filter(({ at }) => !defaults.some((fault) => fault.at === at)),
     ];

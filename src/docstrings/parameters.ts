@@ -1,4 +1,12 @@
-import { type Doc, type DocEntry, type DocName, type Fault, nameRemoval, Unmendable } from "../languages/docs.js";
+import {
+  type Doc,
+  type DocEntry,
+  type DocName,
+  type DocProject,
+  type Fault,
+  nameRemoval,
+  Unmendable,
+} from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
 import { without } from "../sets.js";
@@ -15,7 +23,7 @@ export function isInBody(name: string, { syntax }: Unit): boolean {
   return syntax.children.slice(-1).some((body) => nodesOf(body).some(({ value }) => value === name));
 }
 
-export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined): Fault[] {
+export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined, project: DocProject): Fault[] {
   if (doc.entries.length + doc.lacking.length === 0) return [];
   const [now, then] = [parameterNames(unit), parameterNames(before)];
   const mentions = doc.entries.flatMap((entry) => entry.names.map((old): Mention => ({ entry, old })));
@@ -50,9 +58,11 @@ export function parameterFaults(unit: Unit, doc: Doc, before: Unit | undefined):
         text: `Documents ${code(old.name)}, where it takes ${code(name)}`,
         at: old.start,
         async mend() {
-          // To remove the entry would lose words that may well be true.
-          if (!isSure) throw new Unmendable("it is not sure that the new parameter means what the old one did");
-          return doc.rename(entry, old, name);
+          const former = isSure || then.includes(old.name) ? undefined : await project.formerly(unit, old.name);
+          if (isSure || (former && renamesBetween(former, unit).get(old.name) === name))
+            return doc.rename(entry, old, name);
+          // To remove the entry instead would lose words that may well be true.
+          throw new Unmendable("it is not sure that the new parameter means what the old one did");
         },
       }),
     ),

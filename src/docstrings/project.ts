@@ -3,8 +3,10 @@ import { type Entry, readText, readTexts, type Snapshot } from "../git/snapshot.
 import type { DocProject } from "../languages/docs.js";
 import type { Language, ParsedFile } from "../languages/language.js";
 import { parseDocument } from "../languages/units.js";
+import { LIMITS } from "../limits.js";
 import type { Classifier } from "../sources/classify.js";
-import { openDocuments } from "../sources/read.js";
+import { openDocument, openDocuments } from "../sources/read.js";
+import { parameterNames } from "./renames.js";
 
 export interface Project extends DocProject {
   /** From now on, `files` gives this version. */
@@ -48,6 +50,15 @@ export function projectOf(snapshot: Snapshot, classifier: Classifier, config: Co
       const sample = samples.get(language) ?? sampleOf(language);
       samples.set(language, sample);
       return sample;
+    },
+    async formerly({ id, file: { path } }, parameter) {
+      for await (const content of snapshot.before?.(path, parameter) ?? []) {
+        const opened = content.length <= LIMITS.fileBytes ? openDocument(path, content) : undefined;
+        const files = opened && "document" in opened ? await parseDocument(opened.document).catch(() => []) : [];
+        const unit = files.flatMap(({ units }) => units).find((other) => other.id === id);
+        if (parameterNames(unit).includes(parameter)) return unit;
+      }
+      return undefined;
     },
     replace(file) {
       if (parsed.has(file.path)) parsed.set(file.path, file);

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { calleeName, isComparison, nodesOf, type Syntax } from "../languages/syntax.js";
+import { assignedName, calleeName, isComparison, nodesOf, type Syntax } from "../languages/syntax.js";
 import { CONTRAST, OTHER_CODE, POSSESSIVE } from "./attribution.js";
 
 // Whether a number in a sentence states a number of the code, or only equals it.
@@ -8,6 +8,8 @@ import { CONTRAST, OTHER_CODE, POSSESSIVE } from "./attribution.js";
 export interface Role {
   /** Of the names that it is compared with, or given to. */
   words: string[];
+  /** Of the variable that its statement sets. */
+  target: string[];
   /** It is one side of a comparison. */
   isBound: boolean;
   /** The function that it is given to, or `slice`. */
@@ -23,6 +25,7 @@ export interface Mention {
   isScaled: boolean;
 }
 
+const HYPHENATED = /^[-‑–]\p{L}/u;
 const SIGN = "[<>]=?|[≤≥]|==";
 const BOUND_BEFORE = new RegExp(
   String.raw`(?:\b(?:over|under|above|below|than|least|most|from|between|exceed(?:s|ing)?|beyond|within|up to|equal to|m(?:in|ax)(?:imum)?(?: of)?|(?:cut-?off|threshold|limit)(?: of)?)|${SIGN})\s*$`,
@@ -45,7 +48,7 @@ const SYNONYMS: Record<string, string> = {
 };
 
 const SMALL_WORDS =
-  "a an the of to at in on for with by from than as if is and or but not no only all any each those them it its this that we who whose when where then per";
+  "a an the of to at in on for with by from than as if is are and or but not no only all any each those them it its this that we who whose when where then per";
 const BOUND_WORDS =
   "over under above below least most between exceeds exceeding beyond within up equal min max minimum maximum cutoff threshold limit more less fewer greater higher lower larger smaller older younger longer shorter top first last bottom after before every about around";
 const ACTIONS =
@@ -85,6 +88,7 @@ export function roleOf(number: Syntax, [parent, ...above]: Syntax[]): Role {
   );
   return {
     words: words.flatMap((word) => [word, ...stemsOf(SYNONYMS[word] ?? SYNONYMS[`${word}e`] ?? "")]),
+    target: stemsOf([parent, ...above].map((node) => node && assignedName(node)).find(Boolean) ?? ""),
     isBound,
     use: parent?.type === "slice" ? "slice" : (calleeName(call) ?? ""),
   };
@@ -99,7 +103,7 @@ function names({ words }: Role, stem: string): boolean {
 
 /** It is part of another term: "30-day", "type 2", "wave 10", "2D", "30%". */
 export function isPartOfTerm({ before, after, isPercent, isScaled }: Mention, role: Role): boolean {
-  if (/^[-‑–]\p{L}/u.test(after)) return !names(role, stemsOf(after)[0] ?? "");
+  if (HYPHENATED.test(after)) return !names(role, stemsOf(after)[0] ?? "");
   if (isPercent && !isScaled) return !role.words.some((word) => /^(pct|perc)/.test(word));
   if (before.trim() === "" && /^[.):]/.test(after)) return true;
   const label = /(\p{L}+)\.? $/u.exec(before)?.[1];
@@ -121,7 +125,8 @@ export function isOfTheWorld(sentence: string): boolean {
 }
 
 /** The sentence says what the code does, and this number is in the place that it has there. */
-export function surelyStates({ before, after }: Mention, role: Role): boolean {
+export function surelyStates(mention: Mention, role: Role): boolean {
+  const { before, after } = mention;
   const sentence = `${before}0${after}`;
   const [opening = ""] = stemsOf(before).filter((stem) => !SMALL.has(stem));
   if (
@@ -130,6 +135,12 @@ export function surelyStates({ before, after }: Mention, role: Role): boolean {
     /\b(so|which|thus|hence|i\.e|to (?:get|give|match|ensure|avoid))\b|\?/.test(sentence)
   )
     return false;
+  if (HYPHENATED.test(after)) return false;
+  // "Adults are 18 or older", above the line that makes `adults`, says what that variable holds.
+  const [definition, subject = ""] = /^\W*([\w.]+) (?:is|are) /.exec(before) ?? [];
+  if (definition && role.target.length > 0 && String(stemsOf(subject)) === String(role.target)) {
+    return surelyStates({ ...mention, before: before.slice(definition.length) }, role);
+  }
   if (!VERBS.has(opening) && ASSERTS.test(sentence)) return false;
 
   const bound = BOUND_AFTER.exec(after)?.[0] ?? "";

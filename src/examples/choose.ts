@@ -132,7 +132,7 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
   const byCause = [
     ...groupBy(
       notable,
-      ({ problem, run }) => run.after.stopped ?? (run.after.needs ? undefined : run.after.error) ?? problem,
+      ({ problem, run }) => run.after.stopped ?? run.after.needs?.join() ?? run.after.error ?? problem,
     ).values(),
   ];
   const problems = [

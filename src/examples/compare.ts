@@ -3,7 +3,7 @@ import { code, shorten } from "../text.js";
 import type { Candidate } from "./candidates/candidate.js";
 import type { Verdict } from "./example.js";
 import { SANDBOX_LIMITS } from "./limits.js";
-import { adviceOn } from "./needed-data.js";
+import { adviceOn, NO_FILE } from "./needed-data.js";
 import { reachOf } from "./places.js";
 import type { Reply, Stop } from "./sandbox/protocol.js";
 import type { Subject } from "./subject.js";
@@ -20,6 +20,8 @@ export type Judgement = { verdict: Verdict } | { verdict?: undefined; problem?: 
 export type Judged = Run & Judgement;
 
 const WIDTH = 120;
+/** The last part of a value that the harness could not go through to its end. */
+const UNCOMPARED = "more than is compared";
 export const MISSING_PACKAGE = /^ModuleNotFoundError|no package called|(is|are) (not installed|required)\b/;
 const STOPS: Record<Stop, string> = {
   time: "did not finish in time",
@@ -47,7 +49,12 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
     !before || (before.stopped && after.stopped) ? "" : after.stopped ? " after the change" : " before the change";
   if (stop) return { problem: `${call} ${STOPS[stop]}${when}, and was stopped` };
   const needs = replies.flatMap((reply) => reply.needs ?? []);
-  if (needs.length > 0) return { problem: `it needs ${adviceOn([...new Set(needs)])}` };
+  if (needs.length > 0) {
+    const error = replies.find((reply) => reply.needs && NO_FILE.test(reply.error ?? ""))?.error;
+    return {
+      problem: `${error ? `it failed with ${code(shorten(oneLine(error), 80))}, as ` : ""}it needs ${adviceOn([...new Set(needs)])}`,
+    };
+  }
   const foreign = replies.find((reply) => reply.foreign)?.foreign;
   if (foreign) return { problem: `${code(foreign)} was loaded from outside the code under review` };
   const lacking = replies.find(({ error }) => MISSING_PACKAGE.test(error ?? ""))?.error;
@@ -69,6 +76,7 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
   if (replies.every(({ error }) => error) && !(isMeant && (before || current.entered))) return failed || {};
   if (!before) return { verdict: "new" };
   if (outcomeKey(before) === outcomeKey(after) || (before.error && before.error === after.error)) {
+    if (after.parts.at(-1)?.[1] === UNCOMPARED) return { problem: "its result is too large to be compared in full" };
     if (after.opaque) return { problem: "its result, such as a plot, cannot be compared" };
     // Two functions that are never called, or two tables that made-up rows never reach, are alike whatever changed.
     const isBlank =

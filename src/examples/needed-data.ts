@@ -12,7 +12,7 @@ import type { Tree } from "./sandbox/tree.js";
 
 // Data stays out of the sandbox until the repository's config names it. A call that lacked some shows nothing of the code.
 
-const NO_FILE = /cannot open|no such file|does not exist|not found|no lines available|FileNotFoundError/i;
+export const NO_FILE = /cannot open|no such file|does not exist|not found|no lines available|FileNotFoundError/i;
 const NO_OBJECT = /object '([^']+)' not found|data set .([\w.]+). not found|'([^']+)' is not an exported object/;
 const MOST_PATHS = 3;
 

@@ -1,6 +1,6 @@
 import { LIMITS } from "../limits.js";
 import { fetchBlobs, promisorOf, sizesAtHand, unreachable } from "./partial-clone.js";
-import { git, gitBytes } from "./run.js";
+import { git, gitBytes, gitOrNull } from "./run.js";
 
 export interface Entry {
   path: string;
@@ -16,8 +16,11 @@ export interface Entry {
 export interface Snapshot {
   entries: Map<string, Entry>;
   read(entries: Entry[]): Promise<(Buffer | Error)[]>;
+  /** The file as it was before each of the last few commits that added or removed the word, the latest first. */
+  before?(path: string, word: string): AsyncIterable<Buffer>;
 }
 
+const MOST_VERSIONS = 5;
 const TYPES: Record<string, Entry["type"]> = { "120000": "symlink", "160000": "submodule" };
 
 export function records(output: string): string[] {
@@ -27,7 +30,27 @@ export function records(output: string): string[] {
 export async function commitSnapshot(repo: string, commit: string): Promise<Snapshot> {
   const remote = await promisorOf(repo);
   if (remote) return partialSnapshot(repo, commit, remote);
-  return { entries: await entriesOf(repo, ["--long", commit]), read: (wanted) => readBlobs(repo, wanted) };
+  return {
+    entries: await entriesOf(repo, ["--long", commit]),
+    read: (wanted) => readBlobs(repo, wanted),
+    before: (path, word) => versionsBefore(repo, commit, path, word),
+  };
+}
+
+async function* versionsBefore(repo: string, commit: string, path: string, word: string): AsyncGenerator<Buffer> {
+  const search = [
+    "log",
+    `--max-count=${MOST_VERSIONS}`,
+    "--format=%H",
+    "--no-textconv",
+    "--no-show-signature",
+    `-S${word}`,
+  ];
+  const commits = (await gitOrNull(repo, [...search, commit, "--", `:(top,literal)${path}`])) ?? "";
+  for (const hash of commits.split("\n").filter(Boolean)) {
+    const content = await gitBytes(repo, ["cat-file", "blob", `${hash}^:${path}`]).catch(() => undefined);
+    if (content) yield content;
+  }
 }
 
 async function entriesOf(repo: string, args: string[]): Promise<Map<string, Entry>> {
@@ -56,7 +79,7 @@ async function partialSnapshot(repo: string, commit: string, remote: string): Pr
   return { entries, read };
 }
 
-async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
+export async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
   if (entries.length === 0) return [];
   const input = entries.map((entry) => `${entry.blob}\n`).join("");
   const output = await gitBytes(repo, ["cat-file", "--batch"], { input });

@@ -84,5 +84,5 @@ async function overlay(dir: string, committed: Snapshot, paths: string[]): Promi
     }
     return contents;
   }
-  return { entries, read };
+  return { ...committed, entries, read };
 }

@@ -57,6 +57,7 @@ export function obstaclesIn({ entries }: Snapshot, ours: Map<string, Page>): (pa
     if (folders.has(path)) return `${code(path)} is a folder`;
     if (Buffer.byteLength(posix.basename(path)) > MOST.nameBytes) return `the name of ${code(path)} is too long`;
     if (ours.get(path)?.isNewer) return `a newer codegloss wrote ${code(path)}`;
+    if (ours.get(path)?.isEdited) return `someone has edited ${code(path)}; delete it to have it written afresh`;
     return entries.has(path) && !ours.has(path) ? `codegloss did not write ${code(path)}` : undefined;
   };
 }

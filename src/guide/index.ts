@@ -74,8 +74,8 @@ export async function writeGuide(options: GuideOptions): Promise<{ rewrites: Rew
   }
   // A file that cannot be read today keeps its page, and with it all that the model wrote.
   const unread = new Set([...skipped.map(({ path }) => path), ...omitted]);
-  for (const [path, { source }] of ours)
-    if (source !== null && !texts.has(path) && !unread.has(source)) texts.set(path, null);
+  for (const [path, { source, isEdited }] of ours)
+    if (source !== null && !isEdited && !texts.has(path) && !unread.has(source)) texts.set(path, null);
   const rewrites = [...texts].flatMap(([path, text]) => rewritesFor(path, text, ours.get(path)));
   return { rewrites: rewrites.sort((a, b) => (a.path < b.path ? -1 : 1)), warnings: [...new Set(warnings)] };
 }

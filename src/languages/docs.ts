@@ -92,6 +92,8 @@ export interface DocProject {
   files(paths: string[]): Promise<ParsedFile[]>;
   /** The text of some of the team's own files, to learn their habits from. */
   sample(language: Language): Promise<string>;
+  /** The function as it last was with this parameter, if the history shows that. */
+  formerly(unit: Unit, parameter: string): Promise<Unit | undefined>;
 }
 
 export interface DocRules {

@@ -1,3 +1,4 @@
+import { credentialsInText, maskedAt } from "../credentials/text.js";
 import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
 import { shotFinder } from "../shots/index.js";
@@ -41,7 +42,7 @@ export async function askAbout(
     unit: found.unit,
     shots: ofEdit && !asked ? forEdit : shots,
     intent,
-    asked,
+    asked: asked && maskedAt(asked, credentialsInText(asked)),
     change: ofEdit ? { ...change, oneLine: false } : undefined,
   };
   const { answers, warning } = await explainAll([question], { ...options, openModel });

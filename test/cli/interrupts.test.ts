@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -10,6 +10,7 @@ import { COMMAND, codegloss, environmentWith } from "../support/cli.js";
 import { startOllama } from "../support/counting-ollama.js";
 import { def } from "../support/docs.js";
 import { PYTHON, testIn } from "../support/examples.js";
+import { testIf } from "../support/needs.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 function start(args, cwd, variables = {}) {
@@ -44,10 +45,15 @@ function descendantsOf(pid, all = readdirSync("/proc").flatMap((name) => statusO
 }
 
 const SLEEPER = {
-  "lab.py": 'import os\n\n\ndef nap():\n    """>>> nap()"""\n    return os.system("sleep 600")\n',
+  "lab.py": 'import os\n\n\ndef nap():\n    """>>> nap()"""\n    return os.system("setsid sleep 600")\n',
 };
 
-for (const [signal, ...flags] of [["SIGINT"], ["SIGTERM", "--unsandboxed"], ["SIGKILL"]]) {
+for (const [signal, ...flags] of [
+  ["SIGINT"],
+  ["SIGTERM", "--unsandboxed"],
+  ["SIGKILL"],
+  ["SIGKILL", "--unsandboxed"],
+]) {
   testIn("Python")(`${[signal, ...flags].join(" ")} during an example leaves no process and no tree`, async () => {
     const TMPDIR = temporaryFolder();
     const run = start(["review", "--examples", "--python", PYTHON, ...flags], uncommitted(SLEEPER), { TMPDIR });
@@ -62,6 +68,20 @@ for (const [signal, ...flags] of [["SIGINT"], ["SIGTERM", "--unsandboxed"], ["SI
     expect(readdirSync(TMPDIR)).toEqual([]);
   });
 }
+
+testIf(existsSync("/proc/self"), "Linux")("SIGKILL during a fetch leaves no git behind", async () => {
+  const origin = temporaryRepository();
+  for (const code of ["x <- 1", "x <- 2"]) origin.commit({ "a.R": code });
+  origin.git("config", "uploadpack.allowFilter", "true");
+  const dir = temporaryFolder();
+  origin.git("clone", "--quiet", "--filter=blob:none", `file://${origin.dir}`, dir);
+  origin.git("-C", dir, "config", "remote.origin.uploadpack", "sleep 600 #");
+  const run = start(["review", "--base", "HEAD~1"], dir);
+  await until(() => descendantsOf(run.child.pid).some(({ name }) => name === "sleep"));
+  const started = descendantsOf(run.child.pid);
+  expect(await run.stop("SIGKILL")).toBe("SIGKILL");
+  await until(() => !started.some(({ pid }) => statusOf(pid)));
+});
 
 test.each(["SIGTERM", "SIGKILL"])("%s during a download leaves nothing for anyone to clear away", async (signal) => {
   let stalled = false;

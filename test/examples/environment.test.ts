@@ -115,7 +115,7 @@ withR("a library in renv's layout, with links into its cache, supplies a depende
   ]);
 });
 
-withR("a package's own data and internal data are there", async () => {
+withR("a package's own data and internal data are there once examples.data names them", async () => {
   const folder = temporaryFolder();
   execFileSync("Rscript", ["-e", 'rate <- 2; save(rate, file = "a"); base <- 5; save(base, file = "b")'], {
     cwd: folder,
@@ -126,7 +126,8 @@ withR("a package's own data and internal data are there", async () => {
     DESCRIPTION: `${R_PACKAGE.DESCRIPTION}LazyData: true\n`,
     "R/dose.R": "dose <- function() rate * base * «2¦3»\n",
   });
-  expect((await examplesOf({ ...before, ...data }, after)).unit("dose").examples).toMatchObject(DIFFERENCE);
+  const config = { examples: { data: Object.keys(data) } };
+  expect((await examplesOf({ ...before, ...data }, after, { config })).unit("dose").examples).toMatchObject(DIFFERENCE);
 });
 
 withR("a package that does not load is named with the cause", async () => {

@@ -166,3 +166,24 @@ testIn("R")("shows what an R example printed", async () => {
   await update({ examples: settings() });
   expect(page("R/a.R")).toContain("```r\nroot(3)\n#> [1] 1.5\n```");
 });
+
+test("a page that someone has edited is neither rewritten nor deleted, though a formatter may pass over it", async () => {
+  const { update, write, text } = await explained({ "a.R": CODE, "b.R": CODE, "c.R": CODE });
+  const edited = ["a", "b"].map((name) => `${text(`guide/${name}.R.md`)}\nAsk the steward first.\n`);
+  const formatted = text("guide/c.R.md").replaceAll("|", " | ").replaceAll("\n", "\r\n");
+  write({ "guide/a.R.md": edited[0], "guide/b.R.md": edited[1], "guide/c.R.md": formatted });
+  write({ "a.R": `${CODE}x <- 1\n`, "b.R": null, "c.R": `${CODE}x <- 1\n` });
+  const { paths, warnings } = await update();
+  expect([text("guide/a.R.md"), text("guide/b.R.md")]).toEqual(edited);
+  expect([paths.includes("guide/c.R.md"), warnings]).toEqual([
+    true,
+    [expect.stringContaining("someone has edited `guide/a.R.md`")],
+  ]);
+});
+
+test("a page from before pages had a digest of their words is still kept up to date", async () => {
+  const { update, write, text, page } = await explained();
+  write({ "guide/a.R.md": text("guide/a.R.md").replace(/\{"words".*\n/, ""), "a.R": `${CODE}x <- 1\n` });
+  expect((await update()).paths).toContain("guide/a.R.md");
+  expect(page("a.R")).toContain(FIRST);
+});

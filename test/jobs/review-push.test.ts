@@ -1,5 +1,10 @@
+import { randomBytes } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { usingMirror } from "../../src/jobs/mirrors.js";
 import { reviewPush } from "../../src/jobs/review-push.js";
+import { mirrorOf, mirrorsIn } from "../../src/jobs/workspace.js";
 import { connect } from "../support/github/connect.js";
 import { startGitHub } from "../support/github/double.js";
 import { BASE, HEAD } from "../support/github/samples.js";
@@ -55,4 +60,21 @@ test("a forced push whose previous commit is gone says what it is compared with"
     changes: ["added two"],
     notes: [expect.stringMatching(/compared with the parent/)],
   });
+});
+
+test("outside the server, mirrors stay under their cap, and one that a job is using is kept", async () => {
+  const cacheRoot = temporaryFolder();
+  const mirrors = () => readdirSync(mirrorsIn(cacheRoot)).map((name) => join(mirrorsIn(cacheRoot), name));
+  async function review() {
+    const github = await startGitHub({ ...BASE, "noise.bin": randomBytes(400_000) }, HEAD);
+    const { project, note } = connect(github);
+    const job = { project, note, cacheRoot, mirrorBytes: 600_000, modelsFor: () => ({ openModel: null }) };
+    await reviewPush(job, { branch: "feature", before: null, after: github.pull.head, defaultBranch: "main" });
+    return mirrorOf(cacheRoot, project);
+  }
+  await review();
+  const second = await review();
+  expect(mirrors()).toEqual([second]);
+  await usingMirror(second, review);
+  expect(mirrors()).toEqual([second]);
 });

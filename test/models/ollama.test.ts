@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { expect, test } from "@jest/globals";
 import { PromptTooLong } from "../../src/models/model.js";
 import { answering, asking, open, reply, serve, serveOllama, settingsFor, unavailable } from "./support.js";
@@ -47,6 +48,12 @@ test.each([
   ["a proxy's error page", (response) => response.writeHead(502).end("<html>\n</html>"), /status 502/],
   ["a page that is not JSON", (response) => response.end("<html>"), /does not answer as Ollama does/],
   ["other JSON", (response) => reply(response, { hello: 1 }), /does not answer as Ollama does/],
+  ["a reply of 21 MB", (response) => response.end("x".repeat(21e6)), /a reply of more than 4 MB/],
+  [
+    "a small reply that unpacks to 21 MB",
+    (response) => response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync("x".repeat(21e6))),
+    /more than 4 MB/,
+  ],
   ["a dropped connection", (response) => response.destroy(), /cannot be reached/],
 ])("%s is one line with a remedy", async (_, chat, message) => {
   const { model } = await start({ chat });
@@ -84,4 +91,10 @@ test("sends the login in OLLAMA_HOST, and never shows it", async () => {
   const message = await unavailable((await open("ollama:m", settings)).answer(asking("Hello"), 5));
   expect(ollama.chats[0].authorization).toBe(`Basic ${btoa("ann:p@ss")}`);
   expect(message).toMatch(/^Ollama at 127.0.0.1:\d+ answered with status 401/);
+});
+
+test("an answer that is far past its limit of tokens counts as cut off, and is not read", async () => {
+  const chat = (response) => reply(response, { message: { content: "word ".repeat(100_000) }, done: true });
+  const { model } = await start({ chat });
+  expect(await model.answer(asking("Hello"), 60)).toEqual({ text: "", cutOff: true });
 });

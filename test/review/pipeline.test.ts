@@ -115,3 +115,18 @@ test("an answer that copies the reminder is withheld", async () => {
   const { changes } = await reviewOf({ "a.R": "f <- function() 1" }, { "a.R": "f <- function() 2" }, { model });
   expect(changes).toMatchObject([{ explanation: null, withheld: "the model's answer repeated its instructions" }]);
 });
+
+test("the facts come before a model that is wanted only for documentation", async () => {
+  const documented = (parameters) => ({ "a.R": `#' It\n#' @param a One.\nf <- function(${parameters}) a\n` });
+  const model = scriptedModel(["A second number."]);
+  const asked = [];
+  for await (const report of review(
+    requestOf(documented("a"), documented("a, b"), { model, config: { maxExplanations: 0 } }),
+  )) {
+    asked.push([report.complete, model.prompts.length]);
+  }
+  expect(asked).toEqual([
+    [false, 0],
+    [true, 1],
+  ]);
+});

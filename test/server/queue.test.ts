@@ -57,6 +57,35 @@ test("repositories take turns, however many jobs one of them has queued", async 
   expect(served).toEqual([1, 2, 1, 2, 1, 1, 3, 3, 3]);
 });
 
+test("a full queue takes no new job, commands fill only half of it, and a repeat is still known", async () => {
+  const small = openIntake(database.pool, log, 2);
+  const first = order(90, remark(1));
+  expect(await small.add(first)).toBe(true);
+  await expect(small.add(order(90, remark(2)))).rejects.toThrow("CODEGLOSS_QUEUE_LENGTH");
+  expect(await small.add(order(90, review(3)))).toBe(true);
+  await expect(small.add(order(90, review(4)))).rejects.toThrow("The queue is full");
+  expect(await small.add(first)).toBe(false);
+  work(async () => DONE);
+  await drained();
+  await small.close();
+});
+
+test("a command that waits for the model gives way to a new head of its request, and then runs again", async () => {
+  const served = [];
+  await intake.add(order(91, remark(1)));
+  work(
+    async (attempt) => {
+      if (served.push(attempt.work.task.kind) > 1) return DONE;
+      attempt.mayLinger();
+      await intake.add(order(91, review(1)));
+      return untilKilled(attempt);
+    },
+    { firstPauseSeconds: 4 },
+  );
+  await drained();
+  expect(served).toEqual(["remark", "request", "remark"]);
+});
+
 test("a delivery that comes again is dropped, before its job ran and after, and supersedes nothing", async () => {
   const [first, second] = [order(4, review(1, "a")), order(4, review(1, "b"))];
   expect([await intake.add(first), await intake.add(second), await intake.add(first)]).toEqual([true, true, false]);

@@ -79,7 +79,7 @@ test("pull requests, commands and pushes are answered, with no token kept and no
 
 /** Stands before an Ollama. It hangs up, says nothing, or passes the call on. */
 async function gateTo(ollama) {
-  const gate = { state: "down", waiting: [], host: "" };
+  const gate = { state: "down", waiting: [], host: "", ollama };
   const server = createServer().listen(0, "127.0.0.1").unref();
   server.on("connection", (socket) => {
     socket.on("error", () => {});
@@ -139,6 +139,27 @@ test("a review that waits on the model is killed by a newer head, by a stop, and
   gate.state = "up";
   await (await serve(env, { home: server.home })).idle();
   expect(github.inline).toMatchObject([{ body: expect.stringMatching(new RegExp(`${ANSWER}[^]*25`)) }]);
+});
+
+test("while the model hangs on one request, the others get their facts, and then their turn", async () => {
+  const { app, gate, server, github } = await withGatedModel({ CODEGLOSS_TIMEOUT: "3000" });
+  const ollama = gate.ollama;
+  Object.assign(ollama, { hangsAt: 1 });
+  gate.state = "up";
+  await server.send(github.delivery());
+  await until(() => ollama.chats.length === 1);
+  const others = [
+    await app.repository({ ...BASE, ...NO_STAGES }, HEAD),
+    await app.repository({ ...BASE, ...NO_STAGES }, HEAD),
+  ];
+  for (const other of others) await server.send(other.delivery());
+  await until(() => server.logs.filter(({ msg }) => /Waits for its turn/.test(msg)).length === 2);
+  for (const other of others) expect(other.inline).toMatchObject([{ body: expect.stringContaining("min_age") }]);
+  expect(ollama.chats).toHaveLength(1);
+
+  ollama.hangUp();
+  await server.idle();
+  for (const one of [github, ...others]) expect(one.inline).toMatchObject([{ body: expect.stringContaining(ANSWER) }]);
 });
 
 test("a bad config is told in the check run and not retried, and mirrors stay under their cap", async () => {

@@ -26,5 +26,8 @@ export async function startOllama() {
   await once(server, "listening");
   servers.push(server);
   ollama.host = `127.0.0.1:${(server.address() as any).port}`;
-  return Object.assign(ollama, { stop: () => server.close().closeAllConnections() });
+  return Object.assign(ollama, {
+    stop: () => server.close().closeAllConnections(),
+    hangUp: () => server.closeAllConnections(),
+  });
 }

@@ -1,7 +1,5 @@
 import querystring from "node:querystring";
-import { Readable } from "node:stream";
 import { type ChatRequest, Ollama } from "ollama";
-import getRawBody from "raw-body";
 import { Agent, fetch, type RequestInit } from "undici";
 import { z } from "zod";
 import { causeOf } from "../cause.js";
@@ -68,6 +66,20 @@ class Refusal extends Error {
   }
 }
 
+class TooLarge extends Error {}
+
+/** Counted once it is unpacked, which undici's own limit is not. */
+async function cappedText(body: AsyncIterable<Uint8Array> | null): Promise<string> {
+  const pieces: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const piece of body ?? []) {
+    bytes += piece.length;
+    if (bytes > MOST_REPLY_BYTES) throw new TooLarge();
+    pieces.push(piece);
+  }
+  return Buffer.concat(pieces).toString();
+}
+
 export function connectOllama(settings: ModelSettings): OllamaServer {
   const url = new URL(settings.ollamaUrl);
   const label = `Ollama at ${url.host}`;
@@ -80,7 +92,7 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
     const guardedFetch = async (target: string, init: RequestInit): Promise<unknown> => {
       // A redirect would take the code to a host that nobody configured.
       const response = await fetch(target, { ...init, dispatcher, signal, redirect: "manual" });
-      const body = await getRawBody(Readable.from(response.body ?? []), { limit: MOST_REPLY_BYTES, encoding: "utf8" });
+      const body = await cappedText(response.body);
       // Left to the client, an error that is not JSON is logged on standard output, in the middle of the report.
       if (!response.ok) throw new Refusal(response.status, body);
       return new Response(body);
@@ -102,7 +114,7 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
     if (error instanceof z.ZodError || (error as Error).name === "SyntaxError") {
       return unavailable("does not answer as Ollama does. Check OLLAMA_HOST.");
     }
-    if ((error as { type?: string }).type === "entity.too.large") {
+    if (error instanceof TooLarge) {
       return unavailable(`sent a reply of more than ${MOST_REPLY_BYTES / 1e6} MB. Check OLLAMA_HOST and the model.`);
     }
     if (!(error instanceof Refusal)) {

@@ -57,7 +57,7 @@ export function renderGuideIndex({ folder, pages, feeds, skipped, omitted }: Gui
   ];
   return paragraphs(
     "# Code guide",
-    "A page for each R and Python file: what it reads and writes, its stages, and what each part does. `codegloss docs` writes these pages from the code, so an edit here is lost.",
+    "A page for each R and Python file: what it reads and writes, its stages, and what each part does. `codegloss docs` writes these pages from the code, and stops updating one that you edit.",
     "## What feeds what",
     renderFeeds(feeds),
     "## Files",

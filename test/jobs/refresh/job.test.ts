@@ -114,11 +114,11 @@ test("with an empty cache the model is asked only about changed code, and its wo
 test("a package's man/ is left to do where no code may run, and nothing under .github is committed", async () => {
   const stage = await githubStage({
     DESCRIPTION: "Package: lab\nRoxygenNote: 7.3.2\n",
-    "R/dose.R": "#' Dose\n#' @param weight In kilograms\n#' @export\ndose <- function(mass) mass * 2\n",
-    ".github/dose.py": dosing("mass")["dose.py"],
+    "R/dose.R": "#' Dose\n#' @param mass Defaults to 70.\n#' @export\ndose <- function(mass = 80) mass * 2\n",
+    ".github/dose.py": 'def dose(mass=80):\n    """Dose.\n\n    Args:\n        mass: Defaults to 70.\n    """\n    print(mass)\n',
   });
   await refresh(stage.connection);
-  expect(stage.added()).toEqual({ "R/dose.R": "#' @param mass In kilograms" });
+  expect(stage.added()).toEqual({ "R/dose.R": "#' @param mass Defaults to 80." });
   expect(stage.double.proposals[0].body).toMatch(/Left to do.*regenerate `man\/`.*may not commit to `.github/s);
 });
 

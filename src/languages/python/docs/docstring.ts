@@ -200,8 +200,11 @@ function entriesOf(body: Line[], style: Style, topic: Topic, source: Source): Pi
   }
   const entries = groups.map(({ lines, names, from, isOpenEnded, followsProse }): Entry => {
     const [{ start, followsBlank, text }, { end }] = [lines[0] as Line, lines.at(-1) as Line];
-    const isLoose =
-      style === "numpy" && followsBlank && !/^[^:]* : /.test(text) && (lines.length === 1 || text.endsWith(":"));
+    const isBare =
+      style === "numpy"
+        ? !/^[^:]* : /.test(text) && (lines.length === 1 || text.endsWith(":"))
+        : !/^[^:]*\(/.test(text);
+    const isLoose = followsBlank && isBare;
     return {
       start,
       end,

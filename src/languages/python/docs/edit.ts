@@ -49,8 +49,9 @@ export function entryRemoval(docstring: Docstring, entry: DocEntry): Splice[] {
   const heading = docstring.source.text.slice(part.start, entry.start);
   const isAlone = part.entries.length === 1 && (!part.vague || (part.style === "numpy" && /[-=]{3}\s*$/.test(heading)));
   if (isAlone) return removals(docstring, [{ start: part.start, end: entry.end }, ...typeFieldsOf(docstring, entry)]);
-  const next = docstring.source.text.slice(entry.end, part.end);
-  return [removal(docstring, entry, part.entries[0] === entry && next.trim() !== "")];
+  // The blank line before a closing note is what tells it from an entry.
+  const [first, second] = part.entries;
+  return [removal(docstring, entry, first === entry && !!second && !second.mayBeProse)];
 }
 
 export function linesAfter({ source }: Docstring, { start, end }: Span, lines: string[]): Splice {

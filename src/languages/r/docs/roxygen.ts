@@ -69,15 +69,15 @@ const GOES_ON =
 
 /**
  * To roxygen2 a tag ends at the next one, but people put closing words after their last `@param`. A later paragraph is
- * the entry's own if it is indented or a list.
+ * the entry's own if it is indented, or is a list that a colon announced.
  */
 export function ownPartOf({ start, text, names }: DocEntry, source: Source): Span {
   const column = start - source.text.lastIndexOf("\n", start) - 1;
   const breaks = [...text.matchAll(/\n(?:[ \t]*\n)+([ \t]*)(?=\S)/g)];
-  const loose = breaks.find(
-    ({ 0: gap, 1: indent = "", index }) =>
-      indent.length <= column && !/^([*-] |\d\. |\\(item|enumerate|describe)|\})/.test(text.slice(index + gap.length)),
-  );
+  const loose = breaks.find(({ 0: gap, 1: indent = "", index }) => {
+    const isList = /^([*-] |\d\. |\\(item|enumerate|describe)|\})/.test(text.slice(index + gap.length));
+    return indent.length <= column && !(isList && /:[ \t]*\n/.test(text.slice(0, index + 1)));
+  });
   if (!loose) return { start, end: start + text.length };
   const [own, rest] = [text.slice(0, loose.index).trimEnd(), text.slice(loose.index).trim()];
   const isLast = !/^[\s#']*@param\b/.test(source.text.slice(start + text.length, start + text.length + 200));
