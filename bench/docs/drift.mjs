@@ -13,7 +13,9 @@ withCopy(source, (dir) => {
   commitAll(dir);
   const start = git(dir, "rev-parse", "HEAD").trim();
 
-  console.log("| Drift | Planted | With the old code | Without | The other tool |\n|---|---|---|---|---|");
+  console.log(
+    "| Drift | Planted | With the old code | Without | The other tool | With the old code, and no question |\n|---|---|---|---|---|---|",
+  );
   for (const kind of ["added", "dropped", "renamed", "default", ...(r ? [] : ["returns", "raises"])]) {
     const { stdout, stderr } = run(r ? "Rscript" : "python3", [here(r ? "plant.R" : "plant.py"), dir, kind]);
     if (!stdout) throw new Error(stderr);
@@ -24,9 +26,11 @@ withCopy(source, (dir) => {
         page ? page === plant.page : path === plant.path && name === plant.name;
       return planted.filter((plant) => !fresh.some((finding) => isOf(plant, finding)));
     };
-    const uncommitted = missedBy(ours());
+    const withOldCode = ours();
+    const uncommitted = missedBy(withOldCode);
+    const unsure = missedBy(withOldCode.filter(({ kind }) => kind !== "question"));
     commitAll(dir);
-    const missed = [uncommitted, missedBy(ours()), missedBy(theirs())];
+    const missed = [uncommitted, missedBy(ours()), missedBy(theirs()), unsure];
     console.log(`| ${[kind, planted.length, ...missed.map(({ length }) => planted.length - length)].join(" | ")} |`);
     for (const plant of missed[1]) {
       console.error(

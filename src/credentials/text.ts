@@ -10,7 +10,7 @@ export interface Finding extends Span {
 }
 
 interface Rule {
-  /** With the groups `value` and perhaps `name`. */
+  /** With the groups `value` and perhaps `name`. The group `code` matches where the value is only the start of an expression. */
   pattern: RegExp;
   suspicion(name: string): Suspicion | undefined;
 }
@@ -45,7 +45,7 @@ const IN_SETTINGS = [
     (name) => atMost(suspicionOf(name), /^[A-Z\d_]+$/.test(name) ? "any" : "odd"),
   ),
   rule(
-    String.raw`${NAME}(?:=| *[=:] +(?:Token +)?)(?<value>[^\s"'\\(\[{,;)\x60]{6,4000})(?![^\s"'\\,;)\x60])`,
+    String.raw`${NAME}(?:=| *[=:] +(?:Token +)?)(?<value>[^\s"'\\(\[{,;)\x60]{6,})(?<code>[(\[{])?`,
     (name) => atMost(suspicionOf(name), "odd"),
   ),
   rule(String.raw`(?<!\S)--(?<name>[\w-]{1,60})[ =]["']?(?<value>[^\s"'\\-][^\s"'\\]{0,4000})`, (name) =>
@@ -61,7 +61,8 @@ const IN_SETTINGS = [
 function matchesOf(rules: Rule[], text: string): Finding[] {
   return rules.flatMap(({ pattern, suspicion }) =>
     [...text.matchAll(pattern)].flatMap(({ groups, indices }): Finding[] => {
-      const { name, value = "" } = groups ?? {};
+      const { name, value = "", code } = groups ?? {};
+      if (code) return [];
       const [start = 0, end = 0] = indices?.groups?.value ?? [];
       const scheme = value.match(SCHEME)?.[0].length ?? 0;
       return isCredential(suspicion(name ?? ""), value.slice(scheme)) ? [{ start: start + scheme, end, name }] : [];
