@@ -52,3 +52,7 @@ export function sentencesOf(text: string): string[] {
 export function digest(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 24);
 }
+
+export function words(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
+}

@@ -1,8 +1,25 @@
 import { diffArrays } from "diff";
-import { assignedName, calleeName, type Syntax, wordsOf } from "../languages/syntax.js";
 import { jaccard } from "../sets.js";
 
-export type Aligned = [before: Syntax | undefined, after: Syntax | undefined];
+export type Aligned<T> = [before: T | undefined, after: T | undefined];
+
+/** What tells whether one node may be an edit of another. */
+export interface Profile {
+  type: string;
+  words: Set<string>;
+  /** What it is about, and what it gives, where those outlast most edits to it. */
+  subject: string | undefined;
+  value?: string;
+  /** It has bodies. What was wrapped in an `if` or a loop is no edit of the wrapper. */
+  wraps: boolean;
+  /** It is an explicit `return`, or the last expression of a function. */
+  exit?: "return" | "result";
+}
+
+export interface Aligner<T> {
+  shapeOf(node: T): string;
+  profileOf(node: T): Profile;
+}
 
 const SAME_NODE = 0.4;
 const LONG_LISTS = 1000;
@@ -11,14 +28,15 @@ const MOST_EDITS = 4000;
 const MOST_COMPARISONS = 40_000;
 
 /** Lines two lists up in order: equal nodes first, and between them those that look like edits of each other. */
-export function align(before: Syntax[], after: Syntax[]): Aligned[] {
-  const aligned: Aligned[] = [];
+export function align<T>(before: T[], after: T[], { shapeOf, profileOf }: Aligner<T>): Aligned<T>[] {
+  const aligned: Aligned<T>[] = [];
   let [left, right] = [0, 0];
   const closeGap = (leftEnd: number, rightEnd: number): void => {
     if (leftEnd === left && rightEnd === right) return;
-    for (const pair of alignGap(before.slice(left, leftEnd), after.slice(right, rightEnd))) aligned.push(pair);
+    for (const pair of alignGap(before.slice(left, leftEnd), after.slice(right, rightEnd), profileOf))
+      aligned.push(pair);
   };
-  for (const [old, current] of equalPlaces(before, after)) {
+  for (const [old, current] of equalPlaces(before.map(shapeOf), after.map(shapeOf))) {
     closeGap(old, current);
     aligned.push([before[old], after[current]]);
     [left, right] = [old + 1, current + 1];
@@ -28,14 +46,14 @@ export function align(before: Syntax[], after: Syntax[]): Aligned[] {
 }
 
 /** The places in both lists of their longest common run of equal nodes. */
-function equalPlaces(before: Syntax[], after: Syntax[]): [number, number][] {
+export function equalPlaces(before: string[], after: string[]): [number, number][] {
   // In long lists, the nodes that have no equal would cost the most to rule out.
-  const candidates = (nodes: Syntax[], others: Syntax[]): number[] => {
-    const known = nodes.length + others.length > LONG_LISTS ? new Set(others.map(({ shape }) => shape)) : undefined;
-    return [...nodes.keys()].filter((place) => !known || known.has(nodes[place]?.shape ?? ""));
+  const candidates = (nodes: string[], others: string[]): number[] => {
+    const known = nodes.length + others.length > LONG_LISTS ? new Set(others) : undefined;
+    return [...nodes.keys()].filter((place) => !known || known.has(nodes[place] ?? ""));
   };
   const [olds, news] = [candidates(before, after), candidates(after, before)];
-  const comparator = (a: number, b: number): boolean => before[a]?.shape === after[b]?.shape;
+  const comparator = (a: number, b: number): boolean => before[a] === after[b];
   const places: [number, number][] = [];
   let [left, right] = [0, 0];
   for (const run of diffArrays(olds, news, { comparator, maxEditLength: MOST_EDITS }) ?? []) {
@@ -46,24 +64,13 @@ function equalPlaces(before: Syntax[], after: Syntax[]): [number, number][] {
   return places;
 }
 
-/** What a node is about, where that outlasts most edits to it. */
-function subjectOf(node: Syntax): string | undefined {
-  if (node.type === "assign") return assignedName(node);
-  if (node.type === "call") return calleeName(node);
-  if (node.type === "return" || node.type === "raise" || node.type === "block") return node.type;
-  if (node.type === "pair") return node.children[0]?.shape;
-  if (/^(argument|parameter|definition)$/.test(node.type)) return node.value || undefined;
-  return node.children.find((child) => child.role === "condition")?.shape;
-}
-
-function alignGap(before: Syntax[], after: Syntax[]): Aligned[] {
+function alignGap<T>(before: T[], after: T[], profile: (node: T) => Profile): Aligned<T>[] {
   const unpaired = [
-    ...before.map((node): Aligned => [node, undefined]),
-    ...after.map((node): Aligned => [undefined, node]),
+    ...before.map((node): Aligned<T> => [node, undefined]),
+    ...after.map((node): Aligned<T> => [undefined, node]),
   ];
   const comparisons = before.length * after.length;
   if (comparisons === 0 || comparisons > MOST_COMPARISONS) return unpaired;
-  const profile = (node: Syntax): Profile => ({ node, words: wordsOf(node), subject: subjectOf(node) });
   const [olds, news] = [before.map(profile), after.map(profile)];
 
   // The order-keeping pairing with the highest total likeness, by dynamic programming from the ends.
@@ -76,7 +83,7 @@ function alignGap(before: Syntax[], after: Syntax[]): Aligned[] {
       totals[i * width + j] = Math.max(paired, total(i + 1, j), total(i, j + 1));
     }
   }
-  const aligned: Aligned[] = [];
+  const aligned: Aligned<T>[] = [];
   for (let i = 0, j = 0; i < before.length || j < after.length; ) {
     if (i < before.length && total(i, j) === total(i + 1, j)) aligned.push([before[i++], undefined]);
     else if (i === before.length || total(i, j) === total(i, j + 1)) aligned.push([undefined, after[j++]]);
@@ -85,23 +92,30 @@ function alignGap(before: Syntax[], after: Syntax[]): Aligned[] {
   return aligned;
 }
 
-interface Profile {
-  node: Syntax;
-  words: Set<string>;
-  subject: string | undefined;
-}
-
 function likeness(a: Profile | undefined, b: Profile | undefined): number {
   if (!a || !b) return 0;
-  const sameType = a.node.type === b.node.type;
-  // A statement that was wrapped in an `if` or a loop is not an edit of the wrapper.
-  if (!sameType && [a, b].some(({ node }) => node.type.endsWith("_statement"))) return 0;
-  const bothResults = a.node.role === "result" && b.node.role === "result";
-  const isResult = ({ node }: Profile): boolean => node.type === "return" || node.role === "result";
-  if (!sameType && [a, b].some(({ node }) => node.type === "return") && ![a, b].every(isResult)) return 0;
-  const sameValue =
-    sameType && a.node.type === "assign" && a.node.children.at(-1)?.shape === b.node.children.at(-1)?.shape;
-  const sameSubject = bothResults || sameValue || (sameType && a.subject !== undefined && a.subject === b.subject);
+  const sameType = a.type === b.type;
+  if (!sameType && (a.wraps || b.wraps || ([a.exit, b.exit].includes("return") && !(a.exit && b.exit)))) return 0;
+  const agree = (x: string | undefined, y: string | undefined): boolean => sameType && x !== undefined && x === y;
+  const sameSubject =
+    (a.exit === "result" && b.exit === "result") || agree(a.value, b.value) || agree(a.subject, b.subject);
   const score = jaccard(a.words, b.words) + (sameSubject ? SAME_NODE : 0);
   return score >= SAME_NODE ? score : 0;
+}
+
+/** Outside a list of statements, what went and what came in the same place replace each other, if they `fit`. */
+export function withReplacements<T>(pairs: Aligned<T>[], fit: (a: T, b: T) => boolean = () => true): Aligned<T>[] {
+  const merged: Aligned<T>[] = [];
+  for (let start = 0; start < pairs.length; ) {
+    let end = start;
+    while (end < pairs.length && !pairs[end]?.every(Boolean)) end++;
+    const gap = pairs.slice(start, end);
+    const gone = gap.flatMap(([node]): T[] => (node ? [node] : []));
+    const come = gap.flatMap(([, node]): T[] => (node ? [node] : []));
+    const replaced = gone.length === come.length && gone.every((node, i) => fit(node, come[i] as T));
+    for (const pair of replaced ? gone.map((node, i): Aligned<T> => [node, come[i]]) : gap) merged.push(pair);
+    merged.push(...pairs.slice(end, end + 1));
+    start = end + 1;
+  }
+  return merged;
 }

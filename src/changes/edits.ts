@@ -1,6 +1,35 @@
-import { calleeName, type Syntax } from "../languages/syntax.js";
-import { type Aligned, align } from "./align.js";
-import { stepsOf } from "./facts/chains.js";
+import { assignedName, calleeName, type Syntax, wordsOf } from "../languages/syntax.js";
+import { align, type Aligned as Pair, type Profile, withReplacements as replacing } from "./align.js";
+import { stepsOf } from "./chains.js";
+
+// Where two versions of the code differ as they are written. That places comments and probes. What the difference
+// means is the business of `diff/`.
+
+type Aligned = Pair<Syntax>;
+
+function subjectOf(node: Syntax): string | undefined {
+  if (node.type === "assign") return assignedName(node);
+  if (node.type === "call") return calleeName(node);
+  if (node.type === "return" || node.type === "raise" || node.type === "block") return node.type;
+  if (node.type === "pair") return node.children[0]?.shape;
+  if (/^(argument|parameter|definition)$/.test(node.type)) return node.value || undefined;
+  return node.children.find((child) => child.role === "condition")?.shape;
+}
+
+function profileOf(node: Syntax): Profile {
+  const { type, role, children } = node;
+  const value = type === "assign" ? children.at(-1)?.shape : undefined;
+  const exit = role === "result" ? role : type === "return" ? type : undefined;
+  return { type, words: wordsOf(node), subject: subjectOf(node), value, wraps: type.endsWith("_statement"), exit };
+}
+
+export function alignWritten(before: Syntax[], after: Syntax[]): Aligned[] {
+  return align(before, after, { shapeOf: ({ shape }) => shape, profileOf });
+}
+
+function withReplacements(pairs: Aligned[]): Aligned[] {
+  return replacing(pairs, (a, b) => a.type !== "argument" || a.value === b.value);
+}
 
 /** A node that was replaced, or inserted (no `before`), or deleted (no `after`). */
 export interface Edit {
@@ -18,7 +47,8 @@ export function editsBetween(before: Syntax, after: Syntax): Edit[] {
   function compare([a, b]: Aligned, within: Edit["within"], step = false): void {
     if (a?.shape === b?.shape) return;
     const steps = a && b && !step ? stepsOf(a, b) : undefined;
-    if (a && b && steps) for (const pair of withReplacements(align(...steps))) compare(pair, [[a, b], ...within], true);
+    if (a && b && steps)
+      for (const pair of withReplacements(alignWritten(...steps))) compare(pair, [[a, b], ...within], true);
     else if (!a || !b || (within.length > 0 && !sameFrame(a, b))) edits.push({ before: a, after: b, within, step });
     else for (const pair of childPairs(a, b)) compare(pair, [[a, b], ...within]);
   }
@@ -44,7 +74,7 @@ function holds(outer: Syntax, inner: Syntax): boolean {
 }
 
 function childPairs(a: Syntax, b: Syntax): Aligned[] {
-  const pairs = align(a.children, b.children);
+  const pairs = alignWritten(a.children, b.children);
   return a.type === "block" || a.type === "function" ? pairs : withReplacements(byKeyword(pairs));
 }
 
@@ -62,28 +92,6 @@ function byKeyword(pairs: Aligned[]): Aligned[] {
   return joined.filter(([a, b]) => b || !taken.has(a));
 }
 
-/** Outside a list of statements, one node gone and one come in the same place is a replacement. */
-function withReplacements(pairs: Aligned[]): Aligned[] {
-  const merged: Aligned[] = [];
-  for (let start = 0; start < pairs.length; ) {
-    let end = start;
-    while (end < pairs.length && !pairs[end]?.every(Boolean)) end++;
-    const gap = pairs.slice(start, end);
-    const [gone, come] = [gap.flatMap(([node]) => node ?? []), gap.flatMap(([, node]) => node ?? [])];
-    const replaced =
-      gone.length === come.length && gone.every((node, i) => node.type !== "argument" || node.value === come[i]?.value);
-    for (const pair of replaced ? gone.map((node, i): Aligned => [node, come[i]]) : gap) merged.push(pair);
-    merged.push(...pairs.slice(end, end + 1));
-    start = end + 1;
-  }
-  return merged;
-}
-
 export function isWithin(edit: Edit, test: (node: Syntax) => boolean): boolean {
   return [edit.before, edit.after, ...edit.within.flat()].some((node) => node && test(node));
-}
-
-/** What such a function returns is not what its unit does. */
-export function isInInnerFunction({ within }: Edit): boolean {
-  return within.slice(0, -1).some(([, node]) => node.type === "function" || node.type === "lambda");
 }

@@ -8,6 +8,7 @@ import type { Classifier } from "../sources/classify.js";
 import { maskAcross, type Parsed, type Reading, readSources, type Skipped, withCode } from "../sources/read.js";
 import { count } from "../text.js";
 import { identicalMoves, type Move, pairRenames } from "./moves.js";
+import type { Settings } from "./parameters.js";
 import { setAsideUnparsed } from "./unparsed.js";
 import { type OtherFile, otherFile, unreadEdits } from "./unread.js";
 
@@ -23,6 +24,8 @@ export interface ChangedFiles {
   /** Those that are not among the pairs. */
   movedFiles: Move[];
   otherFiles: OtherFile[];
+  /** The headers of documents whose `params` differ. */
+  headers: Settings[];
   skipped: Skipped[];
   warnings: string[];
 }
@@ -51,7 +54,7 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
   const code = [...(await withCode(base, edited(olds))), ...(await withCode(head, edited(news)))];
   const codePaths = new Set(code.map(({ path }) => path));
 
-  const result: ChangedFiles = { pairs: [], movedFiles: [], otherFiles: [], skipped: [], warnings: [] };
+  const result: ChangedFiles = { pairs: [], movedFiles: [], otherFiles: [], headers: [], skipped: [], warnings: [] };
   const paths: string[] = [];
   for (const path of [...new Set(edited([...olds, ...news]).map((entry) => entry.path))].sort()) {
     const reason = classifier.silenced(path);
@@ -130,6 +133,9 @@ async function readPairs(base: Snapshot, head: Snapshot, groups: string[][], res
     const only = old ?? current;
     if (old && current) result.skipped.push(...unreadEdits(old, current));
     else if (only?.files.length === 0) result.otherFiles.push(otherFile(only.path));
+    const texts = [old, current].map((side) => side?.document.parameters?.join("\n") ?? "") as Settings["texts"];
+    if (old && current && texts[0].trim() !== texts[1].trim())
+      result.headers.push({ path: current.path, texts, language: current.files[0]?.language });
     if (current?.warning) result.warnings.push(current.warning);
     return byLanguage(old?.files, current?.files);
   });
@@ -144,9 +150,13 @@ async function readPairs(base: Snapshot, head: Snapshot, groups: string[][], res
     if (old && current && old.path !== current.path) result.skipped.push(...unreadEdits(old, current));
     if ((mayHaveMoved && !head.entries.has(path)) || (mayHaveCome && !before && !base.entries.has(path))) {
       result.skipped.push({ path, reason: `it may be another version of a file that is ${left[0]?.reason}` });
-    } else result.pairs.push(pair);
+    } else result.pairs.push(pair, ...inlineOf(pair));
   }
   for (const skipped of left) result.skipped.push(skipped);
+}
+
+function inlineOf({ before, after }: FilePair): FilePair[] {
+  return before?.inline || after?.inline ? [{ before: before?.inline, after: after?.inline }] : [];
 }
 
 function byLanguage(olds: ParsedFile[] = [], news: ParsedFile[] = []): FilePair[] {

@@ -1,26 +1,42 @@
 import { onlyDeclares } from "../languages/blocks.js";
 import { assignedName, type Syntax } from "../languages/syntax.js";
 import { type Edit, isWithin } from "./edits.js";
-import { isAnnotationEdit } from "./facts/index.js";
-import { followsRename } from "./facts/renames.js";
+import type { Fact } from "./facts/fact.js";
 import type { Match } from "./match.js";
+import type { Likeness } from "./meaning.js";
 
-export type Chore = "version" | "annotations" | "imports" | "moved" | "renamed" | "names" | "private";
+export type Chore =
+  "version" | "annotations" | "imports" | "moved" | "renamed" | "names" | "private" | "same" | "inline";
 
 const VERSION_NAME = /^_*(version|release|version_info)_*$/i;
 
-/** Why a change needs only a line in the summary, if so. `renames` maps this request's old function names to new. */
-export function choreOf(match: Match, edits: Edit[], renames: Map<string, string>): Chore | undefined {
+/**
+ * Why a change needs only a line in the summary, if so, as far as its own code shows. `renames` maps this request's old
+ * function names to new.
+ */
+export function choreOf(
+  match: Match,
+  likeness: Likeness | undefined,
+  facts: Fact[],
+  edits: Edit[],
+  renames: Map<string, string>,
+): Chore | undefined {
   const { status, before, after, unit } = match;
+  if (facts.some(({ type }) => type === "runs" || type === "field" || type === "swapped")) return undefined;
   if (status === "renamed") return "renamed";
   if ([before, after].every((version) => !version || onlyDeclares(version))) return "imports";
+  if (likeness === "same")
+    return before && after && before.file.path !== after.file.path && status === "moved" ? "moved" : "same";
+  if (unit.chunk.form === "inline" && status !== "modified") return "inline";
   if (status === "removed" && unit.form !== "statements" && !unit.file.language.isPublic(unit)) return "private";
-  if (status === "moved")
-    return unit.form === "statements" && before?.file.path === after?.file.path ? undefined : "moved";
+  if (status === "moved") return before?.file.path === after?.file.path ? undefined : "moved";
   if (status !== "modified" || edits.length === 0 || before?.syntax.value !== after?.syntax.value) return undefined;
-  if (edits.every(isAnnotationEdit)) return "annotations";
+  if (facts.every(({ type }) => type === "annotations")) return "annotations";
   if (unit.form !== "function" && edits.every((edit) => isWithin(edit, statesVersion))) return "version";
-  return edits.every((edit) => followsRename(edit, renames)) ? "names" : undefined;
+  const followsRename = (edit: Edit): boolean =>
+    edit.before?.type === "name" && edit.after?.type === "name" && renames.get(edit.before.value) === edit.after.value;
+  if (!edits.every(followsRename)) return undefined;
+  return unit.form !== "statements" && before?.name !== after?.name ? "renamed" : "names";
 }
 
 function statesVersion(node: Syntax): boolean {

@@ -1,27 +1,35 @@
 import type { Snapshot } from "../git/snapshot.js";
 import { LIMITS } from "../limits.js";
+import { NO_PROJECT, openProject } from "../program/project.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import type { Skipped } from "../sources/read.js";
-import { count } from "../text.js";
+import { code, count, list } from "../text.js";
+import { textOf, type WordedFact, worded } from "../wording/facts.js";
 import { breakagesOf } from "./breakage/index.js";
-import { type Affected, impactsOf } from "./downstream/index.js";
-import { projectOf } from "./downstream/project.js";
+import type { Affected } from "./downstream/affected.js";
+import { impactsOf } from "./downstream/index.js";
 import { type Edit, editsBetween } from "./edits.js";
-import { type Fact, inOrder } from "./facts/fact.js";
+import { compareAll } from "./equivalence.js";
 import { factsOf } from "./facts/index.js";
+import { inOrder } from "./facts/kinds.js";
 import { type ChangedFiles, changedFiles } from "./files.js";
 import { changedCredentials } from "./hazards/credentials.js";
 import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
 import { type Match, matchUnits } from "./match.js";
+import { reboundNames } from "./origins.js";
+import { type SettingChange, settingChanges, settingsIn } from "./parameters.js";
+import { runsOf, stillDoneIn } from "./runs.js";
+import { changeFinder, type Scene } from "./scene.js";
 
 export type { Affected };
 
 export interface UnitChange extends Match {
+  /** Where the code differs as it is written. */
   edits: Edit[];
-  facts: Fact[];
+  facts: WordedFact[];
   changedLines: ChangedLines;
   chore: Chore | undefined;
   isTest: boolean;
@@ -38,65 +46,154 @@ export interface Changes extends ChangedFiles {
 /** Every unit that differs between two snapshots, with its facts, by path and line. */
 export async function changesBetween(base: Snapshot, head: Snapshot, classifier: Classifier): Promise<Changes> {
   const files = await changedFiles(base, head, classifier);
-  const { pairs, skipped } = files;
   const isTest = (match: Match): boolean => classifier.isTest(match.unit.file.path);
-  const kinds = groupBy(pairs, ({ before, after }) => classifier.isTest((after ?? before)?.path ?? ""));
+  const kinds = groupBy(files.pairs, ({ before, after }) => classifier.isTest((after ?? before)?.path ?? ""));
   const matches = withinLimit(
     [false, true].flatMap((test) => matchUnits(kinds.get(test) ?? []).sort(byPlace)),
-    skipped,
+    files.skipped,
   );
-
-  const code = matches.filter((match) => !isTest(match));
-  const project = projectOf(
-    head,
+  const scene = await sceneOf(
+    matches.filter((match) => !isTest(match) && match.status !== "cosmetic"),
+    files,
+    { base, head },
     classifier,
-    pairs.flatMap(({ after }) => after ?? []),
   );
-  const breakages = await breakagesOf(matches, pairs, { base: projectOf(base, classifier, []), head: project });
-  const credentials = await changedCredentials(code, files, { base, head, isTest: classifier.isTest });
-  files.warnings.push(...credentials.warnings);
-  const hazards = await hazardsOf(code, head, credentials.hazards);
+  const { changes, compared } = scene;
+
+  const runs = runsOf(scene);
+  const removed = changes.flatMap(({ status, unit }) =>
+    status === "removed" && unit.form !== "statements" && unit.file.language.isPublic(unit) ? [unit] : [],
+  );
+  const own = new Map(
+    [...compared].map(([match, trees]) => [
+      match,
+      factsOf(match, trees, { removed, stillDone: stillDoneIn(match, runs) }),
+    ]),
+  );
+  const breakages = await breakagesOf(matches, runs, scene);
+  const credentials = await changedCredentials(
+    matches.filter((match) => !isTest(match)),
+    files,
+    { base, head, isTest: classifier.isTest },
+  );
+  const hazards = await hazardsOf(scene, runs, new Map([...own].map(([match, { edits }]) => [match, edits])));
+  const consequences = groupBy(
+    [...breakages.findings, ...credentials.hazards, ...hazards, ...reboundNames(scene)],
+    ([match]) => match,
+  );
+  const unowned = breakages.unowned.map(
+    (fact) => `${textOf(fact)}, in ${list([...new Set(fact.places?.map(({ path }) => code(path)))], 3)}.`,
+  );
+  files.warnings.push(...unowned, ...credentials.warnings);
+
   const renames = new Map(
-    code.flatMap(({ before, after }) =>
-      before && after && after.form !== "statements" && before.name !== after.name
+    changes.flatMap(({ before, after }) =>
+      before && after && (after.form !== "statements" || after.isNamed) && before.name !== after.name
         ? [[before.file.language.calledAs(before), after.file.language.calledAs(after)] as const]
         : [],
     ),
   );
-  const removed = code.flatMap(({ status, unit }) =>
-    status === "removed" && unit.form !== "statements" && unit.file.language.isPublic(unit) ? [unit] : [],
+  const drafts = [
+    ...matches.map((match) => {
+      const { status, before, after } = match;
+      const written = status === "modified" && before && after ? editsBetween(before.syntax, after.syntax) : [];
+      const { facts = [], edits = [] } = own.get(match) ?? {};
+      const more = consequences.get(match)?.map(([, fact]) => fact);
+      // A change is housekeeping only when nothing that is used depends on it.
+      const chore =
+        more || status === "cosmetic"
+          ? undefined
+          : choreOf(match, compared.get(match)?.likeness, facts, written, renames);
+      return {
+        match,
+        facts: [...(more ?? []), ...facts],
+        edits,
+        written,
+        chore,
+        changedLines: changedLinesOf(match, written),
+      };
+    }),
+    ...(await settingsOf(files, scene)).map((change) => ({ ...change, edits: [], written: [], chore: undefined })),
+  ];
+  const impacts = await impactsOf(
+    drafts.filter(({ match, chore }) => (match.keys || compared.has(match)) && (!chore || chore === "version")),
+    scene,
   );
-  const deleted = new Set(pairs.flatMap(({ before, after }) => (after ? [] : [before])));
-  const changes = matches.map((match): UnitChange => {
-    const { status, before, after } = match;
-    const edits = status === "modified" && before && after ? editsBetween(before.syntax, after.syntax) : [];
-    const broken = breakages.get(match);
-    return {
-      ...match,
-      edits,
-      facts: isTest(match)
-        ? []
-        : inOrder([...(broken ?? []), ...(hazards.get(match) ?? []), ...factsOf(match, edits, removed)]),
-      changedLines: changedLinesOf(match, edits),
-      chore: broken || hazards.has(match) ? undefined : choreOf(match, edits, renames),
-      isTest: isTest(match),
-      goesWithFile: deleted.has(match.unit.file),
-      downstream: [],
-    };
+
+  const deleted = new Set(files.pairs.flatMap(({ before, after }) => (after || before?.host ? [] : [before])));
+  return {
+    ...files,
+    changes: drafts.map(({ match, facts, written, chore, changedLines }): UnitChange => {
+      const { downstream = [], facts: outputs = [], picksData } = impacts.get(match) ?? {};
+      return {
+        ...match,
+        edits: written,
+        facts: inOrder([...facts, ...outputs]).map(worded),
+        changedLines,
+        chore: picksData || downstream.length > 0 ? undefined : chore,
+        isTest: isTest(match),
+        goesWithFile: deleted.has(match.unit.file),
+        downstream,
+      };
+    }),
+  };
+}
+
+async function sceneOf(
+  changes: Match[],
+  files: ChangedFiles,
+  snapshots: Scene["snapshots"],
+  classifier: Classifier,
+): Promise<Scene> {
+  const { pairs, movedFiles, otherFiles, headers } = files;
+  const isIdle =
+    changes.length + movedFiles.length + headers.length === 0 && otherFiles.every(({ kind }) => kind !== "parameters");
+  const open = async (side: "before" | "after", snapshot: Snapshot): Promise<Scene["head"]> =>
+    isIdle
+      ? NO_PROJECT
+      : openProject(
+          snapshot,
+          classifier,
+          pairs.flatMap((pair) => (pair[side]?.host ? [] : (pair[side] ?? []))),
+        );
+  const projects = { head: await open("after", snapshots.head), base: await open("before", snapshots.base) };
+  return {
+    ...projects,
+    snapshots,
+    pairs,
+    movedFiles,
+    changes,
+    compared: compareAll(changes, pairs, projects),
+    changeAt: changeFinder(changes),
+  };
+}
+
+/** Takes the files whose keys it can tell out of those that are only named. */
+async function settingsOf(files: ChangedFiles, scene: Scene): Promise<SettingChange[]> {
+  const paths = files.otherFiles.flatMap(({ path, kind }) => (kind === "parameters" ? path : []));
+  return [...files.headers, ...(await settingsIn(paths, scene))].flatMap((settings) => {
+    const { path } = settings;
+    const changes = settingChanges(settings);
+    if (!changes && files.headers.includes(settings))
+      files.skipped.push({ path, reason: "the edit to its parameters is not read", chunk: true });
+    if (changes?.length) files.otherFiles = files.otherFiles.filter((file) => file.path !== path);
+    return changes ?? [];
   });
-  for (const [change, { downstream, facts }] of await impactsOf(changes.filter(isTelling), pairs, project, {
-    base,
-    head,
-  })) {
-    change.downstream = downstream;
-    change.facts = inOrder([...change.facts, ...facts]);
-  }
-  return { ...files, changes };
 }
 
 /** It is more than formatting, housekeeping or a test. */
 export function isTelling({ status, isTest, chore }: UnitChange): boolean {
   return status !== "cosmetic" && !isTest && !chore;
+}
+
+/** It is a function or a block, and no line of prose or key of a parameter file. */
+export function isCode({ unit: { chunk } }: Match): boolean {
+  return chunk.form !== "inline" && chunk.form !== "parameters";
+}
+
+/** The ids under which it may have been ignored: its own, and that of the unit which it is a part of. */
+export function idsOf({ id, before, after }: Match): string[] {
+  return [id, ...[before, after].flatMap((unit) => unit?.whole?.id ?? [])];
 }
 
 function byPlace({ unit: a }: Match, { unit: b }: Match): number {

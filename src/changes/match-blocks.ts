@@ -2,14 +2,15 @@ import { blockOf } from "../languages/blocks.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import type { Syntax } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
-import { align } from "./align.js";
+import { alignWritten } from "./edits.js";
+import { reviewedUnits } from "./parts.js";
 
 /**
  * Pairs each block of `after` with the statements of `before` that it came from. The statements are matched, not the
  * blocks, because a new comment or variable redraws blocks without changing the code round it.
  */
 export function matchBlocks(before: ParsedFile, after: ParsedFile): { pairs: [Unit, Unit][]; unmatched: Unit[] } {
-  const blocks = [...before.units, ...after.units].filter((unit) => unit.form === "statements");
+  const blocks = [before, after].flatMap(reviewedUnits).filter((unit) => unit.form === "statements" && !unit.isNamed);
   const homes = new Map(
     blocks.flatMap((block) => block.syntax.children.map((statement) => [statement, block] as const)),
   );
@@ -17,7 +18,7 @@ export function matchBlocks(before: ParsedFile, after: ParsedFile): { pairs: [Un
     [...homes].flatMap(([node, home]) => (home.file === file ? [node] : []));
 
   const destinations = new Map<Syntax, Unit | undefined>();
-  for (const [old, current] of align(statementsOf(before), statementsOf(after))) {
+  for (const [old, current] of alignWritten(statementsOf(before), statementsOf(after))) {
     if (old && current) destinations.set(old, homes.get(current));
   }
   // A deleted statement goes where the nearest survivor of its own block went.
@@ -38,7 +39,7 @@ export function matchBlocks(before: ParsedFile, after: ParsedFile): { pairs: [Un
     const id = matched.has(home) ? `${home.id}+${block.id.slice(block.id.lastIndexOf("::block ") + 8)}` : home.id;
     const origin = blockOf(before, home.chunk, statements);
     const own = new Set([...new Set(statements.map((node) => homes.get(node)))].flatMap((unit) => unit?.lines ?? []));
-    pairs.push([{ ...origin, id, lines: origin.lines.filter((line) => own.has(line)) }, block]);
+    pairs.push([{ ...origin, id, whole: home.whole, lines: origin.lines.filter((line) => own.has(line)) }, block]);
     matched.add(block);
     for (const statement of statements) matched.add(homes.get(statement));
   }

@@ -1,6 +1,5 @@
 import { LOST_BYTES, type Parsed, type Skipped } from "../sources/read.js";
 import { list } from "../text.js";
-import { textOf } from "./unparsed.js";
 
 // What a change touches beside R and Python. None of it is explained, and all of it is named.
 
@@ -40,10 +39,7 @@ export function unreadEdits(before: Parsed, after: Parsed): Skipped[] {
     unread.flatMap(({ what, text }) => (what === wanted ? text.replace(/\s+/g, " ").trim() : [])).join("\n");
   const kinds = new Set([before, after].flatMap(({ document }) => document.unread ?? []).map(({ what }) => what));
   const edited = [...kinds].filter((what) => textsOf(before, what) !== textsOf(after, what));
-  const parts = [
-    ...edited.filter((what) => what !== LOST_BYTES),
-    ...(switchesChunk(before, after) ? ["`eval` options"] : []),
-  ];
+  const parts = edited.filter((what) => what !== LOST_BYTES);
   const { path } = after;
   return [
     ...(edited.includes(LOST_BYTES)
@@ -51,20 +47,4 @@ export function unreadEdits(before: Parsed, after: Parsed): Skipped[] {
       : []),
     ...(parts.length > 0 ? [{ path, reason: `the edit to its ${list(parts)} is not read`, chunk: true as const }] : []),
   ];
-}
-
-/** Whether the same code runs on one side only. */
-function switchesChunk(before: Parsed, after: Parsed): boolean {
-  const codeOf = ({ files }: Parsed, wanted: boolean): Set<string> =>
-    new Set(
-      files.flatMap((file) =>
-        file.chunks.flatMap((chunk) =>
-          chunk.runs === wanted ? textOf(file, chunk).replace(/^\s*#\|.*\n?/gm, "") : [],
-        ),
-      ),
-    );
-  return [true, false].some((runs) => {
-    const [same, switched] = [codeOf(after, runs), codeOf(after, !runs)];
-    return switched.size > 0 && [...codeOf(before, runs)].some((code) => switched.has(code) && !same.has(code));
-  });
 }

@@ -10,7 +10,7 @@ import { readText, type Snapshot } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { documentOf } from "../languages/document.js";
 import { languages } from "../languages/index.js";
-import { parseRaw } from "../languages/parser.js";
+import { loadGrammar } from "../languages/parser.js";
 import { type Check, checkModel } from "../models/check.js";
 import { specsOf } from "../models/choose.js";
 import { parseSpec } from "../models/spec.js";
@@ -35,7 +35,7 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
 
   await check(async () => `Node ${process.versions.node} and ${await git(".", ["--version"])}.`);
   await check(async () => {
-    for (const language of languages) await parseRaw(language.grammar, "x = 1", { offset: 0, line: 1 });
+    for (const language of languages) await loadGrammar(language.grammar);
     return `The parsers for ${list(languages.map((language) => language.title))} load.`;
   });
   const repo = await gitOrNull(flags.repo ?? ".", ["rev-parse", "--show-toplevel"]).catch(() => null);

@@ -44,9 +44,8 @@ const IN_SETTINGS = [
     String.raw`^[ \t]*(?:export +)?${NAME}(?:=| += +|: +)(?<value>[^\s"'\\(\[{!&*|>][^\s"'\\(\[]{0,4000})[ \t]*$`,
     (name) => atMost(suspicionOf(name), /^[A-Z\d_]+$/.test(name) ? "any" : "odd"),
   ),
-  rule(
-    String.raw`${NAME}(?:=| *[=:] +(?:Token +)?)(?<value>[^\s"'\\(\[{,;)\x60]{6,})(?<code>[(\[{])?`,
-    (name) => atMost(suspicionOf(name), "odd"),
+  rule(String.raw`${NAME}(?:=| *[=:] +(?:Token +)?)(?<value>[^\s"'\\(\[{,;)\x60]{6,})(?<code>[(\[{])?`, (name) =>
+    atMost(suspicionOf(name), "odd"),
   ),
   rule(String.raw`(?<!\S)--(?<name>[\w-]{1,60})[ =]["']?(?<value>[^\s"'\\-][^\s"'\\]{0,4000})`, (name) =>
     atMost(suspicionOf(name), "odd"),

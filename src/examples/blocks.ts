@@ -1,6 +1,6 @@
 import type { Wrap } from "../languages/examples.js";
 import type { Unit } from "../languages/language.js";
-import { lineOf, stepsOf } from "../languages/lines.js";
+import { deedsOf, lineOf, pathsRunBy } from "../languages/lines.js";
 import type { Syntax } from "../languages/syntax.js";
 import { covers, editedPaths, type SideName, wrapped } from "./places.js";
 import { constantsFor } from "./scripts.js";
@@ -14,8 +14,8 @@ export interface Wrangling {
 }
 
 function wrangles(statement: Syntax, { file }: Unit): boolean {
-  const steps = stepsOf(statement, file);
-  const isQuiet = steps.every(({ actions, include }) => !include && actions.every(({ effect }) => effect === "read"));
+  const isQuiet =
+    pathsRunBy(statement, file).length === 0 && deedsOf(statement, file).every(({ job }) => job === "read");
   return isQuiet && !file.language.isDeclaration(statement) && !file.language.examples.isDormant(statement);
 }
 

@@ -5,7 +5,7 @@ const LOCK = /(^|\/)([\w-]+\.lock|pylock\.toml)$/;
 
 /** The files in which the change edits the packages that are needed, or their versions. */
 export async function changedDependencies(base: Snapshot, head: Snapshot, language: Language): Promise<string[]> {
-  const { manifests, declaredIn } = language.analysis.packages;
+  const { manifests, declaredIn } = language.packages;
   const changed: string[] = [];
   for (const path of new Set([...base.entries.keys(), ...head.entries.keys()])) {
     const isLock = LOCK.test(path) && /renv/.test(path) === (language.name === "r");

@@ -63,7 +63,7 @@ export async function shownExamples(options: DocExampleOptions): Promise<Shown> 
   }
   const sides = {
     base: undefined,
-    head: sideOf(
+    head: await sideOf(
       snapshot,
       classifier,
       functions.map(({ file }) => file),

@@ -57,7 +57,10 @@ export async function findExamples(options: ExampleOptions): Promise<Examples> {
   const result: Examples = { evidence: new Map(), tests: [], warnings: [] };
   const oldFiles = targets.flatMap(({ before }) => before?.file ?? []);
   const newFiles = targets.map(({ unit }) => unit.file);
-  const sides: Sides = { base: base && sideOf(base, classifier, oldFiles), head: sideOf(head, classifier, newFiles) };
+  const sides: Sides = {
+    base: base && (await sideOf(base, classifier, oldFiles)),
+    head: await sideOf(head, classifier, newFiles),
+  };
   const subjects = await subjectsOf(options, sides.head, result.warnings);
   if (subjects.length === 0) return result;
 

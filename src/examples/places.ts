@@ -1,6 +1,6 @@
 import { type Wrap, walk } from "../languages/examples.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
-import { stepsOf } from "../languages/lines.js";
+import { deedsOf } from "../languages/lines.js";
 import type { Span } from "../languages/parser.js";
 import { lineAt, oneLine } from "../languages/source.js";
 import { calleeName, childrenOfType, isLiteral, nodesOf, type Syntax } from "../languages/syntax.js";
@@ -138,13 +138,11 @@ export function tableReadsOf(subject: Subject, side: SideName): Syntax[] {
   if (!unit) return [];
   const { isPiped } = unit.file.language.examples.mining;
   const body = childrenOfType(unit.syntax, "block")[0] ?? unit.syntax;
-  const steps = body.children.flatMap((statement) => stepsOf(statement, unit.file));
   const edited = editedPaths(subject, side).flatMap((path) => path.slice(1));
   const piped = new Set<Syntax>();
   walk(body, (node, [parent]) => isPiped(node, parent) && piped.add(node));
-  return steps
-    .flatMap((step) => step.actions)
-    .flatMap(({ effect, call }) => (effect === "read" && TABLE_READER.test(calleeName(call) ?? "") ? [call] : []))
+  return deedsOf(body, unit.file)
+    .flatMap(({ job, call }) => (job === "read" && TABLE_READER.test(calleeName(call) ?? "") ? [call] : []))
     .filter((call) => !piped.has(call) && !edited.some(({ start, end }) => start === call.start && end === call.end));
 }
 

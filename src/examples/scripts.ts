@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import type { Wrap } from "../languages/examples.js";
-import { oncePerFile, UNKNOWN } from "../languages/flow.js";
+import { oncePerFile, statementsOf } from "../languages/files.js";
 import type { ParsedFile } from "../languages/language.js";
-import { freeNamesIn, lineOf, stepsOf } from "../languages/lines.js";
+import { deedsOf, freeNamesIn, lineOf, pathsRunBy } from "../languages/lines.js";
 import { calleeName, nodesOf, type Syntax } from "../languages/syntax.js";
 import { wrapped } from "./places.js";
-import { type Side, statementsOf } from "./subject.js";
+import type { Side } from "./subject.js";
 
 /** A script, taken apart so that its functions can be called without running its analysis. */
 export interface Script {
@@ -45,15 +45,13 @@ export const scriptOf = oncePerFile((file): Script => {
       for (const name of [...binds, ...updates]) results.add(name);
     }
   }
-  const steps = [...dropped].flatMap((statement) => stepsOf(statement, file));
+  const deeds = [...dropped].flatMap((statement) => deedsOf(statement, file));
   return {
     kept: statements.filter((statement) => !dropped.has(statement)),
     constants: others.filter((statement) => !dropped.has(statement)),
     results,
     isLibrary: dropped.size === 0 && file.chunks.every(({ form }) => form === "script"),
-    analyses: steps.some(({ actions }) =>
-      actions.some(({ call }) => !/^(open|read_text)$/.test(calleeName(call) ?? "")),
-    ),
+    analyses: deeds.some(({ call }) => !/^(open|read_text)$/.test(calleeName(call) ?? "")),
   };
 });
 
@@ -81,17 +79,13 @@ export async function scriptsBehind(
   async function visit(current: ParsedFile, how: keyof typeof found): Promise<void> {
     if (seen.has(current.path) || seen.size >= MOST_SCRIPTS) return;
     seen.add(current.path);
-    const named = statementsOf(current)
-      .flatMap((statement) => stepsOf(statement, current))
-      .flatMap(({ include }) =>
-        include && "path" in include ? [language.flow.textOf(include.path, () => UNKNOWN)] : [],
-      );
+    const named = statementsOf(current).flatMap((statement) => pathsRunBy(statement, current));
     const sourced = named.flatMap((path) =>
       side.project.pathsNamed(posix.basename(path)).toSorted(nearestTo(path, current.path)).slice(0, 1),
     );
     const imported = [...current.imports.values()].flatMap(({ module, member }) =>
       [module, `${module}.${member}`].flatMap(
-        (name) => language.flow.filesOf(name, current.path).find(side.project.has) ?? [],
+        (name) => language.program.filesOf(name, current.path).find(side.project.has) ?? [],
       ),
     );
     for (const [paths, kind] of [
@@ -99,7 +93,7 @@ export async function scriptsBehind(
       [imported, "imported"],
     ] as const) {
       for (const path of paths) {
-        const other = (await side.project.filesAt(path)).find((parsed) => parsed.language === language);
+        const other = side.project.filesAt(path).find((parsed) => parsed.language === language);
         if (other) await visit(other, kind);
       }
     }

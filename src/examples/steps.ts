@@ -1,6 +1,6 @@
 import { textAt, type Wrap } from "../languages/examples.js";
 import type { Unit } from "../languages/language.js";
-import { stepsOf } from "../languages/lines.js";
+import { deedsOf } from "../languages/lines.js";
 import { type Syntax, syntax, withChildren } from "../languages/syntax.js";
 import { changedMark, type SideName, wrapped } from "./places.js";
 import { constantsFor } from "./scripts.js";
@@ -55,7 +55,7 @@ function stepsBetween(pair: [Syntax, Syntax], before: Unit, after: Unit): Steps 
     after: { ...after, syntax: fed(last, source, input) },
   };
   const { tablesIn } = after.file.language.examples.values;
-  const acts = ({ syntax, file }: Unit): boolean => stepsOf(syntax, file).some(({ actions }) => actions.length > 0);
+  const acts = ({ syntax, file }: Unit): boolean => deedsOf(syntax, file).length > 0;
   const sides = Object.values(units);
   const isWrangling = sides.some(({ syntax }) => tablesIn(syntax).includes(input)) && !sides.some(acts);
   return isWrangling ? { input, units, starts: { before: oldSource.end, after: source.end } } : undefined;

@@ -1,10 +1,10 @@
-import { type Project, projectOf } from "../changes/downstream/project.js";
 import type { Edit } from "../changes/edits.js";
 import type { Snapshot } from "../git/snapshot.js";
 import { type Home, namesIn } from "../languages/examples.js";
-import { oncePerFile } from "../languages/flow.js";
+import { oncePerFile, statementsOf } from "../languages/files.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import { childrenOfType, nodesOf, type Syntax } from "../languages/syntax.js";
+import { filesMentioning, openProject, type Project } from "../program/project.js";
 import type { Classifier } from "../sources/classify.js";
 
 export interface Side {
@@ -39,15 +39,13 @@ export interface Subject extends Target {
 const MOST_ENTRIES = 16;
 const MOST_HOPS = 5;
 
-export function sideOf(snapshot: Snapshot, classifier: Classifier, parsed: ParsedFile[]): Side {
+export async function sideOf(snapshot: Snapshot, classifier: Classifier, parsed: ParsedFile[]): Promise<Side> {
   return {
     snapshot,
-    project: projectOf(snapshot, classifier, [...new Set(parsed)]),
+    project: await openProject(snapshot, classifier, [...new Set(parsed)]),
     paths: new Set(snapshot.entries.keys()),
   };
 }
-
-export const statementsOf = oncePerFile((file) => file.chunks.flatMap((chunk) => (chunk.runs ? chunk.statements : [])));
 
 const usersByName = oncePerFile((file) => {
   const users = new Map<string, Unit[]>();
@@ -62,7 +60,7 @@ const usersByName = oncePerFile((file) => {
 export async function usersOf(unit: Unit, project: Project): Promise<Unit[]> {
   const { language } = unit.file;
   const name = language.calledAs(unit);
-  const files = await project.mentioning([name], (path) => !project.isTest(path));
+  const files = filesMentioning([name], project, (path) => !project.isTest(path));
   const callers = [...new Set([unit.file, ...files])]
     .filter((file) => file.language === language)
     .flatMap((file) => usersByName(file).get(name) ?? [])

@@ -38,7 +38,7 @@ export async function testFileFor({ unit }: Subject, { language, after, before }
     const sample = [...after.paths].find(isSample);
     return {
       path,
-      framework: frameworkOf(sample && (await after.project.read(sample))),
+      framework: frameworkOf(sample && after.project.textOf(sample)),
       text: "",
       line: 0,
       secrets: [],

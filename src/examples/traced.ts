@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Cache } from "../cache/store.js";
-import type { Project } from "../changes/downstream/project.js";
 import type { Unit } from "../languages/language.js";
+import type { Project } from "../program/project.js";
 
 /** For a function's id, the functions that were seen to call it while the project's tests ran. */
 export type TracedCallers = ReadonlyMap<string, { path: string; id: string }[]>;
@@ -29,7 +29,7 @@ export async function loadTraced(cache: Cache): Promise<TracedCallers> {
 export async function tracedCallersOf(unit: Unit, traced: TracedCallers, project: Project): Promise<Unit[]> {
   const found: Unit[] = [];
   for (const { path, id } of traced.get(unit.id) ?? []) {
-    const units = (await project.filesAt(path)).flatMap((file) => file.units);
+    const units = project.filesAt(path).flatMap((file) => file.units);
     found.push(...units.filter((other) => other.id === id));
   }
   return found;

@@ -1,9 +1,10 @@
 import { diffArrays } from "diff";
-import type { Fact } from "../changes/facts/fact.js";
+import { codeIn } from "../changes/facts/kinds.js";
 import type { Unit } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
 import { codeOf } from "../languages/units.js";
 import { code, shorten, spansOf } from "../text.js";
+import type { WordedFact as Fact } from "../wording/facts.js";
 import type { Question } from "./question.js";
 
 /** A name or value as a sentence gives it: in backticks, in quotes, as a number, or as one of the literal words. */
@@ -23,14 +24,14 @@ interface Claim {
   phrase: string;
   isFalse(a: Fate, b: Fate): boolean;
   /** Whether this fact says the same. Counts can mislead, since a name may come in one place and go in another. */
-  isStated?(fact: string, a: string, b: string): boolean;
+  isStated?(fact: Fact, a: string, b: string): boolean;
   told(a: string, b: string): string;
 }
 
 const replaced: Omit<Claim, "phrase"> = {
   isFalse: (a, b) => (a.rose && !a.fell && !b.rose) || (b.fell && !b.rose && !a.fell),
   isStated(fact, a, b) {
-    const [old = "", current = ""] = fact.split(" → ");
+    const [old, current] = sidesOf(fact);
     return holds(old, a) && holds(current, b) && !holds(old, b);
   },
   told: (a, b) => `${a} became ${b}`,
@@ -46,7 +47,7 @@ const CLAIMS: Claim[] = [
     phrase:
       "\\b(?:no longer (?:calls|uses|takes|passes|raises|imports)|[Rr]emoves the (?:call to|parameter|argument)) <A>",
     isFalse: (a) => !a.fell,
-    isStated: (fact, a) => holds(fact.match(/^No longer \w+ `[^`]*`/)?.[0] ?? "", a),
+    isStated: (fact, a) => lostIn(fact).some((thing) => holds(thing, a)),
     told: (a) => `${a} is gone`,
   },
   {
@@ -82,8 +83,20 @@ export function contradiction(text: string, { unit, change }: Question): string 
   return claim && `said that ${claim}, against the facts`;
 }
 
-function holds(fact: string, thing: string): boolean {
-  return ` ${keysOf(fact).join(" ")} `.includes(` ${keysOf(thing).join(" ")} `);
+/** What a fact says became what. Both are empty for any other. */
+function sidesOf(fact: Fact): [string, string] {
+  if (fact.type === "transition") return [fact.before.code ?? "", fact.after.code ?? ""];
+  return fact.type === "default" ? [fact.before ?? "", fact.after ?? ""] : ["", ""];
+}
+
+/** What a fact says is no longer called, used, passed, raised or imported. */
+function lostIn(fact: Fact): string[] {
+  if (fact.type === "lostSupport" || (fact.type === "usage" && fact.change === "lost")) return fact.names;
+  return /^(passes|exit|imports|presence)$/.test(fact.type) && "isAdded" in fact && !fact.isAdded ? codeIn(fact) : [];
+}
+
+function holds(quoted: string, thing: string): boolean {
+  return ` ${keysOf(quoted).join(" ")} `.includes(` ${keysOf(thing).join(" ")} `);
 }
 
 function falseClaim(
@@ -105,7 +118,7 @@ function falseClaim(
     const pattern = phrase.replace(/ <([AB])>/g, (_, name) => ` ${FILLER}(?<${name}>${THING})`);
     for (const match of text.matchAll(new RegExp(pattern, "g"))) {
       const { A = "", B = "" } = match.groups ?? {};
-      if (facts.some((fact) => isStated?.(fact.text, A, B))) continue;
+      if (facts.some((fact) => isStated?.(fact, A, B))) continue;
       if (A === B || isFalse(fateOf(A), fateOf(B))) return told(quoted(A), quoted(B));
     }
   }
@@ -120,22 +133,25 @@ function unseenRemoval(text: string, old: Unit, current: Unit): string | undefin
 
 /** It also tends to tell a new error for some values as new leave for the others. */
 function refusalAsLeave(text: string, facts: Fact[]): string | undefined {
-  const onlyRefuses = facts.length > 0 && facts.every((fact) => fact.minor || fact.text.startsWith("Now raises"));
+  const onlyRefuses =
+    facts.length > 0 &&
+    facts.every((fact) => fact.minor || (fact.type === "exit" && fact.how === "raise" && fact.isAdded));
   return onlyRefuses && /\bnow (?:allows|accepts|permits)\b(?!.* only\b)/.test(text) ? "more is allowed" : undefined;
 }
 
 /** Only where one number is all that changed, since "lowered" could speak of anything else. */
 function wrongDirection(text: string, [fact, ...others]: Fact[]): string | undefined {
   if (!fact || others.length > 0 || !/^(default|constant|analysis)$/.test(fact.kind)) return undefined;
-  const values = spansOf(fact.text).filter((span) => span.isCode);
-  const [old = Number.NaN, current = Number.NaN] = values.slice(-2).map((span) => Number(span.text.replace(/L$/, "")));
+  const [old = Number.NaN, current = Number.NaN] = sidesOf(fact).map((side) =>
+    Number.parseFloat(/^[-\d.e]+L?$/.test(side) ? side : ""),
+  );
   if (current > old && DOWN.test(text)) return "a value went down";
   return current < old && UP.test(text) ? "a value went up" : undefined;
 }
 
 function reversedJoin(text: string, facts: Fact[]): string | undefined {
-  const [join, ...others] = facts.filter((fact) => fact.text.startsWith("Join: "));
-  const [, old, current] = join?.text.match(/(\w+) → (\w+)/) ?? [];
+  const [join, ...others] = facts.filter((fact) => fact.type === "transition" && fact.role === "join");
+  const [old, current] = join ? sidesOf(join) : [];
   if (!old || others.length > 0) return undefined;
   const named = (type = ""): string => `(?:an? )?${type}(?: join)?`;
   const reversed = `from ${named(current)} to ${named(old)}|${named(old)} instead of ${named(current)}`;
@@ -158,7 +174,8 @@ function responseAsPredictor(text: string, unit: Unit): string | undefined {
 
 function deniedChange(text: string, facts: Fact[]): string | undefined {
   const alters = facts.some(
-    (fact) => /^(default|constant|condition|error|analysis)$/.test(fact.kind) && !fact.text.includes("falls back"),
+    (fact) =>
+      /^(default|constant|condition|error|analysis)$/.test(fact.kind) && !(fact.type === "default" && fact.fallsBack),
   );
   return alters && UNCHANGED.test(text) ? "nothing changes" : undefined;
 }

@@ -30,7 +30,9 @@ function numbersIn(text: string): number[] {
 /** Says what the text names that neither version of the code holds. */
 export function ungrounded(text: string, { unit, change }: Question): string | undefined {
   // Facts name the defaults that the code leaves unsaid.
-  const defaults = change?.facts.flatMap((fact) => fact.text.match(/`[^`]+`(?= \(default\))/g) ?? []) ?? [];
+  const defaults = (change?.facts ?? [])
+    .flatMap((fact) => (fact.type === "transition" ? [fact.before, fact.after] : []))
+    .flatMap(({ code: text, isDefault }) => (isDefault ? text : []));
   const source = [...[unit, ...(change ? [change.before] : [])].map(vocabularyOf), ...defaults].join("\n");
   const words = new Set(source.toLowerCase().match(WORD));
   const named = spansOf(text).flatMap((span) => (span.isCode ? [span.text] : (span.text.match(LOOKS_LIKE_CODE) ?? [])));

@@ -1,11 +1,11 @@
 import { parse } from "yaml";
 import { z } from "zod";
-import type { Fact } from "../changes/facts/fact.js";
 import type { Unit } from "../languages/language.js";
 import type { Message, Model } from "../models/model.js";
 import { readTemplate } from "../package-files.js";
 import type { RankedShot } from "../shots/select.js";
 import { code, shorten } from "../text.js";
+import { withoutArrow } from "../wording/facts.js";
 import { listingsOf } from "./listing.js";
 import { INTENTS, type Question } from "./question.js";
 
@@ -68,18 +68,6 @@ export function promptFor(question: Question, model: Pick<Model, "countTokens">,
   return undefined;
 }
 
-/** Small models take "B instead of A" better than an arrow. */
-function inWords(fact: Fact): string {
-  const [, label, old, current] = fact.text.match(/^(.*?): ((?:`.*`|[a-z])[a-z ()]*) → (.+)$/) ?? [];
-  if (!label || !current) return fact.text;
-  const note = current.match(/;[^`]*$/)?.[0] ?? "";
-  const value = current.slice(0, current.length - note.length);
-
-  const lead =
-    label === "Changes" || label === "Constant" ? "Uses" : label === "Returns" ? "Now returns" : `${label} is now`;
-  return `${lead} ${value} instead of ${old}${note}`;
-}
-
 function messagesFor(question: Question, listing: string, shots: RankedShot[]): Message[] {
   const { unit, change, intent, asked } = question;
   const { name: language } = unit.file.language;
@@ -90,7 +78,7 @@ function messagesFor(question: Question, listing: string, shots: RankedShot[]): 
       ? ["Other code in this project, as its authors describe it:", ...documented, "Now the code to explain."]
       : [];
   const facts = change?.facts.filter((fact) => !fact.minor && fact.kind !== "caller").slice(0, MOST_FACTS);
-  const edit = facts ? ["What the edit changed:", ...facts.map((fact) => `- ${inWords(fact)}`)] : [];
+  const edit = facts ? ["What the edit changed:", ...facts.map((fact) => `- ${withoutArrow(fact)}`)] : [];
   const task = asked ? [`Question: ${JSON.stringify(shorten(asked, ASKED_LENGTH))}`] : change ? [] : [ask];
   const subject = [heading(unit), fenced(listing, change ? "diff" : language), ...edit, ...task].join("\n");
   const standing = { ...TEXT.standing, examples: [{ question: `${TEXT.standing.example}\n${ask}`, answer }] };

@@ -1,6 +1,6 @@
-import type { Fact } from "../changes/facts/fact.js";
 import type { Unit } from "../languages/language.js";
 import type { RankedShot } from "../shots/select.js";
+import type { WordedFact as Fact } from "../wording/facts.js";
 
 export const INTENTS = ["what", "why", "how", "usage", "property"] as const;
 export type Intent = (typeof INTENTS)[number];

@@ -49,7 +49,11 @@ function isBehind({ marker: posted }: PostedThread, { topic, marker }: Candidate
 function candidatesOf(report: Report, threads: PostedThread[]): Candidate[] {
   return [...topicsOf(report, "inline"), ...topicsOf(report, "summary")].map((topic) => {
     const marker = threadMarkerOf(topic);
-    const equal = threads.filter((thread) => thread.marker.topic === marker.topic);
+    const { partOf } = topic.lead;
+    // Someone dealt with a comment on the whole plan or server, and so with one on each of its parts.
+    const isOnWhole = (thread: PostedThread): boolean =>
+      thread.marker.id === partOf?.id && thread.marker.head === partOf.headHash && isHeld(thread);
+    const equal = threads.filter((thread) => thread.marker.topic === marker.topic || isOnWhole(thread));
     return { topic, marker, current: equal.find(isHeld) ?? equal[0] };
   });
 }
@@ -82,7 +86,11 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
     const body = !current && topic.lead.placement === "inline" && hasRoom() && bodyOf(candidate);
     if (!body) continue;
     const earlier = threads.find(
-      (thread) => thread.marker.id === marker.id && !thread.outdated && !isHeld(thread) && !kept.has(thread),
+      (thread) =>
+        [marker.id, topic.lead.partOf?.id].includes(thread.marker.id) &&
+        !thread.outdated &&
+        !isHeld(thread) &&
+        !kept.has(thread),
     );
     const anchor = anchorOf(topic.lead, settings.diff);
     if (earlier) {
@@ -92,7 +100,9 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
     else if (anchor) plan.open.push({ anchor, body, topic: marker.topic });
   }
 
-  const stillChanged = new Set(report.changes.filter(({ status }) => status !== "cosmetic").map(({ id }) => id));
+  const stillChanged = new Set(
+    report.changes.filter(({ status }) => status !== "cosmetic").flatMap(({ id, partOf }) => [id, partOf?.id]),
+  );
   plan.remove = threads.filter(
     (thread) => !kept.has(thread) && !thread.answered && !(thread.resolved && stillChanged.has(thread.marker.id)),
   );

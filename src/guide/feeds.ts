@@ -1,39 +1,25 @@
 import { posix } from "node:path";
-import { type Access, accessesOf, importsOf, siblingsUsedBy } from "../changes/downstream/connections.js";
-import { isSameFile, type Location } from "../changes/downstream/paths.js";
-import type { Project } from "../changes/downstream/project.js";
-import { UNKNOWN } from "../languages/flow.js";
+import { isSameFile, type Location, UNKNOWN } from "../program/paths.js";
+import type { Project } from "../program/project.js";
 import type { Feed } from "../render/guide/content.js";
 import { groupBy } from "../sets.js";
+import { type Access, type Connections, connectionsIn } from "./connections.js";
 import type { Source } from "./sources.js";
-
-export interface Connections {
-  accesses: Access[];
-  /** The paths of the files whose code it uses. */
-  uses: string[];
-  packages: string[];
-}
 
 interface Writer {
   path: string;
   access: Access & { location: Location };
 }
 
-export async function connectionsOf(sources: Source[], project: Project): Promise<Map<string, Connections>> {
-  const all = sources.flatMap(({ files }) => files);
-  const connections = new Map<string, Connections>();
-  for (const { path, files } of sources) {
-    const accesses: Access[] = [];
-    for (const file of files) accesses.push(...(await accessesOf(file, project)));
-    const imports = files.map((file) => importsOf(file, project));
-    const uses = [
-      ...imports.flatMap(({ paths }) => paths),
-      ...files.flatMap((file) => siblingsUsedBy(file, all, project)),
-    ];
-    const packages = imports.flatMap((own) => own.packages);
-    connections.set(path, { accesses, uses: [...new Set(uses)].sort(), packages: [...new Set(packages)].sort() });
-  }
-  return connections;
+export function connectionsOf(sources: Source[], project: Project): Map<string, Connections> {
+  return new Map(
+    sources.map(({ path, files }) => {
+      const all = files.map((file) => connectionsIn(file, project));
+      const sorted = (names: string[]): string[] => [...new Set(names)].sort();
+      const [uses, packages] = [sorted(all.flatMap((own) => own.uses)), sorted(all.flatMap((own) => own.packages))];
+      return [path, { accesses: all.flatMap(({ accesses }) => accesses), uses, packages }];
+    }),
+  );
 }
 
 /**

@@ -1,6 +1,6 @@
-import { projectOf } from "../changes/downstream/project.js";
 import type { Rewrite } from "../docstrings/report.js";
 import type { Snapshot } from "../git/snapshot.js";
+import { openProject } from "../program/project.js";
 import type { Guide } from "../render/guide/content.js";
 import { renderGuideIndex } from "../render/guide/front-page.js";
 import { indexPathIn, pagePathIn } from "../render/guide/links.js";
@@ -89,12 +89,12 @@ async function findOut(
 ): Promise<Findings> {
   const units = sources.flatMap((source) => source.units);
   const notes = pages.flatMap((page) => page.notes);
-  const project = projectOf(
+  const project = await openProject(
     options.snapshot,
     classifier,
     sources.flatMap(({ files }) => files),
   );
-  const connections = await connectionsOf(sources, project);
+  const connections = connectionsOf(sources, project);
   const stages = await stagesFor(sources, pages, options);
   const explanations = await explanationsFor(units, notes, classifier, options);
   const examples = await examplesFor(units, { notes, keyOf: runKeys(sources, connections) }, classifier, options);

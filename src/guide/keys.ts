@@ -4,7 +4,7 @@ import { assignedName, nodesOf } from "../languages/syntax.js";
 import { hashOf } from "../languages/units.js";
 import { groupBy } from "../sets.js";
 import { digest } from "../text.js";
-import type { Connections } from "./feeds.js";
+import type { Connections } from "./connections.js";
 import type { Source } from "./sources.js";
 
 // Each key changes exactly when what was made under it may no longer be true.

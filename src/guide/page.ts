@@ -4,9 +4,10 @@ import { assignedName, calleeName, parametersOf, type Syntax } from "../language
 import type { GuidePage, GuideUnit } from "../render/guide/content.js";
 import { mainStage, type Segment } from "../stages/stage.js";
 import { shorten } from "../text.js";
+import type { Connections } from "./connections.js";
 import type { Ran } from "./examples.js";
 import { type Explained, summaryOf } from "./explanations.js";
-import { type Connections, nameOf } from "./feeds.js";
+import { nameOf } from "./feeds.js";
 import { codeKey } from "./keys.js";
 import type { Memory, Staged } from "./marker.js";
 import type { Source } from "./sources.js";

@@ -2,7 +2,7 @@ import { readText, type Snapshot } from "../git/snapshot.js";
 import { summariseComments } from "../languages/comments.js";
 import { holdsCode, isJupyter } from "../languages/document.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
-import { stepsOf } from "../languages/lines.js";
+import { pathsRunBy } from "../languages/lines.js";
 import type { Classifier } from "../sources/classify.js";
 import { readSources, type Skipped, unparsedIn } from "../sources/read.js";
 
@@ -33,7 +33,7 @@ const NO_SUMMARY = /^#(!|.*(coding[:=]|\w@\w+\.\w)|\W*(authors?|date|created|by)
 
 function onlyImports({ form, syntax, file }: Unit): boolean {
   const imports = (statement: Unit["syntax"]): boolean =>
-    file.language.isDeclaration(statement) || stepsOf(statement, file)[0]?.include !== undefined;
+    file.language.isDeclaration(statement) || (statement.type === "call" && pathsRunBy(statement, file).length > 0);
   return form === "statements" && syntax.children.every(imports);
 }
 

@@ -1,6 +1,6 @@
 import { maskedCode, type Reading } from "../credentials/code.js";
-import type { Document, ParsedChunk } from "./language.js";
-import { ParseFailure, type RawNode, type Span } from "./parser.js";
+import type { Document, Language, ParsedChunk } from "./language.js";
+import { loadGrammar, ParseFailure, type RawNode, type Span } from "./parser.js";
 import { parseMasking } from "./quirks.js";
 import { lineAt, type Source, sourceOf } from "./source.js";
 
@@ -11,22 +11,34 @@ export interface ParseOptions {
   known?: string[];
 }
 
+export interface ParsedChunks {
+  source: Source;
+  chunks: ParsedChunk[];
+}
+
 /**
  * Parses each chunk by itself, so that a syntax error costs only its own. Throws for a passed limit.
  * All code comes in through here, and leaves with its credentials masked, in the text and in the trees.
  */
-export async function parseChunks(
-  document: Document,
-  { strict = false, known = [] }: ParseOptions = {},
-): Promise<{ source: Source; chunks: ParsedChunk[] }> {
-  const written = await read(document, strict);
+export async function parseChunks(document: Document, options: ParseOptions = {}): Promise<ParsedChunks> {
+  await loadGrammars(document.chunks.map(({ language }) => language));
+  return parseLoadedChunks(document, options);
+}
+
+export async function loadGrammars(languages: Language[]): Promise<void> {
+  for (const { grammar } of new Set(languages)) await loadGrammar(grammar);
+}
+
+/** As `parseChunks`, once the grammars are loaded. */
+export function parseLoadedChunks(document: Document, { strict = false, known = [] }: ParseOptions): ParsedChunks {
+  const written = read(document, strict);
   const masked = maskedCode(written, known);
-  const { source, chunks } = masked ? await read({ ...document, lines: masked.text.split("\n") }, strict) : written;
+  const { source, chunks } = masked ? read({ ...document, lines: masked.text.split("\n") }, strict) : written;
   source.credentials = masked?.credentials ?? [];
   return { source, chunks };
 }
 
-async function read(document: Document, strict: boolean): Promise<Reading> {
+function read(document: Document, strict: boolean): Reading {
   const source = sourceOf(document.lines);
   const chunks: ParsedChunk[] = [];
   const texts: Span[] = [];
@@ -35,7 +47,7 @@ async function read(document: Document, strict: boolean): Promise<Reading> {
     const text = source.lines.slice(startLine - 1, endLine).join("\n");
     const origin = { offset: source.lineStarts[startLine - 1] ?? 0, line: startLine };
     try {
-      const { root, comments } = await parseMasking(language, text, origin);
+      const { root, comments } = parseMasking(language, text, origin);
       for (const comment of comments) source.comments.set(lineAt(source, comment.start), comment);
       const fault = strict ? language.quirks.overlookedError(root, source.text) : undefined;
       if (fault === undefined) chunks.push({ ...chunk, statements: language.normalise(root, source.text) });

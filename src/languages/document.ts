@@ -3,8 +3,9 @@ import type { Chunk, Document } from "./language.js";
 import { jupyterCode } from "./notebooks/jupyter.js";
 import { isJupytext, jupytextCode } from "./notebooks/jupytext.js";
 import { knitrCode, MARKDOWN, SWEAVE } from "./notebooks/knitr.js";
-import { cellScriptCode } from "./notebooks/magics.js";
+import { cellScriptCode, interludesIn } from "./notebooks/magics.js";
 import { ParseFailure } from "./parser.js";
+import { isSnakefile, snakefileCode } from "./python/snakefile.js";
 
 const KNITR = [
   { extension: /\.(rmd|rmarkdown|qmd)$/i, format: MARKDOWN },
@@ -27,21 +28,32 @@ export function mayHoldCode(path: string): boolean {
   return (
     PLAIN_MARKDOWN.test(path) ||
     NO_EXTENSION.test(path) ||
+    isSnakefile(path) ||
     languages.some(({ startupFiles }) => startupFiles?.test(path))
   );
 }
 
 export function showsCode(path: string, content: string): boolean {
+  if (isSnakefile(path)) return true;
   return PLAIN_MARKDOWN.test(path) ? isJupytext(content) : languageOfScript(path, content) !== undefined;
 }
 
 /** The code in a script or a notebook. Throws a `ParseFailure` if it cannot be told from the rest. */
 export function documentOf(path: string, content: string): Document {
+  const document = codeIn(path, content);
+  const hasMagics = document.chunks[0]?.form !== "script" || document.unread !== undefined;
+  return hasMagics
+    ? { ...document, interludes: [...(document.interludes ?? []), ...interludesIn(document)] }
+    : document;
+}
+
+function codeIn(path: string, content: string): Document {
   if (isJupyter(path)) return { path, ...jupyterCode(content) };
   const text = content.replace(/\r\n?/g, "\n");
   const knitr = KNITR.find(({ extension }) => extension.test(path));
   if (knitr) return { path, ...knitrCode(text, knitr.format) };
   if (PLAIN_MARKDOWN.test(path) && isJupytext(text)) return { path, ...jupytextCode(text) };
+  if (isSnakefile(path)) return { path, ...snakefileCode(text) };
   const language = languageOf(path) ?? languageOfScript(path, text);
   if (!language) throw new ParseFailure("not R or Python");
   const { lines, unread } = (language.name === "python" && cellScriptCode(text)) || { lines: text.split("\n") };

@@ -31,7 +31,7 @@ export function entitiesOf(unit: Unit): Entities {
     if (annotated.has(node)) continue;
     const [first, second] = node.children;
     add("dataStructure", dataStructures.get(`<${node.type}>`));
-    for (const entry of language.importsOf(node)) add("library", entry.module.split(/(?<=\w)\./)[0]);
+    for (const entry of language.importsOf(node)) add("library", language.libraryOf(entry.module));
     if (isLiteral(node)) {
       add("value", node.value);
       add("dataType", dataTypes.get(`<${node.type}>`) ?? dataTypes.get(node.value));

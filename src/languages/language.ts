@@ -1,8 +1,7 @@
-import type { AnalysisRules } from "./analysis.js";
+import type { ProgramRules } from "../program/rules.js";
 import type { DocRules } from "./docs.js";
-import type { Effects } from "./effects.js";
 import type { ExampleRules } from "./examples.js";
-import type { FlowRules } from "./flow.js";
+import type { PackageRules } from "./packages.js";
 import type { RawNode } from "./parser.js";
 import type { Quirks } from "./quirks.js";
 import type { Source } from "./source.js";
@@ -14,14 +13,22 @@ export type UnitKind = "function" | "block";
 /** Code that is parsed by itself: a whole script, a chunk of R Markdown or Quarto, or a cell of a notebook. */
 export interface Chunk {
   language: Language;
-  form: "script" | "chunk" | "cell";
+  /** `inline` is code in a line of prose, and `parameters` is YAML, TOML or JSON that is read as assignments. */
+  form: "script" | "chunk" | "cell" | "inline" | "parameters";
   startLine: number;
   endLine: number;
   /** Counted from 1 over all of the notebook's cells. */
   cell?: number;
   /** False for `eval = FALSE`. */
   runs: boolean;
+  /** The lines at which other chunks run it, if it does not run just where it stands. */
+  runsAt?: number[];
+  /** A failure in it stops nothing, or it runs only on some condition. */
+  isTolerant?: boolean;
 }
+
+/** What a document does to its session between the chunks of R and Python. */
+export type Interlude = { line: number } & ({ defines: string } | { child: string } | { hidesNames: true });
 
 /** A file's code, before it is parsed. Lines outside the chunks are blank. */
 export interface Document {
@@ -30,11 +37,16 @@ export interface Document {
   chunks: Chunk[];
   /** What can bear on the results and is in no chunk's code, in order. */
   unread?: Unread[];
+  interludes?: Interlude[];
+  /** The code in its prose, on the same lines. */
+  inline?: Pick<Document, "lines" | "chunks">;
+  /** The lines of its header that give `params`, with all others blank. */
+  parameters?: string[];
 }
 
 /** A part of a file that is compared as text, so that a change to it can at least be named. */
 export interface Unread {
-  /** Such as "inline code" or "SQL". */
+  /** Such as "SQL". */
   what: string;
   text: string;
 }
@@ -54,6 +66,8 @@ export interface Unit {
   name: string;
   /** What tells it from other definitions of the name: a dispatch decorator or a signature. */
   variant: string;
+  /** The other names that its definition gives it. */
+  aliases?: string[];
   form: "function" | "class" | "statements";
   /** The class of a method. */
   owner: string | undefined;
@@ -65,6 +79,10 @@ export interface Unit {
   syntax: Syntax;
   /** Its docstring, or the comments above it, as written. */
   documentation: string;
+  /** A target, an output or a rule: statements that have a name of their own. */
+  isNamed?: boolean;
+  /** The unit that it was cut out of for a review, or from which others were. */
+  whole?: Unit;
 }
 
 /** One language's share of a file. A notebook that mixes R and Python has two, with the same source. */
@@ -76,6 +94,12 @@ export interface ParsedFile {
   /** What each name that the file imports stands for. */
   imports: Map<string, Import>;
   units: Unit[];
+  interludes: Interlude[];
+  /** Its header gives `params`. */
+  hasParameters: boolean;
+  /** The code in a document's prose, as a file of its own, whose `host` is this one. */
+  inline?: ParsedFile;
+  host?: ParsedFile;
 }
 
 export interface Import {
@@ -83,29 +107,21 @@ export interface Import {
   local: string;
   module: string;
   member?: string;
+  /** The whole of a dotted module, of which the name is only the first part. */
+  whole?: string;
 }
 
 /** A function or class that a statement defines. */
 export interface Definition {
   name: string;
   variant?: string;
+  aliases?: string[];
   owner?: string;
   form: "function" | "class";
   /** The part of the statement that belongs to it. */
   whole: Syntax;
   syntax: Syntax;
 }
-
-export interface CallSite {
-  file: ParsedFile;
-  /** The unit that makes the call. */
-  unit: Unit;
-  call: Syntax;
-  parent: Syntax | undefined;
-}
-
-/** The parameter that each positional argument reaches, or why the call fails. */
-export type Binding = { positions: string[] } | { failure: string };
 
 export interface Vocabulary {
   keywords: ReadonlySet<string>;
@@ -120,6 +136,8 @@ export interface ImportRules {
   importsOf(node: Syntax): Import[];
   /** A top-level statement that only declares: imports, exported names, placeholders for documentation. */
   isDeclaration(statement: Syntax): boolean;
+  /** The library that a module belongs to. */
+  libraryOf(module: string): string;
   /** The function and library behind a name such as `np.mean` or `dplyr::filter`. */
   resolve(node: Syntax, file: ParsedFile): { name: string; library?: string } | undefined;
 }
@@ -129,10 +147,6 @@ export interface CallRules {
   calledAs(unit: Unit): string;
   /** Whether the unit's bare name, written in this file, can mean it. */
   sees(file: ParsedFile, unit: Unit): boolean;
-  /** True only when the call surely means this function. */
-  reaches(site: CallSite, target: Unit): boolean;
-  /** Undefined where the call or the function hides its arguments. */
-  bind(site: CallSite, target: Unit): Binding | undefined;
 }
 
 /** All that the rest of the product may ask about a language. */
@@ -152,19 +166,22 @@ export interface Language extends ImportRules, CallRules {
   /** In `templates/starter`: documented code to show where a repository has none. */
   starterFile: string;
   vocabulary: Vocabulary;
-  effects: Effects;
-  analysis: AnalysisRules;
-  flow: FlowRules;
+  packages: PackageRules;
+  program: ProgramRules;
   examples: ExampleRules;
   docs: DocRules;
   /** The file's top-level statements. */
   normalise(root: RawNode, text: string): Syntax[];
   definitionsIn(statement: Syntax, source: Source): Definition[];
+  /** The targets, outputs or rules in a unit, which a review tells one by one. */
+  partsIn(unit: Unit): { name: string; syntax: Syntax }[];
   /** The class that a call makes an object of. */
   classMadeBy(call: Syntax): string | undefined;
   /** The opening paragraph of some documentation, without its markup. */
   summarise(documentation: string): string;
   isPublic(unit: Unit): boolean;
+  /** Whether the change of an annotation in this unit, from one text to another, changes what the code does. */
+  readsAnnotation(unit: Unit, before: string | null, after: string | null): boolean;
 }
 
 export function kindOf(unit: Unit): UnitKind {

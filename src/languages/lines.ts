@@ -1,12 +1,39 @@
+import type { Job } from "../program/catalogue/traits.js";
+import { type Flow, flowOfCode } from "../program/flow/index.js";
+import { treeOf } from "../program/program.js";
+import { NO_PROJECT } from "../program/project.js";
+import type { Node } from "../program/tree.js";
+import { allOfKind, valueIn } from "../program/walk.js";
 import { dedented, expressionAt, type Line, namesIn } from "./examples.js";
-import { flatten, isAmbient, type Step } from "./flow.js";
 import type { ParsedFile } from "./language.js";
 import { nodesOf, type Syntax } from "./syntax.js";
 
-/** The steps of one statement, with those of its bodies. */
-export function stepsOf(statement: Syntax, file: ParsedFile): Step[] {
-  const chunk = { language: file.language, form: "script", startLine: 1, endLine: 1, runs: true } as const;
-  return flatten(file.language.flow.stepsIn(file, { ...chunk, statements: [statement] }));
+const isDefinition = (node: Node): boolean =>
+  node.kind === "assignment" && /^(function|class)$/.test(node.value?.kind ?? "");
+
+function flowAt(syntax: Syntax, file: ParsedFile): Flow & { tree: Node } {
+  const tree = treeOf({ file, syntax }, NO_PROJECT);
+  return { ...flowOfCode([tree], file, NO_PROJECT), tree };
+}
+
+/** The calls in a statement that read, write, plot, fit or test as it runs. */
+export function deedsOf(statement: Syntax, file: ParsedFile): { job: Job; call: Syntax }[] {
+  const calls = allOfKind(treeOf({ file, syntax: statement }, NO_PROJECT), "call", (node) => !isDefinition(node));
+  return calls.flatMap((call) => {
+    const job = call.entry?.does;
+    // `cat()` writes only if it is given a file.
+    const isDeed =
+      job &&
+      /^(read|write|figure|plot|model|test)$/.test(job) &&
+      (job !== "write" || call.entry?.effect !== "prints" || valueIn(call, "path"));
+    return isDeed ? { job, call: call.written } : [];
+  });
+}
+
+/** The paths of the files that a statement runs, as it spells them. */
+export function pathsRunBy(statement: Syntax, file: ParsedFile): string[] {
+  const mayRun = nodesOf(statement).some(({ type, value }) => type === "name" && /source/i.test(value));
+  return mayRun ? flowAt(statement, file).runs.map(({ text }) => text) : [];
 }
 
 /** The names that code takes from outside itself. It errs towards too many. */
@@ -16,16 +43,17 @@ export function freeNamesIn(root: Syntax): string[] {
 }
 
 export function lineOf(node: Syntax, file: ParsedFile): Line {
-  const steps = stepsOf(node, file);
-  const [first] = steps;
-  const isPlain = steps.length === 1 && first?.updates.length === 0;
-  const named = (names: string[]): string[] => names.filter((name) => name && !isAmbient(name));
+  const { tree, definitions, updates } = flowAt(node, file);
+  const [set = [], changed = []] = [definitions, updates].map((all) => [
+    ...new Set(all.flatMap(({ name, scope }) => (scope === "" ? name : []))),
+  ]);
+  const isPlain = (tree.kind === "assignment" || tree.kind === "imports") && changed.length === 0;
   const assignsName = node.type === "assign" && /^(=|<-)$/.test(node.value) && node.children[0]?.type === "name";
   return {
     text: dedented(file, node),
     reads: freeNamesIn((assignsName && node.children.at(-1)) || node),
-    binds: named(isPlain ? first.binds : []),
-    updates: named(isPlain ? [] : steps.flatMap((step) => [...step.binds, ...step.updates])),
+    binds: isPlain ? set : [],
+    updates: isPlain ? [] : [...new Set([...set, ...changed])],
     origin: { node, file },
   };
 }

@@ -32,23 +32,29 @@ export class ParseFailure extends Error {
 }
 
 let runtime: Promise<void> | undefined;
-const parsers = new Map<string, Promise<Parser>>();
+const loading = new Map<string, Promise<void>>();
+const parsers = new Map<string, Parser>();
 
-async function loadParser(grammar: string): Promise<Parser> {
+async function load(grammar: string): Promise<void> {
   runtime ??= Parser.init();
   await runtime;
-  return new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(grammar)));
+  parsers.set(grammar, new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(grammar))));
+}
+
+export function loadGrammar(grammar: string): Promise<void> {
+  const loaded = loading.get(grammar) ?? load(grammar);
+  loading.set(grammar, loaded);
+  return loaded;
 }
 
 /** `text` is a part of a file, which starts at this offset and line. Positions come back as the file's. */
-export async function parseRaw(
+export function parseRaw(
   grammar: string,
   text: string,
   origin: { offset: number; line: number },
-): Promise<{ root: RawNode; comments: Span[] }> {
-  const loading = parsers.get(grammar) ?? loadParser(grammar);
-  parsers.set(grammar, loading);
-  const parser = await loading;
+): { root: RawNode; comments: Span[] } {
+  const parser = parsers.get(grammar);
+  if (!parser) throw new ParseFailure("its grammar is not loaded");
   const deadline = Date.now() + LIMITS.parseSeconds * 1000;
   const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
   if (!tree) {

@@ -12,18 +12,24 @@ export interface Quirks {
 }
 
 /** As `parseRaw`, with a second try on the masked text. An error is reported where the first try found it. */
-export async function parseMasking(
+export function parseMasking(
   { grammar, quirks }: { grammar: string; quirks: Quirks },
   text: string,
   origin: { offset: number; line: number },
-): Promise<{ root: RawNode; comments: Span[] }> {
+): { root: RawNode; comments: Span[] } {
   try {
-    return await parseRaw(grammar, text, origin);
+    return parseRaw(grammar, text, origin);
   } catch (error) {
     if (!(error instanceof ParseFailure) || error.line === undefined) throw error;
     const masked = quirks.mask(text);
     if (masked.text === text) throw error;
-    const { root, comments } = await parseRaw(grammar, masked.text, origin).catch(() => Promise.reject(error));
+    let root: RawNode;
+    let comments: Span[];
+    try {
+      ({ root, comments } = parseRaw(grammar, masked.text, origin));
+    } catch {
+      throw error;
+    }
     const blanked = masked.comments.map(({ start, end }) => ({
       start: start + origin.offset,
       end: end + origin.offset,

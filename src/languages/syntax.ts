@@ -117,3 +117,17 @@ export function unescapeString(text: string): string {
     return ESCAPES[letters] ?? (/[abfvxuUN\d\n]/.test(letters) ? `\0${letters}` : whole);
   });
 }
+
+export interface WrittenArgument {
+  keyword: string;
+  value: Syntax | undefined;
+}
+
+export function argumentsOf(call: Syntax): WrittenArgument[] {
+  return childrenOfType(call, "argument").map(({ value, children }) => ({ keyword: value, value: children[0] }));
+}
+
+/** What stands at the start of `a.b[0].c()`. */
+export function rootOf(node: Syntax | undefined): Syntax | undefined {
+  return node && /^(member|index|call)$/.test(node.type) ? rootOf(node.children[0]) : node;
+}

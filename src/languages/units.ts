@@ -1,7 +1,7 @@
 import { groupBy, without } from "../sets.js";
 import { digest } from "../text.js";
 import { blockOf, splitIntoBlocks } from "./blocks.js";
-import { parseChunks } from "./chunks.js";
+import { loadGrammars, parseLoadedChunks } from "./chunks.js";
 import { commentsAbove } from "./comments.js";
 import type { Chunk, Definition, Document, ParsedChunk, ParsedFile, Unit } from "./language.js";
 import { type Credential, isCommentLine, lineAt, linesOf } from "./source.js";
@@ -9,7 +9,24 @@ import { nodesOf, type Syntax, withChildren } from "./syntax.js";
 
 /** The document's units, by language. Throws a `ParseFailure` for a passed limit. */
 export async function parseDocument(document: Document, known?: string[]): Promise<ParsedFile[]> {
-  const { source, chunks: all } = await parseChunks(document, { strict: true, known });
+  await loadGrammars([...document.chunks, ...(document.inline?.chunks ?? [])].map(({ language }) => language));
+  return parseLoadedDocument(document, known);
+}
+
+/** As `parseDocument`, once the grammars are loaded. */
+export function parseLoadedDocument(document: Document, known?: string[]): ParsedFile[] {
+  const files = filesOf(document, known);
+  const secrets = files[0]?.source.credentials.map(({ written }) => written) ?? [];
+  const inline = document.inline && filesOf({ path: document.path, ...document.inline }, known ?? secrets);
+  for (const host of files) {
+    host.inline = inline?.find(({ language }) => language === host.language);
+    if (host.inline) host.inline.host = host;
+  }
+  return files;
+}
+
+function filesOf(document: Document, known: string[] | undefined): ParsedFile[] {
+  const { source, chunks: all } = parseLoadedChunks(document, { strict: true, known });
   const files = [...groupBy(all, (chunk) => chunk.language)].map(([language, chunks]) => {
     let imports: ParsedFile["imports"] | undefined;
     const file: ParsedFile = {
@@ -23,6 +40,8 @@ export async function parseDocument(document: Document, known?: string[]): Promi
         return imports;
       },
       units: [],
+      interludes: document.interludes ?? [],
+      hasParameters: document.parameters !== undefined,
     };
     file.units = chunks.flatMap((chunk) => unitsOf(file, chunk)).sort((a, b) => a.startLine - b.startLine);
     return file;
@@ -63,7 +82,7 @@ function unitsOf(file: ParsedFile, chunk: ParsedChunk): Unit[] {
   return [...named, ...blocks];
 }
 
-function cutOut(node: Syntax, wholes: Set<Syntax>, cut: Syntax[] = []): Syntax | undefined {
+export function cutOut(node: Syntax, wholes: Set<Syntax>, cut: Syntax[] = []): Syntax | undefined {
   if (wholes.has(node)) {
     cut.push(node);
     return undefined;
@@ -96,6 +115,7 @@ function definedUnit(file: ParsedFile, chunk: Chunk, definition: Definition, who
     chunk,
     name,
     variant: definition.variant ?? "",
+    aliases: definition.aliases,
     form,
     owner,
     startLine,
@@ -106,8 +126,11 @@ function definedUnit(file: ParsedFile, chunk: Chunk, definition: Definition, who
   };
 }
 
-function assignIds(units: Unit[]): void {
-  const stem = (unit: Unit): string => `${unit.file.path}::${unit.form === "statements" ? "block " : ""}${unit.name}`;
+export function assignIds(units: Unit[]): void {
+  const kindOf = ({ chunk, isNamed }: Unit): string =>
+    chunk.form === "inline" ? "inline " : isNamed ? "part " : "block ";
+  const stem = (unit: Unit): string =>
+    `${unit.file.path}::${unit.form === "statements" ? kindOf(unit) : ""}${unit.name}`;
   for (const [id, namesakes] of groupBy(units, stem)) {
     const qualified = (unit: Unit): string => (namesakes.length > 1 && unit.variant ? `${id}[${unit.variant}]` : id);
     for (const [variantId, twins] of groupBy(namesakes, qualified)) {

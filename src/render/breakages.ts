@@ -1,7 +1,8 @@
-import { isPlaced, type Place } from "../changes/breakage/breakage.js";
-import type { Change, Report } from "../review/report.js";
+import type { Place } from "../changes/facts/fact.js";
+import type { Change, Fact, Report } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, list } from "../text.js";
+import { bareFailureOf, victimOf } from "../wording/breakages.js";
 import { factLines, nameOf } from "./wording.js";
 
 const MOST_CALLERS = 3;
@@ -12,23 +13,48 @@ export function breakagesOf(report: Report): string[] {
   const files = report.skipped
     .filter((file) => file.broken)
     .map((file) => `${code(file.path)} does not parse: ${file.reason}`);
-  const changes = report.changes.toSorted((a, b) => a.path.localeCompare(b.path, "en") || a.startLine - b.startLine);
+  const changes = inOrder(report);
   const interfaces = changes.flatMap(({ facts, before, path }) =>
     facts.flatMap(({ kind, text }) => (kind === "interface" ? [`${text} (${code(before?.path ?? path)})`] : [])),
   );
-  return [...new Set([...files, ...changes.flatMap(failuresOf), ...interfaces])];
+  return [...new Set([...files, ...changes.flatMap((change) => failuresOf(change, false)), ...interfaces])];
 }
 
-function failuresOf(change: Change): string[] {
+/** What fails unless something that is not known keeps it working. */
+export function risksOf(report: Report): string[] {
+  return [...new Set(inOrder(report).flatMap((change) => failuresOf(change, true)))];
+}
+
+function inOrder({ changes }: Report): Change[] {
+  return changes.toSorted((a, b) => a.path.localeCompare(b.path, "en") || a.startLine - b.startLine);
+}
+
+function failuresOf(change: Change, isRisk: boolean): string[] {
   const cause = `${change.status === "removed" ? "Removing" : "The change to"} ${code(nameOf({ ...change, ...change.before }))}`;
-  const facts = groupBy(change.facts.filter(isPlaced), ({ text }) => text.startsWith("Breaks "));
-  const calls = (facts.get(true) ?? []).map(({ kind, text, places }) => ({
-    kind,
-    text: `${cause} breaks${text.slice("Breaks".length)} (${positionsOf(places)})`,
-  }));
-  const others = (facts.get(false) ?? []).map(({ text, places }) => {
-    const files = [...groupBy(places, ({ path }) => path)].map(([path, own]) => `${code(path)}, ${positionsOf(own)}`);
-    return `${text} (${[...files.slice(0, MOST_PLACES), ...(files.length > MOST_PLACES ? ["…"] : [])].join("; ")})`;
+  const placed = change.facts.filter(({ places, kind }) => places && (kind === "risk") === isRisk);
+  const calls = placed.flatMap((fact): Fact[] =>
+    fact.type === "breaksCaller"
+      ? [
+          {
+            ...fact,
+            text: `${cause} ${isRisk ? "may break" : "breaks"} ${victimOf(fact)} (${positionsOf(fact.places ?? [])})`,
+          },
+        ]
+      : [],
+  );
+  const others = placed.flatMap((fact) => {
+    const files = [...groupBy(fact.places ?? [], ({ path }) => path)].map(
+      ([path, own]) => `${code(path)}, ${positionsOf(own)}`,
+    );
+    const text =
+      fact.type === "failure"
+        ? bareFailureOf(fact)
+        : fact.type === "brokenCall"
+          ? `${code(nameOf(change))}: ${fact.text}`
+          : fact.text;
+    return fact.type === "breaksCaller"
+      ? []
+      : `${text} (${[...files.slice(0, MOST_PLACES), ...(files.length > MOST_PLACES ? ["…"] : [])].join("; ")})`;
   });
   return [...others, ...factLines(calls, MOST_CALLERS)];
 }

@@ -1,7 +1,7 @@
 import { inReadingOrder } from "../review/reading-order.js";
 import { type Change, type ExplainReport, type Report, type Topic, topicsOf } from "../review/report.js";
 import { count, list } from "../text.js";
-import { breakagesOf } from "./breakages.js";
+import { breakagesOf, risksOf } from "./breakages.js";
 import { provenance, renderComment } from "./comment.js";
 import { codeSpan, inCell, prose } from "./escape.js";
 import { exampleCell, exampleTable } from "./example-markdown.js";
@@ -77,7 +77,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
   const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
   const verdict = `**codegloss** · ${prose(verdictOf(report))}`;
-  const breakages = breakagesOf(report);
+  const [breakages, risks] = [breakagesOf(report), risksOf(report)];
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
   const within = (most: number): string => {
@@ -89,6 +89,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
     return paragraphs(
       verdict,
       breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,
+      risks.length > 0 && `**What this may break**\n\n${some(risks)}`,
       first.length > 0 && table(first),
       rest.length > 0 && folded(count(rest.length, "more change"), table(rest)),
       topics.length > most &&

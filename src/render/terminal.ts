@@ -4,7 +4,7 @@ import { confined } from "../git/patch.js";
 import { inReadingOrder } from "../review/reading-order.js";
 import type { ExplainedUnit, ExplainReport, Report, Topic } from "../review/report.js";
 import { code, list, spansOf } from "../text.js";
-import { breakagesOf } from "./breakages.js";
+import { breakagesOf, risksOf } from "./breakages.js";
 import { printable, printableLines } from "./escape.js";
 import {
   type Evidence,
@@ -142,12 +142,15 @@ function footer({ colours, line }: Pen, units: ExplainedUnit[], warnings: string
 export function renderTerminal(report: Report, terminal: Terminal): string {
   const pen = penFor(terminal);
   const { colours, line } = pen;
-  const breakages = breakagesOf(report);
+  const [breakages, risks] = [breakagesOf(report), risksOf(report)];
   const range = `${report.base.slice(0, 7)} → ${report.workingTree ? "working tree" : report.head.slice(0, 7)}`;
   return sections(
     [`${colours.bold(verdictOf(report))} ${colours.dim(`(${range})`)}`],
     breakages.length > 0
       ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
+      : [],
+    risks.length > 0
+      ? [colours.yellow(colours.bold("What this may break")), ...risks.map((text) => line("  ? ", text))]
       : [],
     ...inReadingOrder(report).map((topic) => topicLines(pen, topic)),
     staleLines(pen, report),

@@ -1,9 +1,10 @@
-import { FACTS_SHOWN } from "../changes/facts/fact.js";
+import { FACTS_SHOWN } from "../changes/facts/kinds.js";
 import { FILE_KINDS } from "../changes/unread.js";
 import { isTold } from "../review/placement.js";
 import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Status, Topic } from "../review/report.js";
 import { groupBy } from "../sets.js";
-import { code, count, list, spansOf } from "../text.js";
+import { code, count, list } from "../text.js";
+import { textOf } from "../wording/facts.js";
 
 // What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
 
@@ -42,8 +43,8 @@ export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
 export function detailsOf(change: Change, most = FACTS_SHOWN): string[] {
   const reached = list(
     change.downstream
-      .map(({ name, kind }) => code(nameOf({ name, kind })))
-      .filter((name) => !change.facts.some(({ kind, text }) => kind === "output" && text.includes(name))),
+      .filter(({ name }) => !change.facts.some((fact) => fact.type === "output" && fact.path === name))
+      .map(({ name, kind }) => code(nameOf({ name, kind }))),
     MOST_NAMES,
   );
   return [...factLines(change.facts, most), ...(reached ? [`May affect ${reached}`] : [])];
@@ -86,33 +87,46 @@ function paths(changes: Change[]): string {
   return list([...new Set(changes.map((change) => code(change.path)))], MOST_NAMES);
 }
 
-/** "Uses `a`" and "Uses `b`" become one sentence. One that leaves some names out stays as it is. */
-function merged(facts: Fact[]): string[] {
-  const alike = groupBy(facts, ({ text }) => (text.endsWith("`") ? text.slice(0, text.indexOf("`")) : text));
-  return [...alike].map(([opening, same]) => {
-    const named = same.flatMap(({ text }) => spansOf(text.slice(opening.length)).filter(({ isCode }) => isCode));
-    return opening + list([...new Set(named.map(({ text }) => code(text)))], MOST_NAMES);
-  });
+/** The libraries that these changes take up and give up. */
+function librariesOf(changes: Change[]): string[] {
+  const usages = changes.flatMap(({ facts }) =>
+    facts.flatMap((fact) => (fact.type === "usage" && fact.role === "library" ? fact : [])),
+  );
+  return [...groupBy(usages, ({ change }) => change)].map(([change, same]) =>
+    textOf({ type: "usage", role: "library", change, names: [...new Set(same.flatMap((fact) => fact.names))] }),
+  );
+}
+
+function renamesOf(changes: Change[]): string[] {
+  const classes = changes.filter(({ form }) => form === "class");
+  const goesWithClass = ({ name, before }: Change): boolean =>
+    classes.some(
+      (owner) =>
+        name.startsWith(`${owner.name}.`) && before?.name === owner.before?.name + name.slice(owner.name.length),
+    );
+  const others = changes
+    .filter((change) => change.form !== "class" && !goesWithClass(change))
+    .map((change) => `${code(change.before?.name ?? "")} → ${code(change.name)}`);
+  return [
+    ...classes.map(({ before, name }) => `Class ${code(before?.name ?? "")} is renamed to ${code(name)}`),
+    ...(others.length > 0 ? [`Renamed: ${list(others, MOST_NAMES)}`] : []),
+  ];
 }
 
 const CHORES: Record<Chore, (changes: Change[]) => string[]> = {
   version: (changes) => [`Version number in ${paths(changes)}`],
   annotations: (changes) => [`Type annotations of ${names(changes)}`],
   imports: (changes) => {
-    const libraries = changes.flatMap(({ facts }) => facts.filter(({ kind }) => kind === "library"));
     const isOneFile = new Set(changes.map((change) => change.path)).size === 1;
-    return [[`Imports and exports in ${paths(changes)}`, ...(isOneFile ? merged(libraries) : [])].join(". ")];
+    return [[`Imports and exports in ${paths(changes)}`, ...(isOneFile ? librariesOf(changes) : [])].join(". ")];
   },
   moved: (changes) =>
     [...groupBy(changes, (change) => `from ${code(change.before?.path ?? "")} to ${code(change.path)}`)].map(
       ([route, moved]) => `Moved unchanged ${route}: ${names(moved)}`,
     ),
-  renamed: (changes) => [
-    `Renamed: ${list(
-      changes.map((change) => `${code(change.before?.name ?? "")} → ${code(change.name)}`),
-      MOST_NAMES,
-    )}`,
-  ],
+  renamed: renamesOf,
+  same: (changes) => [`Written another way, and means the same: ${names(changes)}`],
+  inline: (changes) => [`Code in the prose came, went or moved in ${paths(changes)}`],
   private: (changes) => [`Private code removed: ${names(changes)}`],
   names: (changes) => [`Calls follow a rename in ${names(changes)}`],
 };

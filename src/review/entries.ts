@@ -43,6 +43,7 @@ export function unitEntry(unit: Unit, stage: Stage | null, shots: RankedShot[]):
 
 export function changeEntry({ change, placement, sameAs }: Placed, stage: Stage | null, shots: RankedShot[]): Change {
   const { id, status, facts, before, after, changedLines, chore, downstream } = change;
+  const whole = before?.whole ?? after?.whole;
   return {
     ...unitEntry(change.unit, stage, shots),
     id,
@@ -58,6 +59,7 @@ export function changeEntry({ change, placement, sameAs }: Placed, stage: Stage 
     changedLines,
     placement,
     sameAs,
+    ...(whole && { partOf: { id: whole.id, headHash: hashOf(after?.whole) } }),
     ...(placement === "housekeeping" && { chore }),
   };
 }

@@ -1,3 +1,4 @@
+import { isCode } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
 import type { ExampleOptions } from "../examples/index.js";
 import type { ExampleSettings } from "../examples/settings.js";
@@ -45,7 +46,12 @@ export function codeToRun({ changes, baseFiles, headFiles, classifier }: Compari
   const byId = new Map(changes.map((change) => [change.id, change]));
   const targets = wanted.flatMap(({ id }) => {
     const change = byId.get(id);
-    return change?.after && (change.status === "added" || change.edits.length > 0) ? [change] : [];
+    return change?.after &&
+      isCode(change) &&
+      !change.after.whole &&
+      (change.status === "added" || change.edits.length > 0)
+      ? [change]
+      : [];
   });
   // Changed behaviour comes before new code, under the cap.
   targets.sort((a, b) => Number(!a.before) - Number(!b.before));

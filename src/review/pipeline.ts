@@ -1,3 +1,4 @@
+import { idsOf, isCode } from "../changes/index.js";
 import { introducedBy } from "../docstrings/introduced.js";
 import { NEEDS_MODEL, type Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
@@ -44,7 +45,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const comparison = await compare(options);
   const { base, head, baseFiles, classifier, changes, movedFiles, otherFiles, skipped, warnings } = comparison;
 
-  const heeded = changes.filter(({ id }) => !options.ignored?.has(id));
+  const heeded = changes.filter((change) => !idsOf(change).some((id) => options.ignored?.has(id)));
   const staging = await stageChanges(heeded, options);
   warnings.push(...staging.warnings);
 
@@ -56,7 +57,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     const { after, before } = placed.change;
     const isAsked = placed.explainable && ++explainable <= config.maxExplanations;
     const wantsShots = isAsked || (isTold(placed) && entries.length < MOST_WITH_SHOTS);
-    const shots = after && wantsShots ? await findShots(after, before) : [];
+    const shots = after && wantsShots && isCode(placed.change) ? await findShots(after, before) : [];
     const entry = changeEntry(placed, staging.stages.get(placed.change.unit) ?? null, shots);
     const settled = placed.explainable ? options.settled?.(entry) : undefined;
     entries.push(settled ? { ...entry, explanation: settled.explanation, withheld: settled.withheld } : entry);
@@ -108,7 +109,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
 
   const found = await evidence?.(explained, codeToRun(comparison, entries.filter(isTold)));
   warnings.push(...(found?.warnings ?? []));
-  const sides = { ...comparison, changes: heeded.filter(({ isTest }) => !isTest) };
+  const sides = { ...comparison, changes: heeded.filter((change) => !change.isTest && isCode(change)) };
   const services = { cache, openModel, openEmbedder: options.openEmbedder, words: options.words };
   const isFirst = !asks && !evidence;
   let docs = config.docs.suggest

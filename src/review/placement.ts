@@ -1,10 +1,10 @@
-import { FACT_KINDS, type Fact, isBreakage, isRewording } from "../changes/facts/fact.js";
-import type { UnitChange } from "../changes/index.js";
+import { FACT_KINDS, isBreakage, isRewording } from "../changes/facts/kinds.js";
+import { idsOf, isCode, type UnitChange } from "../changes/index.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
 import type { Stage } from "../stages/stage.js";
-import type { Change, Placement } from "./report.js";
+import type { Change, Fact, Placement } from "./report.js";
 
 export interface Placed {
   change: UnitChange;
@@ -28,7 +28,7 @@ export function place(
 ): Placed[] {
   const quiet = groupBy(
     changes,
-    (change) => quietPlacement(change) ?? (ignored?.has(change.id) ? "ignored" : undefined),
+    (change) => quietPlacement(change) ?? (idsOf(change).some((id) => ignored?.has(id)) ? "ignored" : undefined),
   );
   const removedClasses = new Set(
     changes.flatMap(({ status, unit }) =>
@@ -62,6 +62,7 @@ export function place(
         // Code that the change broke must never be described as if it worked.
         explainable:
           earns &&
+          isCode(lead) &&
           (lead.status === "added" || lead.edits.length > 0) &&
           !lead.facts.some((fact) => fact.kind === "broken"),
       },
@@ -90,6 +91,7 @@ function editKey(change: UnitChange, removedClasses: Set<string>): string {
   const { status, before, after, edits, facts } = change;
   if (facts.some(isBreakage)) return change.id;
   const { unit } = change;
+  if (facts.some(({ type }) => type === "runs")) return `runs ${unit.file.path} ${unit.chunk.startLine}`;
   if (status === "removed" && removedClasses.has(`${unit.file.path} ${unit.owner ?? unit.name}`))
     return `class ${unit.file.path} ${unit.owner ?? unit.name}`;
   if (status === "added" || status === "removed") return `${status} ${unit.name} ${unit.syntax.shape}`;
@@ -107,16 +109,21 @@ function editKey(change: UnitChange, removedClasses: Set<string>): string {
 /** Even in new or removed code of one line, this is more than the reviewer can read off the diff. */
 function hasConsequences({ facts, downstream }: Pick<Change, "facts" | "downstream">): boolean {
   return facts.some(
-    (fact) => isBreakage(fact) || fact.kind === "hazard" || (fact.kind === "analysis" && downstream.length > 0),
+    (fact) =>
+      isBreakage(fact) ||
+      fact.kind === "hazard" ||
+      fact.kind === "risk" ||
+      fact.type === "origin" ||
+      (fact.kind === "analysis" && downstream.length > 0),
   );
 }
 
 function earnsComment(change: UnitChange): boolean {
   const { status, unit, facts } = change;
   if (hasConsequences(change)) return true;
-  if (status === "removed" && unit.form !== "statements") return false;
+  if (facts.every(isRewording) || (status === "removed" && unit.form !== "statements")) return false;
   if (status === "added" || status === "removed") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
-  return facts.some((fact) => !isRewording(fact));
+  return true;
 }
 
 function weightOf(fact: Fact): number {

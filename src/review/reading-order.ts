@@ -1,4 +1,4 @@
-import { isBreakage } from "../changes/facts/fact.js";
+import { isBreakage } from "../changes/facts/kinds.js";
 import type { Stage } from "../stages/stage.js";
 import { type Change, type Report, type Topic, topicsOf } from "./report.js";
 

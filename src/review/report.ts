@@ -1,4 +1,3 @@
-import type { Fact } from "../changes/facts/fact.js";
 import type { Chore } from "../changes/housekeeping.js";
 import type { Affected } from "../changes/index.js";
 import type { Status } from "../changes/match.js";
@@ -11,6 +10,7 @@ import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
 import { groupBy } from "../sets.js";
 import type { Skipped } from "../sources/read.js";
 import type { Segment, Stage } from "../stages/stage.js";
+import type { WordedFact as Fact } from "../wording/facts.js";
 
 export type { Chore, Example, Explanation, Fact, OfferedTests, Outcome, Skipped, Status, Trial };
 
@@ -74,6 +74,8 @@ export interface Change extends ExplainedUnit {
   changedLines: { base: number[]; head: number[] };
   placement: Placement;
   sameAs: string | null;
+  /** For a target, an output or a rule, and for what is left around them: the unit that holds them all. */
+  partOf?: { id: string; headHash: string };
   /** The kind of housekeeping, for that placement. */
   chore?: Chore;
 }

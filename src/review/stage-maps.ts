@@ -1,4 +1,4 @@
-import { isTelling, type UnitChange } from "../changes/index.js";
+import { isCode, isTelling, type UnitChange } from "../changes/index.js";
 import type { ParsedFile } from "../languages/language.js";
 import { calleeName, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
@@ -6,10 +6,8 @@ import type { StageMap } from "./report.js";
 import { type StageOptions, type Staging, stageUnits } from "./stages.js";
 
 /** The stage of each change, and a map of each script that has a change worth telling. */
-export async function stageChanges(
-  changes: UnitChange[],
-  options: StageOptions,
-): Promise<Staging & { maps: StageMap[] }> {
+export async function stageChanges(all: UnitChange[], options: StageOptions): Promise<Staging & { maps: StageMap[] }> {
+  const changes = all.filter(isCode);
   const inHead = groupBy(
     changes.filter((change) => isTelling(change) && change.after),
     (change) => change.unit.file,
@@ -33,8 +31,7 @@ export async function stageChanges(
 /** It runs from top to bottom, where a library mostly defines things. */
 function isScript({ units, language }: ParsedFile): boolean {
   const blocks = units.filter((unit) => unit.form === "statements");
-  const touchesData = blocks
-    .flatMap((unit) => nodesOf(unit.syntax))
-    .some((node) => language.effects.has(calleeName(node) ?? ""));
+  const deeds = language.program.catalogue.namesThat("read", "write", "figure", "plot", "model", "test");
+  const touchesData = blocks.flatMap((unit) => nodesOf(unit.syntax)).some((node) => deeds.has(calleeName(node) ?? ""));
   return touchesData || (blocks.length > 2 && blocks.length === units.length);
 }

@@ -5,7 +5,7 @@ import type { Entry, Snapshot } from "../git/snapshot.js";
 import { documentOf, holdsCode, isJupyter, mayHoldCode, showsCode } from "../languages/document.js";
 import type { Document, ParsedChunk, ParsedFile, Unread } from "../languages/language.js";
 import { ParseFailure } from "../languages/parser.js";
-import { parseDocument } from "../languages/units.js";
+import { parseDocument, parseLoadedDocument } from "../languages/units.js";
 import { LIMITS } from "../limits.js";
 import { saysItIsGenerated } from "./classify.js";
 
@@ -137,6 +137,19 @@ export async function* readNamedSources(snapshot: Snapshot, entries: Entry[]): A
   for await (const opened of openDocuments(snapshot, entries)) yield await parsed(opened);
 }
 
+/** Once the grammars are loaded. None for a file that a review would skip. */
+export function filesIn(path: string, content: Buffer): ParsedFile[] {
+  const opened = openDocument(path, content);
+  if ("skipped" in opened || saysItIsGenerated(opened.document)) return [];
+  try {
+    const files = parseLoadedDocument(opened.document);
+    return files.filter(({ chunks: [chunk] }) => chunk?.form !== "script" || !chunk.errorLine);
+  } catch (error) {
+    if (error instanceof ParseFailure) return [];
+    throw error;
+  }
+}
+
 async function parsed(opened: Opened): Promise<Reading> {
   if ("skipped" in opened) return opened;
   const { document, warning } = opened;
@@ -169,9 +182,9 @@ function skippedFor(path: string, error: unknown): { skipped: Skipped } {
 }
 
 /** In an encoding such as Shift JIS, half of a letter can read as a backslash or a bracket. */
-export function isSurelyBroken(lines: string[], { startLine, endLine }: ParsedChunk): boolean {
+export function isSurelyBroken(lines: string[], { startLine, endLine, isTolerant }: ParsedChunk): boolean {
   const own = lines.slice(startLine - 1, endLine);
-  return !own.some(losesCode) || own.some((line) => line.startsWith("<<<<<<< "));
+  return (!isTolerant && !own.some(losesCode)) || own.some((line) => line.startsWith("<<<<<<< "));
 }
 
 export function syntaxProblem(lines: string[], chunk: ParsedChunk): string {
@@ -179,7 +192,7 @@ export function syntaxProblem(lines: string[], chunk: ParsedChunk): string {
   const conflict = lines.slice(startLine - 1, endLine).findIndex((line) => line.startsWith("<<<<<<< "));
   const [problem, line] =
     conflict < 0 ? ["syntax error near", errorLine] : ["merge conflict markers at", startLine + conflict];
-  const hint = isSurelyBroken(lines, chunk)
+  const hint = isSurelyBroken(lines, { ...chunk, isTolerant: false })
     ? lookalikeIn(lines[line - 1] ?? "")
     : " when read as UTF-8, which it is not";
   if (form === "cell") return `${problem} line ${line - startLine + 1} of cell ${cell}${hint}`;

@@ -1,8 +1,9 @@
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { holdsCode } from "../languages/document.js";
+import { isSnakefile } from "../languages/python/snakefile.js";
 import { LIMITS } from "../limits.js";
 import type { Classifier } from "./classify.js";
-import { indexedWords, wordIndexOf } from "./word-index.js";
+import { indexedWords, type WordIndex, wordIndexOf } from "./word-index.js";
 
 /** The team's own code in a snapshot, as text. It tells which files are worth parsing. */
 export interface Search {
@@ -29,7 +30,10 @@ async function open(snapshot: Snapshot, classifier: Classifier): Promise<Search>
     return bytes <= MOST_BYTES;
   };
   const entries = [...snapshot.entries.values()]
-    .filter(({ path, type, size }) => type === "file" && size <= LIMITS.notebookBytes && holdsCode(path))
+    .filter(
+      ({ path, type, size }) =>
+        type === "file" && size <= LIMITS.notebookBytes && (holdsCode(path) || isSnakefile(path)),
+    )
     .filter(({ path }) => !classifier.silenced(path))
     .sort((a, b) => a.size - b.size)
     .filter(fits);
@@ -41,8 +45,11 @@ async function open(snapshot: Snapshot, classifier: Classifier): Promise<Search>
   }
 
   const paths = [...contents.keys()];
-  const index = wordIndexOf([...contents.values()]);
-  const holders = (word: string): string[] => index(word).map((place) => paths[place] ?? "");
+  let index: WordIndex | undefined;
+  const holders = (word: string): string[] => {
+    index ??= wordIndexOf([...contents.values()]);
+    return index(word).map((place) => paths[place] ?? "");
+  };
   const answers = new Map<string, string[]>();
 
   function find(phrases: string[]): string[] {

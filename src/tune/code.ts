@@ -36,7 +36,7 @@ export async function readCode(snapshot: Snapshot, classifier: Classifier, progr
     progress?.({ task: "Reading the code", done: ++done, total: entries.length });
   }
   return {
-    head: sideOf(snapshot, classifier, files),
+    head: await sideOf(snapshot, classifier, files),
     functions: files
       .flatMap(({ path, units }) => (classifier.isTest(path) ? [] : units))
       .filter(({ form, chunk }) => form === "function" && chunk.runs),

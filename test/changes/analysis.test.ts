@@ -1,17 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
-import { editsBetween } from "../../src/changes/edits.js";
-import { inOrder } from "../../src/changes/facts/fact.js";
-import { factsOf } from "../../src/changes/facts/index.js";
-import { matchUnits } from "../../src/changes/match.js";
-import { parse, shownFacts } from "../support/changes.js";
+import { shownFacts } from "../support/changes.js";
 import { changesOf } from "./support.js";
 
+/** What the edit itself is told as, without what follows from it. */
 async function told(path, before, after) {
-  const matches = matchUnits([{ before: await parse(path, before), after: await parse(path, after) }] as any);
-  return matches.flatMap((match) => {
-    const edits = match.before && match.after ? editsBetween(match.before.syntax, match.after.syntax) : [];
-    return shownFacts({ facts: inOrder(factsOf(match, edits, [])) });
-  });
+  const isOwn = ({ kind }) => !/^(hazard|broken|caller|risk)$/.test(kind);
+  return (await changesOf(path, before, after)).flatMap(({ facts }) => shownFacts({ facts: facts.filter(isOwn) }));
 }
 
 /** In a case, `«old¦new»` marks what the edit replaces. */
@@ -53,7 +47,7 @@ describe("R tells", () => cases(inR, [
   ["another edit beside a filter without quoting the filter again", "a <- g(«1¦2», subset(d, x > «1¦2»))", "Row filter: `x > 1` → `x > 2`", "Constant: `1` → `2`"],
   ["a join that changed while steps round it came and went", "a <- d %>% «filter(x > 1) %>% left_join(e)¦inner_join(e) %>% drop_na()»", "Join: left → inner", "Removes the row filter `x > 1`", "Adds the missing-value step `drop_na()`"],
   ["a filter on a model's data", "m <- lm(y ~ a, subset(d, x > «1¦2»))", "Row filter: `x > 1` → `x > 2`"],
-  ["reordered conditions as no change", "a <- filter(d, «x > 1, y > 1¦y > 1 & x > 1»)", "Row filter has the same conditions, written another way"],
+  ["reordered conditions as no change", "a <- filter(d, «x > 1, y > 1¦y > 1 & x > 1»)", "Written another way"],
   ["a formula in a string", 'm <- lm(as.formula("y ~ a« + b¦»"), d)', "Model drops the term `b`"],
   ["a data.table grouping", "a <- d[, .(n = .N), by = «g¦.(g, h)»]", "Grouping: `g` → `.(g, h)`"],
   ["a data.table join", 'a <- d[e, on = "id"«¦, nomatch = NULL»]', "Join: right → inner"],
@@ -91,8 +85,8 @@ describe("R tells", () => cases(inR, [
   ["a file no longer written", '«write.csv(d, "a.csv", row.names = FALSE)¦»', 'No longer writes `"a.csv"`'],
   ["an unknown library's formula", "m <- odd::fit(y ~ a«¦ + b», d)", "Formula in `fit()` gains the term `b`"],
   ["an unknown library's option", "m <- odd::fit(d, depth = «2¦3»)", "`depth` in `fit()`: `2` → `3`"],
-  ["a default that is spelt out as no change", "t.test(x, y«¦, paired = F»)", "Passes the same values to `t.test()`, written another way"],
-  ["a keyword that is spelt out as no change", "m <- lm(y ~ a, «¦data = »d)", "Passes the same values to `lm()`, written another way"],
+  ["a default that is spelt out as no change", "t.test(x, y«¦, paired = F»)", "Written another way"],
+  ["a keyword that is spelt out as no change", "m <- lm(y ~ a, «¦data = »d)", "Written another way"],
   ["reordered keywords as that", "a <- mutate(d, «x = 1, y = 2¦y = 2, x = 1»)", "Reorders the named arguments of `mutate()`"],
 ]));
 
@@ -125,7 +119,7 @@ describe("Python tells", () => cases(inPython, [
   ["folds given by position", "k = KFold(«5¦10»)", "Split (`n_splits` in `KFold()`): `5` → `10`"],
   ["a file written", 'd.to_csv("«a¦b».csv")', 'File written: `"a.csv"` → `"b.csv"`'],
   ["a new file read", '«¦d = pd.read_csv("a.csv")»', 'Reads `"a.csv"`', "Uses `pandas`"],
-  ["a default that is spelt out as no change", 'a = d.merge(e«¦, how="inner"»)', "Passes the same values to `merge()`, written another way"],
+  ["a default that is spelt out as no change", 'a = d.merge(e«¦, how="inner"»)', "Written another way"],
 ]));
 
 const ANALYSIS = /row filter|join|grouping|model|formula|read|writ|default/i;
@@ -141,7 +135,7 @@ test.each([
   ["a filter that only moved", inR, "a <- d %>% «filter(x > 1) %>% head()¦head() %>% filter(x > 1)»"],
   ["a reader swapped for an unknown one", inR, 'd <- «read.csv("a.csv", header = TRUE)¦fetch("b")»'],
   ["an option that the dots may pass", inR, "f <- function(x, ...) mean(x, «na.rm = TRUE, ¦»...)"],
-  ["a path that moved into a variable", inR, 'f <- function() {«¦ p <- "a.csv";» read.csv(«"a.csv"¦p») }'],
+  ["a path that moved into a variable", inR, 'f <- function() {«¦ p <- "a.csv";» read.csv(«"a.csv"¦p»)«¦; beep()» }'],
   ["a file that is still written", inR, "f <- function(p) { «svg(p); draw(1); draw(2)¦draw(1); draw(2); ggsave(p)» }"],
   [
     "a mask that became a query",

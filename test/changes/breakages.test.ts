@@ -102,9 +102,9 @@ test.each([
   ["a.R", `${R}«| %>% rename(b = a)»\nd %>% filter(a > 1)`, RENAMED],
   ["a.R", `${R}«| %>% rename(b = a)»\nleft_join(e, d, by = c(id = "a"))`, RENAMED],
   ["a.R", `${R}«| %>% rename(b = a)»\nggplot(d, aes(a)) + geom_bar()`, RENAMED],
-  ["a.R", `${R}«|; names(d)[names(d) == "a"] <- "b"»\nmean(d$a)`, RENAMED],
+  ["a.R", `${R}«|; names(d)[names(d) == "a"] <- "b"»\nfilter(d, a > 1)`, RENAMED],
   ["a.R", `${R}«| %>% select(-a)»\nlm(y ~ log(a), data = d)`, "Column `a` is used after `select()` drops it"],
-  ["a.R", `${R} %>% select(«a, |»y)\nd$a`, "Column `a` is used after `select()` drops it"],
+  ["a.R", `${R} %>% select(«a, |»y)\nd[, "a"]`, "Column `a` is used after `select()` drops it"],
   ["a.R", `${R} %>% summarise(«a|m» = mean(x))\narrange(d, a)`, "Column `a` is used after `summarise()` drops it"],
   ["a.R", `${R} %>% rename(«a|b» = q)\nlm(y ~ a, data = d)`, RENAMED],
   ["a.R", "f <- function(d) d %>% select(«a, |»y) %>%\n filter(a > 1)", "Column `a` is used after `select()` drops it"],
@@ -186,8 +186,8 @@ test("a removed function that is still called is listed once", async () => {
 
 test("the cause of a breakage is a caller, and the changed code that fails is broken and not explained", async () => {
   const { changes } = await reviewOf(
-    { "a.R": `${R}\nm <- mean(d$a)` },
-    { "a.R": `${R} %>% rename(b = a)\nm <- median(d$a)` },
+    { "a.R": `${R}\nm <- filter(d, a > 1)` },
+    { "a.R": `${R} %>% rename(b = a)\nm <- filter(d, a > 2)` },
     { model: scriptedModel(["It reads a table."]) },
   );
   const [cause, user] = ["d", "m"].map((name) => changes.find((change) => change.name === name));

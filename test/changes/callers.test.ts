@@ -89,9 +89,7 @@ test("a call written for the new signature is not taken for one that it broke", 
   expect(report.changes[0].facts.map((fact) => fact.kind)).toEqual(["parameter"]);
 });
 
-test("a removed function may come from a package that is imported whole, and the fact says so", async () => {
+test("a removed function is not among the listed exports of the packages that are imported whole", async () => {
   const others = { "R/use.R": "g <- function() f(1)", NAMESPACE: "import(methods)\r\nimport(rlang)\r\n" };
-  expect(await broken("R/f.R", "f <- function(x) x", "", others)).toEqual([
-    "still calls it, unless a function of that name is imported with `rlang`",
-  ]);
+  expect(await broken("R/f.R", "f <- function(x) x", "", others)).toEqual(["still calls it"]);
 });

@@ -35,8 +35,8 @@ test.each([
     ["Now returns `0` when `y`, in an inner function"],
   ],
   ["(x) { a <- x; a }", "(x) { b <- x; b }", ["Variable `a` is renamed to `b`"]],
-  ["(x) x %>% g()", "(x) x |> g()", ["Pipes with `|>` instead of `%>%`"]],
-  ["(x) g(x)", "(x) return(g(x))", ["Returns its result with an explicit `return()`"]],
+  ["(x) x %>% g()", "(x) x |> g()", ["Written another way"]],
+  ["(x) g(x)", "(x) return(g(x))", ["Written another way"]],
   [
     "(m = ',') { m }",
     "(m = NULL) { m <- m %||% getOption('m', ','); m }",
@@ -55,7 +55,7 @@ test.each([
   ["(d): return d.a().c()", "(d): return d.a().b().c()", ["Adds the step `b()`"]],
   ["(d): return d.a().melt(x)", "(d): return d.a().unpivot(on=y)", ["Step: `melt(x)` → `unpivot(on=y)`"]],
   ["(d): return [x for x in d if x > 1]", "(d): return [x for x in d if x > 2]", ["Condition: `x > 1` → `x > 2`"]],
-  ["(d):\n  y = g(d)\n  return y", "(d):\n  return g(d)", ["Returns: `y` → `g(d)`", "Removes `y = g(d)`"]],
+  ["(d):\n  y = g(d)\n  return y", "(d):\n  return g(d)", ["Written another way"]],
   [
     "(d):\n  if d: g\n  else: d.pop()",
     "(d):\n  d.pop()",
@@ -63,7 +63,7 @@ test.each([
   ],
   ["(fn): yield fn()", "(make): yield make()", ["Parameter `fn` is renamed to `make`"]],
   ["(x): x /= 10", "(x): x /= 100", ["Constant: `x /= 10` → `x /= 100`"]],
-  ["(d):\n  return d", "(d):\n  import math\n  return d", ["Imports `math` inside the function"]],
+  ["(d):\n  return d", "(d):\n  import math\n  return d", ["Written another way"]],
 ])("Python: %j to %j", async (before, after, expected) => {
   expect(await facts("a.py", `def f${before}`, `def f${after}`)).toEqual(expected);
 });
@@ -114,15 +114,15 @@ test("a result that became an early return is not taken for a wrapper", async ()
   const shown = await facts(
     "a.R",
     "f <- function(x) { if (ok(x)) x else g(x) }",
-    "f <- function(x) { if (ok(x)) return(x); g(x) }",
+    "f <- function(x) { if (ok(x)) return(x); g(x, 1) }",
   );
   expect(shown.join()).not.toMatch(/inside `return/);
-  expect(shown).toContain("Changes: `x` → `return(x)`");
+  expect(shown.join()).toContain("g(x, 1)");
 });
 
 test("a run of new arguments is one fact, and many edits to one statement are no rewrite", async () => {
   const [grown] = await changesOf("a.R", "x <- c(1, 2)", "x <- c(1, 2, 3, 4, 5, 6, 7, 8, 9)");
-  expect(shownFacts(grown)).toEqual(["Now passes `3`, `4`, `5`, `6`, `7` and 2 more to `c()`"]);
+  expect(shownFacts(grown)).toEqual(["`x` gains `3`, `4`, `5`, `6`, `7` and 2 more"]);
   const row = (step) => `x <- list(${Array.from({ length: 12 }, (_, at) => `a${at} = ${at + step}`)})`;
   const [edited] = await changesOf("a.R", row(0), row(100));
   expect(shownFacts(edited)).toHaveLength(12);
@@ -166,9 +166,9 @@ test.each([
 test.each([
   ["a.R", 'd <- read.csv("d")\n# Fit\nfit <- lm(y ~ x, d[d$a > 1, ])\n# Count\nn <- function() nrow(d)\n'],
   ["a.py", 'd = load("d")\n# Fit\nfit = ols(d[d.a > 1])\n# Count\ndef n(): return len(d)\n'],
-])("a variable that is renamed throughout %s is one row of the summary", async (path, text) => {
+])("a variable that is renamed throughout %s is housekeeping", async (path, text) => {
   const changes = await changesOf(path, text, text.replace(/\bd\b(?!")/g, "survey"));
-  expect(changes.map(({ placement }) => placement)).toEqual(["summary", "grouped", "grouped"]);
+  expect(changes.map(({ placement }) => placement)).toEqual(Array(3).fill("housekeeping"));
   expect(changes.map(shownFacts)).toEqual(Array(3).fill(["Variable `d` is renamed to `survey`"]));
 });
 

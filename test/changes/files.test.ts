@@ -13,20 +13,11 @@ import { requestOf, reviewOf, shownFacts } from "../support/changes.js";
 import { versions } from "../support/examples.js";
 
 test("every other changed file is named in one line, by kind", async () => {
-  const paths = [
-    "data/a.csv.gz",
-    "params.yaml",
-    "q.sql",
-    "m.stan",
-    "Snakefile",
-    ".github/workflows/ci.yml",
-    "README.md",
-    "LICENSE",
-  ];
+  const paths = ["data/a.csv.gz", "params.yaml", "q.sql", "m.stan", ".github/workflows/ci.yml", "README.md", "LICENSE"];
   const report = await reviewOf(...versions(Object.fromEntries(paths.map((path) => [path, "«a¦b»"]))));
   expect(renderMarkdown(report)).toContain(
     "- Also changed, and not read: data `data/a.csv.gz`; parameters `params.yaml`; SQL `q.sql`; Stan `m.stan`; " +
-      "workflows `.github/workflows/ci.yml` and `Snakefile`; other `LICENSE` and `README.md`",
+      "workflows `.github/workflows/ci.yml`; other `LICENSE` and `README.md`",
   );
   expect([hasNews(report), hasNews(await reviewOf(...versions({ "README.md": "«a¦b»" })))]).toEqual([true, false]);
 });
@@ -38,11 +29,17 @@ const cells = (...codes) =>
     .join("¦")}»`;
 
 test.each([
-  ["a.Rmd", `${chunk("r", "x <- 1")}The mean is \`r «mean¦median»(x)\`.`, "inline code"],
-  ["a.Rnw", "<<>>=\nx <- 1\n@\n\\Sexpr{«mean¦median»(x)}", "inline code"],
-  ["a.Rmd", `---\ntitle: A\nparams:\n  age: «18¦21»\n---\n${chunk("r", "x <- 1")}`, "parameters"],
+  ["a.Rmd", `${chunk("r", "x <- 1")}The mean is \`r «mean¦median»(x)\`.`, "`mean(x)` with `median(x)`"],
+  ["a.Rnw", "<<>>=\nx <- 1\n@\n\\Sexpr{«mean¦median»(x)}", "`mean(x)` with `median(x)`"],
+  ["a.Rmd", `---\ntitle: A\nparams:\n  age: «18¦21»\n---\n${chunk("r", "x <- 1")}`, "`params$age`: `18` → `21`"],
+  ["a.Rmd", chunk("r«¦, eval=FALSE»", "d <- na.omit(d)"), "Its chunk no longer runs"],
+])("%s: an edit outside the chunks' code is told (%#)", async (path, text, fact) => {
+  const { changes, skipped } = await reviewOf(...versions({ [path]: text }));
+  expect([changes.map(({ facts }) => facts[0].text), skipped]).toEqual([[expect.stringContaining(fact)], []]);
+});
+
+test.each([
   ["a.qmd", chunk("sql", "SELECT * FROM d WHERE age > «18¦21»"), "SQL"],
-  ["a.Rmd", chunk("r«¦, eval=FALSE»", "d <- na.omit(d)"), "`eval` options"],
   ["a.ipynb", cells("%run «old¦new».py", "x = 1"), "magics or shell commands"],
   ["a.py", "# %%\n%%sql\nSELECT '«a¦b»\n# %%\nx = 1\n", "SQL"],
 ])("%s: an edit that no tree shows is named (%#)", async (path, text, part) => {

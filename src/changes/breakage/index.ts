@@ -1,88 +1,130 @@
-import type { ParsedFile } from "../../languages/language.js";
-import { lineAt } from "../../languages/source.js";
-import { groupBy } from "../../sets.js";
-import type { Project } from "../downstream/project.js";
+import type { Spot } from "../../program/flow/findings.js";
+import { filesMentioning } from "../../program/project.js";
+import { distinct, groupBy } from "../../sets.js";
+import { callsTo } from "../definitions.js";
 import type { Fact } from "../facts/fact.js";
-import type { FilePair } from "../files.js";
 import type { Match } from "../match.js";
-import { type Breakage, isPlaced, type PlacedFact, placeOf, type Spot } from "./breakage.js";
-import { brokenCalls } from "./callers.js";
+import type { Run } from "../runs.js";
+import { type Finding, placeOf, type Scene } from "../scene.js";
+import type { Breakage } from "./breakage.js";
+import { blameCalls, brokenCalls, misfitCalls } from "./callers.js";
 import { lostColumns } from "./columns.js";
 import { newCuts } from "./cuts.js";
-import { lostInterface } from "./interface.js";
-import { lostNames, mayLoseNames } from "./names.js";
+import { headersIn } from "./headers.js";
+import { lostInterfaces } from "./interface.js";
+import { lostImports, lostInputs } from "./modules.js";
+import { lostNames } from "./names.js";
 
-/** What each change surely breaks. */
+/** What each change breaks, or may. `unowned` is what a file breaks that only moved, and so has no change of its own. */
 export async function breakagesOf(
   matches: Match[],
-  pairs: FilePair[],
-  projects: { base: Project; head: Project },
-): Promise<Map<Match, Fact[]>> {
-  const { head } = projects;
-  const facts = await brokenCalls(matches, pairs, head);
-  const stillCalled = new Set(
-    facts.flatMap(([{ before, after }, { kind }]) =>
-      kind === "caller" && before?.name !== after?.name ? [before] : [],
+  runs: Run[],
+  scene: Scene,
+): Promise<{ findings: Finding[]; unowned: Fact[] }> {
+  const headers = headersIn(scene.snapshots.head, scene.head);
+  const ofFlows = (): Breakage[] =>
+    runs.flatMap((run) => [...lostNames(run, scene, headers), ...lostColumns(run, scene, headers)]);
+  const guessed = ofFlows();
+  const changed = new Set(scene.changes.flatMap(({ before, after }) => [before?.file, after?.file]));
+  const breakages = merged([
+    ...((await headers.load()) ? ofFlows() : guessed),
+    ...runs.flatMap((run) => lostImports(run, scene)),
+    ...lostInputs(scene),
+    ...scene.pairs.flatMap(({ before, after }) =>
+      after && (changed.has(after) || changed.has(before)) ? newCuts(before, after) : [],
     ),
-  );
-  const changes = matches.filter(({ status, unit }) => status !== "cosmetic" && !head.isTest(unit.file.path));
-  const changeAt = changeFinder(changes);
-  const inBase = groupBy(changes, ({ before }) => before?.file);
-  const inHead = groupBy(changes, ({ after }) => after?.file);
-
-  for (const { before, after } of pairs) {
-    const own = [...((before && inBase.get(before)) ?? []), ...((after && inHead.get(after)) ?? [])];
-    if (!after || own.length === 0) continue;
-    const names = before && mayLoseNames({ before, after }, own) ? await lostNames({ before, after }, pairs, head) : [];
-    const untold = names.filter(({ causes }) => !causes.some((cause) => stillCalled.has(changeAt(cause)?.before)));
-    for (const breakage of [...untold, ...newCuts(before, after), ...lostColumns(before, after)]) {
-      facts.push(...blame(breakage, changeAt));
-    }
-  }
-  for (const change of changes) {
-    const fact = await lostInterface(change, pairs, projects);
-    if (fact) facts.push([change, fact]);
-  }
-  return new Map(
-    [...groupBy(facts, ([match]) => match)].map(([match, own]) => [match, merged(own.map(([, fact]) => fact))]),
-  );
+  ]);
+  const blamed = breakages.map((breakage) => ({
+    breakage,
+    findings: blameCallers(breakage, scene) ?? blame(breakage, scene),
+  }));
+  return {
+    findings: withPlacesJoined([
+      ...brokenCalls(matches, scene),
+      ...misfitCalls(scene),
+      ...blamed.flatMap(({ findings }) => findings),
+      ...lostInterfaces(scene),
+    ]),
+    unowned: blamed.flatMap(({ breakage: { failure, spots }, findings }): Fact[] =>
+      findings.length === 0 && failure.of === "file"
+        ? [{ type: "failure", failure, isHere: false, places: spots.map(placeOf) }]
+        : [],
+    ),
+  };
 }
 
-/** Gives the change that a spot in base or head belongs to. */
-function changeFinder(changes: Match[]): (spot: Spot) => Match | undefined {
-  const byLine = new Map<ParsedFile, Map<number, Match>>();
-  for (const change of changes) {
-    for (const unit of [change.before, change.after]) {
-      if (!unit) continue;
-      const lines = byLine.get(unit.file) ?? new Map();
-      for (const line of unit.lines) lines.set(line, change);
-      byLine.set(unit.file, lines);
-    }
-  }
-  return ({ file, node }) => byLine.get(file)?.get(lineAt(file.source, node.start));
+/** Several entry points may meet one failure. Where it is sure in one place, the doubtful ones add nothing. */
+function merged(all: Breakage[]): Breakage[] {
+  return [...groupBy(all, ({ failure }) => JSON.stringify(failure)).values()].flatMap((same) => {
+    const sure = same.filter(({ doubt }) => !doubt);
+    const told = sure.length > 0 ? [...sure, ...same.filter(({ doubt }) => doubt?.of === "nothing")] : same;
+    return told[0]
+      ? { ...told[0], spots: told.flatMap(({ spots }) => spots), causes: told.flatMap(({ causes }) => causes) }
+      : [];
+  });
+}
+
+function changesAt(among: (Spot | Match)[], { changeAt }: Scene): Match[] {
+  return among.flatMap((one) => ("status" in one ? one : (changeAt(one) ?? [])));
+}
+
+/** A function that is gone is told by the calls that it leaves behind. */
+function blameCallers({ failure, doubt, spots, causes }: Breakage, scene: Scene): Finding[] | undefined {
+  const [cause] = changesAt(causes, scene);
+  const { before, after } = cause ?? {};
+  if (
+    failure.of !== "name" ||
+    !cause ||
+    before?.name !== failure.name ||
+    before.form === "statements" ||
+    after?.name === before.name
+  )
+    return undefined;
+  const files = before.file.language.program.sharesWorkspace
+    ? spots.map(({ file }) => file)
+    : filesMentioning([before.name], scene.head);
+  const isNewTest = ({ path }: { path: string }): boolean => scene.head.isTest(path) && !scene.base.has(path);
+  const sites = callsTo(
+    before,
+    [...new Set(files)].filter((file) => !isNewTest(file)),
+    scene.head,
+  );
+  const problem = { problem: after ? "renamed" : "removed" } as const;
+  return sites.length > 0
+    ? blameCalls(
+        cause,
+        sites.map((site) => ({ site, problem, doubt })),
+        scene,
+      )
+    : undefined;
 }
 
 /** The changed code that fails is `broken`, and the change that makes other code fail is a `caller`. */
-function blame(
-  { text, spots, causes, spoilsCause }: Breakage,
-  changeAt: (spot: Spot) => Match | undefined,
-): [Match, Fact][] {
-  const changesAt = (among: Spot[]): Match[] => among.flatMap((spot) => changeAt(spot) ?? []);
-  const broken = new Set(changesAt(spoilsCause ? [...spots, ...causes] : spots));
-  const [cause] = changesAt(causes);
+function blame({ failure, doubt, spots, causes, spoilsCause }: Breakage, scene: Scene): Finding[] {
+  const broken = new Set(changesAt(spoilsCause ? [...spots, ...causes] : spots, scene));
+  const [cause] = changesAt(causes, scene);
   const told = [...new Set([...(cause && !spoilsCause ? [cause] : []), ...broken])];
-  return told.map((change, index) => {
-    const fact: Fact = { kind: broken.has(change) ? "broken" : "caller", text };
-    const placed: PlacedFact = { ...fact, places: spots.map(placeOf) };
-    return [change, index === 0 ? placed : fact];
-  });
+  return told.map((change, index) => [
+    change,
+    { type: "failure", failure, isHere: broken.has(change), doubt, ...(index === 0 && { places: spots.map(placeOf) }) },
+  ]);
 }
 
-/** One fact for each text, with all the places that it is true of. */
-function merged(facts: Fact[]): Fact[] {
-  return [...groupBy(facts, ({ text }) => text).values()].flatMap((same) => {
-    const places = same.filter(isPlaced).flatMap((fact) => fact.places);
-    const lead = same.find(({ kind }) => kind === "broken") ?? same[0];
-    return lead ? [{ ...lead, ...(places.length > 0 && { places }) }] : [];
-  });
+/** One fact for each thing that a change breaks, with all the places that it is true of. */
+function withPlacesJoined(findings: Finding[]): Finding[] {
+  const byChange = groupBy(findings, ([change]) => change);
+  return [...byChange].flatMap(([change, own]) =>
+    [
+      ...groupBy(
+        own.map(([, fact]) => fact),
+        (fact) => JSON.stringify({ ...fact, places: undefined }),
+      ).values(),
+    ].map((same): Finding => {
+      const places = distinct(
+        same.flatMap((fact) => fact.places ?? []),
+        (place) => JSON.stringify(place),
+      );
+      return [change, { ...(same[0] as Fact), ...(places.length > 0 && { places }) }];
+    }),
+  );
 }

@@ -1,177 +1,209 @@
-import { isAmbient, oncePerFile } from "../../languages/flow.js";
-import type { ParsedFile, Unit } from "../../languages/language.js";
+import type { ParsedFile } from "../../languages/language.js";
 import { nodesOf } from "../../languages/syntax.js";
-import { groupBy, without } from "../../sets.js";
-import { code } from "../../text.js";
-import { graphOf } from "../downstream/graph.js";
-import { consumersOf, includedBy } from "../downstream/links.js";
-import type { Project } from "../downstream/project.js";
-import type { Scope, StepNode } from "../downstream/scope.js";
-import type { FilePair } from "../files.js";
-import type { Match } from "../match.js";
-import type { Breakage, Spot } from "./breakage.js";
+import type { FreeRead, Mention, Spot } from "../../program/flow/findings.js";
+import { flowOf } from "../../program/flow/index.js";
+import { namesOf, statementsIn } from "../../program/program.js";
+import { fileLike, filesMentioning, mayHide, type Project } from "../../program/project.js";
+import type { Origin } from "../../program/rules.js";
+import { allOf, rootOf, stringOf } from "../../program/walk.js";
+import { groupBy } from "../../sets.js";
+import type { Doubt } from "../facts/fact.js";
+import { linkedTo } from "../reach.js";
+import type { Run } from "../runs.js";
+import { formerOf, namesBoundBy, type Scene } from "../scene.js";
+import type { Breakage } from "./breakage.js";
+import type { Headers } from "./headers.js";
 
 const MOST_READS = 200;
-const SPELLS_NAME = /^(name|parameter|definition|imported)$/;
 
-/**
- * False where only functions were edited, each still spells every name that it did, and none of their names goes
- * unanswered. Most changes are so, and then the old file need not be analysed.
- */
-export function mayLoseNames({ before, after }: Required<FilePair>, changes: Match[]): boolean {
-  const namesIn = (unit: Unit): Set<string> =>
-    new Set(nodesOf(unit.syntax).flatMap(({ type, value }) => (SPELLS_NAME.test(type) ? [value] : [])));
-  const spelt = new Set<string>();
-  for (const { before: old, after: current } of changes) {
-    if (old?.file !== before || current?.file !== after) return true;
-    if (current.form !== "function" || old.name !== current.name) return true;
-    const names = namesIn(current);
-    if (without(namesIn(old), names).length > 0) return true;
-    for (const name of names) spelt.add(name);
-  }
-  const { isSupplied } = after.language.flow;
-  return graphOf(after).unanswered.some(
-    ({ read }) => read.sure && spelt.has(read.name) && !isSupplied(read.name, after, before),
-  );
-}
-
-/** The names that a file defined and still reads, or that other files still take from it. */
-export async function lostNames(pair: Required<FilePair>, pairs: FilePair[], project: Project): Promise<Breakage[]> {
-  const [old, current] = [graphOf(pair.before), graphOf(pair.after)];
-  const failedBefore = new Set(old.unanswered.filter(({ read }) => read.sure).map(({ read }) => read.name));
-  const unanswered = groupBy(
-    current.unanswered.filter((use) => use.read.sure && !failedBefore.has(use.read.name)),
-    ({ read }) => read.name,
-  );
-  const gone = new Set(without(old.root.values.keys(), current.root.values.keys()).filter((name) => !isAmbient(name)));
-  const scopes = groupBy(new Set(old.steps.map(({ scope }) => scope)), labelOf);
-  const breakages: Breakage[] = [];
-  for (const name of new Set([...unanswered.keys(), ...gone])) {
-    if (pair.after.language.flow.isSupplied(name, pair.after, pair.before)) continue;
-    const [spots, causes]: [Spot[], StepNode[]] = [[], []];
-    for (const use of unanswered.get(name)?.slice(0, MOST_READS) ?? []) {
-      const definers = [...(scopes.get(labelOf(use.node.scope)) ?? []), old.root].flatMap((scope) =>
-        definersOf(name, scope),
-      );
-      if (definers.length === 0 || (await mayBeSet(name, use.node, pairs, project))) continue;
-      spots.push({ file: pair.after, node: use.read.node });
-      causes.push(...definers.slice(0, MOST_READS));
-    }
-    if (gone.has(name) && pair.before.path === pair.after.path) {
-      const abroad = await readersAbroad(name, pair.after, pairs, project);
-      spots.push(...abroad);
-      if (abroad.length > 0) causes.push(...definersOf(name, old.root));
-    }
-    if (spots.length === 0 || causes.some(isAlias)) continue;
-    const wasShared = causes.some(({ scope }) => scope === old.root);
-    if (wasShared && (await pair.after.language.flow.isPassedOn(name, pair.before, project))) continue;
-    const setsAnew = ({ step }: StepNode): boolean => !step.reads.some((read) => read.name === name);
-    const definedLater = definersOf(name, current.root).some(setsAnew);
-    breakages.push({
-      text: `${code(name)} ${definedLater ? "is now read before it is defined" : "is no longer defined, but is still read"}`,
-      spots,
-      causes: causes.map(({ step }) => ({ file: pair.before, node: step.node })),
-    });
-  }
-  return breakages;
-}
-
-function labelOf({ owner }: Scope): string {
-  return owner ? `${labelOf(owner.scope)} ${owner.step.binds[0]}` : "";
-}
-
-function definersOf(name: string, scope: Scope): StepNode[] {
-  return (scope.values.get(name) ?? []).flatMap(({ origin }) => (origin?.step.binds.includes(name) ? [origin] : []));
-}
-
-/** After `select <- dplyr::select` is gone, the name may still mean the same. */
-function isAlias({ step: { value, binds } }: StepNode): boolean {
-  return value?.type === "member" && value.value.startsWith("::") && value.children[1]?.value === binds[0];
-}
-
-const opaqueSteps = oncePerFile((file) => graphOf(file).steps.filter(({ step }) => step.opaque));
-
-/** Whether something that the file's graph does not show may give the name a value before this step. */
-async function mayBeSet(name: string, reader: StepNode, pairs: FilePair[], project: Project): Promise<boolean> {
-  const { file, owner } = reader.scope;
-  const graph = graphOf(file);
-  const precedes = ({ scope, step }: StepNode): boolean =>
-    Boolean(owner || scope.owner) || step.node.start <= reader.step.node.start;
-  if (hidesDefinition(file, name) || opaqueSteps(file).some(precedes)) return true;
-  // The cells of a notebook can be run in any order.
-  if (file.chunks[0]?.form === "cell" && definersOf(name, graph.root).length > 0) return true;
-  if (await includesMaySet(graph.includes.filter(precedes), name, project, new Set([file.path]))) return true;
-  return file.language.flow.sharesWorkspace && mayBeSetElsewhere(name, file, pairs, project);
-}
-
-function hidesDefinition(file: ParsedFile, name: string): boolean {
-  const unparsed = file.chunks.filter(({ errorLine, runs }) => errorLine && runs);
+/** Nothing supplies the name, or only a function where data is needed. */
+function isUnanswered({ origin, as, name, file, ifAbsent }: FreeRead): boolean {
+  if (ifAbsent === "excused") return false;
+  if (origin?.from !== "library") return !origin || origin.from === "unknown";
   return (
-    graphOf(file).escaping.has(name) ||
+    as === "data" &&
+    file.language.program.isLazy &&
+    file.language.program.catalogue.library(origin.library).entry(name).isListed
+  );
+}
+
+function unlistedIn(origin: Origin | undefined): string[] {
+  return origin && "unlisted" in origin ? origin.unlisted : [];
+}
+
+/** Code that the flow need not reach may set it: a function, a chunk that does not parse, or a cell further down. */
+export function mayBeSetIn(file: ParsedFile, name: string, project: Project): boolean {
+  const unparsed = file.chunks.filter(({ errorLine, runs }) => errorLine && runs);
+  if (
     unparsed.some(({ startLine, endLine }) =>
       file.source.lines.slice(startLine - 1, endLine).some((line) => line.includes(name)),
     )
+  )
+    return true;
+  if (!/<<-|global|assign/.test(file.source.text)) return false;
+  return statementsIn(file, project)
+    .flatMap((statement) => allOf(statement))
+    .some((node) => {
+      if (node.kind === "assignment") return node.isOuter && rootOf(node.target)?.name === name;
+      return (
+        node.kind === "call" &&
+        node.entry?.effect === "assigns" &&
+        node.name === "assign" &&
+        (stringOf(node.arguments[0]?.value) ?? name) === name
+      );
+    });
+}
+
+function defines(file: ParsedFile | undefined, name: string, project: Project): boolean {
+  return (
+    file !== undefined &&
+    (file.units.some((unit) => unit.chunk.runs && namesBoundBy(unit).includes(name)) || mayBeSetIn(file, name, project))
   );
 }
 
-function defines(file: ParsedFile | undefined, name: string): boolean {
-  return file !== undefined && (definersOf(name, graphOf(file).root).length > 0 || hidesDefinition(file, name));
-}
-
-async function includesMaySet(
-  includes: StepNode[],
-  name: string,
-  project: Project,
-  seen: Set<string>,
-): Promise<boolean> {
-  for (const node of includes) {
-    const path = includedBy(node, project);
-    if (!path) return true;
-    if (seen.has(path)) continue;
-    seen.add(path);
-    const files = await project.filesAt(path);
-    if (files.length === 0) return true;
-    for (const file of files) {
-      if (defines(file, name) || opaqueSteps(file).length > 0) return true;
-      if (await includesMaySet(graphOf(file).includes, name, project, seen)) return true;
-    }
-  }
-  return false;
-}
-
-/** Scripts that are run one after another, or by a third, share their variables. */
-async function mayBeSetElsewhere(
-  name: string,
+/** Another file may run this one, and have set things up for it. */
+export function mayBePrepared(
   file: ParsedFile,
-  pairs: FilePair[],
+  word: string,
   project: Project,
-): Promise<boolean> {
-  const { flow } = file.language;
-  const others = pairs.filter(({ after }) => after !== file && after?.language === file.language);
-  if (others.some(({ before, after }) => defines(after, name) && !defines(before, name))) return true;
-  let isRunByOthers = flow.namespaceOf(file.path, project) !== undefined;
-  for (const words of flow.mentionsOf(file.path, name)) {
-    isRunByOthers ||= (await project.mentioning(words)).some(({ path }) => path !== file.path);
-  }
-  if (!isRunByOthers) return false;
-  const mentions = await project.mentioning([name]);
-  return mentions.some((other) => other !== file && defines(other, name)) || project.mayHide(name);
+  has: (other: ParsedFile) => boolean,
+): boolean {
+  const { sharesWorkspace, isInPackage } = file.language.program;
+  if (!sharesWorkspace && file.chunks[0]?.form === "script") return false;
+  if (linkedTo(file, project).length === 0 && !isInPackage(file.path, project)) return false;
+  return filesMentioning([word], project, (path) => path !== file.path).some(has) || mayHide(word, project);
 }
 
-async function readersAbroad(name: string, home: ParsedFile, pairs: FilePair[], project: Project): Promise<Spot[]> {
-  const graph = graphOf(home);
-  if (hidesDefinition(home, name) || opaqueSteps(home).length > 0) return [];
-  if (await includesMaySet(graph.includes, name, project, new Set([home.path]))) return [];
-  const spots: Spot[] = [];
-  for (const { node, at, sure } of await consumersOf(home, name, home.source.text.length, project)) {
-    const { file } = node.scope;
-    const isImport = node.step.imports.some((origin) => origin.node === at);
-    const before = pairs.find(({ after }) => after === file)?.before ?? file;
-    if (!sure || file.language.flow.isSupplied(name, file, before)) continue;
-    const fails = isImport
-      ? !file.language.flow.filesOf(`.${name}`, home.path).some(project.has)
-      : graphOf(file).unanswered.some(({ read }) => read.node === at) && !(await mayBeSet(name, node, pairs, project));
-    if (fails) spots.push({ file, node: at });
-  }
-  return spots;
+function mayBeSetElsewhere({ name, scope, file: own }: Mention, run: Run, scene: Scene): boolean {
+  const { head, base, pairs } = scene;
+  const file = own.host ?? own;
+  if ([...run.head.files].some((other) => mayBeSetIn(other, name, head))) return true;
+  // The cells of a notebook can be run in any order.
+  if (file.chunks[0]?.form === "cell" && run.head.variables.has(name) && scope === "") return true;
+  if (!file.language.program.sharesWorkspace) return false;
+  const others = pairs.filter(
+    ({ after }) =>
+      after &&
+      after !== file &&
+      after.language === file.language &&
+      !run.head.files.has(after) &&
+      !head.isTest(after.path),
+  );
+  if (others.some(({ before, after }) => defines(after, name, head) && !defines(before, name, base))) return true;
+  const isEarlier = (other: ParsedFile): boolean =>
+    (!run.head.files.has(other) || run.head.entry === file) && defines(other, name, head);
+  return mayBePrepared(file, name, head, isEarlier);
+}
+
+/** Where base gave the name the value that such a read would have got. */
+function definersOf({ name, scope }: Mention, origin: Origin | undefined, run: Run, scene: Scene): Spot[] {
+  const sibling = origin?.from === "sibling" ? fileLike(run.head.entry, origin.path, scene.base) : undefined;
+  const { definitions } = sibling ? flowOf(sibling, scene.base) : run.base();
+  return definitions.filter(
+    (one) => one.name === name && (one.scope === "" || `${scope} `.startsWith(`${one.scope} `)),
+  );
+}
+
+/** The names that had a value, or came with a package, and are still read. */
+export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] {
+  const spelt = new Set(
+    scene.changes.flatMap(({ before }) =>
+      before ? [before.name, ...namesBoundBy(before), ...nodesOf(before.syntax).map(({ value }) => value)] : [],
+    ),
+  );
+  const groups = groupBy(run.head.freeReads.filter(isUnanswered), ({ file, name }) => `${file.path} ${name}`);
+  const found = [...groups.values()].flatMap((reads): Breakage[] => {
+    const sure = reads.filter(({ ifAbsent }) => ifAbsent === "fails");
+    const [read] = [...sure, ...reads] as [FreeRead];
+    const { name, file: own } = read;
+    const file = own.host ?? own;
+    const former = formerOf(file, scene) ?? file;
+    const origin = namesOf(former, scene.base).originOf(name, Number.POSITIVE_INFINITY, read.as === "function");
+    const library =
+      origin?.from === "library" && origin.isAttached && read.origin?.from !== "library" ? origin.library : undefined;
+    if (!spelt.has(name) && !library) return [];
+    const unlisted = unlistedIn(read.origin);
+    // A package that the change attaches may well be where the name has gone.
+    if (
+      unlisted.some(
+        (one) => !unlistedIn(namesOf(former, scene.base).originOf("", Number.POSITIVE_INFINITY, true)).includes(one),
+      )
+    )
+      return [];
+    const failedBefore = run
+      .base()
+      .freeReads.some(
+        (old) =>
+          old.name === name && old.file.path === former.path && old.ifAbsent === read.ifAbsent && isUnanswered(old),
+      );
+    if (failedBefore || mayBeSetElsewhere(read, run, scene)) return [];
+    const spots = (sure.length > 0 ? sure : reads).slice(0, MOST_READS);
+    const causes = definersOf(read, origin, run, scene).slice(0, MOST_READS);
+    const doubt: Doubt | undefined =
+      read.origin?.from === "unknown" ? { of: "packages", names: unlisted.filter(Boolean) } : undefined;
+    if (causes.length === 0) return library && sure.length > 0 ? lostPackage(library, read, spots, doubt, scene) : [];
+
+    const isDefinedLater = run.head.definitions.some(
+      (one) => one.name === name && one.scope === read.scope && one.file === own && one.node.start > read.node.end,
+    );
+    const failure = { of: "name", name, isDefinedLater } as const;
+    if (sure.length > 0) return [{ failure, doubt, spots, causes }];
+    // Only a column of that name could answer now.
+    const uses = run.head.columns.filter(
+      (use) => use.name === name && use.ifAbsent === "fails" && reads.some(({ node }) => node === use.node),
+    );
+    const lacking = uses.filter((use) => use.loss || headers.lack(use) === true);
+    if (lacking.length > 0) return [{ failure, doubt, spots: lacking, causes }];
+    const isCopy = causes.some(
+      ({ file: home, node }) => home.source.text.slice(node.start, node.end).split(name).length > 2,
+    );
+    const open = uses.length > 0 ? uses.filter((use) => headers.lack(use) === undefined) : spots;
+    return isCopy || open.length === 0
+      ? []
+      : [{ failure, doubt: doubt ?? { of: "data", paths: uses.flatMap(headers.pathsOf) }, spots: open, causes }];
+  });
+  return [
+    ...groupBy(found, ({ failure, doubt }) =>
+      failure.of === "package" ? `${failure.library} ${doubt?.of}` : failure,
+    ).values(),
+  ].flatMap(joined);
+}
+
+function lostPackage(
+  library: string,
+  { name, file: own }: FreeRead,
+  spots: Spot[],
+  doubt: Doubt | undefined,
+  scene: Scene,
+): Breakage[] {
+  const file = own.host ?? own;
+  const { importsOf } = file.language;
+  const attachedBy = (other: ParsedFile | undefined): string[] =>
+    [...(other?.imports.values() ?? [])].map(({ module }) => module);
+  const brings = (one: string): boolean =>
+    one === library || (file.language.program.catalogue.library(one).listing()?.attaches.includes(library) ?? false);
+  const dropped = attachedBy(formerOf(file, scene)).find(brings) ?? library;
+  if (mayBePrepared(file, dropped, scene.head, (other) => attachedBy(other).some(brings))) return [];
+  const causes = scene.changes.filter(
+    ({ before }) =>
+      before && nodesOf(before.syntax).some((node) => importsOf(node).some(({ module }) => brings(module))),
+  );
+  const here = causes.filter(({ before }) => before?.file === formerOf(file, scene));
+  const failure = {
+    of: "package" as const,
+    library: dropped,
+    names: [name],
+    isAttachedLater: attachedBy(file).includes(dropped),
+  };
+  return [{ failure, doubt, spots, causes: here.length > 0 ? here : causes }];
+}
+
+/** One breakage for all the names that went with a package. */
+function joined(all: Breakage[]): Breakage[] {
+  const [first] = all;
+  if (first?.failure.of !== "package") return all;
+  const names = all.flatMap(({ failure }) => (failure.of === "package" ? failure.names : []));
+  return [
+    { ...first, failure: { ...first.failure, names: [...new Set(names)] }, spots: all.flatMap(({ spots }) => spots) },
+  ];
 }

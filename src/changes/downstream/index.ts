@@ -1,92 +1,226 @@
-import type { Snapshot } from "../../git/snapshot.js";
-import { oncePerFile } from "../../languages/flow.js";
-import type { Unit } from "../../languages/language.js";
-import { lineAt } from "../../languages/source.js";
-import { calleeName } from "../../languages/syntax.js";
+import { posix } from "node:path";
+import { oncePerFile } from "../../languages/files.js";
+import type { ParsedFile } from "../../languages/language.js";
+import type { Cell } from "../../program/flow/cells.js";
+import type { SettingUse, Spot } from "../../program/flow/findings.js";
+import type { Flow } from "../../program/flow/index.js";
+import { locate, UNKNOWN } from "../../program/paths.js";
+import type { Project } from "../../program/project.js";
 import { groupBy } from "../../sets.js";
-import { type Fact, isRewording } from "../facts/fact.js";
-import type { FilePair } from "../files.js";
+import { publicUsersOf } from "../definitions.js";
+import type { Edit } from "../diff/edit.js";
+import type { Fact } from "../facts/fact.js";
+import { isRewording, kindOf } from "../facts/kinds.js";
+import type { ChangedLines } from "../lines.js";
+import type { Match } from "../match.js";
+import { reachOf } from "../reach.js";
+import { formerOf, namesBoundBy, type Scene } from "../scene.js";
+import { type Affected, affectedBy } from "./affected.js";
 import { isTable, isUnchanged, type Output, outputFact } from "./outputs.js";
-import { covers } from "./paths.js";
-import { callText, resultOf, variableOf } from "./products.js";
-import type { Project } from "./project.js";
-import { publicCallersOf } from "./reach.js";
 import { isRefactored } from "./refactor.js";
-import { type EditedUnit, startFinder } from "./starts.js";
-import { type Finding, type Start, trace } from "./trace.js";
-
-export interface Affected {
-  /**
-   * A public function, the variable that holds a model or a plot, or a path. A result that no variable holds goes by
-   * its call, or in another file by that file's path.
-   */
-  name: string;
-  kind: "function" | "model" | "figure" | "file";
-}
+import { cellsOf, seedsOf } from "./seeds.js";
+import { type Trace, type Tracer, tracerOf } from "./trace.js";
 
 export interface Impact {
   downstream: Affected[];
-  /** What became of the committed tables among them. */
+  /** What became of the committed tables among them, and what reads a parameter. */
   facts: Fact[];
+  picksData: boolean;
 }
 
-/** In nodes of the graph, and in tables that are measured. */
-const MOST = { perChange: 20_000, perReview: 1_000_000, tables: 20 };
+export interface Traced {
+  match: Match;
+  facts: Fact[];
+  edits: Edit[];
+  changedLines: ChangedLines;
+}
+
+/** In cells of the graph, and in tables that are measured. */
+const MOST = { perChange: 200_000, perReview: 10_000_000, tables: 20 };
 /** In a package, a helper leads on to nearly every file, and what lies that far off tells a reviewer little. */
 const TRACED_CHARACTERS = 500_000;
 
-export async function impactsOf<T extends EditedUnit & { facts: Fact[] }>(
-  changes: T[],
-  pairs: FilePair[],
-  project: Project,
-  snapshots: { base: Snapshot; head: Snapshot },
-): Promise<Map<T, Impact>> {
-  const startsOf = startFinder(pairs);
-  const added = groupBy(
-    changes.flatMap(({ status, unit }) => (status === "added" ? [unit] : [])),
-    (unit) => unit.file,
+function startsOf({ unit, before, after }: Match, { pairs }: Scene, project: Project): Parameters<typeof reachOf>[0] {
+  if (unit.chunk.form !== "parameters") {
+    const file = after?.file ?? pairs.find((pair) => pair.before === unit.file)?.after ?? unit.file;
+    return [{ file: file.host ?? file, units: after ? [after] : [], names: namesBoundBy(before) }];
+  }
+  const word = posix.basename(unit.file.path);
+  const spells = (text: string): boolean => text.includes(word);
+  const readers = [unit.file.path, ...project.containing(word).filter((path) => !project.isTest(path))].flatMap(
+    project.filesAt,
   );
-  const addedLines = new Map([...added].map(([file, units]) => [file, new Set(units.flatMap((unit) => unit.lines))]));
-  const isNew = ({ node: { scope, step } }: Finding): boolean =>
-    addedLines.get(scope.file)?.has(lineAt(scope.file.source, step.node.start)) ?? false;
+  return readers.map((file) => ({
+    file,
+    units: file.units.filter(({ syntax }) => spells(syntax.shape)),
+    names: ["params"],
+  }));
+}
 
+/** The uses of a parameter file that see one of these keys. */
+function usesOf(keys: string[][], path: string, flow: Flow, project: Project): SettingUse[] {
+  const meets = (a: string[], b: string[]): boolean =>
+    a.every((part, at) => at >= b.length || part === b[at] || part === UNKNOWN);
+  const names = ({ text, file }: SettingUse): boolean =>
+    [file, flow.entry].some((script) => locate(text, script.path, project)?.name === path);
+  return flow.settings.filter((use) => keys.some((key) => meets(use.key, key)) && names(use));
+}
+
+function traceOf(
+  { match, facts, edits }: Traced,
+  tracers: { head: Tracer; base(): Tracer },
+  scene: Scene,
+  budget: { left: number },
+): Trace & { readers: string[] } {
+  const { status, before, after, unit, keys } = match;
+  if (keys) {
+    const uses = (flow: Flow): SettingUse[] => usesOf(keys, unit.file.path, flow, scene.head);
+    const all = tracers.head.flows().flatMap(uses);
+    const exact = all.filter(({ key }) =>
+      keys.some((changed) => key.length >= Math.min(changed.length, 1 + Number(changed[0] === "params"))),
+    );
+    const readers = [...new Set((exact.length > 0 ? exact : all).map(({ file }) => file.path))].filter(
+      (path) => path !== unit.file.path,
+    );
+    return { ...tracers.head.trace((flow) => uses(flow).map(({ cell }) => cell), [], budget), readers };
+  }
+  const trees = scene.compared.get(match);
+  const isWhole = status !== "modified" || facts.some(({ type }) => type === "runs" || type === "field");
+  const seeds = trees ? seedsOf(trees, edits, isWhole) : { base: [], head: [] };
+  const rebound = facts.flatMap((fact) => (fact.type === "origin" ? fact.subject : []));
+  const inHead = (flow: Flow): Cell[] => [
+    ...(after ? cellsOf(seeds.head, after.file, flow) : []),
+    ...flow.freeReads.flatMap(({ name, file, cell }) =>
+      rebound.includes(name) && file.path === unit.file.path ? cell : [],
+    ),
+  ];
+  // A rule of a workflow may run the file as its script.
+  const isRun = scene.head.pathsNamed("Snakefile").length > 0 && after;
+  const trace = tracers.head.trace(
+    inHead,
+    isRun ? [{ name: unit.file.path, committed: true, candidates: [unit.file.path] }] : [],
+    budget,
+  );
+  if (!before || seeds.base.length === 0) return { ...trace, readers: [] };
+
+  // What was taken away feeds nothing now, so it is followed in base, to what head still makes.
+  const former = tracers.base().trace((flow) => cellsOf(seeds.base, before.file, flow), [], budget);
+  const remaining = new Map(
+    tracers.head
+      .flows()
+      .flatMap(({ results }) => results)
+      .map((result) => [result.name ?? result.node.written.shape, result]),
+  );
+  const isAbroad = ({ file }: Spot): boolean =>
+    formerOf(file, scene) === file && !scene.pairs.some((pair) => pair.before === file);
+  const results = former.results.flatMap(
+    (result) => remaining.get(result.name ?? result.node.written.shape) ?? (isAbroad(result) ? result : []),
+  );
+  const stillWritten = new Set(tracers.head.flows().flatMap(({ accesses }) => accesses.map(({ text }) => text)));
+  const writes = former.writes.filter(
+    ({ access }) =>
+      stillWritten.has(access.text) ||
+      isAbroad(access) ||
+      !facts.some((fact) => fact.type === "transition" && fact.role === "write"),
+  );
+  return {
+    results: [...trace.results, ...results],
+    writes: [...trace.writes, ...writes],
+    picksData: trace.picksData,
+    readers: [],
+  };
+}
+
+export async function impactsOf(changes: Traced[], scene: Scene): Promise<Map<Match, Impact>> {
+  const { pairs, snapshots, changeAt } = scene;
+  const usersOf = new Map(
+    changes.map(({ match }) => [match, match.status === "modified" ? publicUsersOf(match.unit, scene.head) : []]),
+  );
+  const nearby = scene.head.sparing(TRACED_CHARACTERS);
+  const starts = groupBy(
+    changes.flatMap(({ match }) => startsOf(match, scene, nearby)),
+    ({ file }) => file,
+  );
+  const reach = reachOf(
+    [...starts].map(([file, own]) => ({
+      file,
+      units: own.flatMap(({ units }) => units),
+      names: own.flatMap(({ names }) => names),
+    })),
+    nearby,
+  );
+  const isInHead = (file: ParsedFile): boolean => !pairs.some(({ before }) => before === file);
+  let base: Tracer | undefined;
+  const tracers = {
+    head: tracerOf(new Map([...reach].filter(([file]) => isInHead(file))), nearby),
+    base(): Tracer {
+      if (base) return base;
+      const olds = [...reach].flatMap(([file, units]) => {
+        const old = isInHead(file) ? formerOf(file, scene) : file;
+        return old
+          ? [
+              [
+                old,
+                old === file
+                  ? units
+                  : new Set(
+                      old.units.filter(
+                        ({ name }) =>
+                          !file.units.some((one) => one.name === name) || [...units].some((one) => one.name === name),
+                      ),
+                    ),
+              ] as const,
+            ]
+          : [];
+      });
+      base = tracerOf(new Map(olds), scene.base.sparing(TRACED_CHARACTERS * 2));
+      return base;
+    },
+  };
   const refactored = oncePerFile((file) =>
     pairs.some((pair) => (pair.before === file || pair.after === file) && isRefactored(pair)),
   );
-  const keepsResults = ({ status, facts, unit }: T): boolean =>
-    (status === "modified" && facts.every((fact) => fact.minor || isRewording(fact))) || refactored(unit.file);
+  const keepsResults = ({ match, facts }: Traced): boolean =>
+    facts.every((fact) => fact.minor || isRewording({ kind: kindOf(fact) })) || refactored(match.unit.file);
 
-  const callersOf = new Map<T, string[]>();
-  for (const change of changes.filter(({ status }) => status === "modified")) {
-    callersOf.set(change, await publicCallersOf(change.unit, project));
-  }
-  const nearby = project.sparing(TRACED_CHARACTERS);
-  const impacts = new Map<T, Impact>();
+  const impacts = new Map<Match, Impact>();
   const tables = new Map<string, { impact: Impact; output: Output; rank: number }>();
   let left = MOST.perReview;
   for (const change of changes) {
-    const { status, unit } = change;
+    const { match } = change;
+    const { status, unit } = match;
     const allowed = Math.min(MOST.perChange, left);
     const budget = { left: allowed };
-    const starts = allowed > 0 ? startsOf(change) : [];
-    const all = await trace(starts, nearby, budget);
+    const trace = traceOf(change, tracers, scene, budget);
     left -= allowed - budget.left;
     // That new code feeds other new code is no news.
-    const findings = status === "added" ? all.filter((finding) => !isNew(finding)) : all;
-    const callers = callersOf.get(change) ?? [];
+    const isNews = (spot: Spot): boolean => status !== "added" || changeAt(spot)?.status !== "added";
+    const writes = trace.writes.filter(
+      ({ access }) => isNews(access) && (status !== "added" || scene.base.has(access.script)),
+    );
+    const users = (usersOf.get(match) ?? []).map((name): Affected => ({ name, kind: "function" }));
     const impact: Impact = {
-      downstream: [...callers.map((name): Affected => ({ name, kind: "function" })), ...named(findings, unit, starts)],
-      facts: [],
+      downstream: [
+        ...users,
+        ...affectedBy(
+          { results: trace.results.filter((result) => isNews(result.via ?? result)), writes },
+          unit,
+          change.changedLines.head,
+        ),
+      ],
+      facts: trace.readers.length > 0 ? [{ type: "readers", paths: trace.readers }] : [],
+      picksData: trace.picksData,
     };
-    impacts.set(change, impact);
-    for (const finding of findings) {
-      if (!("location" in finding) || !finding.location.committed || !isTable(finding.location.name)) continue;
+    impacts.set(match, impact);
+    for (const { access, location } of writes) {
+      if (!location.committed || !isTable(location.name)) continue;
       // A table that stayed as it was is what a refactoring should leave.
-      if (isUnchanged(finding.location.name, snapshots.base, snapshots.head) && keepsResults(change)) continue;
+      if (isUnchanged(location.name, snapshots.base, snapshots.head) && keepsResults(change)) continue;
       // Each table is told once, by the last change before it is written.
-      const rank = finding.node.scope.file.path === unit.file.path ? unit.startLine : 0;
-      const told = tables.get(finding.location.name);
-      if (!told || rank > told.rank) tables.set(finding.location.name, { impact, output: finding, rank });
+      const rank = access.script === unit.file.path ? unit.startLine : 0;
+      const told = tables.get(location.name);
+      if (!told || rank > told.rank)
+        tables.set(location.name, { impact, output: { location, isHeadless: access.isHeadless }, rank });
     }
   }
   for (const { impact, output } of [...tables.values()].slice(0, MOST.tables)) {
@@ -94,28 +228,4 @@ export async function impactsOf<T extends EditedUnit & { facts: Fact[] }>(
     if (fact) impact.facts.push(fact);
   }
   return impacts;
-}
-
-/** Models first, then figures and files, and last what has no name of its own. */
-function named(findings: Finding[], unit: Unit, starts: Start[]): Affected[] {
-  const own = new Set(starts);
-  const ranked = findings.flatMap((finding): (Affected & { rank: number })[] => {
-    const { kind, node } = finding;
-    if ("location" in finding) return [{ name: finding.location.name, kind, rank: kind === "figure" ? 1 : 2 }];
-    const variable = variableOf(node, finding.kind);
-    const { file, owner } = node.scope;
-    const isHere = file.path === unit.file.path;
-    const line = lineAt(file.source, node.step.node.start);
-    // The changed statement is before the reader's eyes.
-    if (own.has(node) && isHere && unit.lines.includes(line) && (!variable || variable === unit.name)) return [];
-    if (variable) return [{ name: variable, kind, rank: kind === "model" ? 0 : 3 }];
-    // A bare `main()` says nothing of what it makes, and nor does a call to the changed function itself.
-    const isMute = !resultOf(node) && (finding.call.children.length === 1 || calleeName(finding.call) === unit.name);
-    return owner || isMute ? [] : [{ name: isHere ? callText(node, finding.call) : file.path, kind, rank: 4 }];
-  });
-  const unique = [...groupBy(ranked, ({ name }) => name).values()].flatMap(([first]) => first ?? []);
-  return unique
-    .filter(({ name, rank }) => rank > 2 || !name.includes("*") || !unique.some((other) => covers(name, other.name)))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ name, kind }) => ({ name, kind }));
 }

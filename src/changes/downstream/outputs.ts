@@ -1,12 +1,11 @@
 import type { Entry, Snapshot } from "../../git/snapshot.js";
-import { code, count } from "../../text.js";
-import type { Fact } from "../facts/fact.js";
-import type { Location } from "./paths.js";
+import type { Location } from "../../program/paths.js";
+import type { Fact, Size } from "../facts/fact.js";
 
 export interface Output {
   location: Location;
   /** It has no row of column names. */
-  headless: boolean;
+  isHeadless: boolean;
 }
 
 const MOST_BYTES = 20_000_000;
@@ -23,22 +22,18 @@ export function isUnchanged(path: string, base: Snapshot, head: Snapshot): boole
 
 /** What became of a committed table that the change feeds. It tells the table's size, and never a value in it. */
 export async function outputFact(
-  { location, headless }: Output,
+  { location, isHeadless }: Output,
   base: Snapshot,
   head: Snapshot,
 ): Promise<Fact | undefined> {
   const path = location.name;
   const [before, after] = [base.entries.get(path), head.entries.get(path)];
-  const fact = (text: string): Fact => ({ kind: "output", text: `Output ${code(path)} ${text}` });
-  if (isUnchanged(path, base, head))
-    return location.guessed ? undefined : fact("is committed and did not change, so it may be out of date");
-  const [old, current] = [await sizeOf(base, before, headless), await sizeOf(head, after, headless)];
-  if (!before) return fact(current ? `is new: ${current}` : "is new");
-  if (!old || !current) return fact("changed too");
-  return fact(old === current ? `changed too, and still has ${current}` : `changed too: ${old} → ${current}`);
+  if (isUnchanged(path, base, head)) return location.guessed ? undefined : { type: "output", path, state: "stale" };
+  const [old, current] = [await sizeOf(base, before, isHeadless), await sizeOf(head, after, isHeadless)];
+  return { type: "output", path, state: before ? "changed" : "new", before: old, after: current };
 }
 
-async function sizeOf(snapshot: Snapshot, entry: Entry | undefined, headless: boolean): Promise<string | undefined> {
+async function sizeOf(snapshot: Snapshot, entry: Entry | undefined, isHeadless: boolean): Promise<Size | undefined> {
   const [content] =
     entry?.type === "file" && !entry.absent && entry.size <= MOST_BYTES ? await snapshot.read([entry]) : [];
   if (!(content instanceof Buffer) || content.includes(0)) return undefined;
@@ -66,5 +61,5 @@ async function sizeOf(snapshot: Snapshot, entry: Entry | undefined, headless: bo
   } catch {
     return undefined;
   }
-  return `${count(Math.max(0, records - (headless ? 0 : 1)), "row")} × ${count(columns, "column")}`;
+  return { rows: Math.max(0, records - (isHeadless ? 0 : 1)), columns };
 }

@@ -1,8 +1,8 @@
-import { nodesOfFile } from "../../languages/analysis.js";
+import { nodesOfFile } from "../../languages/files.js";
 import type { ParsedFile } from "../../languages/language.js";
 import { assignedName, type Syntax } from "../../languages/syntax.js";
 import { without } from "../../sets.js";
-import { isPipe } from "../facts/chains.js";
+import { isPipe } from "../chains.js";
 import type { FilePair } from "../files.js";
 
 function ownNamesIn(file: ParsedFile): string[] {

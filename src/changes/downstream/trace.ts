@@ -1,124 +1,113 @@
-import { type Call, isAmbient } from "../../languages/flow.js";
-import type { Syntax } from "../../languages/syntax.js";
-import { fedBy } from "./graph.js";
-import { consumersOf, functionCalled } from "./links.js";
-import type { Output } from "./outputs.js";
-import { locate } from "./paths.js";
-import {
-  type Bindings,
-  bindingsOf,
-  boundText,
-  isReturned,
-  isSaved,
-  type ResultKind,
-  resultOf,
-  yieldOf,
-} from "./products.js";
-import type { Project } from "./project.js";
-import { readersOf } from "./readers.js";
-import type { Node, Scope, StepNode } from "./scope.js";
+import type { ParsedFile, Unit } from "../../languages/language.js";
+import { calleeName, nodesOf } from "../../languages/syntax.js";
+import { type Cell, reachedFrom } from "../../program/flow/cells.js";
+import type { FlowOptions } from "../../program/flow/context.js";
+import type { Access, Result } from "../../program/flow/findings.js";
+import { type Flow, flowOf } from "../../program/flow/index.js";
+import { isSameFile, type Location, locate, wordFor } from "../../program/paths.js";
+import type { Project } from "../../program/project.js";
+import { runnersOf } from "../reach.js";
 
-export type Finding = { node: StepNode } & (
-  | { kind: ResultKind; call: Syntax }
-  | ({ kind: "figure" | "file" } & Output)
-);
+/** What a change feeds. */
+export interface Trace {
+  results: Result[];
+  writes: { access: Access; location: Location }[];
+  /** It decides which file is read. */
+  picksData: boolean;
+}
 
-/** Where a walk starts: a step, or a top-level name that no longer takes a value at some offset. */
-export type Start = StepNode | { scope: Scope; name: string; offset: number };
+/** The programs of one snapshot that may depend on the changes. */
+export interface Tracer {
+  flows(): Flow[];
+  /** Each cell takes one from the budget. `changed` are files whose content the change alters. */
+  trace(seedsIn: (flow: Flow) => Cell[], changed: Location[], budget: { left: number }): Trace;
+}
 
-const DEEPEST_CALL = 3;
-/** What the search for a file's readers takes from the budget. */
-const SEARCH_COST = 100;
+/** In cells: how far to look for the file that a plot is saved to. */
+const NEARBY = 500;
 
-/** The models, figures and files that these feed, the nearest first. Each node takes one from the budget. */
-export async function trace(starts: Start[], project: Project, budget: { left: number }): Promise<Finding[]> {
-  const findings: Finding[] = [];
-  const reached = new Set<Node>();
-  /** A step, and the name that the change came to it by. */
-  const arrivals: [Node, string | undefined][] = [];
-  const entered = new Map<Call, "whole" | "changed">();
-
-  async function handOn(scope: Scope, name: string, offset: number): Promise<void> {
-    for (const { node, written } of await consumersOf(scope.file, name, offset, project))
-      arrivals.push([node, written]);
+export function tracerOf(reach: Map<ParsedFile, Set<Unit>>, project: Project): Tracer {
+  const paths = new Set([...reach.keys()].map(({ path }) => path));
+  const options: FlowOptions = {
+    enters: (path, isCalled) => isCalled || paths.has(path),
+    followsInspected: true,
+    inspects({ file, node }, { files: [entry] }) {
+      const units = reach.get(file);
+      const isReached = !units || [...units].some(({ syntax }) => syntax.start < node.end && node.start < syntax.end);
+      const makers = file.language.program.catalogue.namesThat("write", "figure", "model", "test");
+      return file === entry && isReached && nodesOf(node.written).some((inner) => makers.has(calleeName(inner) ?? ""));
+    },
+  };
+  const known = new Map<ParsedFile, Flow>();
+  function flowAt(file: ParsedFile): Flow {
+    const flow = known.get(file) ?? flowOf(file, project, options);
+    known.set(file, flow);
+    return flow;
+  }
+  const locations = new Map<Access, Location | undefined>();
+  function locationOf(access: Access): Location | undefined {
+    if (!locations.has(access)) locations.set(access, locate(access.text, access.script, project));
+    return locations.get(access);
+  }
+  const readers = new Map<string, Flow[]>();
+  function readersOf(location: Location): Flow[] {
+    const word = wordFor(location);
+    const files = (): ParsedFile[] =>
+      project
+        .containing(word)
+        .filter((path) => !project.isTest(path))
+        .flatMap(project.filesAt);
+    const found =
+      readers.get(word) ?? [...new Set(files().flatMap((file) => [file, ...runnersOf(file, project)]))].map(flowAt);
+    readers.set(word, found);
+    return found;
+  }
+  /** A plot that goes to a file is better known by the file. */
+  function isSaved({ value, kind }: Result, { accesses }: Flow): boolean {
+    const figures = kind === "figure" ? accesses.filter(({ effect }) => effect === "figure") : [];
+    const reached = figures.length > 0 ? reachedFrom([value], NEARBY) : undefined;
+    return figures.some(({ cell }) => reached?.has(cell));
   }
 
-  /** `home` is the step that the code runs on behalf of, whose script decides what a relative path means. */
-  async function noteWrites(node: StepNode, bindings: Bindings, home: StepNode): Promise<void> {
-    for (const writer of [node, ...node.fills]) {
-      for (const { effect, path, headless = false } of writer.step.actions) {
-        const location =
-          path && effect !== "read" && locate(boundText(writer, path, bindings), home.scope.file.path, project);
-        if (!location) continue;
-        findings.push({ kind: effect === "figure" ? "figure" : "file", location, headless, node: home });
-        if (effect === "figure" || budget.left <= 0) continue;
-        budget.left -= SEARCH_COST;
-        for (const reader of await readersOf(location, home, project)) arrivals.push([reader, undefined]);
+  const flows = (): Flow[] => [...reach.keys()].map(flowAt);
+  return {
+    flows,
+    trace(seedsIn, changed, budget) {
+      const trace: Trace = { results: [], writes: [], picksData: false };
+      const queue = flows().map((flow) => ({ flow, seeds: seedsIn(flow), isDirect: true }));
+      const seen = new Set<object>();
+      function handOn(location: Location, writer?: Access, writerFlow?: Flow): void {
+        for (const flow of readersOf(location)) {
+          const isLater = (read: Access): boolean =>
+            !writer?.isInOrder ||
+            !read.isInOrder ||
+            read.file !== writer.file ||
+            flow !== writerFlow ||
+            flow.accesses.indexOf(read) > flow.accesses.indexOf(writer);
+          const reads = flow.accesses.filter(
+            (read) =>
+              read.effect === "read" && !seen.has(read) && isLater(read) && isSameFile(location, locationOf(read)),
+          );
+          for (const read of reads) seen.add(read);
+          queue.push({ flow, seeds: reads.map(({ cell }) => cell), isDirect: false });
+        }
       }
-    }
-  }
-
-  function noteResult(node: StepNode, result = resultOf(node)): void {
-    if (!result) return;
-    const toldElsewhere = result.kind === "figure" ? isSaved(node) || node.scope.owner : isReturned(node);
-    if (!toldElsewhere) findings.push({ ...result, node });
-  }
-
-  /** The change reaches a function through its arguments, and so all that they feed, or lies in the function itself. */
-  async function enter(
-    call: Call,
-    caller: StepNode,
-    outer: Bindings,
-    home: StepNode,
-    how: "whole" | "changed",
-    depth: number,
-  ): Promise<void> {
-    const callee = await functionCalled(call, caller, project);
-    if (!callee) return;
-    const bindings = bindingsOf(call, caller, callee, outer);
-    const takesAmbient = callee.uses.filter(
-      ({ read, value }) => isAmbient(read.name) && !value && caller.sources.has(read.name),
-    );
-    const steps =
-      how === "whole"
-        ? fedBy([...callee.parameters, ...takesAmbient.map(({ node }) => node)])
-        : callee.steps.filter((node) => reached.has(node));
-    budget.left -= callee.steps.length;
-    const kind = yieldOf(callee);
-    if (kind) noteResult(caller, { kind, call: call.node });
-    for (const node of steps) {
-      if (how === "whole") noteResult(node);
-      await noteWrites(node, bindings, home);
-      for (const inner of depth < DEEPEST_CALL && budget.left > 0 ? node.step.calls : []) {
-        await enter(inner, node, bindings, home, entered.get(inner) ?? how, depth + 1);
+      for (const location of changed) handOn(location);
+      for (const { flow, seeds, isDirect } of queue) {
+        if (seeds.length === 0 || budget.left <= 0) continue;
+        const reached = reachedFrom(seeds, budget.left);
+        budget.left -= reached.size;
+        const isNew = (made: { cell: Cell }): boolean => reached.has(made.cell) && seen.size < seen.add(made).size;
+        trace.results.push(...flow.results.filter((result) => isNew(result) && !isSaved(result, flow)));
+        trace.picksData ||=
+          isDirect && flow.accesses.some(({ effect, cell }) => effect === "read" && reached.has(cell));
+        for (const access of flow.accesses.filter((one) => one.effect !== "read" && isNew(one))) {
+          const location = locationOf(access);
+          if (location) trace.writes.push({ access, location });
+          if (location && access.effect === "write") handOn(location, access, flow);
+        }
       }
-    }
-  }
-
-  for (const start of starts) {
-    if ("step" in start) arrivals.push([start, undefined]);
-    else await handOn(start.scope, start.name, start.offset);
-  }
-  for (const [node, by] of arrivals) {
-    if (budget.left-- <= 0) break;
-    const isNew = !reached.has(node);
-    reached.add(node);
-    if (isNew) for (const next of node.next) arrivals.push([next, "name" in node ? node.name : undefined]);
-    if (!("step" in node)) {
-      const isShared = isNew && !node.scope.owner && !isAmbient(node.name);
-      if (isShared && node.origin) await handOn(node.scope, node.name, node.origin.step.node.start);
-      continue;
-    }
-    if (isNew) {
-      noteResult(node);
-      await noteWrites(node, new Map(), node);
-    }
-    for (const call of node.step.calls) {
-      const how = call.name === by ? "changed" : "whole";
-      if (entered.get(call) === "whole" || entered.get(call) === how) continue;
-      entered.set(call, how);
-      await enter(call, node, new Map(), node, how, 1);
-    }
-  }
-  return findings;
+      return trace;
+    },
+  };
 }

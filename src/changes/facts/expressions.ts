@@ -1,175 +1,227 @@
-import { calleeName, isLiteral, nodesOf, type Syntax } from "../../languages/syntax.js";
+import { shaper } from "../../program/shapes.js";
+import type { Node } from "../../program/tree.js";
+import { allOf, itemsOf, subjectOf } from "../../program/walk.js";
 import { groupBy } from "../../sets.js";
-import { code, list, shorten } from "../../text.js";
-import { type Edit, isInInnerFunction } from "../edits.js";
-import { isPipe, stepsOf } from "./chains.js";
-import type { Fact, FactKind } from "./fact.js";
-import { arrow, QUOTE_LENGTH, quote, textOf, type Versions } from "./quote.js";
+import { shorten } from "../../text.js";
+import type { Pair, Replacement } from "../diff/edit.js";
+import { formulaIn } from "./arguments.js";
+import type { Aspect, Fact } from "./fact.js";
+import { termFacts } from "./formula.js";
+import { bodiesOf, ownSpan, QUOTE_LENGTH, quote, sidesOf, textOf, titleOf, type Versions } from "./quote.js";
 
-type Pair = [Syntax, Syntax];
-
-/** How much code is quoted round an edit to show where it is. */
+/** How much code is quoted around an edit to show where it is. */
 const CONTEXT_LENGTH = 60;
-
 /** From this many on, arguments that came to one call, or left it, are one fact. */
 const RUN_OF_ARGUMENTS = 3;
 
-/** Facts for edits inside statements. Their context stops short of code that is `told` by another fact. */
-export function expressionFacts(versions: Versions, edits: Edit[], told: Set<Syntax>): Fact[] {
-  const runOf = (edit: Edit): unknown => {
-    const only = edit.before && edit.after ? undefined : (edit.before ?? edit.after);
-    const call = edit.within[0]?.[edit.after ? 1 : 0];
-    return only?.type === "argument" && calleeName(call) ? call : edit;
-  };
+/** What such a function returns is not what its unit does. */
+export function isInInnerFunction({ within }: Replacement): boolean {
+  return within.slice(0, -1).some(([, node]) => node.kind === "function");
+}
+
+/** The edit and the expressions around it, as far as its statement, or the step of a chain that it is in. */
+function surroundings(edit: Replacement): Pair[] {
+  const round: Pair[] = edit.before && edit.after ? [[edit.before, edit.after]] : [];
+  for (const pair of edit.within) {
+    const [, node] = pair;
+    const inner = round.at(-1)?.[1];
+    if (
+      /^(block|function|class)$/.test(node.kind) ||
+      (inner?.kind === "call" && node.kind === "call" && node.start === inner.start && node.end >= inner.end)
+    )
+      break;
+    round.push(pair);
+  }
+  return round;
+}
+
+/** Facts for edits inside statements. Their context stops short of code that another fact has `told`. */
+export function expressionFacts(versions: Versions, edits: Replacement[], told: Set<Node>): Fact[] {
+  const runOf = (edit: Replacement): unknown =>
+    (edit.before && edit.after) || edit.isStep ? edit : (edit.within[0]?.[edit.after ? 1 : 0] ?? edit);
   return [...groupBy(edits, runOf).values()].flatMap((run): Fact[] => {
     const [first] = run;
-    if (!first || run.length < RUN_OF_ARGUMENTS) return run.map((edit) => expressionFact(versions, edit, told));
-    const unit = first.after ? versions.after : versions.before;
-    const quotes = run
-      .flatMap((edit) => edit.after ?? edit.before ?? [])
-      .map((node) => code(shorten(textOf(unit, node), 50)));
-    return [passingFact(first, list(quotes, 5))];
+    if (!first) return [];
+    return first.before && first.after
+      ? replacementFacts(versions, first, [first.before, first.after], told)
+      : membershipFacts(versions, run, told);
   });
 }
 
-function passingFact(edit: Edit, what: string): Fact {
-  const callee = code(`${calleeName(edit.within[0]?.[1])}()`);
-  return { kind: "argument", text: `${edit.after ? "Now" : "No longer"} passes ${what} to ${callee}` };
+function contextOf(versions: Versions, round: Pair[], told: Set<Node>, most = CONTEXT_LENGTH): Pair[] {
+  const spanIn = (node: Node): Node =>
+    node.kind === "call" && node.style === "function" ? { ...node, ...ownSpan(node) } : node;
+  return round
+    .map(([a, b]): Pair => [spanIn(a), spanIn(b)])
+    .filter(
+      ([a, b]) =>
+        a.end - a.start < 20 * most &&
+        textOf(versions.before, a).length <= most &&
+        textOf(versions.after, b).length <= most &&
+        bodiesOf(b).length === 0 &&
+        !allOf(b).some((node) => told.has(node)),
+    );
 }
 
-function expressionFact(versions: Versions, edit: Edit, told: Set<Syntax>): Fact {
-  const own: Pair[] = edit.before && edit.after ? [[edit.before, edit.after]] : [];
-  const boundary = edit.within.findIndex(([a, b]) => /^(block|function|class)$/.test(a.type) || stepsOf(a, b));
-  const round = [...own, ...edit.within.slice(0, boundary < 0 ? undefined : boundary)];
-  const fits = (pair: Pair, most: number): boolean =>
-    textOf(versions.before, pair[0]).length <= most &&
-    textOf(versions.after, pair[1]).length <= most &&
-    !nodesOf(pair[1]).some((node) => told.has(node));
-  const widest = (type?: string): Pair | undefined =>
-    round.findLast(
-      (pair) =>
-        fits(pair, CONTEXT_LENGTH) &&
-        (type ?? pair[1].type) === pair[1].type &&
-        !pair[1].children.some((child) => child.type === "block"),
-    ) ?? own[0];
-  const fact = (kind: FactKind, label: string, pair: Pair): Fact => ({
-    kind,
-    text: `${label}: ${arrow(versions, pair)}`,
-  });
+function conditionIn(edit: Replacement, round: Pair[]): Pair | undefined {
+  const parents = [...(edit.before && edit.after ? round.slice(0, 1) : []), ...edit.within];
+  const isCondition = (node: Node, parent: Node | undefined): boolean =>
+    (parent?.kind === "branch" && parent.condition === node) ||
+    (parent?.kind === "loop" && !parent.variable && parent.head === node) ||
+    (parent?.kind === "comprehension" &&
+      parent.clauses.some((clause) => "condition" in clause && clause.condition === node)) ||
+    (parent?.kind === "other" && parent.label.startsWith("assert") && parent.parts[0] === node);
+  return round.find(([, node], at) => isCondition(node, parents[at + 1]?.[1]));
+}
 
-  const [pair] = own;
-  const respelt = pair && spellingFact(pair);
-  if (respelt) return respelt;
-  const condition = round.find(([, node]) => node.role === "condition");
-  if (condition) return fact("condition", "Condition", condition);
-  const raise = round.findIndex(([a, b]) => a.type === "raise" && b.type === "raise");
-  const error = round[raise - 1];
-  if (error) return fact("error", "Error raised", error);
-
-  if (edit.step && pair?.every((node) => node.type === "call" || node.type === "index"))
-    return fact("step", "Step", pair);
-  if (!pair) {
-    // A formula or a sum shows a new term well enough by itself.
-    return membershipFact(versions, edit, widest(round[0]?.[1].type === "operator" ? "operator" : undefined));
+/** The argument, variable, key or result whose value holds the edit. */
+function holderIn(
+  versions: Versions,
+  round: Pair[],
+): { at: number; subject?: string; callee?: string; role: Aspect } | undefined {
+  const { shapeOf } = shaper();
+  for (const [at, [old, node]] of round.entries()) {
+    const inner = round[at - 1]?.[1];
+    const call = round[at + 1]?.[1];
+    if (!inner) continue;
+    if (node.kind === "argument" && node.keyword)
+      return {
+        at,
+        role: "argument",
+        subject: node.keyword,
+        callee: call?.kind === "call" && call.name && call.style !== "brackets" ? titleOf(call) : undefined,
+      };
+    if (node.kind === "exit" && node.how === "return") return { at, role: "returns" };
+    if (node.kind !== "pair" && node.kind !== "assignment") continue;
+    const [was, target] = [old, node].map((one) =>
+      one.kind === "pair" ? one.key : one.kind === "assignment" ? one.target : one,
+    ) as Pair;
+    // `x += 1` does not give `x` the value 1, and a variable that was not assigned here before had no old value.
+    const isSet =
+      node.value === inner && (node.kind === "pair" || node.how === "set") && shapeOf(was) === shapeOf(target);
+    return isSet ? { at, role: "value", subject: quote(versions.after, target) } : undefined;
   }
-  const step = stepFact(versions, pair);
-  if (step) return step;
+  return undefined;
+}
 
-  const returns = isInInnerFunction(edit) ? "Result of an inner function" : "Returns";
-  const constant = pair.every(isLiteral);
-  const slot = round.findIndex(
-    ([, node], index) =>
-      index > 0 && /^(argument|assign|pair|return)$/.test(node.type) && (node.type !== "argument" || node.value !== ""),
-  );
-  const [holder, value] = [round[slot]?.[1], round[slot - 1]];
-  // `x += 1` does not give `x` the value 1.
-  const updates = holder?.type === "assign" && !/^(=|<<?-)$/.test(holder.value);
-  // A variable that was not assigned here before had no old value.
-  const retargeted = holder?.type === "assign" && holder.children[0]?.shape !== round[slot]?.[0].children[0]?.shape;
+function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, told: Set<Node>): Fact[] {
+  const round = surroundings(edit);
+  const fact = (role: Aspect, shown: Pair, more = {}): Fact[] => [
+    { type: "transition", role, ...more, ...sidesOf(versions, shown) },
+  ];
+  const [a, b] = pair;
+  const condition = conditionIn(edit, round);
+  if (condition) return fact("condition", condition);
+  const error = round[round.findIndex(([, node]) => node.kind === "exit" && node.how === "raise") - 1];
+  if (error) return fact("error", error);
   if (
-    holder &&
-    value &&
-    !retargeted &&
-    !updates &&
-    value[1] === holder.children.at(-1) &&
-    (value === pair || fits(value, QUOTE_LENGTH))
+    edit.isStep &&
+    a.kind === "call" &&
+    b.kind === "call" &&
+    [a, b].every((step) => subjectOf(step)?.value?.kind === "call" || step.pipe)
   ) {
-    if (holder.type === "return") return fact("return", returns, value);
-    const [target] = holder.children;
-    if (holder.type !== "argument" && target)
-      return fact(constant ? "constant" : "expression", `Value of ${quote(versions.after, target)}`, value);
-    const callee = calleeName(round[slot + 1]?.[1]);
-    return fact(
-      constant ? "constant" : "argument",
-      code(holder.value) + (callee ? ` in ${code(`${callee}()`)}` : ""),
-      value,
+    return [{ type: "transition", role: "step", ...sidesOf(versions, [ownSpan(a), ownSpan(b)]) }];
+  }
+  const holder = holderIn(versions, round);
+  const { shapeOf } = shaper();
+  const entries = [a, b].map((node) =>
+    node.kind === "collection" && node.type === "dictionary" ? node.items.map(shapeOf).sort().join() : undefined,
+  );
+  if (holder?.subject && entries[0] && entries[0] === entries[1])
+    return [{ type: "reordered", subject: holder.subject, of: "entries" }];
+  const isConstant = pair.every(({ kind }) => kind === "literal");
+  const value = holder && round[holder.at - 1];
+  const terms =
+    value && holder.role === "value"
+      ? termFacts(holder.subject ?? null, formulaIn(versions.before, value[0]), formulaIn(versions.after, value[1]))
+      : [];
+  if (terms.length > 0 && (value?.[1].kind !== "literal" || /^[\w.()]+ *~ *[\w(]/.test(value[1].value))) return terms;
+  if (holder && value && (value[1] === b || contextOf(versions, [value], told, QUOTE_LENGTH).length > 0)) {
+    const { at, role, ...names } = holder;
+    return fact(role === "returns" && isInInnerFunction(edit) ? "innerResult" : role, value, {
+      ...names,
+      ...(isConstant && { isConstant }),
+    });
+  }
+  const isRetargeted = round.some(
+    ([x, y]) => x.kind === "assignment" && y.kind === "assignment" && shapeOf(x.target) !== shapeOf(y.target),
+  );
+  return fact(isConstant && !isRetargeted ? "constant" : "expression", contextOf(versions, round, told).at(-1) ?? pair);
+}
+
+/** Things joined or left a list: arguments, steps of a chain, terms, items, branches. */
+function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>): Fact[] {
+  const [edit] = run as [Replacement];
+  const isAdded = edit.after !== undefined;
+  const unit = isAdded ? versions.after : versions.before;
+  const nodes = run.flatMap((one) => one.after ?? one.before ?? []);
+  const [node] = nodes as [Node];
+  const parent = edit.within[0]?.[isAdded ? 1 : 0];
+  const round = surroundings(edit);
+  const each = (role: "step" | "decorator" | "branch" | "item", quoted = (one: Node) => quote(unit, one)): Fact[] =>
+    nodes.map((one) => ({ type: "presence", role, isAdded, code: [quoted(one)] }));
+  const condition = conditionIn(edit, round);
+  if (condition) return [{ type: "transition", role: "condition", ...sidesOf(versions, condition) }];
+  if (edit.isStep && node.kind === "call")
+    return each("step", () => shorten(textOf(unit, ownSpan(node)), QUOTE_LENGTH));
+  if (node.kind === "other" && (node.label.includes("decorator") || parent?.kind === "function"))
+    return each("decorator");
+  if (parent?.kind === "branch" || parent?.kind === "compound") {
+    const [only] =
+      node.kind === "block" && node.statements[0]?.start === node.start && node.statements[0].kind === "branch"
+        ? node.statements
+        : [];
+    return each("branch", (one) =>
+      one.kind === "block" && !only ? `else ${shorten(textOf(unit, one), 70)}` : quote(unit, only ?? one),
     );
   }
-  const result = round.find(([a, b]) => a.role === "result" && b.role === "result");
-  if (result && (result === pair || fits(result, QUOTE_LENGTH))) return fact("return", returns, result);
-  return constant && !retargeted
-    ? fact("constant", "Constant", widest() ?? pair)
-    : fact("expression", "Changes", widest() ?? pair);
-}
+  const error = round[round.findIndex(([, outer]) => outer.kind === "exit" && outer.how === "raise") - 1];
+  if (error) return [{ type: "transition", role: "error", ...sidesOf(versions, error) }];
 
-/** Something joined or left a list: an argument, a step of a pipeline, a term, an item, a branch. */
-function membershipFact(versions: Versions, edit: Edit, context: Pair | undefined): Fact {
-  const [unit, node] = edit.after ? [versions.after, edit.after] : [versions.before, edit.before];
-  const parent = edit.within[0]?.[1];
-  const what = node ? quote(unit, node) : "";
-  const [verb, preposition] = edit.after ? ["Adds", "to"] : ["Removes", "from"];
-  const callee = calleeName(parent);
-  const [imported] = node?.type === "imported" ? unit.file.language.importsOf(node) : [];
-  if (imported) {
-    const from = imported.member ? ` from ${code(imported.module)}` : "";
-    return { kind: "statement", text: `${edit.after ? "Now" : "No longer"} imports ${what}${from}` };
-  }
-  if (node?.type === "decorator") return { kind: "decorator", text: `${verb} ${what}` };
-  if (node?.type === "argument" && callee && (node.value || !context)) {
-    return passingFact(edit, what);
-  }
-  if (edit.step || (parent?.type === "operator" && node?.type === "call" && (!context || isPipe(parent)))) {
-    return { kind: "step", text: `${verb} the step ${what}` };
-  }
-  if (parent?.type === "if_statement" || parent?.type === "try_statement") {
-    const branch = node?.type === "block" ? code(`else ${shorten(textOf(unit, node), 70)}`) : what;
-    return { kind: "condition", text: `${verb} the branch ${branch}` };
-  }
-  if (context) return { kind: callee ? "argument" : "expression", text: `Changes: ${arrow(versions, context)}` };
-  const target = edit.within.find(([, outer]) => outer.type === "assign")?.[1].children[0];
-  return {
-    kind: "expression",
-    text: `${verb} ${what}${target ? ` ${preposition} ${quote(versions.after, target)}` : ""}`,
-  };
-}
-
-/** A method call added to, taken from or swapped in a chain such as `df.dropna().sort_values()`. */
-function stepFact(versions: Versions, [a, b]: Pair): Fact | undefined {
-  const [old, current] = [stepOf(a), stepOf(b)];
-  if (current?.receiver.shape === a.shape && a.type === "call")
-    return { kind: "step", text: `Adds the step ${quote(versions.after, current.step)}` };
-  if (old?.receiver.shape === b.shape && b.type === "call")
-    return { kind: "step", text: `Removes the step ${quote(versions.before, old.step)}` };
-  if (old?.receiver.type !== "call" || old.receiver.shape !== current?.receiver.shape) return undefined;
-  return { kind: "step", text: `Step: ${arrow(versions, [old.step, current.step])}` };
-}
-
-function stepOf(call: Syntax): { receiver: Syntax; step: Syntax } | undefined {
-  const [receiver, method] =
-    call.type === "call" && call.children[0]?.type === "member" ? call.children[0].children : [];
-  return receiver && method && { receiver, step: { ...call, start: method.start } };
-}
-
-/** Another way to write the same thing, which the syntax trees still tell apart. */
-function spellingFact([a, b]: Pair): Fact | undefined {
-  const fact = (text: string): Fact => ({ kind: "spelling", text });
-  const returns = (outer: Syntax, result: Syntax): boolean =>
-    outer.type === "return" && result.role === "result" && outer.children[0]?.shape === result.shape;
-  if (returns(b, a) && b.role === "result") return fact("Returns its result with an explicit `return()`");
-  if (returns(a, b) && a.role === "result") return fact("Returns its result without `return()`");
-  const pipes = [a, b].every((node) => node.type === "operator" && /^(%>%|\|>)$/.test(node.value));
-  const sameSteps =
-    a.children.length === b.children.length &&
-    a.children.every((step, index) => step.shape === b.children[index]?.shape);
-  return pipes && sameSteps ? fact(`Pipes with ${code(b.value)} instead of ${code(a.value)}`) : undefined;
+  const holder = holderIn(versions, round);
+  const stored = holder?.role === "value" ? round[holder.at - 1] : undefined;
+  const terms = stored
+    ? termFacts(holder?.subject ?? null, formulaIn(versions.before, stored[0]), formulaIn(versions.after, stored[1]))
+    : [];
+  if (terms.length > 0) return terms;
+  const code = nodes.map((one) => shorten(textOf(unit, one), nodes.length > 1 ? 50 : QUOTE_LENGTH));
+  // A formula or a sum shows a new term well enough by itself.
+  const context = contextOf(versions, round, told).findLast(
+    ([, outer]) => parent?.kind !== "operation" || outer.kind === "operation",
+  );
+  const isCall = parent?.kind === "call" && parent.style !== "brackets" && parent.name !== "";
+  const hasKeyword = node.kind === "argument" && node.keyword !== "";
+  const as =
+    parent?.kind === "operation"
+      ? /^(&&?|and)$/.test(parent.operator)
+        ? "required"
+        : /^(\|\|?|or)$/.test(parent.operator)
+          ? "allowed"
+          : undefined
+      : itemsOf(parent) && "items";
+  const isLong = !context || nodes.length >= RUN_OF_ARGUMENTS || node.kind === "pair";
+  if (as && isLong && holder?.subject && holder.at === 1)
+    return [
+      {
+        type: "members",
+        isAdded,
+        code,
+        subject: holder.subject,
+        callee: as === "items" ? holder.callee : undefined,
+        as,
+      },
+    ];
+  if (isCall && nodes.length >= RUN_OF_ARGUMENTS) return [{ type: "passes", isAdded, code, callee: titleOf(parent) }];
+  if (isCall && (hasKeyword || !context))
+    return code.map((one) => ({ type: "passes", isAdded, code: [one], callee: titleOf(parent) }));
+  if (parent?.kind === "operation" && parent.operator === "+" && node.kind === "call" && !context) return each("step");
+  if (context) return [{ type: "transition", role: "expression", ...sidesOf(versions, context) }];
+  const subject = holder?.subject && shorten(holder.subject, QUOTE_LENGTH);
+  return nodes.map((one) => ({
+    type: "presence",
+    role: "item",
+    isAdded,
+    code: [quote(unit, one)],
+    ...(subject && { subject }),
+  }));
 }

@@ -1,55 +1,180 @@
-/** From the kind that a reviewer most needs to see to the one that they need least. */
-export const FACT_KINDS = [
-  "broken",
-  "caller",
-  "interface",
-  "removed",
-  "renamed",
-  "moved",
-  "default",
-  "parameter",
-  "hazard",
-  "analysis",
-  "output",
-  "rewrite",
-  "condition",
-  "constant",
-  "error",
-  "argument",
-  "return",
-  "step",
-  "expression",
-  "statement",
-  "decorator",
-  "call",
-  "library",
-  "spelling",
-  "annotation",
-] as const;
+import type { Misfit } from "../../program/binder.js";
+import type { Cut } from "../../program/rules.js";
 
-export type FactKind = (typeof FACT_KINDS)[number];
+// A fact is data. `wording/` makes the words, and nothing reads them back. Code is quoted as the repository has it.
 
-export interface Fact {
-  kind: FactKind;
-  /** Markdown, with all that comes from the repository inside code spans. */
-  text: string;
+/** One side of a transition. With no `code`, nothing is given there. */
+export interface Side {
+  code: string | null;
+  isDefault?: true;
+}
+
+/** What a transition is of. */
+export type Aspect =
+  // Of an analysis.
+  | (
+      | "rows"
+      | "oneCondition"
+      | "table"
+      | "keys"
+      | "groups"
+      | "join"
+      | "formula"
+      | "family"
+      | "sample"
+      | "weights"
+      | "sides"
+    )
+  | ("read" | "write" | "seed" | "setting")
+  // The function that does a job, and an option of one, which has a `subject` and a `callee`.
+  | ("model" | "test" | "missingStep" | "splitStep")
+  | ("how" | "pairing" | "correction" | "variances" | "level" | "missing" | "split" | "seedOption")
+  // Of any code.
+  | ("argument" | "value" | "returns" | "innerResult" | "condition" | "error" | "step" | "constant" | "expression");
+
+export interface Transition {
+  type: "transition";
+  role: Aspect;
+  /** The argument, variable or key whose value it is. */
+  subject?: string;
+  callee?: string;
+  before: Side;
+  after: Side;
+  /** Both sides are literals. */
+  isConstant?: true;
+}
+
+/** Something that one version has and the other has not. */
+export interface Presence {
+  type: "presence";
+  role:
+    | ("rows" | "groups" | "read" | "write" | "seed" | "model" | "test" | "split" | "missing")
+    | ("step" | "statement" | "guarded" | "branch" | "sideBranch" | "decorator" | "item");
+  isAdded: boolean;
+  code: string[];
+  /** The variable that it makes, or is a part of. */
+  subject?: string;
+}
+
+export type CallProblem =
+  Misfit | { problem: "removed" | "renamed" } | { problem: "shifted"; from: string; to: string };
+
+/** Why some code fails. */
+export type Failure =
+  | { of: "name"; name: string; isDefinedLater: boolean }
+  | { of: "package"; library: string; names: string[]; isAttachedLater: boolean }
+  | { of: "column"; name: string; fate: "renamed" | "dropped" | "not made"; by?: string; renamedTo?: string }
+  | { of: "file"; name: string; movedTo?: string }
+  | { of: "input"; name: string }
+  | { of: "cut"; what: Cut["what"]; name: string };
+
+/** What is not known, and could keep the code working. */
+export type Doubt = { of: "packages"; names: string[] } | { of: "data"; paths: string[] } | { of: "nothing" };
+
+export interface Place {
+  path: string;
+  line: number;
+  /** In a Jupyter notebook, whose lines mean nothing to a reader. */
+  cell?: number;
+}
+
+export interface Size {
+  rows: number;
+  columns: number;
+}
+
+type Breakage =
+  | { type: "failure"; failure: Failure; isHere: boolean; doubt?: Doubt }
+  | { type: "breaksCaller"; caller: string; isFunction: boolean; path: string; problem: CallProblem; doubt?: Doubt }
+  | { type: "brokenCall"; callee: string; problem: CallProblem; doubt?: Doubt }
+  | {
+      type: "interface";
+      subject: string;
+      form: "function" | "class" | "name";
+      loss: "removed" | "renamed" | "unexported" | "refuses" | "shifts";
+      names: string[];
+    };
+
+export type Hazard =
+  | { hazard: "path"; paths: string[] }
+  | { hazard: "unseeded"; callee: string }
+  | { hazard: "package"; names: string[]; manifests: string[] }
+  | { hazard: "credential"; change: "added" | "removed" | "changed" | "reused"; names: string[] }
+  | { hazard: "comparesMissing"; code: string; isFilter: boolean; holds: "never" | "always" | "unknown" }
+  | { hazard: "codes"; code: string }
+  | { hazard: "leak"; name: string; on: "test rows" | "all rows" }
+  | { hazard: "lostKey"; keys: string[] }
+  | { hazard: "sides"; callee: string }
+  | { hazard: "reference"; before: string | null; after: string | null }
+  | { hazard: "overwritten"; name: string };
+
+type Signature =
+  | { type: "renamed"; before: string }
+  | { type: "alias"; subject: string; isAdded: boolean }
+  | { type: "moved"; before: string | null }
+  | { type: "swapped"; subject: string }
+  | { type: "default"; subject: string; before: string | null; after: string | null; fallsBack?: true }
+  | { type: "parameter"; subject: string; isAdded: boolean; default?: string; isRequired?: true }
+  | { type: "parameterRenamed"; before: string; after: string }
+  | { type: "parameterOrder"; before: string[]; after: string[] }
+  | { type: "marker"; role: "keyword-only" | "positional-only"; names: string[] }
+  | { type: "async"; isAdded: boolean }
+  | { type: "annotations" }
+  | { type: "field"; subject: string; before: string | null; after: string | null };
+
+type Analysis =
+  | { type: "join"; isAdded: boolean; how?: string; table?: string; keys?: string }
+  | { type: "terms"; subject: string | null; change: "outcome" | "drops" | "gains"; terms: string[] }
+  | { type: "conditions"; isAdded: boolean; code: string[] }
+  | { type: "tool"; role: "filter" | "join" | "grouping" | "seed" | "read" | "write"; before: string; after: string }
+  | { type: "origin"; subject: string; isCalled: boolean; before: string | null; after: string | null }
+  | { type: "runs"; isAdded: boolean }
+  | { type: "readers"; paths: string[] }
+  | { type: "output"; path: string; state: "stale" | "new" | "changed"; before?: Size; after?: Size };
+
+type Code =
+  | { type: "passes"; isAdded: boolean; code: string[]; callee: string }
+  | {
+      type: "members";
+      isAdded: boolean;
+      code: string[];
+      subject: string;
+      callee?: string;
+      as: "items" | "required" | "allowed";
+    }
+  | { type: "label"; callee: string; before: string; after: string }
+  | { type: "reordered"; subject: string; of: "arguments" | "entries" }
+  | { type: "stepMoved"; code: string; before: string | null; after: string | null }
+  | { type: "statementMoved"; code: string }
+  | { type: "replaced"; before: string; after: string; raises: boolean }
+  | { type: "wrapped"; isAdded: boolean; code: string; isLater: boolean }
+  | { type: "exit"; how: "raise" | "return"; isAdded: boolean; code: string | null; condition?: string; isInner?: true }
+  | { type: "imports"; isAdded: boolean; names: string[]; module?: string; isInside?: true }
+  | { type: "rewrite"; statements: number; kept: number; fresh: number }
+  | { type: "usage"; role: "call" | "library"; change: "gained" | "lost" | "has"; names: string[] }
+  | { type: "lostSupport"; names: string[] }
+  | { type: "respelt"; how: "variable"; before: string; after: string }
+  | { type: "respelt"; how: "otherwise" };
+
+/** On a unit that only one version has. */
+type Whole =
+  | { type: "removed"; subject: string }
+  | { type: "takes"; parameters: string[]; calls?: string[] }
+  | { type: "canRaise"; errors: (string | null)[] }
+  | { type: "defines"; subject: string; bases: string[] };
+
+export type Fact = (
+  | Transition
+  | Presence
+  | Breakage
+  | ({ type: "hazard" } & Hazard)
+  | Signature
+  | Analysis
+  | Code
+  | Whole
+) & {
   /** Other facts already tell this, so comments leave it out. */
   minor?: true;
-}
-
-/** A comment lists this many, and then only the calls and libraries that they do not show. */
-export const FACTS_SHOWN = 6;
-
-export function isBreakage(fact: Fact): boolean {
-  return fact.kind === "broken" || fact.kind === "caller";
-}
-
-/** The code is written another way, and does the same. */
-export function isRewording({ kind }: Fact): boolean {
-  return kind === "renamed" || kind === "spelling" || kind === "annotation";
-}
-
-export function inOrder(facts: Fact[]): Fact[] {
-  const unique = [...new Map(facts.map((fact) => [fact.text, fact])).values()];
-  return unique.sort((a, b) => FACT_KINDS.indexOf(a.kind) - FACT_KINDS.indexOf(b.kind));
-}
+  /** Where the code fails. Of the facts that tell one breakage, the one that the summary lists has them. */
+  places?: Place[];
+};

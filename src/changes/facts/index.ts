@@ -1,90 +1,90 @@
 import type { Unit } from "../../languages/language.js";
-import { nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
-import { code, count } from "../../text.js";
-import { type Edit, isWithin } from "../edits.js";
+import { without } from "../../sets.js";
+import type { Edit } from "../diff/edit.js";
+import { editsIn } from "../diff/index.js";
+import type { Compared } from "../equivalence.js";
 import type { Match } from "../match.js";
-import { type CallFacts, changedCallFacts, isTold } from "./calls/index.js";
-import { expressionFacts } from "./expressions.js";
-import { type Fact, inOrder } from "./fact.js";
-import type { Versions } from "./quote.js";
-import { beyondRenames, renamedVariables } from "./renames.js";
-import { renamedParameters, signatureFacts } from "./signature.js";
-import { isStatementEdit, statementFacts } from "./statements.js";
+import { rename } from "../meaning.js";
+import { bodyFacts, type StillDone } from "./body.js";
+import { callsIn, tellCalls } from "./calls.js";
+import type { Fact } from "./fact.js";
+import { inOrder } from "./kinds.js";
+import { annotationFacts, renamedParameters, signatureFacts, takeAnnotations } from "./signature.js";
 import { lostSupportFacts, usageFacts } from "./usage.js";
 import { additionFacts, removalFacts } from "./whole.js";
 
-/** With more edits than this to a body, a list of them says less than the calls that came and went. */
-const MOST_EDITS = 10;
-/** Edits to so few statements are no rewrite, however many they are. */
-const FEW_STATEMENTS = 3;
+export interface Surroundings {
+  /** The public code that the same request removes. */
+  removed: Unit[];
+  stillDone: StillDone;
+}
 
-/** `removed` is the public code that the same request removes. */
-export function factsOf({ status, before, after }: Match, edits: Edit[], removed: Unit[]): Fact[] {
-  if (status === "cosmetic") return [];
-  if (!before) return after ? additionFacts(after) : [];
-  if (!after) return removalFacts(before);
-  const facts: Fact[] = [];
-  if (before.name !== after.name && after.form !== "statements") {
-    facts.push({ kind: "renamed", text: `Renamed from ${code(before.name)}` });
+/** What a change does to its own unit, and the edits that this comes from. */
+export function factsOf(
+  match: Match,
+  compared: Compared,
+  { removed, stillDone }: Surroundings,
+): { facts: Fact[]; edits: Edit[] } {
+  const { status, before, after } = match;
+  const { before: old, after: current, likeness } = compared;
+  const respelt: Fact[] = compared.renames.map(([from, to]) => ({
+    type: "respelt",
+    how: "variable",
+    before: from,
+    after: to,
+  }));
+  const reworded: Fact[] = respelt.length > 0 ? respelt : [{ type: "respelt", how: "otherwise" }];
+  if (!before || !after || !old || !current) {
+    const facts =
+      likeness !== "different"
+        ? reworded
+        : after && current
+          ? additionFacts(after, current)
+          : before && old
+            ? removalFacts(before, old)
+            : [];
+    return { facts, edits: [] };
   }
-  if (before.file.path !== after.file.path) facts.push({ kind: "moved", text: `Moved from ${code(before.file.path)}` });
-  else if (status === "moved") facts.push({ kind: "moved", text: "Runs at another point in the file" });
-  if (status !== "modified") return facts;
+  const facts: Fact[] = [];
+  const [olds = [], news = []] = [before, after].map(({ name, aliases = [] }) => [name, ...aliases]);
+  if (olds.length + news.length > 2 && olds.some((name) => news.includes(name))) {
+    for (const subject of without(olds, news)) facts.push({ type: "alias", subject, isAdded: false });
+    for (const subject of without(news, olds)) facts.push({ type: "alias", subject, isAdded: true });
+    // The tree holds the other names as decorators.
+    for (const tree of [old, current]) if (tree.kind === "function") tree.decorators = [];
+  } else if (before.name !== after.name && (after.form !== "statements" || after.isNamed))
+    facts.push({ type: "renamed", before: before.name });
+  if (before.file.path !== after.file.path) facts.push({ type: "moved", before: before.file.path });
+  else if (status === "moved" && likeness === "different") facts.push({ type: "moved", before: null });
+  if (match.isSwapped) facts.push({ type: "swapped", subject: after.name });
+  if (before.chunk.runs !== after.chunk.runs) {
+    const { runs } = after.chunk;
+    return {
+      facts: [
+        ...facts,
+        { type: "runs", isAdded: runs },
+        ...tellCalls(runs ? after : before, callsIn(runs ? current : old), runs).facts,
+      ],
+      edits: [],
+    };
+  }
+  if (likeness === "same") return { facts: [...facts, ...reworded], edits: [] };
+  if (status !== "modified") return { facts: likeness === "reworded" ? [...facts, ...reworded] : facts, edits: [] };
 
   const versions = { before, after };
-  const body = bodyFacts(versions, edits);
-  const told = [...facts, ...lostSupportFacts(versions, removed), ...signatureFacts(versions), ...body.facts];
-  return inOrder([...told, ...usageFacts(versions, told, body.told)]);
-}
-
-export function isAnnotationEdit(edit: Edit): boolean {
-  return isWithin(edit, (node) => node.type === "annotation");
-}
-
-function bodyFacts(versions: Versions, edits: Edit[]): CallFacts {
-  const facts: Fact[] = edits.some(isAnnotationEdit) ? [{ kind: "annotation", text: "Type annotations changed" }] : [];
-  const variables = renamedVariables(versions, edits);
-  for (const [old, current] of variables) {
-    facts.push({ kind: "spelling", text: `Variable ${code(old)} is renamed to ${code(current)}` });
+  facts.push(...annotationFacts(versions, [takeAnnotations(old), takeAnnotations(current)], current));
+  if (old.kind === "function" && current.kind === "function") {
+    const renames = renamedParameters([old, current]);
+    rename([old.body], renames);
+    facts.push(...signatureFacts(versions, [old, current], renames));
   }
-  const renames = new Map([...variables, ...renamedParameters(versions)]);
-  const parameters = new Set(
-    Object.values(versions).flatMap((unit) => parametersOf(unit.syntax).map(({ node }) => node)),
-  );
-  const rest = beyondRenames(edits, renames).filter(
-    (edit) => !isAnnotationEdit(edit) && !isWithin(edit, (node) => parameters.has(node)),
-  );
-  const { facts: ofCalls, told } = changedCallFacts(versions, rest);
-  const untold = rest.filter((edit) => !isTold(edit, told));
-  const quoted = new Set(rest.flatMap((edit) => (edit.after && isTold(edit, told) ? [edit.after] : [])));
-  const details = inOrder([
-    ...ofCalls,
-    ...statementFacts(versions, untold.filter(isStatementEdit), told),
-    ...expressionFacts(
-      versions,
-      untold.filter((edit) => !isStatementEdit(edit)),
-      quoted,
-    ),
-  ]);
-  const rewrite = details.length > MOST_EDITS && rewriteFact(versions);
-  if (!rewrite) return { facts: [...facts, ...details], told };
-  const summed = details.map((fact): Fact => (fact.kind === "analysis" ? fact : { ...fact, minor: true }));
-  return { facts: [...facts, rewrite, ...summed], told };
-}
-
-/** Many edits to a body that mostly stayed are still worth listing. */
-function rewriteFact({ before, after }: Versions): Fact | undefined {
-  const hasBody = (node: Syntax): boolean => nodesOf(node).some((inner) => inner.type === "block");
-  const shapesOf = (unit: Unit): string[] =>
-    nodesOf(unit.syntax)
-      .flatMap((node) => (node.type === "block" ? node.children : []))
-      .flatMap((node) => (hasBody(node) ? [] : [node.shape]));
-  const [olds, news] = [shapesOf(before), shapesOf(after)];
-  const known = new Set(olds);
-  const kept = news.filter((shape) => known.has(shape)).length;
-  if (olds.length < FEW_STATEMENTS || kept > 0.6 * Math.max(olds.length, news.length)) return undefined;
+  const edits = editsIn(old, current);
+  if (likeness === "reworded") return { facts: [...facts, ...reworded], edits };
+  const body = bodyFacts(versions, [old, current], edits, stillDone);
+  const told = [...facts, ...lostSupportFacts(versions, [old, current], removed), ...body.facts, ...respelt];
+  const isUntold = told.length === 0 && before.syntax.shape !== after.syntax.shape;
   return {
-    kind: "rewrite",
-    text: `Reworked: ${kept} of its ${count(olds.length, "statement")} kept, ${news.length - kept} new or edited`,
+    facts: inOrder([...(isUntold ? reworded : told), ...usageFacts(versions, [old, current], told, body.covered)]),
+    edits,
   };
 }

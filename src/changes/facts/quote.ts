@@ -1,9 +1,15 @@
 import type { Unit } from "../../languages/language.js";
+import type { Span } from "../../languages/parser.js";
 import { oneLine } from "../../languages/source.js";
-import { nodesOf, type Syntax } from "../../languages/syntax.js";
-import { code, shorten } from "../../text.js";
+import type { Argument, Block, Call, Node } from "../../program/tree.js";
+import { subjectOf } from "../../program/walk.js";
+import { shorten } from "../../text.js";
+import type { Pair } from "../diff/edit.js";
+import type { Transition } from "./fact.js";
 
 export const QUOTE_LENGTH = 90;
+/** A row filter is what a reviewer most wants to see whole. */
+export const FILTER_LENGTH = 200;
 
 /** The two versions of a unit. */
 export interface Versions {
@@ -11,59 +17,73 @@ export interface Versions {
   after: Unit;
 }
 
-export function textOf(unit: Unit, node: Syntax): string {
-  return oneLine(unit.file.source, node) || (node.children[0] ?? node).value;
+export function textOf({ file }: Pick<Unit, "file">, node: Span): string {
+  return oneLine(file.source, node);
 }
 
-function bodiesOf(node: Syntax): Syntax[] {
-  const holder = node.type === "definition" ? node.children[0] : node;
-  return (
-    holder?.children.filter(
-      (child) => child.type === "block" || /^(elif|else|except|finally)_clause$/.test(child.type),
-    ) ?? []
-  );
+/** A step without the steps before it, where it is written after them. */
+export function ownSpan(call: Call): Span {
+  return subjectOf(call)?.isSubject ? call.own : call;
+}
+
+export function titleOf({ name, style }: Call): string {
+  return style === "brackets" ? "[" : `${name}()`;
+}
+
+export function bodiesOf(node: Node): Block[] {
+  const inner = node.kind === "assignment" && node.value?.start === node.start ? node.value : node;
+  if (inner.kind === "compound") return [inner.body, ...inner.clauses.map(({ body }) => body)];
+  if (inner.kind === "function" || inner.kind === "class") return [inner.body];
+  const isStatement = (inner.kind === "branch" || inner.kind === "loop") && inner.body.start > inner.start;
+  return isStatement ? [inner.body, ...(inner.otherwise ? [inner.otherwise] : [])] : [];
 }
 
 /** What stands before a statement's body: `if (x > 0)`. */
-export function headOf(unit: Unit, node: Syntax): string {
-  const end = bodiesOf(node).find((body) => body.type === "block")?.start ?? node.end;
-  return shorten(oneLine(unit.file.source, { start: node.start, end }), QUOTE_LENGTH);
+export function headOf(unit: Unit, node: Node): string {
+  return shorten(textOf(unit, { start: node.start, end: bodiesOf(node)[0]?.start ?? node.end }), QUOTE_LENGTH);
 }
 
 /** A statement with a body is quoted by its head and the first thing that it does. */
-export function quote(unit: Unit, node: Syntax): string {
+export function quote(unit: Unit, node: Node): string {
   const bodies = bodiesOf(node);
-  const [first, ...more] = bodies.find((body) => body.type === "block")?.children ?? [];
-  if (!first) return code(shorten(textOf(unit, node), QUOTE_LENGTH));
+  const [first, ...more] = bodies[0]?.statements ?? [];
+  if (!first) return shorten(textOf(unit, node), QUOTE_LENGTH);
   const start = headOf(unit, first);
   const goesOn = more.length > 0 || bodies.length > 1 || start !== textOf(unit, first);
-  return code(`${headOf(unit, node)} ${shorten(start + (goesOn ? " …" : ""), 60)}`);
-}
-
-export function arrow({ before, after }: Versions, [a, b]: [Syntax, Syntax]): string {
-  return contrast(textOf(before, a), textOf(after, b)).join(" → ");
+  return `${headOf(unit, node)} ${shorten(start + (goesOn ? " …" : ""), 60)}`;
 }
 
 /** Long code loses what both versions start with, so that the difference is never what is cut off. */
-export function contrast(...texts: [string, string]): [string, string] {
+export function contrast(texts: Pair<string>, most = QUOTE_LENGTH): Pair<string> {
   let same = 0;
   while (same < texts[0].length && texts[0][same] === texts[1][same]) same++;
-  const long = texts.some((text) => text.length > QUOTE_LENGTH);
+  const long = texts.some((text) => text.length > most);
   const from = long && same > 40 ? Math.max(texts[0].lastIndexOf(" ", same - 15) + 1, same - 40) : 0;
-  const cut = (text: string): string => code(shorten((from > 0 ? "…" : "") + text.slice(from), QUOTE_LENGTH));
+  const cut = (text: string): string => shorten((from > 0 ? "…" : "") + text.slice(from), most);
   return [cut(texts[0]), cut(texts[1])];
 }
 
+export function sidesOf({ before, after }: Versions, [a, b]: Pair<Span>): Pick<Transition, "before" | "after"> {
+  const [old, current] = contrast([textOf(before, a), textOf(after, b)]);
+  return { before: { code: old }, after: { code: current } };
+}
+
+/** The values of arguments, with their keywords only where those tell them apart. */
+export function valuesOf(unit: Unit, given: Argument[]): string {
+  const isKeyed = ({ role, formal }: Argument): boolean =>
+    given.length > 1 || role === "leftKeys" || role === "rightKeys" || formal?.name === "level";
+  return given.map((argument) => textOf(unit, (!isKeyed(argument) && argument.value) || argument)).join(", ");
+}
+
 /** A statement with `…` for the arguments that other facts tell. */
-export function outline(unit: Unit, statement: Syntax, told: Set<Syntax>): string {
-  const holes = nodesOf(statement).filter((node) => node.type === "argument" && told.has(node));
+export function outline(unit: Unit, statement: Node, holes: Span[]): string {
   if (holes.length === 0 || bodiesOf(statement).length > 0) return quote(unit, statement);
   const pieces: string[] = [];
-  let start = statement.start;
-  for (const hole of [...holes.sort((a, b) => a.start - b.start), { start: statement.end, end: statement.end }]) {
-    if (hole.start >= start) pieces.push(oneLine(unit.file.source, { start, end: hole.start }));
+  let { start } = statement;
+  for (const hole of [...holes.toSorted((a, b) => a.start - b.start), { start: statement.end, end: statement.end }]) {
+    if (hole.start >= start) pieces.push(textOf(unit, { start, end: hole.start }));
     start = Math.max(start, hole.end);
   }
   const text = pieces.filter((piece) => piece !== ",").join("…");
-  return code(shorten(text.replaceAll(",…", ", …"), QUOTE_LENGTH));
+  return shorten(text.replaceAll(",…", ", …"), QUOTE_LENGTH);
 }

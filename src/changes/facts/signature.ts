@@ -1,92 +1,158 @@
 import type { Unit } from "../../languages/language.js";
-import { assignedName, nodesOf, type Parameter, parametersOf } from "../../languages/syntax.js";
-import { code, list, shorten } from "../../text.js";
+import { shaper } from "../../program/shapes.js";
+import type { Annotation, Lambda, Node, Parameter } from "../../program/tree.js";
+import { allOfKind, isLiteralOf, partsOf } from "../../program/walk.js";
+import { shorten } from "../../text.js";
+import type { Pair } from "../diff/edit.js";
 import type { Fact } from "./fact.js";
-import { arrow, quote, textOf, type Versions } from "./quote.js";
+import { contrast, quote, textOf, type Versions } from "./quote.js";
 
-const MARKERS = new Map(Object.entries({ "*": "keyword-only", "/": "positional-only" }));
+const MARKERS = new Map<string, "keyword-only" | "positional-only">([
+  ["*", "keyword-only"],
+  ["/", "positional-only"],
+]);
 
-export function spell(unit: Unit, parameter: Parameter): string {
-  return code(
-    parameter.default ? `${parameter.name} = ${shorten(textOf(unit, parameter.default), 50)}` : parameter.name,
-  );
+export function defaultOf(unit: Unit, parameter: Parameter): string | undefined {
+  return parameter.default && shorten(textOf(unit, parameter.default), 50);
 }
 
-export function signatureFacts(versions: Versions): Fact[] {
-  const { before, after } = versions;
-  const [olds, news] = [parametersOf(before.syntax), parametersOf(after.syntax)];
+export function signatureFacts(versions: Versions, trees: Pair<Lambda>, renames: Map<string, string>): Fact[] {
+  const [{ parameters: olds, isAsync: wasAsync }, { parameters: news, isAsync }] = trees;
   const find = (among: Parameter[], name: string): Parameter | undefined => among.find((other) => other.name === name);
-  const renames = renamedParameters(versions);
   const facts: Fact[] = [];
-  const parameter = (text: string): number => facts.push({ kind: "parameter", text });
-
   for (const old of olds) {
     const renamed = renames.get(old.name);
-    const current = find(news, renamed ?? old.name);
-    if (renamed) parameter(`Parameter ${code(old.name)} is renamed to ${code(renamed)}`);
-    if (current) facts.push(...defaultFacts(versions, old, current));
-    else if (MARKERS.has(old.name)) parameter(`No parameter is ${MARKERS.get(old.name)} any more`);
-    else parameter(`Drops parameter ${code(old.name)}`);
+    const [current, role] = [find(news, renamed ?? old.name), MARKERS.get(old.name)];
+    if (renamed) facts.push({ type: "parameterRenamed", before: old.name, after: renamed });
+    if (current) facts.push(...defaultFacts(versions, trees, old, current));
+    else
+      facts.push(role ? { type: "marker", role, names: [] } : { type: "parameter", subject: old.name, isAdded: false });
   }
   for (const [index, current] of news.entries()) {
-    if (find(olds, current.name) || [...renames.values()].includes(current.name)) continue;
-    const marked = current.name === "*" ? news.slice(index + 1) : news.slice(0, index);
-    const required = !current.default && !/^(\*|\.\.\.)/.test(current.name);
-    if (MARKERS.has(current.name))
-      parameter(`Now ${MARKERS.get(current.name)}: ${list(marked.map(({ name }) => code(name)))}`);
-    else parameter(`New parameter ${spell(after, current)}${required ? ", with no default" : ""}`);
+    const { name } = current;
+    if (find(olds, name) || [...renames.values()].includes(name)) continue;
+    const role = MARKERS.get(name);
+    const isRequired = !current.default && !/^(\*|\.\.\.)/.test(name);
+    if (role)
+      facts.push({
+        type: "marker",
+        role,
+        names: (name === "*" ? news.slice(index + 1) : news.slice(0, index)).map((one) => one.name),
+      });
+    else
+      facts.push({
+        type: "parameter",
+        subject: name,
+        isAdded: true,
+        default: defaultOf(versions.after, current),
+        ...(isRequired && { isRequired }),
+      });
   }
-  const order = (of: Parameter[], other: Parameter[]): string =>
-    of.flatMap(({ name }) => (find(other, name) ? [name] : [])).join(", ");
-  if (order(olds, news) !== order(news, olds)) {
-    parameter(`Parameter order: ${code(order(olds, news))} → ${code(order(news, olds))}`);
-  }
-  if (before.syntax.value !== after.syntax.value) {
-    parameter(after.syntax.value ? `Now ${code(after.syntax.value)}` : `No longer ${code(before.syntax.value)}`);
-  }
+  const order = (of: Parameter[], other: Parameter[]): string[] =>
+    of.flatMap(({ name }) => (find(other, name) ? [name] : []));
+  if (String(order(olds, news)) !== String(order(news, olds)))
+    facts.push({ type: "parameterOrder", before: order(olds, news), after: order(news, olds) });
+  if (wasAsync !== isAsync) facts.push({ type: "async", isAdded: isAsync });
   return facts;
 }
 
 /** A new name in an old one's place, with the same default, and read as often. */
-export function renamedParameters({ before, after }: Versions): Map<string, string> {
-  const [olds, news] = [parametersOf(before.syntax), parametersOf(after.syntax)];
-  const uses = (unit: Unit, name: string): number =>
-    nodesOf(unit.syntax).filter((node) => node.type === "name" && node.value === name).length;
+export function renamedParameters([before, after]: Pair<Lambda>): Map<string, string> {
+  const { shapeOf } = shaper();
+  const [olds, news] = [before.parameters, after.parameters];
+  const uses = ({ body }: Lambda, name: string): number =>
+    allOfKind(body, "variable").filter((variable) => variable.name === name).length;
   return new Map(
     olds.flatMap((old, index) => {
       const current = news[index];
-      const swapped =
+      const isSwapped =
         current && !olds.some(({ name }) => name === current.name) && !news.some(({ name }) => name === old.name);
-      if (!swapped || old.default?.shape !== current.default?.shape) return [];
+      if (!isSwapped || shapeOf(old.default) !== shapeOf(current.default)) return [];
       const read = uses(before, old.name);
       return read > 0 && read === uses(after, current.name) ? [[old.name, current.name] as const] : [];
     }),
   );
 }
 
-function defaultFacts(versions: Versions, old: Parameter, current: Parameter): Fact[] {
-  const name = code(current.name);
-  const fact = (text: string): Fact[] => [{ kind: "default", text }];
-  if (old.default?.shape === current.default?.shape) return [];
-  if (!old.default && current.default) return fact(`${name} now defaults to ${quote(versions.after, current.default)}`);
-  if (old.default && !current.default) return fact(`${name} loses its default, ${quote(versions.before, old.default)}`);
-  if (!old.default || !current.default) return [];
-  const note = fallsBackTo(versions, old, current) ? "; the body falls back to the old value" : "";
-  return fact(`Default of ${name}: ${arrow(versions, [old.default, current.default])}${note}`);
+function defaultFacts(versions: Versions, trees: Pair<Lambda>, old: Parameter, current: Parameter): Fact[] {
+  const { shapeOf } = shaper();
+  const common = { type: "default", subject: current.name } as const;
+  if (shapeOf(old.default) === shapeOf(current.default)) return [];
+  if (!old.default || !current.default) {
+    return [
+      {
+        ...common,
+        before: old.default ? quote(versions.before, old.default) : null,
+        after: current.default ? quote(versions.after, current.default) : null,
+      },
+    ];
+  }
+  const [before, after] = contrast([textOf(versions.before, old.default), textOf(versions.after, current.default)]);
+  const fallsBack = isLiteralOf(current.default, "nothing") && fallsBackTo(trees, current.name, old.default);
+  return [{ ...common, before, after, ...(fallsBack && { fallsBack }) }];
 }
 
-/** The default became NULL or None, and a new assignment to the parameter ends in the old default. */
-function fallsBackTo({ before, after }: Versions, old: Parameter, current: Parameter): boolean {
-  if (current.default?.type !== "constant" || !/^(NULL|None)$/.test(current.default.value)) return false;
-  const known = new Set(nodesOf(before.syntax).map((node) => node.shape));
-  return nodesOf(after.syntax)
-    .filter((node) => assignedName(node) === current.name && !known.has(node.shape))
-    .some((assignment) => {
-      let last = assignment.children.at(-1);
-      while (last && last.shape !== old.default?.shape) {
-        const lookup = last.type !== "operator" || /^(%\|\|%|or)$/.test(last.value);
-        last = lookup ? last.children.at(-1) : undefined;
-      }
-      return last !== undefined;
-    });
+/** A new assignment to the parameter ends in the old default. */
+function fallsBackTo([before, after]: Pair<Lambda>, name: string, old: Node): boolean {
+  const { shapeOf } = shaper();
+  const known = new Set(allOfKind(before, "assignment").map(shapeOf));
+  const endsInIt = (node: Node | undefined): boolean => {
+    if (!node || shapeOf(node) === shapeOf(old)) return node !== undefined;
+    if (node.kind === "branch") return endsInIt(node.body) || endsInIt(node.otherwise);
+    return (node.kind !== "operation" || /^(%\|\|%|or)$/.test(node.operator)) && endsInIt(partsOf(node).at(-1));
+  };
+  return allOfKind(after, "assignment").some(
+    (node) =>
+      node.target.kind === "variable" && node.target.name === name && !known.has(shapeOf(node)) && endsInIt(node.value),
+  );
+}
+
+/** Takes the annotations out of a tree, by what they annotate. */
+export function takeAnnotations(tree: Node): Map<string, Annotation> {
+  const found = new Map<string, Annotation>();
+  for (const node of [
+    ...allOfKind(tree, "function"),
+    ...allOfKind(tree, "parameter"),
+    ...allOfKind(tree, "assignment"),
+  ]) {
+    const name =
+      node.kind === "parameter"
+        ? node.name
+        : node.kind === "assignment" && node.target.kind === "variable"
+          ? node.target.name
+          : "";
+    if (node.annotation)
+      found.set(found.has(name) || !name ? `${name} ${node.kind} ${found.size}` : name, node.annotation);
+    node.annotation = undefined;
+  }
+  return found;
+}
+
+/** Where something reads the annotations as it runs, as a dataclass does, each is a fact. */
+export function annotationFacts(
+  { before, after }: Versions,
+  [olds, news]: Pair<Map<string, Annotation>>,
+  tree: Node,
+): Fact[] {
+  const shapesIn = (all: Map<string, Annotation>): string =>
+    [...all].map(([name, { shape }]) => name.replace(/ \d+$/, "") + shape).join();
+  if (shapesIn(olds) === shapesIn(news)) return [];
+  const changed = [...new Set([...olds.keys(), ...news.keys()])].filter(
+    (name) => olds.get(name)?.shape !== news.get(name)?.shape && !name.includes(" "),
+  );
+  const textIn = (unit: Unit, annotation: Annotation | undefined): string | null =>
+    annotation ? shorten(textOf(unit, annotation), 60) : null;
+  const fields = changed.map((subject): Fact & { type: "field" } => ({
+    type: "field",
+    subject,
+    before: textIn(before, olds.get(subject)),
+    after: textIn(after, news.get(subject)),
+  }));
+  const names = new Set(allOfKind(tree, "variable").map(({ name }) => name));
+  const matter = fields.filter(
+    (field) =>
+      after.file.language.readsAnnotation(after, field.before, field.after) &&
+      (after.form !== "class" || names.has(field.subject)),
+  );
+  return matter.length > 0 ? matter : [{ type: "annotations" }];
 }

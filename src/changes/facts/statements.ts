@@ -1,127 +1,172 @@
 import type { Unit } from "../../languages/language.js";
-import { childrenOfType, nodesOf, type Syntax } from "../../languages/syntax.js";
-import { groupBy } from "../../sets.js";
-import { code, list } from "../../text.js";
-import { type Edit, isInInnerFunction } from "../edits.js";
+import { shaper } from "../../program/shapes.js";
+import type { Imports, Node } from "../../program/tree.js";
+import { allOf, allOfKind } from "../../program/walk.js";
+import { groupBy, without } from "../../sets.js";
+import type { Replacement } from "../diff/edit.js";
+import { isInInnerFunction } from "./expressions.js";
 import type { Fact } from "./fact.js";
-import { headOf, outline, quote, type Versions } from "./quote.js";
+import { bodiesOf, headOf, outline, quote, type Versions } from "./quote.js";
 
-export function isStatementEdit(edit: Edit): boolean {
-  return edit.within[0]?.[0].type === "block" && !(edit.before && edit.after);
+export function isStatementEdit({ within, before, after }: Replacement): boolean {
+  return within[0]?.[0].kind === "block" && !(before && after);
+}
+
+/** The code of a statement, with `…` for the arguments that other facts have `told`. */
+export function outlineOf(unit: Unit, statement: Node, told: Set<Node>): string {
+  return outline(
+    unit,
+    statement,
+    allOfKind(statement, "argument").filter((argument) => told.has(argument)),
+  );
 }
 
 /** Facts for whole statements that came or went. */
-export function statementFacts({ before, after }: Versions, edits: Edit[], told: Set<Syntax>): Fact[] {
+export function statementFacts({ before, after }: Versions, edits: Replacement[], told: Set<Node>): Fact[] {
+  const { shapeOf: exactly } = shaper();
+  const shapeOf = (node: Node): string => exactly(node.kind === "exit" && node.isImplicit ? node.value : node);
+  /** The statements in these nodes, at any depth. */
+  const shapesIn = (nodes: Node[]): Set<string> =>
+    new Set(
+      [...nodes, ...nodes.flatMap((node) => allOfKind(node, "block")).flatMap(({ statements }) => statements)].map(
+        shapeOf,
+      ),
+    );
+  const holdsOneOf = (others: Node[], node: Node): boolean => {
+    const inner = shapesIn([node]);
+    return inner.size > 1 && others.some((other) => inner.has(shapeOf(other)));
+  };
+  /** A statement that wraps existing code may bring code of its own beside it. */
+  function wrapping(unit: Unit, statement: Node, others: Node[], isAdded: boolean): Fact[] {
+    const branches = statement.kind === "loop" ? [] : bodiesOf(statement);
+    const beside = branches.filter((branch) => !holdsOneOf(others, branch));
+    return [
+      // In an `else`, the head's condition is false.
+      {
+        type: "wrapped",
+        isAdded,
+        code: headOf(unit, statement),
+        isLater: beside[0] !== undefined && beside[0] === branches[0],
+      },
+      ...beside.flatMap(({ statements: [first] }): Fact[] =>
+        first ? [{ type: "presence", role: "sideBranch", isAdded, code: [quote(unit, first)] }] : [],
+      ),
+    ];
+  }
+
   const gone = edits.flatMap((edit) => edit.before ?? []);
   const come = edits.flatMap((edit) => edit.after ?? []);
   const [inGone, inCome] = [shapesIn(gone), shapesIn(come)];
   const facts: Fact[] = [];
-  const plain: Edit[] = [];
+  const plain: Replacement[] = [];
   for (const edit of edits) {
     const { before: old, after: current } = edit;
-    const [entered, left] = [current && placeIn(after, current, gone), old && placeIn(before, old, come)];
-    if (current && gone.some((node) => node.shape === current.shape)) {
-      facts.push({ kind: "statement", text: `Moves ${quote(after, current)}` });
-    } else if ((current && inGone.has(current.shape)) || (old && inCome.has(old.shape))) {
+    if (current && gone.some((node) => shapeOf(node) === shapeOf(current)))
+      facts.push({ type: "statementMoved", code: quote(after, current) });
+    else if ((current && inGone.has(shapeOf(current))) || (old && inCome.has(shapeOf(old)))) {
       // Told with the statement that it entered or left.
-    } else if (entered) {
-      facts.push({ kind: "condition", text: `Existing code now runs ${entered}` });
-      facts.push(...otherBranches(after, current, gone, "Adds"));
-    } else if (left) {
-      facts.push({ kind: "condition", text: `Existing code no longer runs ${left}` });
-      facts.push(...otherBranches(before, old, come, "Removes"));
-    } else plain.push(edit);
+    } else if (current && holdsOneOf(gone, current)) facts.push(...wrapping(after, current, gone, true));
+    else if (old && holdsOneOf(come, old)) facts.push(...wrapping(before, old, come, false));
+    else plain.push(edit);
   }
+
   for (const neighbours of groupBy(plain, (edit) => edit.within[0]?.[0]).values()) {
     const [old, current] = [neighbours[0]?.before, neighbours[1]?.after];
-    if (neighbours.length === 2 && old && current && takesPlaceOf(neighbours[0], old, current)) {
-      const kind = [old, current].some((node) => exitOf(node)?.type === "raise") ? "error" : "statement";
-      facts.push({ kind, text: `Replaces ${outline(before, old, told)} with ${outline(after, current, told)}` });
+    const [a, b] = neighbours[0]?.within[0] ?? [];
+    if (
+      neighbours.length === 2 &&
+      old &&
+      current &&
+      a?.kind === "block" &&
+      b?.kind === "block" &&
+      a.statements.indexOf(old) === b.statements.indexOf(current)
+    ) {
+      facts.push({
+        type: "replaced",
+        before: outlineOf(before, old, told),
+        after: outlineOf(after, current, told),
+        raises: [old, current].some((node) => exitOf(node)?.how === "raise"),
+      });
       continue;
     }
     // A check that went while new calls came may only have moved into one of them.
-    const delegated = neighbours.some((edit) => edit.after?.type === "call");
+    const isDelegated = neighbours.some((edit) => edit.after?.kind === "call");
     for (const edit of neighbours) {
       if (edit.after) facts.push(describe(after, edit.after, edit, told));
-      else if (edit.before && delegated)
-        facts.push({ kind: "statement", text: `Removes ${outline(before, edit.before, told)}` });
+      else if (edit.before && isDelegated)
+        facts.push({
+          type: "presence",
+          role: "statement",
+          isAdded: false,
+          code: [outlineOf(before, edit.before, told)],
+        });
       else if (edit.before) facts.push(describe(before, edit.before, edit, told));
     }
   }
   return facts;
 }
 
-function holdsOneOf(others: Syntax[], node: Syntax): boolean {
-  const inner = shapesIn([node]);
-  return inner.size > 1 && others.some((other) => inner.has(other.shape));
-}
-
-/** The bodies of an `if` or a `try`, in order. */
-function branchesOf(statement: Syntax): Syntax[] {
-  if (!/^(if|try)_statement$/.test(statement.type)) return [];
-  const parts = statement.children.flatMap((part) => (part.type.endsWith("_clause") ? part.children : [part]));
-  return parts.filter(({ type }) => type === "block");
-}
-
-/** A statement that wraps existing code may bring code of its own beside it. */
-function otherBranches(unit: Unit, statement: Syntax | undefined, others: Syntax[], verb: string): Fact[] {
-  const branches = (statement ? branchesOf(statement) : []).filter((branch) => !holdsOneOf(others, branch));
-  return branches.flatMap(({ children: [first] }) =>
-    first ? [{ kind: "condition", text: `${verb} a branch with ${quote(unit, first)}` }] : [],
-  );
-}
-
-/** Where in a statement one of the others stands, if it does. In an `else`, the head's condition is false. */
-function placeIn(unit: Unit, statement: Syntax, others: Syntax[]): string | undefined {
-  const [first] = branchesOf(statement);
-  if (!holdsOneOf(others, statement)) return undefined;
-  const isLater = first && !holdsOneOf(others, first);
-  return `${isLater ? "in a later branch of" : "inside"} ${code(headOf(unit, statement))}`;
-}
-
-function takesPlaceOf(edit: Edit | undefined, old: Syntax, current: Syntax): boolean {
-  const [a, b] = edit?.within[0] ?? [];
-  return a?.children.indexOf(old) === b?.children.indexOf(current);
-}
-
-/** The statements in these nodes, at any depth. */
-function shapesIn(nodes: Syntax[]): Set<string> {
-  const inner = nodes.flatMap((node) => nodesOf(node)).flatMap((node) => (node.type === "block" ? node.children : []));
-  return new Set([...nodes, ...inner].map((node) => node.shape));
-}
-
 /** The statement itself, or the only one that an `if` without other branches guards. */
-function exitOf(statement: Syntax): Syntax | undefined {
-  const [body] = childrenOfType(statement, "block");
-  const isGuard = statement.type === "if_statement" && statement.children.at(-1) === body;
-  return isGuard && body?.children.length === 1 ? body.children[0] : statement;
+function exitOf(statement: Node): Extract<Node, { kind: "exit" }> | undefined {
+  const [only, ...more] = statement.kind === "branch" && !statement.otherwise ? statement.body.statements : [statement];
+  return only?.kind === "exit" && more.length === 0 && !only.isImplicit ? only : undefined;
 }
 
-function describe(unit: Unit, statement: Syntax, edit: Edit, told: Set<Syntax>): Fact {
-  const added = statement === edit.after;
-  const condition = statement.children.find((child) => child.role === "condition");
-  if (statement.type === "import" && unit.form === "function") {
-    const names = statement.children
-      .flatMap(unit.file.language.importsOf)
-      .map(({ module, member }) => code(member ?? module));
-    return { kind: "statement", text: `${added ? "Imports" : "No longer imports"} ${list(names)} inside the function` };
+function describe(unit: Unit, statement: Node, edit: Replacement, told: Set<Node>): Fact {
+  const isAdded = statement === edit.after;
+  if (statement.kind === "imports" && unit.form === "function") {
+    return {
+      type: "imports",
+      isAdded,
+      names: statement.names.map(({ module, member }) => member ?? module),
+      isInside: true,
+    };
   }
   const exit = exitOf(statement);
-  const when = condition && exit !== statement ? ` when ${quote(unit, condition)}` : "";
-  const lead = added ? "Now" : "No longer";
-  if (exit?.type === "raise") return { kind: "error", text: `${lead} raises ${errorOf(unit, exit)}${when}` };
-  if (exit?.type === "return") {
-    const [value] = exit.children;
-    const where = isInInnerFunction(edit) ? ", in an inner function" : "";
-    return { kind: "return", text: `${lead} returns${value ? ` ${quote(unit, value)}` : " early"}${when}${where}` };
+  if (exit?.how === "raise" || exit?.how === "return") {
+    const condition = statement.kind === "branch" ? quote(unit, statement.condition) : undefined;
+    const isInner = exit.how === "return" && isInInnerFunction(edit);
+    return {
+      type: "exit",
+      how: exit.how,
+      isAdded,
+      code: exit.value ? quote(unit, exit.value) : null,
+      ...(condition && { condition }),
+      ...(isInner && { isInner }),
+    };
   }
+  const isGuarded =
+    statement.kind === "branch" ||
+    (statement.kind === "loop" && !statement.variable) ||
+    (statement.kind === "other" && statement.label.startsWith("assert"));
   return {
-    kind: condition ? "condition" : "statement",
-    text: `${added ? "Adds" : "Removes"} ${outline(unit, statement, told)}`,
+    type: "presence",
+    role: isGuarded ? "guarded" : "statement",
+    isAdded,
+    code: [outlineOf(unit, statement, told)],
   };
 }
 
-export function errorOf(unit: Unit, raise: Syntax): string {
-  const [error] = raise.children;
-  return error ? quote(unit, error) : "the caught error";
+/** The names that joined or left one import. */
+export function importFacts(before: Imports, after: Imports): Fact[] {
+  const spelt = ({ module, whole, member, local }: Imports["names"][number]): string => {
+    const name = member ?? whole ?? module;
+    return JSON.stringify([member ? module : "", name === local || whole || !local ? name : `${name} as ${local}`]);
+  };
+  const [olds, news] = [before.names.map(spelt), after.names.map(spelt)];
+  const told = (keys: string[], isAdded: boolean): Fact[] =>
+    keys
+      .map((key) => JSON.parse(key) as string[])
+      .map(([module, name = ""]) => ({ type: "imports", isAdded, names: [name], ...(module && { module }) }));
+  return [...told(without(olds, news), false), ...told(without(news, olds), true)];
+}
+
+export function errorsIn(unit: Unit, tree: Node): (string | null)[] {
+  return [
+    ...new Set(
+      allOf(tree).flatMap((node) =>
+        node.kind === "exit" && node.how === "raise" ? [node.value ? quote(unit, node.value) : null] : [],
+      ),
+    ),
+  ];
 }

@@ -1,55 +1,72 @@
-import { entitiesOf } from "../../languages/entities.js";
 import type { Unit } from "../../languages/language.js";
-import { nodesOf, type Syntax } from "../../languages/syntax.js";
+import type { Node } from "../../program/tree.js";
+import { allOf } from "../../program/walk.js";
 import { without } from "../../sets.js";
-import { code, list } from "../../text.js";
-import { FACTS_SHOWN, type Fact, inOrder } from "./fact.js";
+import type { Pair } from "../diff/edit.js";
+import type { Fact } from "./fact.js";
+import { codeIn, FACTS_SHOWN, inOrder } from "./kinds.js";
 import type { Versions } from "./quote.js";
 
-const MOST_NAMES = 6;
+/** The functions that some code calls, under their real names. */
+export function calledIn(tree: Node): string[] {
+  const names = allOf(tree).flatMap((node) =>
+    node.kind === "call" && node.style !== "brackets"
+      ? (node.callee?.kind === "export" ? node.callee.name : node.name) || []
+      : [],
+  );
+  return [...new Set(names)];
+}
 
-export function namesOf(names: string[]): string {
-  return list(names.map(code), MOST_NAMES);
+/** The libraries that it names, and those that it `uses` with or without a prefix. */
+export function librariesIn({ file }: Unit, tree: Node): { named: string[]; used: string[] } {
+  const { libraryOf, importsOf } = file.language;
+  const nodes = allOf(tree);
+  const named = nodes.flatMap((node) => {
+    if (node.kind === "export") return node.module;
+    return (node.kind === "imports" ? node.names : node.kind === "call" ? importsOf(node.written) : []).map(
+      ({ module }) => module,
+    );
+  });
+  const bare = nodes.flatMap((node) =>
+    node.kind === "call" && node.style === "function" && node.entry ? node.entry.library : [],
+  );
+  const libraries = [...new Set(named.map(libraryOf))].filter(Boolean);
+  return { named: libraries, used: [...libraries, ...bare] };
 }
 
 /** Calls and libraries that the unit gained or lost altogether. Those that `told` shows or `covered` holds are minor. */
-export function usageFacts({ before, after }: Versions, told: Fact[], covered: Set<Syntax>): Fact[] {
-  const [olds, news] = [entitiesOf(before), entitiesOf(after)];
+export function usageFacts({ before, after }: Versions, trees: Pair, told: Fact[], covered: Set<Node>): Fact[] {
   const own = [before, after].map((unit) => (unit.form === "class" ? unit.name : (unit.owner ?? "")));
-  const oldCalls = without([...olds.function, ...olds.class], own);
-  const newCalls = without([...news.function, ...news.class], own);
+  const [oldCalls, newCalls] = trees.map((tree) => without(calledIn(tree), own)) as Pair<string[]>;
+  const [olds, news] = [librariesIn(before, trees[0]), librariesIn(after, trees[1])];
   const shown = inOrder(told)
     .filter((fact) => !fact.minor)
     .slice(0, FACTS_SHOWN)
-    .map((fact) => fact.text)
-    .join("\n");
-  const implied = new Set([...covered].map((node) => node.value));
-  const fact = (kind: "call" | "library", lead: string, names: string[]): Fact[] => {
-    if (names.length === 0) return [];
-    const text = `${lead} ${namesOf(names.map((name) => (kind === "call" ? `${name}()` : name)))}`;
-    return [
-      names.every((name) => shown.includes(name) || implied.has(name)) ? { kind, text, minor: true } : { kind, text },
-    ];
+    .flatMap(codeIn);
+  const implied = new Set(
+    [...covered].flatMap((node) => (node.kind === "call" ? [node.name, node.entry?.library] : [])),
+  );
+  const fact = (role: "call" | "library", change: "gained" | "lost", names: string[]): Fact[] => {
+    const minor = names.every((name) => implied.has(name) || shown.some((code) => code.includes(name)));
+    return names.length > 0 ? [{ type: "usage", role, change, names, ...(minor && { minor }) }] : [];
   };
   return [
-    ...fact("call", "Now calls", without(newCalls, oldCalls)),
-    ...fact("call", "No longer calls", without(oldCalls, newCalls)),
-    ...fact("library", "Now uses", without(news.library, olds.library)),
-    ...fact("library", "No longer uses", without(olds.library, news.library)),
+    ...fact("call", "gained", without(newCalls, oldCalls)),
+    ...fact("call", "lost", without(oldCalls, newCalls)),
+    ...fact("library", "gained", without(news.named, olds.used)),
+    ...fact("library", "lost", without(olds.named, news.used)),
   ];
 }
 
 /** Public code that this request removes and that the unit relied on: a feature that goes away. */
-export function lostSupportFacts({ before, after }: Versions, removed: Unit[]): Fact[] {
-  const names = (unit: Unit): string[] =>
-    nodesOf(unit.syntax).flatMap((node) => (node.type === "name" ? [node.value] : []));
-  const { file } = before;
-  const lost = new Set(removed.length > 0 ? without(names(before), names(after)) : []);
-  const used = removed.filter(
-    (unit) => lost.has(unit.name) && unit.file.language === file.language && file.language.sees(file, unit),
+export function lostSupportFacts({ before: { file } }: Versions, trees: Pair, removed: Unit[]): Fact[] {
+  if (removed.length === 0) return [];
+  const [olds = [], news = []] = trees.map((tree) =>
+    allOf(tree).flatMap((node) => (node.kind === "variable" || node.kind === "export" ? node.name : [])),
   );
-  if (used.length === 0) return [];
-  return [
-    { kind: "removed", text: `No longer uses ${namesOf(used.map((unit) => unit.name))}, which this change removes` },
-  ];
+  const lost = without(olds, news);
+  const used = removed.filter(
+    (unit) => lost.includes(unit.name) && unit.file.language === file.language && file.language.sees(file, unit),
+  );
+  return used.length > 0 ? [{ type: "lostSupport", names: used.map(({ name }) => name) }] : [];
 }

@@ -1,57 +1,78 @@
-import { entitiesOf } from "../../languages/entities.js";
 import type { Unit } from "../../languages/language.js";
-import { childrenOfType, nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
-import { code, list } from "../../text.js";
-import { isTold, wholeCallFacts } from "./calls/index.js";
+import type { Node } from "../../program/tree.js";
+import { allOf } from "../../program/walk.js";
+import { callsIn, leftIn, tellCalls } from "./calls.js";
 import type { Fact } from "./fact.js";
-import { outline, quote } from "./quote.js";
-import { spell } from "./signature.js";
-import { errorOf } from "./statements.js";
-import { namesOf } from "./usage.js";
+import { quote } from "./quote.js";
+import { defaultOf } from "./signature.js";
+import { errorsIn, outlineOf } from "./statements.js";
+import { calledIn, librariesIn } from "./usage.js";
 
-// Facts on a unit that only one version has.
+// Facts on a unit that only one version has, or that only one version runs.
 
 /** The code stands right above the comment, so quoting more statements than this adds nothing. */
 const FEW_STATEMENTS = 2;
 
-export function additionFacts(unit: Unit): Fact[] {
-  const parameters = parametersOf(unit.syntax).filter(({ name }) => !/^(self|cls|\*|\/)$/.test(name));
-  const spelt = parameters.map((parameter) => spell(unit, parameter));
-  const errors = nodesOf(unit.syntax).flatMap((node) => (node.type === "raise" ? [errorOf(unit, node)] : []));
-  const libraries = [...entitiesOf(unit).library];
-  const { facts, told } = wholeCallFacts(unit, true);
-  if (unit.form === "statements" && unit.syntax.children.length <= FEW_STATEMENTS) {
-    const plain = unit.syntax.children.filter((statement) => !nodesOf(statement).some((node) => told.has(node)));
-    facts.push(...plain.map((statement): Fact => ({ kind: "statement", text: `Adds ${quote(unit, statement)}` })));
-  }
-  if (spelt.length > 0) facts.push({ kind: "parameter", text: `Takes ${list(spelt, 8)}` });
-  if (errors.length > 0) facts.push({ kind: "error", text: `Can raise ${list([...new Set(errors)], 2)}` });
-  if (facts.length === 0) facts.push({ kind: "statement", text: gistOf(unit) });
-  if (libraries.length > 0) facts.push({ kind: "library", text: `Uses ${namesOf(libraries)}` });
+const statementsOf = (tree: Node): Node[] => (tree.kind === "block" ? tree.statements : []);
+
+export function additionFacts(unit: Unit, tree: Node): Fact[] {
+  const parameters = (tree.kind === "function" ? tree.parameters : []).filter(
+    ({ name }) => !/^(self|cls|\*|\/)$/.test(name),
+  );
+  const errors = errorsIn(unit, tree);
+  const libraries = librariesIn(unit, tree).named;
+  const { facts, covered } = tellCalls(unit, callsIn(tree), true);
+  const statements = statementsOf(tree);
+  const plain =
+    statements.length <= FEW_STATEMENTS
+      ? statements.filter((statement) => !allOf(statement).some((node) => covered.has(node)))
+      : [];
+  facts.push(
+    ...plain.map(
+      (statement): Fact => ({ type: "presence", role: "statement", isAdded: true, code: [quote(unit, statement)] }),
+    ),
+  );
+  if (parameters.length > 0)
+    facts.push({
+      type: "takes",
+      parameters: parameters.map((one) => [one.name, defaultOf(unit, one)].filter(Boolean).join(" = ")),
+    });
+  if (errors.length > 0) facts.push({ type: "canRaise", errors });
+  if (facts.length === 0) facts.push(gistOf(unit, tree));
+  if (libraries.length > 0) facts.push({ type: "usage", role: "library", change: "has", names: libraries });
   return facts;
 }
 
 /** For new code of which nothing else can be said, so that its heading does not stand alone. */
-function gistOf(unit: Unit): string {
-  const quoted = (nodes: Syntax[]): string => {
-    const first = nodes.slice(0, FEW_STATEMENTS + 1).map((node) => quote(unit, node));
-    return list([...first, ...(nodes.length > first.length ? [`${nodes.length - first.length} more`] : [])]);
-  };
-  if (unit.form === "statements") return `Adds ${quoted(unit.syntax.children)}`;
-  if (unit.form === "class") {
-    const bases = childrenOfType(unit.syntax, "argument").filter(({ value }) => value === "");
-    return `Defines the class ${code(unit.name)}${bases.length > 0 ? `, from ${quoted(bases)}` : ""}`;
-  }
-  const calls = [...entitiesOf(unit).function].map((name) => `${name}()`);
-  return `Takes no arguments${calls.length > 0 ? `, and calls ${namesOf(calls)}` : ""}`;
+function gistOf(unit: Unit, tree: Node): Fact {
+  if (unit.form === "statements")
+    return {
+      type: "presence",
+      role: "statement",
+      isAdded: true,
+      code: statementsOf(tree).map((statement) => quote(unit, statement)),
+    };
+  if (unit.form === "function") return { type: "takes", parameters: [], calls: calledIn(tree) };
+  const bases =
+    tree.kind === "class" ? tree.bases.map((base) => quote(unit, base)).filter((text) => !text.includes("=")) : [];
+  return { type: "defines", subject: unit.name, bases };
 }
 
-export function removalFacts(unit: Unit): Fact[] {
-  if (unit.form !== "statements") return [{ kind: "removed", text: `Removes ${code(unit.name)}`, minor: true }];
-  const { facts, told } = wholeCallFacts(unit, false);
-  const rest = unit.syntax.children.filter((before) => !isTold({ before, after: undefined }, told));
+export function removalFacts(unit: Unit, tree: Node): Fact[] {
+  if (unit.form !== "statements") return [{ type: "removed", subject: unit.name, minor: true }];
+  const { facts, covered } = tellCalls(unit, callsIn(tree), false);
+  const rest = statementsOf(tree).filter(
+    (statement) => !allOf(statement).some((node) => covered.has(node)) || leftIn(statement, covered).length > 0,
+  );
   return [
     ...facts,
-    ...rest.map((statement): Fact => ({ kind: "statement", text: `Removes ${outline(unit, statement, told)}` })),
+    ...rest.map(
+      (statement): Fact => ({
+        type: "presence",
+        role: "statement",
+        isAdded: false,
+        code: [outlineOf(unit, statement, covered)],
+      }),
+    ),
   ];
 }

@@ -4,29 +4,24 @@ import type { ParsedFile, Unit } from "../../languages/language.js";
 import type { Credential } from "../../languages/source.js";
 import { credentialsOf } from "../../languages/units.js";
 import { LIMITS } from "../../limits.js";
-import { code, list, shorten } from "../../text.js";
+import { code, shorten } from "../../text.js";
+import { textOf } from "../../wording/facts.js";
+import type { Fact } from "../facts/fact.js";
 import type { ChangedFiles } from "../files.js";
 import type { Match } from "../match.js";
-import type { Hazard } from "./hazard.js";
+import type { Finding } from "../scene.js";
 
 type Secret = Pick<Credential, "name" | "written">;
 
-function named(secrets: Secret[]): string {
-  const names = [...new Set(secrets.flatMap(({ name }) => (name ? code(shorten(name, 40)) : [])))];
-  const isOne = names.length <= 1;
-  return `${isOne ? "a credential" : "credentials"}${names.length > 0 ? ` (${list(names, 3)})` : ""}`;
+function factOn(change: "added" | "removed" | "changed" | "reused", secrets: Secret[]): Fact {
+  const names = [...new Set(secrets.flatMap(({ name }) => (name ? shorten(name, 40) : [])))];
+  return { type: "hazard", hazard: "credential", change, names };
 }
 
 /** What a reviewer should do about those that came and those that went. */
-function newsOf(added: Secret[], removed: Secret[]): string[] {
-  const history = "still in the git history, and should be revoked";
-  if (added.length > 0 && removed.length > 0) {
-    return [
-      `Changes ${named(added)}. Anyone who can read the repository can use the new value, and the old one is ${history}`,
-    ];
-  }
-  if (added.length > 0) return [`Adds ${named(added)}, which anyone who can read the repository can use`];
-  return removed.length > 0 ? [`Removes ${named(removed)}. What was committed is ${history}`] : [];
+function newsOf(added: Secret[], removed: Secret[]): Fact[] {
+  if (added.length > 0) return [factOn(removed.length > 0 ? "changed" : "added", added)];
+  return removed.length > 0 ? [factOn("removed", removed)] : [];
 }
 
 /**
@@ -37,7 +32,7 @@ export async function changedCredentials(
   matches: Match[],
   { pairs, otherFiles }: ChangedFiles,
   sides: { base: Snapshot; head: Snapshot; isTest(path: string): boolean },
-): Promise<{ hazards: Hazard[]; warnings: string[] }> {
+): Promise<{ hazards: Finding[]; warnings: string[] }> {
   const settings = otherFiles.filter(({ kind }) => kind === "parameters").map(({ path }) => path);
   const inFile = (file: ParsedFile | undefined): Secret[] =>
     // Tests are full of passwords that open nothing.
@@ -57,7 +52,7 @@ export async function changedCredentials(
   if (had.size + has.size === 0) return { hazards: [], warnings: [] };
 
   const told = new Set<string>();
-  const tell = (olds: Secret[], news: Secret[], isOpen: (value: string) => boolean): string[] => {
+  const tell = (olds: Secret[], news: Secret[], isOpen: (value: string) => boolean): Fact[] => {
     const added = news.filter(({ written }) => !had.has(written) && isOpen(written));
     const removed = olds.filter(({ written }) => !has.has(written) && isOpen(written));
     for (const { written } of [...added, ...removed]) told.add(written);
@@ -66,14 +61,12 @@ export async function changedCredentials(
   const inUnit = (unit: Unit | undefined): Secret[] => (unit ? credentialsOf(unit) : []);
   const hazards = matches.flatMap((match) => {
     const [olds, news] = [inUnit(match.before), inUnit(match.after)];
-    const texts = tell(olds, news, () => true);
+    const facts = tell(olds, news, () => true);
     const isSwapped = olds.length === news.length && news.some(({ written }, at) => written !== olds[at]?.written);
-    return (
-      texts.length === 0 && isSwapped ? [`Changes ${named(news)} to one that the repository already has`] : texts
-    ).map((text) => ({ match, text }));
+    return (facts.length === 0 && isSwapped ? [factOn("reused", news)] : facts).map((fact): Finding => [match, fact]);
   });
   const warnings = files.flatMap(({ path, olds, news }) =>
-    tell(olds, news, (value) => !told.has(value)).map((text) => `${code(path)}: ${text}.`),
+    tell(olds, news, (value) => !told.has(value)).map((fact) => `${code(path)}: ${textOf(fact)}.`),
   );
   return { hazards, warnings };
 }

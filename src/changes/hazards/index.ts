@@ -1,21 +1,21 @@
-import type { Snapshot } from "../../git/snapshot.js";
-import type { Fact } from "../facts/fact.js";
+import type { Edit } from "../diff/edit.js";
 import type { Match } from "../match.js";
-import type { Hazard } from "./hazard.js";
+import type { Run } from "../runs.js";
+import type { Finding, Scene } from "../scene.js";
 import { undeclaredPackages } from "./packages.js";
 import { absolutePaths } from "./paths.js";
 import { unseededDraws } from "./randomness.js";
+import { flowHazards } from "./slips.js";
+import { statisticalHazards } from "./statistics.js";
 
-/** What these changes introduce that keeps the analysis from running the same way elsewhere, after the `credentials`. */
-export async function hazardsOf(matches: Match[], head: Snapshot, credentials: Hazard[]): Promise<Map<Match, Fact[]>> {
-  const edited = matches.filter(({ status, unit }) => status !== "cosmetic" && unit.chunk.runs);
-  const hazards = [
-    ...credentials,
-    ...absolutePaths(edited),
-    ...(await unseededDraws(edited, head)),
-    ...(await undeclaredPackages(edited, head)),
+/** What these changes introduce that makes an analysis wrong, or keeps it from running the same way elsewhere. */
+export async function hazardsOf(scene: Scene, runs: Run[], edits: Map<Match, Edit[]>): Promise<Finding[]> {
+  const edited = scene.changes.filter(({ unit }) => unit.chunk.runs);
+  return [
+    ...edited.flatMap((change) => statisticalHazards(change, edits.get(change) ?? [], scene)),
+    ...runs.flatMap((run) => flowHazards(run, scene)),
+    ...absolutePaths(edited, scene),
+    ...unseededDraws(edited, scene),
+    ...(await undeclaredPackages(edited, scene.snapshots.head)),
   ];
-  const facts = new Map<Match, Fact[]>();
-  for (const { match, text } of hazards) facts.set(match, [...(facts.get(match) ?? []), { kind: "hazard", text }]);
-  return facts;
 }

@@ -1,22 +1,21 @@
 import { posix } from "node:path";
 import { readText, type Snapshot } from "../../git/snapshot.js";
-import type { Manifest } from "../../languages/analysis.js";
 import { holdsCode } from "../../languages/document.js";
 import type { Language, ParsedFile, Unit } from "../../languages/language.js";
+import type { Manifest } from "../../languages/packages.js";
 import { LIMITS } from "../../limits.js";
 import { groupBy } from "../../sets.js";
 import { readSources } from "../../sources/read.js";
-import { code, list } from "../../text.js";
 import type { Match } from "../match.js";
-import type { Hazard } from "./hazard.js";
+import type { Finding } from "../scene.js";
 
 function needsOf({ syntax, file }: Unit): string[] {
-  return file.language.analysis.packages.neededBy(syntax, file);
+  return file.language.packages.neededBy(syntax, file);
 }
 
 /** None at all if one is unreadable, since that one may declare anything. */
 async function manifestsOf(language: Language, head: Snapshot): Promise<Manifest[]> {
-  const { manifests: pattern, declaredIn } = language.analysis.packages;
+  const { manifests: pattern, declaredIn } = language.packages;
   const manifests: Manifest[] = [];
   for (const { path, size } of [...head.entries.values()].filter((entry) => pattern.test(entry.path))) {
     const text = size > LIMITS.notebookBytes ? undefined : await readText(head, path);
@@ -48,11 +47,11 @@ async function neededAlready(
 }
 
 /** Each package is told once, where the change first needs it. */
-export async function undeclaredPackages(matches: Match[], head: Snapshot): Promise<Hazard[]> {
-  const hazards: Hazard[] = [];
+export async function undeclaredPackages(matches: Match[], head: Snapshot): Promise<Finding[]> {
+  const hazards: Finding[] = [];
   const paths = [...head.entries.keys()];
   for (const [language, group] of groupBy(matches, ({ unit }) => unit.file.language)) {
-    const { governs, isMissing } = language.analysis.packages;
+    const { governs, isMissing } = language.packages;
     const old = new Set(group.flatMap(({ before }) => (before ? needsOf(before) : [])));
     const uses = group
       .flatMap((match) => [...new Set(match.after ? needsOf(match.after) : [])].map((name) => ({ match, name })))
@@ -79,15 +78,11 @@ export async function undeclaredPackages(matches: Match[], head: Snapshot): Prom
       missing.filter(({ name }) => !known.has(name)),
       (use) => use.match,
     )) {
-      const names = list(
-        own.map(({ name }) => code(name)),
-        6,
-      );
-      const files = list(
-        over(match.unit.file).map(({ path }) => code(path)),
-        3,
-      );
-      hazards.push({ match, text: `Needs ${names}, which ${own.length > 1 ? "are" : "is"} missing from ${files}` });
+      const files = over(match.unit.file).map(({ path }) => path);
+      hazards.push([
+        match,
+        { type: "hazard", hazard: "package", names: own.map(({ name }) => name), manifests: files },
+      ]);
     }
   }
   return hazards;

@@ -1,11 +1,9 @@
-import { nodesOfFile } from "../../languages/analysis.js";
-import { oncePerFile } from "../../languages/flow.js";
-import type { Unit } from "../../languages/language.js";
-import { calleeName, nodesOf, type Syntax } from "../../languages/syntax.js";
-import { code, list, shorten } from "../../text.js";
-import { callsIn, slotOf } from "../facts/calls/find.js";
+import { nodesOfFile, oncePerFile } from "../../languages/files.js";
+import type { Literal, Node } from "../../program/tree.js";
+import { allOf, valueIn } from "../../program/walk.js";
+import { shorten } from "../../text.js";
 import type { Match } from "../match.js";
-import type { Hazard } from "./hazard.js";
+import type { Finding, Scene } from "../scene.js";
 
 /** These look like nothing else, so they count in a variable too. */
 const PERSONAL = /^([A-Za-z]:[\\/]+[\w\0]|\/(Users|home|Volumes|mnt|media|scratch)\/[^/]+\/|~\/\w|\\\\[\w.-]{2,}\\\w)/;
@@ -14,26 +12,27 @@ const ROOTED = /^\/(?!(dev|proc|sys|tmp|etc|usr|bin|var)\b)\w/;
 const TAKES_PATTERN = /sub$|replace|remove|detect|grep|with$|match|split|strip|route|^(get|post|print|cat|message)$/i;
 
 /** The string that a path starts with. */
-function startOf(node: Syntax | undefined, builders: RegExp): Syntax | undefined {
-  if (!node || node.type === "string" || node.type === "text") return node;
-  if (node.type === "call") {
-    return builders.test(calleeName(node) ?? "") ? startOf(node.children[1], builders) : undefined;
-  }
-  return /^(argument|operator|formatted_string)$/.test(node.type) ? startOf(node.children[0], builders) : undefined;
+function startOf(node: Node | undefined): Literal | undefined {
+  if (node?.kind === "literal") return node.type === "string" ? node : undefined;
+  if (node?.kind === "operation" || node?.kind === "template")
+    return startOf(node.kind === "operation" ? node.operands[0] : node.parts[0]);
+  const builds =
+    node?.kind === "call" && (node.entry?.joins !== undefined || node.entry?.isAboutPath || valueIn(node, "pattern"));
+  return builds ? startOf(node.arguments[0]?.value) : undefined;
 }
 
-function valueHeldBy(node: Syntax): Syntax | undefined {
-  if (node.type === "assign") return node.children.at(-1);
-  if (node.role === "default") return node;
-  return node.type === "call" && !TAKES_PATTERN.test(calleeName(node) ?? "") ? node.children[1] : undefined;
+function valueHeldBy(node: Node): Node | undefined {
+  if (node.kind === "assignment" || node.kind === "parameter")
+    return node.kind === "assignment" ? node.value : node.default;
+  return node.kind === "call" && node.style !== "brackets" && !TAKES_PATTERN.test(node.name)
+    ? node.arguments.find(({ isSubject }) => !isSubject)?.value
+    : undefined;
 }
 
-function pathsIn({ syntax, file }: Unit): Syntax[] {
-  const { pathBuilders } = file.language.analysis;
-  const starts = (nodes: (Syntax | undefined)[]): Syntax[] =>
-    nodes.flatMap((node) => startOf(node, pathBuilders) ?? []);
-  const opened = starts(callsIn(syntax, file).map((call) => slotOf(call, "path")?.given[0]));
-  const held = starts(nodesOf(syntax).map(valueHeldBy));
+function pathsIn(tree: Node | undefined): Literal[] {
+  const nodes = allOf(tree);
+  const opened = nodes.flatMap((node) => (node.kind === "call" && startOf(valueIn(node, "path"))) || []);
+  const held = nodes.flatMap((node) => startOf(valueHeldBy(node)) ?? []);
   const personal = [...opened, ...held].filter(({ value }) => PERSONAL.test(value));
   return [...new Set([...personal, ...opened.filter(({ value }) => ROOTED.test(value))])];
 }
@@ -41,16 +40,14 @@ function pathsIn({ syntax, file }: Unit): Syntax[] {
 const valuesIn = oncePerFile((file) => new Set(nodesOfFile(file).map((node) => node.value)));
 
 /** A path that only moved, or that took the place of another absolute one, is no news. */
-export function absolutePaths(matches: Match[]): Hazard[] {
+export function absolutePaths(matches: Match[], { compared }: Scene): Finding[] {
   const files = new Set(matches.flatMap(({ before }) => before?.file ?? []));
   const isKnown = (path: string): boolean => [...files].some((file) => valuesIn(file).has(path));
-  return matches.flatMap((match) => {
-    const { before, after } = match;
-    const paths = after ? pathsIn(after) : [];
-    if (!after || paths.length === 0 || (before && pathsIn(before).length >= paths.length)) return [];
-    const fresh = new Set(paths.map(({ value }) => value).filter((path) => !isKnown(path)));
-    const quoted = [...fresh].map((path) => code(shorten(path.replaceAll("\0", "\\"), 80)));
-    const text = `Absolute path${quoted.length > 1 ? "s" : ""} ${list(quoted, 2)}, which other machines may not have`;
-    return quoted.length > 0 ? [{ match, text }] : [];
+  return matches.flatMap((match): Finding[] => {
+    const found = pathsIn(compared.get(match)?.after);
+    if (found.length === 0 || pathsIn(compared.get(match)?.before).length >= found.length) return [];
+    const fresh = new Set(found.map(({ value }) => value).filter((path) => !isKnown(path)));
+    const paths = [...fresh].map((path) => shorten(path.replaceAll("\0", "\\"), 80));
+    return paths.length > 0 ? [[match, { type: "hazard", hazard: "path", paths }]] : [];
   });
 }

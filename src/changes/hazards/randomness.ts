@@ -1,107 +1,85 @@
-import { posix } from "node:path";
-import type { Snapshot } from "../../git/snapshot.js";
-import { holdsCode } from "../../languages/document.js";
-import type { ParsedFile, Unit } from "../../languages/language.js";
-import { nodesOf } from "../../languages/syntax.js";
-import { groupBy } from "../../sets.js";
-import { openDocuments, readSources } from "../../sources/read.js";
-import { code } from "../../text.js";
-import { type BoundCall, callsIn, hidesArguments, slotOf, valueIn } from "../facts/calls/find.js";
+import type { ParsedFile } from "../../languages/language.js";
+import { flowOf } from "../../program/flow/index.js";
+import { statementsIn } from "../../program/program.js";
+import { modulePath, type Project } from "../../program/project.js";
+import type { Call, Node } from "../../program/tree.js";
+import { allOfKind, isLiteralOf, valueIn } from "../../program/walk.js";
+import { titleOf } from "../facts/quote.js";
 import type { Match } from "../match.js";
-import type { Hazard } from "./hazard.js";
-
-interface Draw {
-  unit: Unit;
-  call: BoundCall;
-}
+import { linkedTo } from "../reach.js";
+import type { Finding, Scene } from "../scene.js";
 
 const SETS_SEED = /seed\w*\s*\(/i;
 
-function hasOwnSeed(call: BoundCall): boolean {
-  const [given] = slotOf(call, "seed")?.given ?? [];
-  return given !== undefined && valueIn(given)?.type !== "constant";
+function hasOwnSeed(call: Call): boolean {
+  const seed = valueIn(call, "seed");
+  return seed !== undefined && !isLiteralOf(seed, "nothing");
 }
 
 /** A helper such as `seed_everything()` counts, and a generator with a seed of its own does not. */
-function setsSeed(call: BoundCall): boolean {
-  return /seed/i.test(call.title) && (call.topic !== "seed" || hasOwnSeed(call));
+function setsSeed(call: Call): boolean {
+  return /seed/i.test(call.name) && (call.entry?.does !== "seed" || hasOwnSeed(call));
+}
+
+function drawsFreely(call: Call): boolean {
+  const { entry, arguments: given, signature } = call;
+  if (hasOwnSeed(call) || given.some(({ spreads }) => spreads)) return false;
+  const shuffle = given.find(({ formal }) => formal?.name === "shuffle")?.value;
+  const shuffles = shuffle
+    ? isLiteralOf(shuffle, "true")
+    : signature?.formals.find(({ name }) => name === "shuffle")?.default !== "False";
+  return entry?.does === "seed"
+    ? entry.gives !== undefined
+    : shuffles && (entry?.effect === "draws" || entry?.effect === "shuffles");
+}
+
+function seeds(tree: Node | undefined): boolean {
+  return allOfKind(tree, "call").some(setsSeed);
 }
 
 /** The script's own draws before its first seed. In a function, seeding is the caller's job. */
-function drawsOf(file: ParsedFile): Draw[] {
-  const running = file.units.filter((unit) => unit.chunk.runs);
-  const draws = drawsBeforeSeed(running.filter((unit) => unit.form === "statements"));
-  return draws.length > 0 && running.some((unit) => unit.form !== "statements" && seeds(unit)) ? [] : draws;
+function drawsOf(file: ParsedFile, project: Project): Call[] {
+  const statements = statementsIn(file, project);
+  const defines = (node: Node): boolean =>
+    node.kind === "assignment" && /^(function|class)$/.test(node.value?.kind ?? "");
+  const calls = statements
+    .flatMap((statement) => allOfKind(statement, "call", (node) => !defines(node)))
+    .sort((a, b) => a.own.start - b.own.start);
+  const seeded = calls.findIndex(setsSeed);
+  const draws = calls.slice(0, seeded < 0 ? undefined : seeded).filter(drawsFreely);
+  return draws.length > 0 &&
+    statements.some((statement) => allOfKind(statement, "assignment").some((node) => defines(node) && seeds(node)))
+    ? []
+    : draws;
 }
 
-function seeds(unit: Unit | undefined): boolean {
-  return unit !== undefined && callsIn(unit.syntax, unit.file).some(setsSeed);
-}
-
-function drawsBeforeSeed(blocks: Unit[]): Draw[] {
-  const draws: Draw[] = [];
-  for (const unit of blocks) {
-    const { file } = unit;
-    const stored = nodesOf(unit.syntax).filter(
-      (node) => node.type === "assign" && /^(function|lambda)$/.test(node.children.at(-1)?.type ?? ""),
-    );
-    const deferred = new Set(stored.flatMap((node) => nodesOf(node)));
-    for (const call of callsIn(unit.syntax, file)) {
-      if (setsSeed(call)) return draws;
-      const open = !hasOwnSeed(call) && !hidesArguments(call) && !deferred.has(call.node);
-      if (open && file.language.analysis.randomness.draws(call, file)) draws.push({ unit, call });
-    }
-  }
-  return draws;
-}
-
-/** In code that the script runs, or in a script that runs it. */
-async function mayBeSeededElsewhere(file: ParsedFile, head: Snapshot): Promise<boolean> {
-  const run = file.language.analysis.randomness.runBy(file, [...head.entries.keys()]);
-  if (!run) return true;
-  const entries = run.flatMap((path) => head.entries.get(path) ?? []).filter(({ path }) => path !== file.path);
-  for (const content of await head.read(entries)) if (/seed|\bsource\(/i.test(String(content))) return true;
-  const name = posix.basename(file.path);
-  const others = [...head.entries.values()].filter(({ path }) => holdsCode(path) && path !== file.path);
-  for await (const opened of openDocuments(head, others, [name])) {
-    if ("document" in opened && opened.document.lines.some((line) => SETS_SEED.test(line))) return true;
-  }
-  return false;
+/** In code that the script runs or imports, or in a script that runs it. */
+function mayBeSeededElsewhere(file: ParsedFile, project: Project): boolean {
+  const { files, runs, imports } = flowOf(file, project);
+  const modules = imports.flatMap(({ module, name }) =>
+    [module, `${module}.${name}`].flatMap((one) => modulePath(one, file, project) ?? []),
+  );
+  const paths = [...[...files].map(({ path }) => path), ...modules, ...project.pathsNamed(".Rprofile")].filter(
+    (path) => path !== file.path,
+  );
+  if (runs.length >= files.size || paths.some((path) => /seed/i.test(project.textOf(path) ?? ""))) return true;
+  return linkedTo(file, project).some((path) => SETS_SEED.test(project.textOf(path) ?? ""));
 }
 
 /** One hazard for each script that had no unseeded draw and now has. */
-export async function unseededDraws(matches: Match[], head: Snapshot): Promise<Hazard[]> {
-  const hazards: Hazard[] = [];
-  const place = ({ unit: { file } }: Match): string => `${file.language.name} ${file.path}`;
-  for (const group of groupBy(matches, place).values()) {
-    const base = group.find(({ before, unit }) => before?.file.path === unit.file.path)?.before?.file;
-    const file = group.find(({ after }) => after)?.after?.file ?? (base && (await headVersionOf(base, head)));
+export function unseededDraws(matches: Match[], { pairs, compared, base, head, changeAt }: Scene): Finding[] {
+  return pairs.flatMap(({ before, after }): Finding[] => {
+    const own = matches.filter(
+      (match) => (after && match.after?.file === after) || (before && match.before?.file === before),
+    );
+    const unseeds = (match: Match): boolean => seeds(compared.get(match)?.before) && !seeds(compared.get(match)?.after);
     // The first draw is told by the change that makes it, or that takes a seed away.
-    if (!group.some(({ before, after }) => after?.form === "statements" || seeds(before))) continue;
-    const draws = file ? drawsOf(file) : [];
-    const [first] = draws;
-    if (!file || !first) continue;
-    const changed = new Map(group.map((match) => [match.after, match]));
-    const olds = new Set([base, ...group.map(({ before }) => before?.file)].flatMap((old) => old ?? []));
-    const wasClean =
-      olds.size > 0
-        ? [...olds].every((old) => drawsOf(old).length === 0)
-        : draws.every(({ unit }) => changed.has(unit));
-    const match = group.find(({ before, after }) => seeds(before) && !seeds(after)) ?? changed.get(first.unit);
-    if (!wasClean || !match || (await mayBeSeededElsewhere(file, head))) continue;
-    hazards.push({
-      match,
-      text: `Unseeded randomness: ${code(first.call.title)} runs with no seed set, so results can differ between runs`,
-    });
-  }
-  return hazards;
-}
-
-/** A change that only deletes blocks holds no unit of head. */
-async function headVersionOf(base: ParsedFile, head: Snapshot): Promise<ParsedFile | undefined> {
-  const entry = head.entries.get(base.path);
-  for await (const reading of readSources(head, entry ? [entry] : [])) {
-    if ("files" in reading) return reading.files.find((file) => file.language === base.language);
-  }
-  return undefined;
+    if (!after || !own.some((match) => match.after?.form === "statements" || unseeds(match))) return [];
+    const [first] = drawsOf(after, head);
+    const olds = new Set([before, ...own.map((match) => match.before?.file)].flatMap((file) => file ?? []));
+    const match = first && (own.find(unseeds) ?? changeAt({ file: after, node: first.own }));
+    if (!match || [...olds].some((old) => drawsOf(old, base).length > 0) || mayBeSeededElsewhere(after, head))
+      return [];
+    return [[match, { type: "hazard", hazard: "unseeded", callee: titleOf(first) }]];
+  });
 }

@@ -1,8 +1,10 @@
-import { callsTo } from "../../changes/downstream/reach.js";
+import { callsTo } from "../../changes/definitions.js";
 import { expressionAt, type Kind, namesIn, walk } from "../../languages/examples.js";
-import { argumentsOf } from "../../languages/flow.js";
 import type { Unit } from "../../languages/language.js";
 import { childrenOfType, dottedName, nodesOf, type Parameter, type Syntax } from "../../languages/syntax.js";
+import { bind } from "../../program/binder.js";
+import { treeOf } from "../../program/program.js";
+import { filesMentioning } from "../../program/project.js";
 import { interleaved } from "../../sets.js";
 import type { Side } from "../subject.js";
 import { boundariesOf, constantsIn } from "./clues.js";
@@ -40,17 +42,19 @@ export function blindValues({ file }: Unit): string[] {
 
 /** The values, written out in full, that the project's own code passes for each parameter. */
 export async function passedTo(unit: Unit, { project }: Side): Promise<Map<string, string[]>> {
-  const { calledAs, bind } = unit.file.language;
+  const { calledAs, program } = unit.file.language;
   const passed = new Map<string, string[]>();
-  for (const site of callsTo(unit, await project.mentioning([calledAs(unit)]))) {
-    const binding = bind(site, unit);
-    const given = argumentsOf(site.call);
-    const unnamed = given.filter(({ keyword }) => !keyword);
-    const positions = binding && "positions" in binding ? binding.positions.slice(-unnamed.length) : [];
-    for (const item of given) {
-      const name = item.keyword || positions[unnamed.indexOf(item)];
-      if (!name || !item.value || namesIn(item.value).some((used) => used !== "c")) continue;
-      passed.set(name, [...(passed.get(name) ?? []), expressionAt(site.file, item.value)]);
+  const definition = treeOf(unit, project);
+  const formals = definition.kind === "function" ? (program.formalsOf(definition, unit.owner !== undefined) ?? []) : [];
+  for (const { call, unit: caller } of callsTo(unit, filesMentioning([calledAs(unit)], project), project)) {
+    const given = call.arguments.slice(call.style === "function" ? 0 : 1);
+    for (const [at, formal] of bind(given, formals, program).formals.entries()) {
+      const { keyword, start } = given[at] ?? {};
+      const value = call.written.children.find((argument) => argument.type === "argument" && argument.start === start)
+        ?.children[0];
+      const name = formal?.takes === "one" ? formal.name : keyword;
+      if (!name || !value || namesIn(value).some((used) => used !== "c")) continue;
+      passed.set(name, [...(passed.get(name) ?? []), expressionAt(caller.file, value)]);
     }
   }
   return passed;

@@ -1,11 +1,12 @@
-import type { Project } from "../../changes/downstream/project.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import type { Line } from "../../languages/examples.js";
+import { statementsOf } from "../../languages/files.js";
 import type { Language, ParsedFile } from "../../languages/language.js";
 import { lineOf } from "../../languages/lines.js";
 import type { Syntax } from "../../languages/syntax.js";
+import { filesMentioning, type Project } from "../../program/project.js";
 import { distinct, groupBy, interleaved } from "../../sets.js";
-import { type Side, type Sides, type Subject, statementsOf } from "../subject.js";
+import type { Side, Sides, Subject } from "../subject.js";
 import { type Candidate, isDirect, keyOf } from "./candidate.js";
 import { type Passage, sightingsIn } from "./sightings.js";
 import { compacted, parseSnippet } from "./snippet.js";
@@ -28,7 +29,7 @@ export function minerOf(sides: Sides): Miner {
     const { language } = unit.file;
     const isNew = (path: string): boolean => side === sides.head || differs(path, sides);
     const files = new Set<ParsedFile>();
-    for (const name of entries.keys()) for (const file of await side.project.mentioning([name], isNew)) files.add(file);
+    for (const name of entries.keys()) for (const file of filesMentioning([name], side.project, isNew)) files.add(file);
     const found: Found[] = [];
     for (const file of files) {
       if (file.language !== language || file.chunks[0]?.form !== "script") continue;
@@ -154,6 +155,6 @@ function linesOf(file: ParsedFile, paths: ReadonlySet<string>): Line[] {
 
 async function helpersFor(file: ParsedFile, project: Project, paths: ReadonlySet<string>): Promise<Line[]> {
   const helpers = file.language.examples.mining.helpersOf(file.path, paths).filter((path) => path !== file.path);
-  const files = await Promise.all(helpers.map((path) => project.filesAt(path)));
+  const files = helpers.map(project.filesAt);
   return files.flat().flatMap((helper) => linesOf(helper, paths));
 }

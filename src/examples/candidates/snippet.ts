@@ -20,7 +20,16 @@ export async function parseSnippet(language: Language, text: string, path = ""):
   const whole = { language, startLine: 1, endLine: lines.length, form: "script", runs: true } as const;
   try {
     const { source, chunks } = await parseChunks({ path, lines, chunks: [whole] });
-    const file: ParsedFile = { path, language, source, chunks, imports: new Map(), units: [] };
+    const file: ParsedFile = {
+      path,
+      language,
+      source,
+      chunks,
+      imports: new Map(),
+      units: [],
+      interludes: [],
+      hasParameters: false,
+    };
     return chunks[0] && !chunks[0].errorLine ? { file, statements: chunks[0].statements } : undefined;
   } catch (error) {
     if (error instanceof ParseFailure) return undefined;

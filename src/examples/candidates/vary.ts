@@ -1,8 +1,15 @@
 import { expressionAt, type Kind, walk } from "../../languages/examples.js";
-import { argumentsOf } from "../../languages/flow.js";
 import type { Language, Unit } from "../../languages/language.js";
 import type { Span } from "../../languages/parser.js";
-import { calleeName, isLiteral, nodesOf, type Parameter, parametersOf, type Syntax } from "../../languages/syntax.js";
+import {
+  argumentsOf,
+  calleeName,
+  isLiteral,
+  nodesOf,
+  type Parameter,
+  parametersOf,
+  type Syntax,
+} from "../../languages/syntax.js";
 import { distinct, interleaved } from "../../sets.js";
 import type { Subject } from "../subject.js";
 import { type Candidate, keyOf } from "./candidate.js";

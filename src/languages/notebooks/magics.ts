@@ -1,5 +1,5 @@
 import { languageNamed } from "../index.js";
-import type { Language, Unread } from "../language.js";
+import type { Document, Interlude, Language, Unread } from "../language.js";
 import { endOfLogicalLine } from "../python/lexer.js";
 
 const TIMED = /^([ \t]*)%time +(?=\S)/;
@@ -19,6 +19,20 @@ const FOREIGN: Record<string, string> = { sql: "SQL", bigquery: "SQL", stan: "St
 const ONLY_SHOWN = /^(markdown|html|latex|svg|css|js|javascript|mermaid|dot|tikz|asis|verbatim|comment)$/i;
 /** What starts a cell in a script, for VS Code, Spyder, PyCharm and Jupytext. */
 const CELL_MARK = /(?<=^# ?(?:%%|In\[).*\n)/m;
+
+/** The magics that put names in scope, as the comments that they have become. */
+const DEFINING =
+  /^\s*(?:pass {2})?# %%?(run|store|pylab|load|R|sql|capture|bigquery|aimport|cython)\b(?: +-\w+)* *["']?([^\s"']*)/;
+
+export function interludesIn({ lines, chunks }: Pick<Document, "lines" | "chunks">): Interlude[] {
+  return lines.flatMap((text, index): Interlude[] => {
+    const [, magic, child = ""] = DEFINING.exec(text) ?? [];
+    if (!magic) return [];
+    // It is taken to run before the rest of its cell.
+    const line = chunks.findLast(({ startLine }) => startLine <= index + 1)?.startLine ?? 1;
+    return [magic === "run" ? { line, child } : { line, hidesNames: true }];
+  });
+}
 
 export interface Cell {
   /** Undefined if it is neither R nor Python. */

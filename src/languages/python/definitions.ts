@@ -1,4 +1,4 @@
-import type { Definition } from "../language.js";
+import type { Definition, Unit } from "../language.js";
 import { oneLine, type Source } from "../source.js";
 import { childrenOfType, dottedName, type Syntax } from "../syntax.js";
 
@@ -30,4 +30,22 @@ function variantOf(fn: Syntax, source: Source): string {
     parts.push(`(${types.map((type) => oneLine(source, type)).join(",")})`);
   }
   return parts.join("").replace(/\s/g, "").replaceAll("'", '"');
+}
+
+/** They convert, check or dispatch by the annotations, and not only list what has one. */
+const READS_TYPES =
+  /(^|\.)(register|dispatch|validate_\w+|beartype|typechecked|command|callback|get|post|put|delete|BaseModel|BaseSettings|SQLModel|\w*Schema\w*)$/;
+const LISTS_FIELDS = /(^|\.)(dataclass|define|frozen|mutable|attrs|s|NamedTuple|TypedDict|Struct)$/;
+
+export function readsAnnotation({ syntax, form, file }: Unit, before: string | null, after: string | null): boolean {
+  const heads = syntax.children.filter(({ type }) => type === "decorator" || type === "argument").map(decoratorName);
+  // A model of pydantic's may derive from another.
+  const isModel =
+    form === "class" &&
+    heads.length > 0 &&
+    [...file.imports.values()].some(({ module }) => module.startsWith("pydantic"));
+  if (isModel || heads.some((name) => READS_TYPES.test(name))) return true;
+  const isField = (text: string | null): string | undefined =>
+    text === null ? "ClassVar" : /ClassVar|InitVar|KW_ONLY/.exec(text)?.[0];
+  return form === "class" && heads.some((name) => LISTS_FIELDS.test(name)) && isField(before) !== isField(after);
 }

@@ -7,7 +7,7 @@ export function importsOf(node: Syntax): Import[] {
   if (member) return [{ module, member, local: member === "*" ? "" : local }];
   // `import os.path` binds `os`.
   const [head = ""] = module.split(".");
-  return [local === module ? { module: head, local: head } : { module, local }];
+  return [local === module ? { module: head, local: head, whole: module } : { module, local }];
 }
 
 /** `np.linalg.norm` as `numpy.linalg.norm`, or undefined if it does not start at an import. */
@@ -39,4 +39,9 @@ function isDeclaration(statement: Syntax): boolean {
   return inner.length > 0 && inner.every((node) => node.type === "import");
 }
 
-export const importRules: ImportRules = { importsOf, isDeclaration, resolve };
+export const importRules: ImportRules = {
+  importsOf,
+  isDeclaration,
+  libraryOf: (module) => module.split(/(?<=\w)\./)[0] ?? "",
+  resolve,
+};

@@ -1,15 +1,15 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, type Syntax } from "../syntax.js";
-import { analysis } from "./analysis/index.js";
 import { callRules } from "./calls.js";
-import { definitionsIn } from "./definitions.js";
+import { definitionsIn, readsAnnotation } from "./definitions.js";
 import { docs } from "./docs/index.js";
-import { effects } from "./effects.js";
 import { examples } from "./examples/index.js";
-import { flow } from "./flow/index.js";
 import { importRules } from "./imports.js";
 import { normalise } from "./normalise.js";
+import { packages } from "./packages/index.js";
+import { program } from "./program/index.js";
+import { partsIn } from "./program/parts.js";
 import { quirks } from "./quirks.js";
 import { vocabulary } from "./vocabulary.js";
 
@@ -45,15 +45,16 @@ export const python: Language = {
   testFiles: ["**/test_*.py", "**/*_test.py", "**/conftest.py", "**/{test,tests}/**/*.py"],
   starterFile: "analysis.py",
   vocabulary,
-  effects,
-  analysis,
-  flow,
+  packages,
+  program,
   examples,
   docs,
   ...importRules,
   ...callRules,
   definitionsIn,
+  partsIn,
   classMadeBy,
   summarise,
   isPublic,
+  readsAnnotation,
 };

@@ -1,5 +1,6 @@
 import type { RawNode, Span } from "../parser.js";
 import { type Quirks, withLettersForLostBytes } from "../quirks.js";
+import { compileError } from "./compile-errors.js";
 import { type Token, tokensFrom } from "./lexer.js";
 
 /** What may stand before a `*` that unpacks. */
@@ -35,7 +36,7 @@ function standIn({ text, isString, depth }: Token, before: string, after: string
 }
 
 /** The grammar takes any indentation, and a block with nothing in it. */
-function overlookedError(node: RawNode, text: string): number | undefined {
+function layoutError(node: RawNode, text: string): number | undefined {
   const parts = node.children.filter((child) => child.named);
   const holdsStatements = node.type === "block" || node.type === "module";
   if (node.type === "block" && parts.length === 0) return node.start;
@@ -45,7 +46,7 @@ function overlookedError(node: RawNode, text: string): number | undefined {
   const stray = aligned[indents.findIndex((indent) => indent !== undefined && indent !== expected)];
   for (const part of parts) {
     if (part === stray) return part.start;
-    const error = /^block$|_(statement|definition|clause)$/.test(part.type) ? overlookedError(part, text) : undefined;
+    const error = /^block$|_(statement|definition|clause)$/.test(part.type) ? layoutError(part, text) : undefined;
     if (error !== undefined) return error;
   }
   return undefined;
@@ -61,4 +62,7 @@ function indentOf({ start }: RawNode, text: string): number | undefined {
   return [...text.slice(first, start)].reduce(advance, 0);
 }
 
-export const quirks: Quirks = { mask, overlookedError };
+export const quirks: Quirks = {
+  mask,
+  overlookedError: (root, text) => layoutError(root, text) ?? compileError(root, text),
+};

@@ -31,6 +31,7 @@ function assignedFunction(whole: Syntax, target: Syntax, aliases: Syntax[], fn: 
     // S7 writes `method(generic, class) <- function(…)`.
     name: dottedName(generic?.children[0] ?? target) ?? spelt(source, target),
     variant: signature && spelt(source, signature),
+    aliases: aliases.flatMap((alias) => dottedName(alias) ?? []),
     form: "function",
     whole,
     syntax: decorated(fn, aliases),

@@ -32,4 +32,4 @@ export function isDeclaration(statement: Syntax): boolean {
   return placeholder || LOADERS.has(callee) || callee === "globalVariables";
 }
 
-export const importRules: ImportRules = { importsOf, isDeclaration, resolve };
+export const importRules: ImportRules = { importsOf, isDeclaration, libraryOf: (module) => module, resolve };

@@ -1,15 +1,15 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, dottedName, type Syntax } from "../syntax.js";
-import { analysis } from "./analysis/index.js";
 import { callRules } from "./calls.js";
 import { CLASS_MAKERS, definitionsIn } from "./definitions.js";
 import { docs } from "./docs/index.js";
-import { effects } from "./effects.js";
 import { examples } from "./examples/index.js";
-import { flow } from "./flow/index.js";
 import { importRules } from "./imports.js";
+import { packages } from "./manifests.js";
 import { normalise } from "./normalise.js";
+import { program } from "./program/index.js";
+import { partsIn } from "./program/parts.js";
 import { quirks } from "./quirks.js";
 import { vocabulary } from "./vocabulary.js";
 
@@ -50,15 +50,16 @@ export const r: Language = {
   testFiles: ["**/{tests,testthat,tinytest}/**/*.r"],
   starterFile: "analysis.R",
   vocabulary,
-  effects,
-  analysis,
-  flow,
+  packages,
+  program,
   examples,
   docs,
   ...importRules,
   ...callRules,
   definitionsIn,
+  partsIn,
   classMadeBy,
   summarise,
   isPublic,
+  readsAnnotation: () => false,
 };

@@ -51,6 +51,12 @@ function isMalformed(node: RawNode, text: string): boolean {
     case "extract_operator":
     case "namespace_operator":
       return !rawField(node, "rhs");
+    case "parameters": {
+      const names = node.children.flatMap((child) =>
+        child.named && child.type === "parameter" ? textOf(rawField(child, "name")) : [],
+      );
+      return new Set(names).size < names.length;
+    }
     case "escape_sequence":
       return !ESCAPE.test(textOf(node));
     case "binary_operator":

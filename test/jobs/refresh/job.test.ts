@@ -115,7 +115,8 @@ test("a package's man/ is left to do where no code may run, and nothing under .g
   const stage = await githubStage({
     DESCRIPTION: "Package: lab\nRoxygenNote: 7.3.2\n",
     "R/dose.R": "#' Dose\n#' @param mass Defaults to 70.\n#' @export\ndose <- function(mass = 80) mass * 2\n",
-    ".github/dose.py": 'def dose(mass=80):\n    """Dose.\n\n    Args:\n        mass: Defaults to 70.\n    """\n    print(mass)\n',
+    ".github/dose.py":
+      'def dose(mass=80):\n    """Dose.\n\n    Args:\n        mass: Defaults to 70.\n    """\n    print(mass)\n',
   });
   await refresh(stage.connection);
   expect(stage.added()).toEqual({ "R/dose.R": "#' @param mass Defaults to 80." });

@@ -72,7 +72,7 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
   const layout = async (of: Style): Promise<Layout> =>
     layoutOf(await habitsOf(unit.file, project, of), docstring.margin);
 
-  const isWrapped = !hasPlainSignature(unit) && !decoratorsOf(unit).every((name) => REGISTERS.test(name));
+  const isWrapped = !hasPlainSignature(unit.syntax) && !decoratorsOf(unit).every((name) => REGISTERS.test(name));
   const isAltered = isWrapped && decoratorsOf(unit).some((name) => !KEEPS_DOCS.test(name));
   const isUsed = (name: string): boolean =>
     nodesOf(unit.syntax).some((node) => node.type === "name" && node.value === name);

@@ -1,7 +1,6 @@
+import { words } from "../../../text.js";
 import { type ColumnUse, walk } from "../../examples.js";
-import { argumentsOf, words } from "../../flow.js";
-import { calleeName, type Syntax } from "../../syntax.js";
-import { rootOf } from "../flow/actions.js";
+import { argumentsOf, calleeName, rootOf, type Syntax } from "../../syntax.js";
 
 /** Methods of a data frame whose strings are the names of its columns. */
 const NAMING = words(`groupby sort_values dropna drop_duplicates duplicated merge set_index pivot pivot_table melt drop

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { type Body, dedented, type Line, type MiningRules, textAt } from "../../examples.js";
-import { argumentsOf } from "../../flow.js";
 import type { ParsedFile } from "../../language.js";
 import { binding, freeNamesIn, itemsAt, lineOf } from "../../lines.js";
-import { calleeName, childrenOfType, nodesOf, parametersOf, type Syntax } from "../../syntax.js";
+import { argumentsOf, calleeName, childrenOfType, nodesOf, parametersOf, type Syntax } from "../../syntax.js";
 import { decoratorName } from "../definitions.js";
 import { absolute } from "./modules.js";
 

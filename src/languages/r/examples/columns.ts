@@ -1,15 +1,10 @@
 import { type ColumnUse, variablesIn, walk } from "../../examples.js";
-import { argumentsOf } from "../../flow.js";
-import { calleeName, nodesOf, type Syntax } from "../../syntax.js";
-import { isBuiltIn, JOINS, VERBS } from "../flow/names.js";
-import { pipedArguments } from "../flow/pipes.js";
+import { argumentsOf, calleeName, nodesOf, type Syntax } from "../../syntax.js";
 import { isPipe } from "../normalise.js";
+import { isBuiltIn, isJoin, isVerb } from "../program/catalogue.js";
+import { pipedArguments } from "../program/pipes.js";
 
 const MAKES_COLUMNS = /^(mutate|transmute|summari[sz]e|rename|select|group_by|count|transform)$/;
-
-function isJoin(name: string): boolean {
-  return JOINS.has(name) || name === "merge";
-}
 
 function stringsIn(node: Syntax | undefined): Syntax[] {
   if (node?.type === "string") return [node];
@@ -19,7 +14,7 @@ function stringsIn(node: Syntax | undefined): Syntax[] {
 /** A verb's arguments: the tables that it works on, and the rest. */
 function verbAt(call: Syntax, parent: Syntax | undefined): { tables: Syntax[]; rest: Syntax[] } | undefined {
   const name = calleeName(call) ?? "";
-  if (!VERBS.has(name) && !/^(merge|aggregate|nrow|na\.omit|complete\.cases)$/.test(name)) return undefined;
+  if (!isVerb(name) && !/^(aggregate|nrow|na\.omit|complete\.cases)$/.test(name)) return undefined;
   const source = isPipe(parent) && parent?.children[0] !== call ? parent?.children[0] : undefined;
   const given = pipedArguments(call, source).filter(({ value }) => value?.value !== "~");
   const tables = given.slice(0, isJoin(name) ? 2 : 1).flatMap(({ value }) => value ?? []);

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import { type Body, dedented, type Line, type MiningRules } from "../../examples.js";
-import { argumentsOf } from "../../flow.js";
 import type { ParsedFile } from "../../language.js";
 import { binding, freeNamesIn, itemsAt } from "../../lines.js";
-import { calleeName, childrenOfType, nodesOf, type Syntax, withChildren } from "../../syntax.js";
+import { argumentsOf, calleeName, childrenOfType, nodesOf, type Syntax, withChildren } from "../../syntax.js";
 import { importsOf, isDeclaration } from "../imports.js";
 import { isPipe } from "../normalise.js";
 

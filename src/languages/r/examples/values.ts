@@ -1,6 +1,5 @@
 import type { Cell, Column, ValueRules } from "../../examples.js";
-import { argumentsOf } from "../../flow.js";
-import { calleeName } from "../../syntax.js";
+import { argumentsOf, calleeName } from "../../syntax.js";
 import { columnsIn, tablesIn } from "./columns.js";
 
 export function literal(cell: Cell): string {

@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, parse as parsePath } from "node:path";
+import { parse } from "smol-toml";
+import { packagePath } from "../../package-files.js";
+import { notesIn } from "./entry.js";
+import type { Listing } from "./generated.js";
+import { finderOf, type Library, libraryOf, type Shelf } from "./library.js";
+import { type Job, type LibraryFile, libraryFileSchema, type Role, type Traits } from "./traits.js";
+
+/** All that is known of a language's libraries. Nothing is read before it is asked for. */
+export interface Catalogue extends Shelf {
+  /** The libraries that have a file. */
+  described(): Library[];
+  roleOfKeyword(keyword: string): Role | undefined;
+  /** The last names of the functions and methods that are described as doing one of these jobs. */
+  namesThat(...jobs: Job[]): ReadonlySet<string>;
+}
+
+function once<T>(compute: () => T): () => T {
+  let known: { value: T } | undefined;
+  return () => {
+    known ??= { value: compute() };
+    return known.value;
+  };
+}
+
+/** `NAME.toml` describes a library, and `generated/NAME.json` lists it. Either may be missing. */
+export function catalogueOf(language: string, { hasModules = false, generated = "" } = {}): Catalogue {
+  const folder = packagePath("src", "languages", language, "catalogue");
+  const listings = generated || join(folder, "generated");
+  const namesIn = (dir: string, extension: string): string[] =>
+    readdirSync(dir).flatMap((file) => (file.endsWith(extension) ? parsePath(file).name : []));
+  const files = once(() => {
+    const read = (name: string): LibraryFile =>
+      libraryFileSchema.parse(parse(readFileSync(join(folder, `${name}.toml`), "utf8")));
+    return new Map(namesIn(folder, ".toml").map((name) => [name, read(name)]));
+  });
+  const listed = once(() => new Set(namesIn(listings, ".json")));
+  const everywhere = once(() => finderOf([...files().values()].map((file) => file.anywhere)));
+  const keywords = once(() => [...files().values()].flatMap((file) => notesIn(file.keywords)));
+  const blank = once(() => libraryFileSchema.parse({}));
+  const libraries = new Map<string, Library>();
+
+  function library(name: string): Library {
+    const known = libraries.get(name);
+    if (known) return known;
+    const listing = once((): Listing | undefined =>
+      listed().has(name) ? JSON.parse(readFileSync(join(listings, `${name}.json`), "utf8")) : undefined,
+    );
+    const made = libraryOf(name, files().get(name) ?? blank(), listing, catalogue);
+    libraries.set(name, made);
+    return made;
+  }
+
+  const named = new Map<string, Set<string>>();
+  function namesThat(...jobs: Job[]): Set<string> {
+    const tables = (): [string, Traits][] =>
+      [...files().values()].flatMap((file) => Object.entries({ ...file.functions, ...file.anywhere }));
+    // In R a dot is a letter, and in Python it ends a module's name.
+    const lastNames = (keys: string): string[] =>
+      keys.split(" ").flatMap((key) => [key, key.replace(/.*[.#]/, "")].slice(0, hasModules ? 2 : 1));
+    const names =
+      named.get(String(jobs)) ??
+      new Set(tables().flatMap(([keys, { does }]) => (does && jobs.includes(does) ? lastNames(keys) : [])));
+    named.set(String(jobs), names);
+    return names;
+  }
+
+  const catalogue: Catalogue = {
+    namesThat,
+    library,
+    described: once(() => [...files().keys()].map(library)),
+    anywhere: (name) => everywhere()(name),
+    roleOfKeyword: (keyword) => keywords().find(({ name }) => name === keyword)?.role,
+  };
+  return catalogue;
+}
