@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 const SECONDS = 12;
+const MEMORY_BYTES = 4e9;
 
 export function openWorker(language, scratch) {
   const script = fileURLToPath(new URL(language === "r" ? "worker.R" : "worker.py", import.meta.url));
@@ -26,7 +27,7 @@ export function openWorker(language, scratch) {
     "--unshare-all",
     "--die-with-parent",
   ];
-  const child = spawn("bwrap", [...walls, command, script], {
+  const child = spawn("bwrap", [...walls, "prlimit", `--as=${MEMORY_BYTES}`, command, script], {
     env: { ...env, HOME: join(scratch, "home"), TMPDIR: join(scratch, "home"), OMP_NUM_THREADS: "1", TZ: "UTC" },
     stdio: ["pipe", "pipe", "inherit"],
   });
