@@ -1,6 +1,6 @@
 import { tmpdir } from "node:os";
 import * as core from "@actions/core";
-import { exampleSettingsOf } from "../src/api/options.js";
+import { sandboxSettingsOf } from "../src/api/options.js";
 import { diskLimitsFrom } from "../src/cache/limits.js";
 import { defaultCacheRoot } from "../src/cache/store.js";
 import { messageOf, UsageError } from "../src/errors.js";
@@ -45,7 +45,7 @@ function jobFor(inputs: Inputs, github: Connection): Job {
   return {
     project: github.project,
     modelsFor: modelsForPosting(inputs.model, models, progress),
-    examples: exampleSettingsOf(flags, process.env.GITHUB_WORKSPACE || undefined),
+    examples: sandboxSettingsOf(flags, process.env.GITHUB_WORKSPACE || undefined),
     cacheRoot,
     ...diskLimitsFrom(process.env),
     note,

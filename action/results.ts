@@ -9,7 +9,7 @@ import { logLine, printable, printableJson } from "../src/render/escape.js";
 import { renderSummary } from "../src/render/markdown.js";
 import { link } from "../src/render/markup.js";
 import { testCount } from "../src/render/offered-tests.js";
-import { type Report, topicsOf } from "../src/review/report.js";
+import { changeGroupsOf, type Report } from "../src/review/report.js";
 import { shorten } from "../src/text.js";
 
 /** A step's summary may take 1 MiB, and a UTF-16 code unit takes up to three bytes. A link may follow the review. */
@@ -64,9 +64,9 @@ export async function showRefresh(refreshed: Refreshed | null): Promise<void> {
 }
 
 function annotate(report: Report): void {
-  for (const topic of topicsOf(report, "inline").slice(0, MOST_ANNOTATIONS)) {
-    const { lead } = topic;
-    const { title, text } = plainComment(topic);
+  for (const group of changeGroupsOf(report, "inline").slice(0, MOST_ANNOTATIONS)) {
+    const { lead } = group;
+    const { title, text } = plainComment(group);
     // An annotation can only be on a line of head.
     const startLine = lead.status === "removed" ? undefined : (lead.changedLines.head[0] ?? lead.startLine);
     const file = printable(lead.path);

@@ -2,8 +2,8 @@
 // node bench/examples/apply.mjs --repos DIR --in FILE [--python PATH] [--rscript PATH]
 import { spawnSync } from "node:child_process";
 import { basename } from "node:path";
-import { interpreterFor } from "../../dist/src/examples/sandbox/interpreter.js";
 import { languages } from "../../dist/src/languages/index.js";
+import { interpreterFor } from "../../dist/src/sandbox/interpreter.js";
 import { flagsWith, installed, rowsOf, settingsOf, withCheckout } from "./commits.mjs";
 
 const flags = flagsWith({ in: { type: "string" } });

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { diffLines } from "diff";
-import { exampleSettingsOf, servicesFor } from "../../dist/src/api/options.js";
+import { sandboxSettingsOf, servicesFor } from "../../dist/src/api/options.js";
 import { configSchema } from "../../dist/src/config/schema.js";
 import { completeReview } from "../../dist/src/review/pipeline.js";
 
@@ -19,7 +19,7 @@ export function flagsWith(options) {
 }
 
 export function settingsOf(flags) {
-  return exampleSettingsOf({ ...flags, examples: true });
+  return sandboxSettingsOf({ ...flags, examples: true });
 }
 
 export function rowsOf(file) {

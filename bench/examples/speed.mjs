@@ -6,10 +6,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { shortlistOf } from "../../dist/src/examples/choose.js";
 import { confirm } from "../../dist/src/examples/confirm.js";
-import { withBenches } from "../../dist/src/examples/lab.js";
-import { launcherFor } from "../../dist/src/examples/sandbox/index.js";
-import { interpreterFor } from "../../dist/src/examples/sandbox/interpreter.js";
-import { copyTree } from "../../dist/src/examples/sandbox/tree.js";
+import { withRunners } from "../../dist/src/examples/runner.js";
+import { launcherFor } from "../../dist/src/sandbox/index.js";
+import { interpreterFor } from "../../dist/src/sandbox/interpreter.js";
+import { copyTree } from "../../dist/src/sandbox/tree.js";
 import { commits, flagsWith, installed, reviewed, settingsOf, withCheckout } from "./commits.mjs";
 
 const CHOSEN = ["05f519b5", "bd24dfb0", "823ad609", "d64a7d69", "4f288d16"];
@@ -28,24 +28,24 @@ async function median(work) {
 }
 
 /** All that a review does to run these calls, from nothing. */
-async function runAll({ subject, runs, lab: given }, confirming) {
+async function runAll({ subject, runs, batch: given }, confirming) {
   const folder = mkdtempSync(join(tmpdir(), "codegloss-bench-"));
   const copied = async (side) => ({
     ...given[side],
     tree: await copyTree(given[side].snapshot, join(folder, side), [given.language], []),
   });
-  const lab = {
+  const batch = {
     ...given,
     launcher: await launcherFor(settings),
     interpreter: await interpreterFor(given.language, settings, []),
     before: await copied("before"),
     after: await copied("after"),
   };
-  await withBenches(lab, "marks", async ({ before, after }) => {
+  await withRunners(batch, "marks", async ({ before, after }) => {
     for (const { candidate } of runs)
       await Promise.all([before.run(subject, candidate), after.run(subject, candidate)]);
   });
-  if (confirming) await confirm(new Map([[subject, shortlistOf(runs, subject, lab)]]), lab);
+  if (confirming) await confirm(new Map([[subject, shortlistOf(runs, subject, batch)]]), batch);
   rmSync(folder, { recursive: true });
 }
 
@@ -55,12 +55,12 @@ for (const entry of commits.filter(({ commit }) => CHOSEN.includes(commit.slice(
   await withCheckout(entry, flags, async (checkout) => {
     let found;
     await reviewed(checkout, entry.commit, flags, {
-      observe(subject, all, lab) {
+      observe(subject, all, batch) {
         const runs = all.filter(({ verdict }) => verdict).slice(0, EXAMPLES);
-        if (runs.length === EXAMPLES) found ??= { subject, runs, lab };
+        if (runs.length === EXAMPLES) found ??= { subject, runs, batch };
       },
     });
-    const { program } = found.lab.interpreter;
+    const { program } = found.batch.interpreter;
     const env = installed(checkout, entry, program);
     const name = found.subject.unit.file.path.replace(/^src\//, "").split("/")[0];
     const args = entry.language === "r" ? ["-e", "pkgload::load_all(quiet = TRUE)"] : ["-B", "-c", `import ${name}`];

@@ -2,7 +2,7 @@ import { loadConfig } from "../config/load.js";
 import type { Intent } from "../explain/question.js";
 import type { ExplainReport } from "../review/report.js";
 import { explainStanding } from "../review/standing.js";
-import { type ExampleOptions, exampleSettingsOf, type Options, servicesFor } from "./options.js";
+import { type ExampleOptions, type Options, sandboxSettingsOf, servicesFor } from "./options.js";
 import { placeOf } from "./place.js";
 
 export interface ExplainOptions extends Options, ExampleOptions {
@@ -19,7 +19,7 @@ export async function explain(paths: string[], options: ExplainOptions = {}): Pr
     targets,
     intent: options.intent ?? "what",
     config,
-    examples: exampleSettingsOf(options, repo ?? undefined),
+    examples: sandboxSettingsOf(options, repo ?? undefined),
     ...servicesFor(options, root, config),
   });
 }

@@ -4,12 +4,12 @@ import { diskLimitsFrom } from "../cache/limits.js";
 import { type Cache, defaultCacheRoot, openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { UsageError } from "../errors.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import { chooseModels } from "../models/choose.js";
 import { chooseEmbedder, type OpenEmbedder } from "../models/embedder.js";
 import type { Model } from "../models/model.js";
 import { type ModelSettings, modelSettingsFrom } from "../models/settings.js";
 import type { Progress } from "../progress.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { chooseEncoder } from "../stages/index.js";
 import type { Segmenter } from "../stages/segmenter.js";
 
@@ -40,7 +40,7 @@ export interface ExampleFlags extends ExampleOptions {
 }
 
 /** `checkout` is the folder that holds the code under review. */
-export function exampleSettingsOf(flags: ExampleFlags, checkout?: string): ExampleSettings {
+export function sandboxSettingsOf(flags: ExampleFlags, checkout?: string): SandboxSettings {
   const { unsandboxed = false, runForks = false } = flags;
   if (unsandboxed && runForks) {
     throw new UsageError("A fork's code runs only in the sandbox. Leave out --unsandboxed or --run-forks.");

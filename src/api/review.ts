@@ -6,7 +6,7 @@ import { git } from "../git/run.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
-import { type ExampleOptions, exampleSettingsOf, type Options, servicesFor } from "./options.js";
+import { type ExampleOptions, type Options, sandboxSettingsOf, servicesFor } from "./options.js";
 
 export interface ReviewOptions extends Options, ExampleOptions {
   /** Default: the default branch. */
@@ -23,7 +23,7 @@ export async function review(options: ReviewOptions = {}): Promise<Report> {
   const isCheckout = await hasWorkingTree(repo);
   if (!head && !isCheckout) throw new UsageError("This repository has no working tree. Give --head.");
   const config = isCheckout ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
-  const examples = exampleSettingsOf(options, repo);
+  const examples = sandboxSettingsOf(options, repo);
   return completeReview({ repo, base, head, config, examples, ...servicesFor(options, repo, config) });
 }
 

@@ -23,7 +23,7 @@ function linksOf(node: Syntax): Syntax[] {
 }
 
 /** The steps of two versions of a chain in which steps came, went or shifted, which nesting would hide. */
-export function stepsOf(a: Syntax, b: Syntax): [Syntax[], Syntax[]] | undefined {
+export function alignedSteps(a: Syntax, b: Syntax): [Syntax[], Syntax[]] | undefined {
   if (isPipe(a) || isPipe(b)) return isPipe(a) && isPipe(b) ? undefined : pipedSteps(a, b);
   const [olds, news] = [linksOf(a), linksOf(b)];
   const called = (links: Syntax[]): (string | undefined)[] => links.slice(1).map((step) => step.children[0]?.shape);

@@ -1,6 +1,6 @@
 import { assignedName, calleeName, type Syntax, wordsOf } from "../languages/syntax.js";
 import { align, type Aligned as Pair, type Profile, withReplacements as replacing } from "./align.js";
-import { stepsOf } from "./chains.js";
+import { alignedSteps } from "./chains.js";
 
 // Where two versions of the code differ as they are written. That places comments and probes. What the difference
 // means is the business of `diff/`.
@@ -46,7 +46,7 @@ export function editsBetween(before: Syntax, after: Syntax): Edit[] {
   const edits: Edit[] = [];
   function compare([a, b]: Aligned, within: Edit["within"], step = false): void {
     if (a?.shape === b?.shape) return;
-    const steps = a && b && !step ? stepsOf(a, b) : undefined;
+    const steps = a && b && !step ? alignedSteps(a, b) : undefined;
     if (a && b && steps)
       for (const pair of withReplacements(alignWritten(...steps))) compare(pair, [[a, b], ...within], true);
     else if (!a || !b || (within.length > 0 && !sameFrame(a, b))) edits.push({ before: a, after: b, within, step });

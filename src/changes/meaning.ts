@@ -1,5 +1,6 @@
 import type { Span } from "../languages/parser.js";
-import { commute, exposedIn, type Rewriting, rewritten, rewrittenBody } from "../program/rewrites.js";
+import { commute, exposedIn } from "../program/motion.js";
+import { type Rewriting, rewritten, rewrittenBody } from "../program/rewrites.js";
 import { type Exactness, shaper } from "../program/shapes.js";
 import type { Node, Variable } from "../program/tree.js";
 import { allOf, allOfKind, stringOf, variablesSetBy } from "../program/walk.js";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { checkOptionsFor } from "../api/docs.js";
-import { cacheRootOf, type ExampleFlags, exampleSettingsOf, servicesFor } from "../api/options.js";
+import { cacheRootOf, type ExampleFlags, sandboxSettingsOf, servicesFor } from "../api/options.js";
 import { type Place, placeOf } from "../api/place.js";
 import { type CheckOptions, checkDocs, emptyReport } from "../docstrings/check.js";
 import type { ManPages } from "../docstrings/man.js";
@@ -47,7 +47,7 @@ async function post(operands: string[], flags: DocsFlags): Promise<void> {
   const { status, url, report } = await postDocs({
     repo,
     model: flags.model,
-    examples: exampleSettingsOf(flags, repo),
+    examples: sandboxSettingsOf(flags, repo),
     cacheRoot: cacheRootOf(flags),
     dryRun: flags.dryRun ?? false,
     progress: flags.progress,
@@ -67,7 +67,7 @@ async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: Do
   };
   const services = {
     ...servicesFor(flags, root, options.config),
-    examples: exampleSettingsOf(flags, repo ?? undefined),
+    examples: sandboxSettingsOf(flags, repo ?? undefined),
   };
   const { rewrites, words: _, ...report } = await mendDocs({ ...options, ...services, snapshot });
   const { regenerateMan } = await import("../docstrings/man.js");

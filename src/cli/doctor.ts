@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf, servicesFor } from "../api/options.js";
+import { cacheRootOf, type ExampleFlags, modelSettingsOf, sandboxSettingsOf, servicesFor } from "../api/options.js";
 import { CONFIG_FILE, loadConfig } from "../config/load.js";
 import { type Config, defaultConfig } from "../config/schema.js";
 import { transientIn } from "../disk/transient.js";
@@ -66,7 +66,7 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
     return `The ${config.stages.encoder ? "configured" : "shipped"} segmenter loads.`;
   });
   checks.push(...(await checkModels(flags, config, snapshot)));
-  const examples = exampleSettingsOf(flags, repo ?? undefined);
+  const examples = sandboxSettingsOf(flags, repo ?? undefined);
   checks.push(...(await checkExamples(examples, examples.enabled ?? config.examples.enabled, snapshot)));
 
   const lines = (escaped: (text: string) => string, bullet: string): string =>

@@ -1,6 +1,5 @@
 import { diskLimitsFrom } from "../cache/limits.js";
 import { UsageError } from "../errors.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import { ForgeDenied } from "../forges/forge.js";
 import { modelsForPosting } from "../jobs/models.js";
 import { reviewRequest } from "../jobs/review-request.js";
@@ -8,13 +7,14 @@ import { modelSettingsFrom } from "../models/settings.js";
 import type { Progress } from "../progress.js";
 import { logLine } from "../render/escape.js";
 import type { Report } from "../review/report.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { targetOf } from "./post-target.js";
 
 export interface PostOptions {
   repo: string;
   pullRequest: number | undefined;
   model: string | undefined;
-  examples: ExampleSettings;
+  examples: SandboxSettings;
   cacheRoot: string;
   dryRun: boolean;
   progress?: Progress;

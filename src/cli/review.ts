@@ -1,4 +1,4 @@
-import { cacheRootOf, type ExampleFlags, exampleSettingsOf } from "../api/options.js";
+import { cacheRootOf, type ExampleFlags, sandboxSettingsOf } from "../api/options.js";
 import { type ReviewOptions, review } from "../api/review.js";
 import { UsageError } from "../errors.js";
 import { defaultBase, findRepository, hasWorkingTree } from "../git/commits.js";
@@ -40,7 +40,7 @@ async function posted(flags: ReviewFlags): Promise<Report> {
     throw new UsageError("--post leaves the working tree alone. Leave out --write, or use --patch FILE.");
   // A clone only saves fetching the history, so none is needed.
   const repo = flags.repo ?? ".";
-  const examples = exampleSettingsOf(flags, (await gitOrNull(repo, ["rev-parse", "--show-toplevel"])) ?? undefined);
+  const examples = sandboxSettingsOf(flags, (await gitOrNull(repo, ["rev-parse", "--show-toplevel"])) ?? undefined);
   const { postReview } = await import("./post.js");
   return postReview({
     repo,

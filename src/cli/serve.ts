@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
-import { cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf } from "../api/options.js";
+import { cacheRootOf, type ExampleFlags, modelSettingsOf, sandboxSettingsOf } from "../api/options.js";
 import { parseSpec } from "../models/spec.js";
 import { type ServerOptions, startServer } from "../server/index.js";
 import type { CommonOptions } from "./output.js";
@@ -15,7 +15,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   // A bad setting stops the server now, and not each job later.
   if (model) parseSpec(model);
   modelSettingsOf(flags);
-  const { env, ...examples } = exampleSettingsOf(flags);
+  const { env, ...examples } = sandboxSettingsOf(flags);
   // People empty ~/.cache.
   const home = flags.cacheDir || envPaths("codegloss", { suffix: "" }).data;
   const server = await startServer({

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { cacheRootOf, type ExampleFlags, exampleSettingsOf, modelSettingsOf } from "../api/options.js";
+import { cacheRootOf, type ExampleFlags, modelSettingsOf, sandboxSettingsOf } from "../api/options.js";
 import { placeOf } from "../api/place.js";
 import { diskLimitsFrom } from "../cache/limits.js";
 import { openCache } from "../cache/store.js";
@@ -61,7 +61,7 @@ export async function runTune(flags: TuneFlags): Promise<void> {
     commit,
     snapshot: await commitSnapshot(repo, commit),
     config: await loadConfig(workingTree),
-    examples: exampleSettingsOf(flags, repo),
+    examples: sandboxSettingsOf(flags, repo),
     cache: openCache({ root, repository: repo, mostBytes: diskLimitsFrom(process.env).cacheBytes }),
     progress: flags.progress,
   };

@@ -1,17 +1,17 @@
 import { isUtf8 } from "node:buffer";
 import { join, posix } from "node:path";
 import { MASK } from "../credentials/names.js";
-import { CannotRun } from "../examples/limits.js";
 import { advising } from "../examples/needed-data.js";
-import { bubblewrap } from "../examples/sandbox/bubblewrap.js";
-import { interpreterFor } from "../examples/sandbox/interpreter.js";
-import { maskedFile } from "../examples/sandbox/masking.js";
-import { type Manual, runRoxygen } from "../examples/sandbox/roxygen.js";
-import { copyTree, withRoomForTrees } from "../examples/sandbox/tree.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import { readText, type Snapshot } from "../git/snapshot.js";
 import { packageOf } from "../languages/r/examples/runtime.js";
 import { r } from "../languages/r/index.js";
+import { bubblewrap } from "../sandbox/bubblewrap.js";
+import { interpreterFor } from "../sandbox/interpreter.js";
+import { CannotRun } from "../sandbox/limits.js";
+import { maskedFile } from "../sandbox/masking.js";
+import { type Manual, runRoxygen } from "../sandbox/roxygen.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
+import { copyTree, withRoomForTrees } from "../sandbox/tree.js";
 import { groupBy } from "../sets.js";
 import { code, list } from "../text.js";
 import type { Rewrite } from "./report.js";
@@ -21,7 +21,7 @@ export interface ManOptions {
   snapshot: Snapshot;
   rewrites: Rewrite[];
   /** Without them, no repository code runs. */
-  settings: ExampleSettings | undefined;
+  settings: SandboxSettings | undefined;
   /** `examples.data`. A page can print a package's data, so it gets no more than an example does. */
   data: string[];
 }

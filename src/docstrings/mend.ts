@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { DocExamples } from "../examples/documented.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import { isJupyter } from "../languages/document.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type AuthorOptions, authorsOf } from "./author.js";
 import { type CheckOptions, emptyReport, filesOf, type Survey, surveyOf } from "./check.js";
@@ -13,7 +13,7 @@ import { type Draft, redrafted } from "./splice.js";
 
 export interface Services extends AuthorOptions, Pick<ShotOptions, "openEmbedder" | "progress"> {
   /** Without it, no repository code runs. */
-  examples?: ExampleSettings;
+  examples?: SandboxSettings;
   /** Each mend has its file parsed again. This bounds the characters of all those parses. */
   mostReparsed?: number;
 }

@@ -63,11 +63,7 @@ export function readSentence(answer: Answer, ask: Ask, unit: Unit): { text: stri
   if (ask.about === "parameter" && /\bdefaults?\b/i.test(text) && !/default/i.test(ask.name)) {
     return { problem: "stated a default" };
   }
-  if (
-    /^(returns|yields)$/.test(ask.about) &&
-    unit.file.language.name === "python" &&
-    /^`?(None|Nothing)\b/.test(text)
-  ) {
+  if (/^(returns|yields)$/.test(ask.about) && unit.file.language.docs.noResult?.test(text)) {
     return { problem: "said that there is no result" };
   }
   const problem = ungrounded(text, { unit, shots: [], intent: "what" });

@@ -6,17 +6,17 @@ import type { Snapshot } from "../git/snapshot.js";
 import { languages } from "../languages/index.js";
 import type { Language } from "../languages/language.js";
 import type { Check } from "../models/check.js";
+import { launcherFor } from "../sandbox/index.js";
+import { interpreterFor } from "../sandbox/interpreter.js";
+import type { Launcher } from "../sandbox/launcher.js";
+import { CannotRun, SANDBOX_LIMITS } from "../sandbox/limits.js";
+import { openSession } from "../sandbox/session.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { code, list } from "../text.js";
-import { CannotRun, SANDBOX_LIMITS } from "./limits.js";
-import { launcherFor } from "./sandbox/index.js";
-import { interpreterFor } from "./sandbox/interpreter.js";
-import type { Launcher } from "./sandbox/launcher.js";
-import { openSession } from "./sandbox/session.js";
-import type { ExampleSettings } from "./settings.js";
 
 /** With examples off, only the sandbox is tried, and its absence is no fault. */
 export async function checkExamples(
-  settings: ExampleSettings,
+  settings: SandboxSettings,
   enabled: boolean,
   snapshot?: Snapshot,
 ): Promise<Check[]> {
@@ -44,7 +44,7 @@ export async function checkExamples(
 async function checkInterpreter(
   language: Language,
   launcher: Launcher,
-  settings: ExampleSettings,
+  settings: SandboxSettings,
   commits: Snapshot[],
 ): Promise<string> {
   const { runtime } = language.examples;

@@ -4,8 +4,8 @@ import { lengthOf } from "./candidates/candidate.js";
 import { type Judged, resultsOf, showsChange } from "./compare.js";
 import type { Confirmed } from "./confirm.js";
 import { type Example, type Origin, type Trial, VERDICTS } from "./example.js";
-import type { Lab } from "./lab.js";
 import { probesOf, reachOf } from "./places.js";
+import type { Batch } from "./runner.js";
 import type { Subject } from "./subject.js";
 
 export interface Evidence {
@@ -17,13 +17,13 @@ const MOST = { repeated: 4, shown: 3, ofVerdict: 2, problems: 2 };
 /** In characters of the call: a longer one that the repository makes is worth more than one that was made up. */
 const ORIGIN_COSTS: Record<Origin, number> = { mined: 0, varied: 60, generated: 80, synthetic: 100 };
 
-function othersRun({ before, after }: Judged, subject: Subject, lab: Lab): Subject[] {
+function othersRun({ before, after }: Judged, subject: Subject, batch: Batch): Subject[] {
   const marks = [...(before?.marks ?? []), ...after.marks];
-  return lab.subjects.filter((other) => other !== subject && other.before && reachOf(other, marks).places.length > 0);
+  return batch.subjects.filter((other) => other !== subject && other.before && reachOf(other, marks).places.length > 0);
 }
 
 /** By verdict, and within one the call that is quickest to read and surest to be about this unit. */
-function ranked(runs: Judged[], subject: Subject, lab: Lab): Judged[] {
+function ranked(runs: Judged[], subject: Subject, batch: Batch): Judged[] {
   const cost = (run: Judged): number => {
     const { candidate, before, after, verdict } = run;
     const isBland = !showsChange(run) && (after.error || /^(function|object|none)$/.test(after.kind));
@@ -38,7 +38,7 @@ function ranked(runs: Judged[], subject: Subject, lab: Lab): Judged[] {
       VERDICTS.indexOf(verdict ?? "new") * 1e6 +
       lengthOf(candidate) +
       extras +
-      150 * othersRun(run, subject, lab).length
+      150 * othersRun(run, subject, batch).length
     );
   };
   return runs.filter(({ verdict }) => verdict).sort((a, b) => cost(a) - cost(b));
@@ -62,7 +62,7 @@ function varied(runs: Judged[], subject: Subject): Judged[] {
 }
 
 /** The runs that may be shown or become tests. */
-export function shortlistOf(all: Judged[], subject: Subject, lab: Lab): Judged[] {
+export function shortlistOf(all: Judged[], subject: Subject, batch: Batch): Judged[] {
   const distanceOf = ({ candidate }: Judged): number => candidate.distance ?? 0;
   const nearest = Math.min(...all.filter(showsChange).map(distanceOf));
   // Beside a plain call that shows the change, a far-fetched one is noise, unless a real call's kin has stopped working.
@@ -71,7 +71,7 @@ export function shortlistOf(all: Judged[], subject: Subject, lab: Lab): Judged[]
   const runs = ranked(
     all.filter((run) => distanceOf(run) <= reachFor(run)),
     subject,
-    lab,
+    batch,
   );
   const differing = runs.filter((run) => showsChange(run) || run.verdict === "accepts");
   const same = runs.filter((run) => !differing.includes(run));
@@ -82,7 +82,7 @@ export function shortlistOf(all: Judged[], subject: Subject, lab: Lab): Judged[]
   return [...new Set([...best(differing, MOST.repeated), ...best(untested, 2), ...best(same, 1)])];
 }
 
-export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirmed, lab: Lab): Evidence {
+export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirmed, batch: Batch): Evidence {
   const { steady, unsteady, secret } = confirmed;
   const changed = varied(steady.filter(showsChange), subject);
   const accepted = steady.filter(({ verdict }) => verdict === "accepts").slice(0, 1);
@@ -90,9 +90,9 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
     // "No difference" cannot be said beside calls that were dropped for what they showed.
     changed.length + accepted.length > 0 || (secret.length > 0 && subject.before)
       ? [...changed, ...accepted].slice(0, MOST.shown)
-      : ranked(steady, subject, lab).slice(0, 1);
+      : ranked(steady, subject, batch).slice(0, 1);
   const sites = probesOf(subject);
-  const examples = ranked(shown, subject, lab).map((run): Example => {
+  const examples = ranked(shown, subject, batch).map((run): Example => {
     const { candidate, verdict = "same", after } = run;
     return {
       call: candidate.call,
@@ -113,7 +113,7 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
       probes: sites.flatMap(({ id, line, code }) =>
         after.probes[id]?.length ? [{ line, code, values: after.probes[id].map((value) => shorten(value, 120)) }] : [],
       ),
-      alsoRuns: othersRun(run, subject, lab).map(({ unit }) => unit.name),
+      alsoRuns: othersRun(run, subject, batch).map(({ unit }) => unit.name),
     };
   });
 

@@ -1,11 +1,11 @@
 import { parametersOf } from "../languages/syntax.js";
+import { SANDBOX_LIMITS } from "../sandbox/limits.js";
+import type { Reply, Stop } from "../sandbox/protocol.js";
 import { code, shorten } from "../text.js";
 import type { Candidate } from "./candidates/candidate.js";
 import type { Verdict } from "./example.js";
-import { SANDBOX_LIMITS } from "./limits.js";
 import { adviceOn, NO_FILE } from "./needed-data.js";
 import { reachOf } from "./places.js";
-import type { Reply, Stop } from "./sandbox/protocol.js";
 import type { Subject } from "./subject.js";
 
 export interface Run {

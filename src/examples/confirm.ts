@@ -1,6 +1,6 @@
+import { type Reply, stoppedBy } from "../sandbox/protocol.js";
 import { type Judged, judge, outcomeKey, type Run, showsChange } from "./compare.js";
-import { type Bench, type Lab, withBenches } from "./lab.js";
-import { type Reply, stoppedBy } from "./sandbox/protocol.js";
+import { type Batch, type Runner, withRunners } from "./runner.js";
 import type { Subject } from "./subject.js";
 
 export interface Confirmed {
@@ -35,18 +35,18 @@ function outcomeOf({ subject, runs, first }: Item): Judged | undefined {
   return run && { ...run, ...judge(run, subject) };
 }
 
-async function repeat(items: Item[], lab: Lab, fitting: "marks" | "probes"): Promise<void> {
-  await withBenches(lab, fitting, async (benches) => {
+async function repeat(items: Item[], batch: Batch, instrumentation: "marks" | "probes"): Promise<void> {
+  await withRunners(batch, instrumentation, async (runners) => {
     for (const { subject, runs, first } of items) {
-      const isolated = async (bench: Bench): Promise<Reply> => {
-        const reply = await bench.run(subject, first.candidate, true);
+      const isolated = async (runner: Runner): Promise<Reply> => {
+        const reply = await runner.run(subject, first.candidate, true);
         // A difference is run twice, since a random result with few values often repeats once.
-        const isSteady = !showsChange(first) || agree(reply, await bench.run(subject, first.candidate, true));
+        const isSteady = !showsChange(first) || agree(reply, await runner.run(subject, first.candidate, true));
         return isSteady ? reply : stoppedBy("unreadable");
       };
       const [before, after] = await Promise.all([
-        first.before && benches.before && isolated(benches.before),
-        isolated(benches.after),
+        first.before && runners.before && isolated(runners.before),
+        isolated(runners.after),
       ]);
       runs.push({ candidate: first.candidate, before, after });
     }
@@ -54,14 +54,14 @@ async function repeat(items: Item[], lab: Lab, fitting: "marks" | "probes"): Pro
 }
 
 /** Runs each call again, by itself and in a fresh interpreter. Only a result that two interpreters gave is kept. */
-export async function confirm(shortlists: Map<Subject, Judged[]>, lab: Lab): Promise<Map<Subject, Confirmed>> {
+export async function confirm(shortlists: Map<Subject, Judged[]>, batch: Batch): Promise<Map<Subject, Confirmed>> {
   const items = [...shortlists].flatMap(([subject, runs]) =>
     runs.map((first): Item => ({ subject, first, runs: [first] })),
   );
-  await repeat(items, lab, "probes");
+  await repeat(items, batch, "probes");
   // An earlier example may have left state behind, or a probe may have changed code that looks at its own expressions.
   const doubtful = items.filter((item) => !outcomeOf(item));
-  if (doubtful.length > 0) await repeat(doubtful, lab, "marks");
+  if (doubtful.length > 0) await repeat(doubtful, batch, "marks");
 
   return new Map(
     [...shortlists.keys()].map((subject) => {

@@ -1,14 +1,12 @@
 import { readText, type Snapshot } from "../git/snapshot.js";
 import type { Language } from "../languages/language.js";
 
-const LOCK = /(^|\/)([\w-]+\.lock|pylock\.toml)$/;
-
 /** The files in which the change edits the packages that are needed, or their versions. */
 export async function changedDependencies(base: Snapshot, head: Snapshot, language: Language): Promise<string[]> {
-  const { manifests, declaredIn } = language.packages;
+  const { manifests, lockFiles, declaredIn } = language.packages;
   const changed: string[] = [];
   for (const path of new Set([...base.entries.keys(), ...head.entries.keys()])) {
-    const isLock = LOCK.test(path) && /renv/.test(path) === (language.name === "r");
+    const isLock = lockFiles.test(path);
     if (!(isLock || manifests.test(path)) || base.entries.get(path)?.blob === head.entries.get(path)?.blob) continue;
     const [before, after] = await Promise.all(
       [base, head].map(async (snapshot) => {

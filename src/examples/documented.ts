@@ -2,14 +2,14 @@ import type { Config } from "../config/schema.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Unit } from "../languages/language.js";
 import type { Progress } from "../progress.js";
+import { OUT_OF_TIME, SANDBOX_LIMITS } from "../sandbox/limits.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import type { Classifier } from "../sources/classify.js";
 import { code, count, shorten } from "../text.js";
+import { inBatches } from "./batches.js";
 import { type Miner, minerOf } from "./candidates/mine.js";
-import { type Lab, openBench, secretsOf, withBenches } from "./lab.js";
-import { inLabs } from "./labs.js";
-import { OUT_OF_TIME, SANDBOX_LIMITS } from "./limits.js";
 import { adviceOn } from "./needed-data.js";
-import type { ExampleSettings } from "./settings.js";
+import { type Batch, openRunner, secretsOf, withRunners } from "./runner.js";
 import { type Draft, draftOf, holds } from "./shown/rehearse.js";
 import { callsToShow, missingPackage } from "./shown/search.js";
 import { type Subject, sideOf, subjectOf } from "./subject.js";
@@ -21,7 +21,7 @@ export interface DocExampleOptions {
   snapshot: Snapshot;
   classifier: Classifier;
   config: Config;
-  settings: ExampleSettings;
+  settings: SandboxSettings;
   progress?: Progress;
 }
 
@@ -86,11 +86,11 @@ export async function shownExamples(options: DocExampleOptions): Promise<Shown> 
     },
   };
   // With no tests in the copy, a call that needs their helpers cannot pass.
-  await inLabs(
+  await inBatches(
     subjects,
     { sides, settings, data, hidden: classifier.isTest, warnings: result.warnings },
-    async (lab) => {
-      for (const [{ unit }, draft] of await proven(await draftsIn(lab, work), lab)) result.shown.set(unit, draft);
+    async (batch) => {
+      for (const [{ unit }, draft] of await proven(await draftsIn(batch, work), batch)) result.shown.set(unit, draft);
     },
   );
   report(subjects.length);
@@ -98,13 +98,13 @@ export async function shownExamples(options: DocExampleOptions): Promise<Shown> 
   return result;
 }
 
-function draftsIn(lab: Lab, { mine, hasTime, begin, warn }: Work): Promise<Map<Subject, Draft[]>> {
-  return withBenches(lab, "marks", async ({ after: bench }) => {
+function draftsIn(batch: Batch, { mine, hasTime, begin, warn }: Work): Promise<Map<Subject, Draft[]>> {
+  return withRunners(batch, "marks", async ({ after: runner }) => {
     const drafts = new Map<Subject, Draft[]>();
-    for (const subject of lab.subjects) {
+    for (const subject of batch.subjects) {
       if (!hasTime()) break;
       begin();
-      const quest = { subject, lab, bench, hasTime, errors: new Set<string>() };
+      const quest = { subject, batch, runner, hasTime, errors: new Set<string>() };
       const own: Draft[] = [];
       for (const candidate of (await callsToShow(await mine(subject), quest)).slice(0, MOST.rehearsed)) {
         const draft = own.length < MOST.drafts && (await draftOf(candidate, quest));
@@ -115,24 +115,24 @@ function draftsIn(lab: Lab, { mine, hasTime, begin, warn }: Work): Promise<Map<S
       if (lacking) warn(`Some functions have no example, since a package is missing: ${code(shorten(lacking, 200))}`);
       else if (own.length > 0 || hasTime()) drafts.set(subject, own);
     }
-    const needed = [...lab.after.tree.needed];
+    const needed = [...batch.after.tree.needed];
     if (needed.length > 0) warn(`Some functions have no example, since they need ${adviceOn(needed)}.`);
     return drafts;
   });
 }
 
 /** The first draft of each that passes in a fresh interpreter, on the code as it is written and at the true time. */
-async function proven(drafts: Map<Subject, Draft[]>, lab: Lab): Promise<Map<Subject, Draft | null>> {
+async function proven(drafts: Map<Subject, Draft[]>, batch: Batch): Promise<Map<Subject, Draft | null>> {
   const passed = new Map<Subject, Draft | null>();
-  const bench = await openBench(lab, "after", "bare", secretsOf(lab).length > 0);
+  const runner = await openRunner(batch, "after", "bare", secretsOf(batch).length > 0);
   try {
     for (const [subject, own] of drafts) {
       passed.set(subject, null);
       for (const draft of own)
-        if (!passed.get(subject) && (await holds(draft, subject, bench))) passed.set(subject, draft);
+        if (!passed.get(subject) && (await holds(draft, subject, runner))) passed.set(subject, draft);
     }
     return passed;
   } finally {
-    await bench.close();
+    await runner.close();
   }
 }

@@ -7,8 +7,8 @@ import { type Evidence, evidenceOf, shortlistOf } from "./choose.js";
 import type { Judged } from "./compare.js";
 import { confirm } from "./confirm.js";
 import type { OfferedTests } from "./example.js";
-import { type Lab, withBenches } from "./lab.js";
 import { offerTests } from "./offer.js";
+import { type Batch, withRunners } from "./runner.js";
 import { type Search, search } from "./search.js";
 import type { Subject } from "./subject.js";
 import { checkUnmasked } from "./unmasked.js";
@@ -20,7 +20,7 @@ export interface Examples {
   warnings: string[];
 }
 
-/** What the labs of one review share. */
+/** What the batches of one review share. */
 export interface Work extends Pick<Search, "model" | "traced" | "hasTime"> {
   result: Examples;
   cache: Cache;
@@ -29,44 +29,44 @@ export interface Work extends Pick<Search, "model" | "traced" | "hasTime"> {
   /** Is called as each subject's turn comes. */
   begin(): void;
   /** Is given every run of each unit. For benchmarks. */
-  observe?: (subject: Subject, runs: Judged[], lab: Lab) => void;
+  observe?: (subject: Subject, runs: Judged[], batch: Batch) => void;
 }
 
 const MOST_KEPT = { all: 20, generated: 6 };
 const keptSchema = z.object({ version: z.literal(1), candidates: z.array(candidateSchema).max(MOST_KEPT.all) });
 
 /** Searches, confirms what was found, and offers it as tests. The outcome is added to `work.result`. */
-export async function examine(given: Lab, work: Work): Promise<void> {
+export async function examine(given: Batch, work: Work): Promise<void> {
   const { result, cache } = work;
   const mined = new Map<Subject, Candidate[]>();
   for (const subject of given.subjects) mined.set(subject, await work.mine(subject));
   const sources = new Set([...mined.values()].flat().flatMap(({ source }) => source ?? []));
-  const lab = { ...given, sources: [...sources].filter(given.after.project.isTest) };
+  const batch = { ...given, sources: [...sources].filter(given.after.project.isTest) };
 
   const searched = new Map<Subject, Judged[]>();
-  await withBenches(lab, "marks", async (benches) => {
+  await withRunners(batch, "marks", async (runners) => {
     for (const [subject, own] of mined) {
       work.begin();
       const kept = (await cache.get("examples", subject.id, keptSchema))?.candidates ?? [];
-      const runs = await search({ ...work, subject, benches, head: lab.after, mined: own, kept });
+      const runs = await search({ ...work, subject, runners, head: batch.after, mined: own, kept });
       searched.set(subject, runs);
-      work.observe?.(subject, runs, lab);
+      work.observe?.(subject, runs, batch);
     }
   });
 
   const found = new Map<Subject, { steady: Judged[]; all: Judged[] }>();
-  const shortlists = new Map([...searched].map(([subject, runs]) => [subject, shortlistOf(runs, subject, lab)]));
-  const confirmations = await confirm(shortlists, lab);
-  await checkUnmasked(confirmations, lab);
+  const shortlists = new Map([...searched].map(([subject, runs]) => [subject, shortlistOf(runs, subject, batch)]));
+  const confirmations = await confirm(shortlists, batch);
+  await checkUnmasked(confirmations, batch);
   for (const [subject, confirmed] of confirmations) {
     const all = searched.get(subject) ?? [];
-    result.evidence.set(subject.id, evidenceOf(subject, all, confirmed, lab));
+    result.evidence.set(subject.id, evidenceOf(subject, all, confirmed, batch));
     found.set(subject, { steady: confirmed.steady, all });
     const candidates = worthKeeping(confirmed.steady, all);
     if (candidates.length > 0) await cache.set("examples", subject.id, { version: 1, candidates });
   }
   if (!work.offersTests) return;
-  const { tests, warning } = await offerTests(found, lab, new Set(result.tests.map(({ path }) => path)));
+  const { tests, warning } = await offerTests(found, batch, new Set(result.tests.map(({ path }) => path)));
   result.tests.push(...tests);
   if (warning) result.warnings.push(warning);
 }

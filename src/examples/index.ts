@@ -3,17 +3,17 @@ import type { Config } from "../config/schema.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Model } from "../models/model.js";
 import type { Progress } from "../progress.js";
+import { OUT_OF_TIME, SANDBOX_LIMITS } from "../sandbox/limits.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import type { Classifier } from "../sources/classify.js";
 import { code, count, list } from "../text.js";
+import { inBatches } from "./batches.js";
 import { blockInputs, stepInputs } from "./candidates/block-inputs.js";
 import { minerOf } from "./candidates/mine.js";
 import { changedDependencies } from "./dependencies.js";
 import { type Examples, examine, type Work } from "./examine.js";
-import type { Lab } from "./lab.js";
-import { inLabs } from "./labs.js";
-import { OUT_OF_TIME, SANDBOX_LIMITS } from "./limits.js";
 import { lazyModel } from "./model.js";
-import type { ExampleSettings } from "./settings.js";
+import type { Batch } from "./runner.js";
 import { type Side, type Sides, type Subject, sideOf, subjectOf, type Target } from "./subject.js";
 import { loadTraced } from "./traced.js";
 
@@ -25,7 +25,7 @@ export interface ExampleOptions extends Pick<Work, "observe"> {
   head: Snapshot;
   classifier: Classifier;
   config: Config["examples"];
-  settings: ExampleSettings;
+  settings: SandboxSettings;
   cache: Cache;
   openModel: (() => Promise<Model>) | null;
   progress?: Progress;
@@ -79,7 +79,7 @@ export async function findExamples(options: ExampleOptions): Promise<Examples> {
   let begun = 0;
   try {
     const place = { sides, settings: options.settings, data: config.data, warnings: result.warnings };
-    await inLabs(subjects, place, (lab) => examineWith(lab, work, options));
+    await inBatches(subjects, place, (batch) => examineWith(batch, work, options));
     if (!work.hasTime()) result.warnings.push(OUT_OF_TIME);
     return result;
   } finally {
@@ -88,9 +88,9 @@ export async function findExamples(options: ExampleOptions): Promise<Examples> {
   }
 }
 
-async function examineWith(lab: Lab, work: Work, { base, head }: ExampleOptions): Promise<void> {
-  await examine(lab, work);
-  const manifests = base ? await changedDependencies(base, head, lab.language) : [];
+async function examineWith(batch: Batch, work: Work, { base, head }: ExampleOptions): Promise<void> {
+  await examine(batch, work);
+  const manifests = base ? await changedDependencies(base, head, batch.language) : [];
   const warning = `Dependencies changed in ${list(manifests.map(code), 3)}. Both sides ran in one environment, so the examples do not show that change.`;
   if (manifests.length > 0 && !work.result.warnings.includes(warning)) work.result.warnings.push(warning);
 }

@@ -3,12 +3,12 @@ import { messageOf } from "../errors.js";
 import type { Unit } from "../languages/language.js";
 import { freeNamesIn } from "../languages/lines.js";
 import { assignedName, nodesOf, type Syntax } from "../languages/syntax.js";
+import { CannotRun } from "../sandbox/limits.js";
+import type { Reply } from "../sandbox/protocol.js";
+import type { Tree } from "../sandbox/tree.js";
 import { without } from "../sets.js";
 import { code, list } from "../text.js";
 import { parseSnippet } from "./candidates/snippet.js";
-import { CannotRun } from "./limits.js";
-import type { Reply } from "./sandbox/protocol.js";
-import type { Tree } from "./sandbox/tree.js";
 
 // Data stays out of the sandbox until the repository's config names it. A call that lacked some shows nothing of the code.
 

@@ -1,14 +1,14 @@
 import { MASK } from "../credentials/names.js";
 import { quotesCredential } from "../credentials/text.js";
 import { namesIn, type RecordedTest } from "../languages/examples.js";
+import { SANDBOX_LIMITS } from "../sandbox/limits.js";
 import { groupBy } from "../sets.js";
 import { code, shorten } from "../text.js";
 import { parseSnippet, snippetOf } from "./candidates/snippet.js";
 import { type Judged, showsChange } from "./compare.js";
 import type { OfferedTests } from "./example.js";
-import { importsOf, type Lab, openBench, secretsOf } from "./lab.js";
-import { SANDBOX_LIMITS } from "./limits.js";
 import { reachOf } from "./places.js";
+import { type Batch, importsOf, openRunner, secretsOf } from "./runner.js";
 import { scriptOf, scriptsBehind } from "./scripts.js";
 import type { Subject } from "./subject.js";
 import { type TestFile, testFileFor, type Written, withTests } from "./test-file.js";
@@ -34,9 +34,9 @@ function worthRecording(subject: Subject, steady: Judged[], all: Judged[]): Judg
   return all.some(({ candidate, verdict }) => candidate.tested && verdict) ? [] : recordable.slice(0, 1);
 }
 
-async function draftsOf(subject: Subject, runs: Judged[], lab: Lab): Promise<Draft[]> {
+async function draftsOf(subject: Subject, runs: Judged[], batch: Batch): Promise<Draft[]> {
   const { unit, home } = subject;
-  const scripts = home.packaged ? { run: [], imported: [] } : await scriptsBehind(unit.file, lab.after);
+  const scripts = home.packaged ? { run: [], imported: [] } : await scriptsBehind(unit.file, batch.after);
   // A test that loaded such a script would run its analysis.
   const isLoadable = home.packaged
     ? !scriptOf(unit.file).analyses
@@ -45,14 +45,14 @@ async function draftsOf(subject: Subject, runs: Judged[], lab: Lab): Promise<Dra
   const defined = unit.file.units.map(({ name }) => name);
   const drafts: Draft[] = [];
   for (const { candidate, after } of runs) {
-    const imports = importsOf(candidate, unit, lab.after.paths);
-    const used = (await snippetOf(lab.language, candidate))?.statements.flatMap(namesIn) ?? [];
+    const imports = importsOf(candidate, unit, batch.after.paths);
+    const used = (await snippetOf(batch.language, candidate))?.statements.flatMap(namesIn) ?? [];
     const checks = await Promise.all(
-      after.checks.map(({ actual, expected }) => parseSnippet(lab.language, `f(${actual}, ${expected})`)),
+      after.checks.map(({ actual, expected }) => parseSnippet(batch.language, `f(${actual}, ${expected})`)),
     );
     if (checks.some((snippet) => snippet?.statements.length !== 1) || !/^[\w.]*$/.test(after.errorClass)) continue;
     const test: RecordedTest = {
-      name: lab.language.examples.testing.nameOf(unit, drafts.length),
+      name: batch.language.examples.testing.nameOf(unit, drafts.length),
       imports,
       load: scripts.run.map(({ path }) => path),
       takes: defined.filter((name) => used.includes(name) && !imports.some((line) => line.endsWith(` ${name}`))),
@@ -70,14 +70,14 @@ async function draftsOf(subject: Subject, runs: Judged[], lab: Lab): Promise<Dra
 /** Writes tests, and keeps those that pass under the project's runner and fail when their function does nothing. */
 export async function offerTests(
   found: Map<Subject, { steady: Judged[]; all: Judged[] }>,
-  lab: Lab,
+  batch: Batch,
   taken: ReadonlySet<string>,
 ): Promise<{ tests: OfferedTests[]; warning?: string }> {
   const files = new Map<string, TestFile>();
   const drafts: (Draft & { path: string })[] = [];
   for (const [subject, { steady, all }] of found) {
-    const own = await draftsOf(subject, worthRecording(subject, steady, all), lab);
-    const file = own.length > 0 ? await testFileFor(subject, lab) : undefined;
+    const own = await draftsOf(subject, worthRecording(subject, steady, all), batch);
+    const file = own.length > 0 ? await testFileFor(subject, batch) : undefined;
     const name = own[0]?.test.name ?? "";
     if (!file || taken.has(file.path) || file.text.includes(name) || drafts.some(({ test }) => test.name === name))
       continue;
@@ -92,16 +92,16 @@ export async function offerTests(
             withTests(
               file,
               own.map(({ test }) => test),
-              lab.language,
+              batch.language,
             ),
           ]
         : [],
     );
   if (drafts.length === 0) return { tests: [] };
 
-  const secrets = secretsOf(lab);
+  const secrets = secretsOf(batch);
   const tests = new Map(written(drafts).map(({ offered, content }) => [offered.path, content]));
-  const bench = await openBench(lab, "after", { tests }, secrets.length > 0);
+  const runner = await openRunner(batch, "after", { tests }, secrets.length > 0);
   try {
     const proven: typeof drafts = [];
     let warning: string | undefined;
@@ -109,11 +109,11 @@ export async function offerTests(
       const { path = "", framework = "pytest" } = files.get(own[0]?.path ?? "") ?? {};
       const [names, imports] = [own.map(({ test }) => test.name), own.flatMap(({ test }) => test.imports)];
       const request = { test: path, framework, names, load: [], imports, seconds: SANDBOX_LIMITS.testSeconds };
-      const whole = await bench.test({ ...request, broken: -1 });
+      const whole = await runner.test({ ...request, broken: -1 });
       const cause = secrets.length > 0 ? "they did not run" : code(shorten(whole.error ?? "", 200));
       if (whole.error) warning = `No ${framework} tests are offered: ${cause}`;
       const passing = whole.foreign ? [] : own.filter(({ test }) => whole.tests[test.name]);
-      const broken = passing.length > 0 ? await bench.test({ ...request, broken: subject.index }) : undefined;
+      const broken = passing.length > 0 ? await runner.test({ ...request, broken: subject.index }) : undefined;
       proven.push(...passing.filter(({ test }) => broken?.tests[test.name] === false));
     }
     // A patch quotes the lines around what it adds.
@@ -123,6 +123,6 @@ export async function offerTests(
       warning,
     };
   } finally {
-    await bench.close();
+    await runner.close();
   }
 }

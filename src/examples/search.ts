@@ -10,14 +10,14 @@ import { snippetOf } from "./candidates/snippet.js";
 import { synthesised } from "./candidates/synthesise.js";
 import { variationsOf } from "./candidates/vary.js";
 import { type Judged, judge, type Run, showsChange } from "./compare.js";
-import type { Bench } from "./lab.js";
 import { reachOf } from "./places.js";
+import type { Runner } from "./runner.js";
 import type { Side, Subject } from "./subject.js";
 import type { TracedCallers } from "./traced.js";
 
 export interface Search {
   subject: Subject;
-  benches: { before: Bench | undefined; after: Bench };
+  runners: { before: Runner | undefined; after: Runner };
   head: Side;
   mined: Candidate[];
   /** What an earlier review of this unit found. */
@@ -63,12 +63,12 @@ interface Attempts {
   runs: Judged[];
   isTried(candidate: Candidate): boolean;
   /** Runs them in turn until `isEnough`, which is given those that this call has run. Gives those too. */
-  run(candidates: Candidate[], isEnough?: (batch: Judged[]) => boolean): Promise<Judged[]>;
+  run(candidates: Candidate[], isEnough?: (found: Judged[]) => boolean): Promise<Judged[]>;
   /** A change has shown, or new code has run. */
   isDone(): boolean;
 }
 
-function attemptsAt({ subject, benches, hasTime }: Search): Attempts {
+function attemptsAt({ subject, runners, hasTime }: Search): Attempts {
   const runs: Judged[] = [];
   const tried = new Set<string>();
   return {
@@ -76,18 +76,18 @@ function attemptsAt({ subject, benches, hasTime }: Search): Attempts {
     isTried: (candidate) => tried.has(keyOf(candidate)),
     isDone: () => runs.some(subject.before ? showsChange : ({ verdict }) => verdict),
     async run(candidates, isEnough) {
-      const batch: Judged[] = [];
+      const found: Judged[] = [];
       for (const candidate of candidates) {
-        if (isEnough?.(batch) || batch.filter(isStopped).length >= MOST.stops || !hasTime()) break;
+        if (isEnough?.(found) || found.filter(isStopped).length >= MOST.stops || !hasTime()) break;
         if (tried.has(keyOf(candidate))) continue;
         tried.add(keyOf(candidate));
-        const old = subject.before && benches.before?.run(subject, candidate);
-        const [before, after] = await Promise.all([old, benches.after.run(subject, candidate)]);
+        const old = subject.before && runners.before?.run(subject, candidate);
+        const [before, after] = await Promise.all([old, runners.after.run(subject, candidate)]);
         const judged = { candidate, before, after, ...judge({ candidate, before, after }, subject) };
-        batch.push(judged);
+        found.push(judged);
         runs.push(judged);
       }
-      return batch;
+      return found;
     },
   };
 }
@@ -137,7 +137,7 @@ async function vary(attempts: Attempts, from: Judged[], rounds: number[], { subj
     if (subject.before ? round > 0 && attempts.runs.some(isTelling) : attempts.isDone()) break;
     const seeds = await seedsAmong(unplanted, subject);
     queue = interleaved([variationsOf(seeds, subject, clues, known), queue.filter((one) => !attempts.isTried(one))]);
-    const found = await attempts.run(queue, (batch) => batch.length >= most);
+    const found = await attempts.run(queue, (all) => all.length >= most);
     unplanted = [...unplanted.filter(({ candidate }) => !seeds.some((seed) => seed.candidate === candidate)), ...found];
   }
 }

@@ -6,7 +6,7 @@ import type { Language } from "../languages/language.js";
 import { type Credential, lineAt } from "../languages/source.js";
 import { parseSnippet, type Snippet } from "./candidates/snippet.js";
 import type { OfferedTests } from "./example.js";
-import type { Lab } from "./lab.js";
+import type { Batch } from "./runner.js";
 import type { Subject } from "./subject.js";
 
 export interface TestFile {
@@ -26,7 +26,10 @@ export interface Written {
 }
 
 /** Where a function's tests go. Undefined if that file cannot be added to safely. */
-export async function testFileFor({ unit }: Subject, { language, after, before }: Lab): Promise<TestFile | undefined> {
+export async function testFileFor(
+  { unit }: Subject,
+  { language, after, before }: Batch,
+): Promise<TestFile | undefined> {
   const { filesFor, frameworkOf } = language.examples.testing;
   const choices = filesFor(unit.file.path, after.paths);
   const path = choices.find((choice) => after.paths.has(choice)) ?? choices.at(-1);

@@ -1,8 +1,8 @@
 import { MASK } from "../credentials/names.js";
+import type { Reply } from "../sandbox/protocol.js";
 import { type Judged, judge, outcomeKey } from "./compare.js";
 import type { Confirmed } from "./confirm.js";
-import { type Lab, secretsOf, withBenches } from "./lab.js";
-import type { Reply } from "./sandbox/protocol.js";
+import { type Batch, secretsOf, withRunners } from "./runner.js";
 import type { Subject } from "./subject.js";
 
 /** As JSON. Masks go in on both sides, so that a secret which is also a common word does no harm. */
@@ -14,23 +14,23 @@ function masked(json: string, secrets: string[]): string {
  * Examples run on masked code, so a result that was computed from a credential would be false. This runs each once
  * more on the true code, and keeps those whose result differs by nothing but the credentials themselves.
  */
-export async function checkUnmasked(found: Map<Subject, Confirmed>, lab: Lab): Promise<void> {
-  const secrets = secretsOf(lab).sort((a, b) => b.length - a.length);
+export async function checkUnmasked(found: Map<Subject, Confirmed>, batch: Batch): Promise<void> {
+  const secrets = secretsOf(batch).sort((a, b) => b.length - a.length);
   if (secrets.length === 0) return;
   const agree = (a: unknown, b: unknown): boolean => masked(String(a), secrets) === masked(String(b), secrets);
   const isSame = (a: Reply | undefined, b: Reply | undefined): boolean => agree(a && outcomeKey(a), b && outcomeKey(b));
 
-  await withBenches(
-    lab,
+  await withRunners(
+    batch,
     "probes",
-    async (benches) => {
+    async (runners) => {
       for (const [subject, confirmed] of found) {
         const kept: Judged[] = [];
         for (const run of confirmed.steady) {
           const { candidate } = run;
           const [before, after] = await Promise.all([
-            run.before && benches.before?.run(subject, candidate, true),
-            benches.after.run(subject, candidate, true),
+            run.before && runners.before?.run(subject, candidate, true),
+            runners.after.run(subject, candidate, true),
           ]);
           const { verdict } = judge({ candidate, before, after }, subject);
           const probes = Object.entries(run.after.probes).filter(([id, values]) => agree(values, after.probes[id]));

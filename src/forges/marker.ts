@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { commentJson, jsonWithout } from "../render/escape.js";
 import { evidenceOf } from "../render/example-wording.js";
-import type { Change, Outcome, Topic } from "../review/report.js";
+import type { Change, ChangeGroup, Outcome } from "../review/report.js";
 import { digest } from "../text.js";
 
 const VERSION = 1;
@@ -123,7 +123,7 @@ export function outcomeOf({ explanation, withheld }: Outcome): Outcome | null {
   return explanation || withheld ? (outcomeSchema.safeParse({ explanation, withheld }).data ?? null) : null;
 }
 
-function examplesDigest({ lead, others }: Topic): string | undefined {
+function examplesDigest({ lead, others }: ChangeGroup): string | undefined {
   const { shown, noDifference } = evidenceOf(lead, others);
   if (shown.length === 0 && !noDifference) return undefined;
   return digestOf(
@@ -134,7 +134,7 @@ function examplesDigest({ lead, others }: Topic): string | undefined {
   );
 }
 
-export function threadMarkerOf({ lead, others }: Topic): ThreadMarker {
+export function threadMarkerOf({ lead, others }: ChangeGroup): ThreadMarker {
   const members = [lead, ...others];
   const examples = examplesDigest({ lead, others });
   const present = { facts: true, explanation: lead.explanation, withheld: lead.withheld, examples };

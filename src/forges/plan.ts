@@ -1,6 +1,6 @@
 import { renderComment } from "../render/comment.js";
 import type { Links } from "../render/markup.js";
-import { type Report, type Topic, topicsOf } from "../review/report.js";
+import { type ChangeGroup, changeGroupsOf, type Report } from "../review/report.js";
 import { anchorOf } from "./anchor.js";
 import type { Draft, FileDiff, Thread } from "./forge.js";
 import { type ThreadMarker, threadMarkerOf, writeMarker } from "./marker.js";
@@ -24,7 +24,7 @@ export interface PlanSettings {
 }
 
 interface Candidate {
-  topic: Topic;
+  group: ChangeGroup;
   marker: ThreadMarker;
   /** A posted comment on exactly this code. */
   current: PostedThread | undefined;
@@ -36,8 +36,8 @@ export function isHeld(thread: Thread): boolean {
 }
 
 /** Posted examples are out of date only by the word of a report that looked for some. */
-function isBehind({ marker: posted }: PostedThread, { topic, marker }: Candidate): boolean {
-  const looked = [topic.lead, ...topic.others].some(({ trial }) => trial);
+function isBehind({ marker: posted }: PostedThread, { group, marker }: Candidate): boolean {
+  const looked = [group.lead, ...group.others].some(({ trial }) => trial);
   return (
     marker.layers.some((layer) => !posted.layers.includes(layer)) ||
     posted.facts !== marker.facts ||
@@ -47,14 +47,14 @@ function isBehind({ marker: posted }: PostedThread, { topic, marker }: Candidate
 
 /** Topics below the cap are candidates too, so that a comment outlives a shift in the ranking. */
 function candidatesOf(report: Report, threads: PostedThread[]): Candidate[] {
-  return [...topicsOf(report, "inline"), ...topicsOf(report, "summary")].map((topic) => {
-    const marker = threadMarkerOf(topic);
-    const { partOf } = topic.lead;
+  return [...changeGroupsOf(report, "inline"), ...changeGroupsOf(report, "summary")].map((group) => {
+    const marker = threadMarkerOf(group);
+    const { partOf } = group.lead;
     // Someone dealt with a comment on the whole plan or server, and so with one on each of its parts.
     const isOnWhole = (thread: PostedThread): boolean =>
       thread.marker.id === partOf?.id && thread.marker.head === partOf.headHash && isHeld(thread);
     const equal = threads.filter((thread) => thread.marker.topic === marker.topic || isOnWhole(thread));
-    return { topic, marker, current: equal.find(isHeld) ?? equal[0] };
+    return { group, marker, current: equal.find(isHeld) ?? equal[0] };
   });
 }
 
@@ -66,8 +66,8 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
   let refused = 0;
   const size = (): number => kept.size + plan.open.length + refused;
   const hasRoom = (): boolean => size() < settings.maxComments;
-  const bodyOf = ({ topic, marker }: Candidate): string | null => {
-    const body = `${writeMarker("thread", marker)}\n${renderComment(topic, settings.links)}`;
+  const bodyOf = ({ group, marker }: Candidate): string | null => {
+    const body = `${writeMarker("thread", marker)}\n${renderComment(group, settings.links)}`;
     return body.length <= settings.maxBodyLength ? body : null;
   };
 
@@ -82,17 +82,17 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
   }
 
   for (const candidate of candidates) {
-    const { topic, current, marker } = candidate;
-    const body = !current && topic.lead.placement === "inline" && hasRoom() && bodyOf(candidate);
+    const { group, current, marker } = candidate;
+    const body = !current && group.lead.placement === "inline" && hasRoom() && bodyOf(candidate);
     if (!body) continue;
     const earlier = threads.find(
       (thread) =>
-        [marker.id, topic.lead.partOf?.id].includes(thread.marker.id) &&
+        [marker.id, group.lead.partOf?.id].includes(thread.marker.id) &&
         !thread.outdated &&
         !isHeld(thread) &&
         !kept.has(thread),
     );
-    const anchor = anchorOf(topic.lead, settings.diff);
+    const anchor = anchorOf(group.lead, settings.diff);
     if (earlier) {
       kept.add(earlier);
       plan.edit.push({ thread: earlier, body });
@@ -110,7 +110,7 @@ export function planThreads(report: Report, threads: PostedThread[], settings: P
   return plan;
 }
 
-/** The URLs, by lead id, of the comments that say all there is to say of their topic. The summary tells the rest. */
+/** The URLs, by lead id, of the comments that say all there is to say of their group. The summary tells the rest. */
 export function commentedIn(report: Report, threads: PostedThread[]): Map<string, string | null> {
   return new Map(
     candidatesOf(report, threads).flatMap((candidate) => {

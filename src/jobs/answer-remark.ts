@@ -7,7 +7,7 @@ import { prose } from "../render/escape.js";
 import { HELP } from "../render/replies.js";
 import { type Command, isCommand, parseCommand } from "./command.js";
 import { apply } from "./commands/apply.js";
-import { type Call, Declined, type RemarkJob } from "./commands/context.js";
+import { Declined, type Invocation, type RemarkJob } from "./commands/context.js";
 import { docs } from "./commands/docs.js";
 import { examples } from "./commands/examples.js";
 import { ask, explain } from "./commands/explain.js";
@@ -62,10 +62,10 @@ async function answerOnce(job: RemarkJob, remark: Remark): Promise<RemarkResult>
   return { status: "answered" };
 }
 
-async function replyTo(call: Call): Promise<Reply> {
-  if (!call.request.open) return { text: "This request is closed, so codegloss takes no commands on it." };
+async function replyTo(invocation: Invocation): Promise<Reply> {
+  if (!invocation.request.open) return { text: "This request is closed, so codegloss takes no commands on it." };
   try {
-    return await carryOut(parseCommand(call.remark.body), call);
+    return await carryOut(parseCommand(invocation.remark.body), invocation);
   } catch (error) {
     if (error instanceof Declined) return { text: error.message };
     if (error instanceof BadConfig) return { text: prose(`On the target branch, ${error.message}`) };
@@ -75,24 +75,24 @@ async function replyTo(call: Call): Promise<Reply> {
   }
 }
 
-async function carryOut(command: Command, call: Call): Promise<Reply> {
+async function carryOut(command: Command, invocation: Invocation): Promise<Reply> {
   switch (command.verb) {
     case "explain":
     case "why":
     case "usage":
-      return explain(call, command.verb, command.name);
+      return explain(invocation, command.verb, command.name);
     case "ask":
-      return ask(call, command.question);
+      return ask(invocation, command.question);
     case "examples":
-      return examples(call, command.name);
+      return examples(invocation, command.name);
     case "docs":
-      return docs(call, command.name);
+      return docs(invocation, command.name);
     case "apply":
-      return apply(call);
+      return apply(invocation);
     case "ignore":
-      return ignore(call, command.name);
+      return ignore(invocation, command.name);
     case "resume":
-      return resume(call, command.name);
+      return resume(invocation, command.name);
     case "help":
       return { text: HELP };
   }

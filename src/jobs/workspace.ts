@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { withScratchFolder } from "../disk/scratch.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import type { Note, Project } from "../forges/forge.js";
 import type { Progress } from "../progress.js";
 import type { ReviewOptions } from "../review/pipeline.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { digest } from "../text.js";
 import { cappedMirrors, usingMirror } from "./mirrors.js";
 
@@ -19,7 +19,7 @@ export interface Job {
   /** Picks the models once the repository's config is known. */
   modelsFor(config: Config): Pick<ReviewOptions, "openModel" | "openExampleModel" | "openSegmenter" | "openEmbedder">;
   /** Without it, no repository code runs. */
-  examples?: ExampleSettings;
+  examples?: SandboxSettings;
   note: Note;
   progress?: Progress;
 }

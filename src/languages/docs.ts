@@ -99,6 +99,8 @@ export interface DocProject {
 export interface DocRules {
   /** One file's documentation can depend on another's. */
   spansFiles: boolean;
+  /** The start of a description of a result that says there is none, where the custom is to leave that out. */
+  noResult?: RegExp;
   readerOf(file: ParsedFile, project: DocProject): Promise<(unit: Unit) => Documented>;
   /** A comment that documentation tools read. */
   isDocComment(comment: string): boolean;

@@ -23,6 +23,11 @@ export function holdsCode(path: string): boolean {
   return languageOf(path) !== undefined || KNITR.some(({ extension }) => extension.test(path)) || isJupyter(path);
 }
 
+/** A search for what a change reaches reads workflows too. */
+export function isSearched(path: string): boolean {
+  return holdsCode(path) || isSnakefile(path);
+}
+
 /** It has no extension that says so, and `showsCode` has to tell. */
 export function mayHoldCode(path: string): boolean {
   return (

@@ -29,6 +29,11 @@ export interface RuntimeRules {
   /** The flag that names the interpreter, and the programs that are looked for without it. */
   flag: string;
   programs: string[];
+  /** Which of the operator's settings are meant for this language. */
+  chosenIn(settings: { python?: string; rscript?: string; rLibraries: string[] }): {
+    named: string | undefined;
+    libraries: string[];
+  };
   /** Arguments that make it print `program`, `prefix` and `library` lines, and run none of the project's code. */
   probe: string[];
   /** The folders of a library that hold packages, where it has levels for platform and version. */

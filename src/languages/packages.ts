@@ -9,6 +9,8 @@ export interface Manifest {
 
 export interface PackageRules {
   manifests: RegExp;
+  /** Files that pin versions, in which any edit may change what runs. */
+  lockFiles: RegExp;
   /** Empty if the file declares none. May throw if it is malformed. */
   declaredIn(path: string, text: string): string[];
   /** The packages without which this code of the file fails. */

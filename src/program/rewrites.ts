@@ -1,5 +1,6 @@
+import { canMove, eagerParts, exposedIn, namesSetBy, pathTo } from "./motion.js";
 import type { Assignment, Block, Node, Variable } from "./tree.js";
-import { allOf, allOfKind, isPure, partsOf, rootOf, runsAtOnce, variablesSetBy } from "./walk.js";
+import { allOf, allOfKind, partsOf, runsAtOnce, variablesSetBy } from "./walk.js";
 
 // Rewrites that keep what code means, and bring two versions of it to one form. They change the tree that they are given.
 
@@ -18,98 +19,6 @@ const LONGEST_REST = 100;
 
 function replace(old: Node, current: Node): void {
   Object.assign(old, current);
-}
-
-/** The parts that are surely evaluated, once, when the node is. */
-function eagerParts(node: Node): Node[] {
-  switch (node.kind) {
-    case "function":
-    case "class":
-    case "block":
-      return [];
-    case "branch":
-      return [node.condition];
-    case "loop":
-      return node.variable && node.head ? [node.head] : [];
-    case "compound":
-      return node.heads.slice(0, 1);
-    case "comprehension":
-      return partsOf(node).slice(0, 1);
-    case "operation":
-      return node.operands.slice(
-        0,
-        /^(&&|\|\||%\|\|%|and|or)$/.test(node.operator) ? 1 : node.operator === "~" ? 0 : undefined,
-      );
-    case "argument":
-      return /^(lazy|tested|later|quoted)$/.test(node.evaluation) ? [] : partsOf(node);
-    default:
-      return partsOf(node);
-  }
-}
-
-/** From a statement down to one of its nodes. */
-function pathTo(target: Node, from: Node, parts: (node: Node) => Node[]): Node[] | undefined {
-  if (from === target) return [from];
-  for (const part of parts(from)) {
-    const path = pathTo(target, part, parts);
-    if (path) return [from, ...path];
-  }
-  return undefined;
-}
-
-/** The variables whose code, and not only whose value, a function may look at. */
-export function exposedIn(root: Node): Set<Node> {
-  const exposes = (node: Node): boolean =>
-    (node.kind === "argument" && /^(masked|label|unknown|quoted)$/.test(node.evaluation) && !node.isSubject) ||
-    (node.kind === "argument" && node.evaluation === "label") ||
-    (node.kind === "operation" && (node.operator === "~" || node.definition !== undefined));
-  const outermost = allOf(root, (node) => !exposes(node)).filter(exposes);
-  return new Set(outermost.flatMap((node) => allOfKind(node, "variable")));
-}
-
-function namesReadBy(node: Node): Set<string> {
-  return new Set(allOfKind(node, "variable").map(({ name }) => name));
-}
-
-function namesSetBy(node: Node): string[] {
-  return allOf(node).flatMap((part) => {
-    const target = part.kind === "assignment" ? part.target : part.kind === "loop" ? part.variable : undefined;
-    return [...variablesSetBy(target), rootOf(target)].flatMap((variable) => variable?.name ?? []);
-  });
-}
-
-/** All that it does to variables is spelt out in it. */
-function isTransparent(node: Node, { sharesObjects }: Rewriting): boolean {
-  return allOf(node, runsAtOnce).every((part) => {
-    if (part.kind !== "call")
-      return (
-        part.kind !== "imports" &&
-        !(part.kind === "assignment" && sharesObjects && (part.how !== "set" || part.target.kind !== "variable"))
-      );
-    return (
-      isPure({ ...part, arguments: [] }) ||
-      /^(prints|paints|draws)$/.test(part.entry?.effect ?? "") ||
-      (part.entry?.does === "write" && !part.entry.effect)
-    );
-  });
-}
-
-const readsFiles = (node: Node): boolean => allOfKind(node, "call").some(({ entry }) => entry?.does === "read");
-
-/** Whether it matters which of two statements runs first. */
-export function commute(a: Node, b: Node, rewriting: Rewriting): boolean {
-  const isQuiet = (node: Node): boolean =>
-    node.kind === "assignment" &&
-    !node.isOuter &&
-    node.target.kind === "variable" &&
-    node.value !== undefined &&
-    node.how === "set" &&
-    isPure(node.value);
-  const isApart = (one: Node, other: Node): boolean => !namesSetBy(one).some((name) => namesReadBy(other).has(name));
-  const passes = (one: Node, other: Node): boolean =>
-    isQuiet(one) &&
-    (isQuiet(other) || (!readsFiles(one) && isTransparent(other, rewriting) && allOfKind(other, "exit").length === 0));
-  return (passes(a, b) || passes(b, a)) && isApart(a, b) && isApart(b, a);
 }
 
 /** Takes an assignment that is the first thing a statement does out of it, as in `if (is.null(u <- f()))`. */
@@ -131,53 +40,6 @@ function hoist(statements: Node[], { absorbed }: Rewriting): Node[] {
     absorbed.set(copy, [statement]);
     return [copy, statement];
   });
-}
-
-/** Whether the value can be computed where `uses` stand, in the statements that follow its assignment. */
-function canMove(value: Node, uses: Variable[], later: Node[], rewriting: Rewriting): boolean {
-  if (value.kind === "literal") return true;
-  const [first, ...more] = uses;
-  const holder = later.findIndex((statement) => first && pathTo(first, statement, eagerParts));
-  const last = later.findLastIndex((statement) => allOf(statement).some((node) => uses.includes(node as Variable)));
-  const path = first && later[holder] && pathTo(first, later[holder], eagerParts);
-  if (!path || !uses.every((use) => later.some((statement) => allOf(statement, runsAtOnce).includes(use))))
-    return false;
-  const isOnPath = (node: Node): boolean => path.includes(node) || uses.includes(node as Variable);
-  const beside = path.flatMap((node) => eagerParts(node).filter((part) => !isOnPath(part)));
-  if (!isPure(value)) {
-    const isForced = rewriting.sharesObjects || path.every((node) => node.kind !== "call" || node.entry);
-    const reads = namesReadBy(value);
-    // It may change an object that the rest of the statement reads first.
-    const isSeen =
-      rewriting.sharesObjects &&
-      beside.some(
-        (part) =>
-          part.start < (first?.start ?? 0) &&
-          part.kind !== "variable" &&
-          [...namesReadBy(part)].some((name) => reads.has(name)),
-      );
-    return more.length === 0 && holder === 0 && isForced && !isSeen && beside.every(isPure);
-  }
-  const reads = namesReadBy(value);
-  const final = later[last];
-  const passed = [
-    ...later.slice(0, last),
-    ...(more.length === 0
-      ? beside.filter((part) => part.start < (first?.start ?? 0))
-      : final?.kind === "assignment"
-        ? partsOf(final)
-        : final
-          ? [final]
-          : []),
-  ];
-  const isKept = (node: Node): boolean =>
-    (readsFiles(value)
-      ? isPure(node.kind === "assignment" && node.value ? node.value : node)
-      : isTransparent(node, rewriting)) && !namesSetBy(node).some((name) => reads.has(name));
-  return (
-    passed.every(isKept) &&
-    allOf({ ...value, kind: "block", statements: later.slice(0, holder) }).every(({ kind }) => kind !== "exit")
-  );
 }
 
 /** Puts a temporary's value where it is read, and joins `d <- f(d)` to the `d <- g(d)` right after it. */

@@ -1,4 +1,4 @@
-import type { ExplainedUnit, Topic } from "../review/report.js";
+import type { ChangeGroup, ExplainedUnit } from "../review/report.js";
 import { list, spansOf } from "../text.js";
 import { codeSpan, printable, prose } from "./escape.js";
 import { exampleNotes, exampleTable } from "./example-markdown.js";
@@ -6,8 +6,8 @@ import { type Evidence, evidenceOf, plainExamples } from "./example-wording.js";
 import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
 import { detailsOf, nameOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
 
-export function renderComment(topic: Topic, links?: Links): string {
-  const { lead, others } = topic;
+export function renderComment(group: ChangeGroup, links?: Links): string {
+  const { lead, others } = group;
   const evidence = evidenceOf(lead, others);
   const title = [
     `**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`,
@@ -17,7 +17,7 @@ export function renderComment(topic: Topic, links?: Links): string {
     title.filter(Boolean).join(" · "),
     lead.explanation && prose(lead.explanation.text),
     bullets(detailsOf(lead)),
-    others.length > 0 && prose(othersOf(topic)),
+    others.length > 0 && prose(othersOf(group)),
     exampleTable(evidence),
     provenance(lead, evidence, links),
   );
@@ -40,12 +40,12 @@ function credit(unit: ExplainedUnit, links: Links | undefined): string {
 }
 
 /** For places that show no Markdown, such as annotations. */
-export function plainComment(topic: Topic): { title: string; text: string } {
-  const { lead, others } = topic;
+export function plainComment(group: ChangeGroup): { title: string; text: string } {
+  const { lead, others } = group;
   const lines = [
     ...(lead.explanation ? [lead.explanation.text] : []),
     ...detailsOf(lead).map((line) => `- ${line}`),
-    ...(others.length > 0 ? [othersOf(topic)] : []),
+    ...(others.length > 0 ? [othersOf(group)] : []),
     ...plainExamples(evidenceOf(lead, others)),
   ];
   const plain = (line: string): string =>

@@ -1,5 +1,5 @@
 import { inReadingOrder } from "../review/reading-order.js";
-import { type Change, type ExplainReport, type Report, type Topic, topicsOf } from "../review/report.js";
+import { type Change, type ChangeGroup, changeGroupsOf, type ExplainReport, type Report } from "../review/report.js";
 import { count, list } from "../text.js";
 import { breakagesOf, risksOf } from "./breakages.js";
 import { provenance, renderComment } from "./comment.js";
@@ -28,7 +28,7 @@ const MOST_MAPS = 10;
 
 export interface SummaryOptions {
   links?: Links;
-  /** The topics that have an inline comment, with its address. Any other is told in full here. */
+  /** The groups that have an inline comment, with its address. Any other is told in full here. */
   commented: ReadonlyMap<string, string | null>;
   maxLength: number;
   /** By default, all tests are given as a patch. */
@@ -39,8 +39,8 @@ function urlOf(change: Change, links: Links | undefined): string | undefined {
   return links?.(change.status === "removed" ? "base" : "head", change.path, change.startLine);
 }
 
-function row(topic: Topic, { links, commented }: SummaryOptions): string {
-  const { lead, others } = topic;
+function row(group: ChangeGroup, { links, commented }: SummaryOptions): string {
+  const { lead, others } = group;
   const inline = commented.has(lead.id);
   const name = link(codeSpan(nameOf(lead)), commented.get(lead.id) ?? urlOf(lead, links));
   const facts = detailsOf({ ...lead, facts: lead.facts.filter((fact) => fact.kind !== "caller") }, inline ? 1 : 3).map(
@@ -48,7 +48,7 @@ function row(topic: Topic, { links, commented }: SummaryOptions): string {
   );
   const explanation =
     lead.explanation && prose(lead.explanation.text + (lead.explanation.trimmed ? ` ${TRIMMED_NOTE}` : ""));
-  const same = others.length > 0 && prose(othersOf(topic, 10));
+  const same = others.length > 0 && prose(othersOf(group, 10));
   const what = inline
     ? lead.status === "added" && explanation
       ? [`*${explanation}*`]
@@ -64,13 +64,13 @@ function row(topic: Topic, { links, commented }: SummaryOptions): string {
 }
 
 export function renderSummary(report: Report, options: SummaryOptions): string {
-  const topics = inReadingOrder(report);
+  const groups = inReadingOrder(report);
   const models = new Set(
-    topics.flatMap(({ lead }) =>
+    groups.flatMap(({ lead }) =>
       lead.explanation && (lead.status === "added" || !options.commented.has(lead.id)) ? [lead.explanation.model] : [],
     ),
   );
-  const withheld = topics.flatMap(({ lead }) =>
+  const withheld = groups.flatMap(({ lead }) =>
     lead.withheld ? [`No explanation of ${codeSpan(nameOf(lead))}: ${lead.withheld}`] : [],
   );
   const leftOut = [...withheld, ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)];
@@ -83,17 +83,17 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const within = (most: number): string => {
     const some = (lines: string[]): string =>
       bullets(lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines);
-    const table = (shown: Topic[]): string =>
-      ["| Changed | In | What |", "|---|---|---|", ...shown.map((topic) => row(topic, options))].join("\n");
-    const [first, rest] = [topics.slice(0, Math.min(most, OPEN_ROWS)), topics.slice(OPEN_ROWS, most)];
+    const table = (shown: ChangeGroup[]): string =>
+      ["| Changed | In | What |", "|---|---|---|", ...shown.map((group) => row(group, options))].join("\n");
+    const [first, rest] = [groups.slice(0, Math.min(most, OPEN_ROWS)), groups.slice(OPEN_ROWS, most)];
     return paragraphs(
       verdict,
       breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,
       risks.length > 0 && `**What this may break**\n\n${some(risks)}`,
       first.length > 0 && table(first),
       rest.length > 0 && folded(count(rest.length, "more change"), table(rest)),
-      topics.length > most &&
-        `${count(topics.length - most, "more change")} did not fit here. \`codegloss review\` lists them all.`,
+      groups.length > most &&
+        `${count(groups.length - most, "more change")} did not fit here. \`codegloss review\` lists them all.`,
       models.size > 0 && `Text in italics was written by ${list([...models].map(codeSpan))}.`,
       offer,
       maps.length > 0 &&
@@ -114,12 +114,12 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
 
 /** The summary, then what would be posted inline. */
 export function renderMarkdown(report: Report): string {
-  const topics = topicsOf(report, "inline");
-  const commented = new Map(topics.map(({ lead }) => [lead.id, null]));
+  const groups = changeGroupsOf(report, "inline");
+  const commented = new Map(groups.map(({ lead }) => [lead.id, null]));
   const delivery: Delivery = { suggested: new Map(), route: { by: "flags" } };
   return paragraphs(
     renderSummary(report, { commented, delivery, maxLength: Number.POSITIVE_INFINITY }),
-    ...topics.flatMap((topic) => ["---", codeSpan(locationOf(topic.lead)), renderComment(topic)]),
+    ...groups.flatMap((group) => ["---", codeSpan(locationOf(group.lead)), renderComment(group)]),
   );
 }
 

@@ -32,7 +32,7 @@ function joined(a: Step, b: Step): Step {
 }
 
 /** The segments without comments, with the smallest unchanged neighbours joined until few enough are left. */
-function stepsOf({ segments, changedLines }: StageMap, most: number): Step[] {
+function stageRuns({ segments, changedLines }: StageMap, most: number): Step[] {
   const code = segments.filter(({ stage }) => stage !== "comment");
   const changed = new Set(changedLines.map((line) => code.find(({ endLine }) => line <= endLine) ?? code.at(-1)));
   const steps: Step[] = [];
@@ -74,13 +74,13 @@ function fenced(steps: Step[], direction: "LR" | "TD"): string {
 
 /** Empty where a map would show a single box. */
 export function renderStageMap(map: StageMap): string {
-  const steps = stepsOf(map, MOST_STEPS);
+  const steps = stageRuns(map, MOST_STEPS);
   return steps.length < 2 ? "" : `${codeSpan(map.path)}\n\n${fenced(steps, "LR")}`;
 }
 
 /** A whole file's stages in one row. Empty where that would be a single box. */
 export function renderSegmentDiagram(segments: Segment[]): string {
-  const steps = stepsOf({ path: "", segments, changedLines: [] }, MOST_STEPS);
+  const steps = stageRuns({ path: "", segments, changedLines: [] }, MOST_STEPS);
   return steps.length < 2 ? "" : fenced(steps, "LR");
 }
 
@@ -90,7 +90,7 @@ function notesOf({ skipped, warnings }: SegmentReport): string[] {
 
 export function renderSegmentsMarkdown(report: SegmentReport): string {
   const files = report.files.map((file) => {
-    const steps = stepsOf({ ...file, changedLines: [] }, MOST_NODES);
+    const steps = stageRuns({ ...file, changedLines: [] }, MOST_NODES);
     const diagram = steps.length > 0 ? fenced(steps, steps.length > MOST_STEPS ? "TD" : "LR") : "No code.";
     return `**${codeSpan(file.path)}**\n\n${diagram}`;
   });
@@ -101,7 +101,7 @@ export function renderSegmentsMarkdown(report: SegmentReport): string {
 export function renderSegmentsMermaid(report: SegmentReport): string {
   const files = report.files.flatMap((file, index) => [
     `subgraph f${index}["${mermaidText(file.path)}"]`,
-    ...["direction TB", ...diagramLines(stepsOf({ ...file, changedLines: [] }, MOST_NODES), `f${index}s`)].map(
+    ...["direction TB", ...diagramLines(stageRuns({ ...file, changedLines: [] }, MOST_NODES), `f${index}s`)].map(
       (line) => `  ${line}`,
     ),
     "end",

@@ -2,7 +2,7 @@ import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
 import { confined } from "../git/patch.js";
 import { inReadingOrder } from "../review/reading-order.js";
-import type { ExplainedUnit, ExplainReport, Report, Topic } from "../review/report.js";
+import type { ChangeGroup, ExplainedUnit, ExplainReport, Report } from "../review/report.js";
 import { code, list, spansOf } from "../text.js";
 import { breakagesOf, risksOf } from "./breakages.js";
 import { printable, printableLines } from "./escape.js";
@@ -99,13 +99,13 @@ function exampleLines({ colours, line }: Pen, { shown, noDifference }: Evidence)
   return [...(noDifference ? [line("  ", noDifference)] : []), ...rows];
 }
 
-function topicLines(pen: Pen, topic: Topic): string[] {
-  const { lead, others } = topic;
+function groupLines(pen: Pen, group: ChangeGroup): string[] {
+  const { lead, others } = group;
   return [
     heading(pen, lead),
     ...explanationLines(pen, lead),
     ...detailsOf(lead).map((fact) => pen.line("  • ", fact)),
-    ...(others.length > 0 ? [pen.line("  ", othersOf(topic))] : []),
+    ...(others.length > 0 ? [pen.line("  ", othersOf(group))] : []),
     ...exampleLines(pen, evidenceOf(lead, others)),
   ];
 }
@@ -152,7 +152,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
     risks.length > 0
       ? [colours.yellow(colours.bold("What this may break")), ...risks.map((text) => line("  ? ", text))]
       : [],
-    ...inReadingOrder(report).map((topic) => topicLines(pen, topic)),
+    ...inReadingOrder(report).map((group) => groupLines(pen, group)),
     staleLines(pen, report),
     offerLines(pen, report),
     [...asidesOf(report), ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)].map((text) =>

@@ -1,7 +1,16 @@
 import { FACTS_SHOWN } from "../changes/facts/kinds.js";
 import { FILE_KINDS } from "../changes/unread.js";
 import { isTold } from "../review/placement.js";
-import type { Change, Chore, ExplainedUnit, Fact, Report, ShotReference, Status, Topic } from "../review/report.js";
+import type {
+  Change,
+  ChangeGroup,
+  Chore,
+  ExplainedUnit,
+  Fact,
+  Report,
+  ShotReference,
+  Status,
+} from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list } from "../text.js";
 import { textOf } from "../wording/facts.js";
@@ -177,7 +186,7 @@ export function leftOutOf(report: Report): string[] {
   ];
 }
 
-export function othersOf({ lead, others }: Topic, most = 30): string {
+export function othersOf({ lead, others }: ChangeGroup, most = 30): string {
   if (lead.status === "removed" && lead.form === "class") return `It goes with its ${count(others.length, "method")}.`;
   const place = (change: Change): string =>
     code(nameOf(change)) + (change.path === lead.path ? "" : ` (${code(change.path)})`);

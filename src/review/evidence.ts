@@ -1,13 +1,13 @@
 import { isCode } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
 import type { ExampleOptions } from "../examples/index.js";
-import type { ExampleSettings } from "../examples/settings.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import type { Comparison } from "./comparison.js";
 import type { ExplainedUnit, OfferedTests } from "./report.js";
 
 interface LayerOptions extends Pick<ExampleOptions, "cache" | "openModel" | "progress" | "observe"> {
   config: Config;
-  examples?: ExampleSettings;
+  examples?: SandboxSettings;
   fromFork?: boolean;
   /** Writes the calls in place of `openModel`. */
   openExampleModel?: ExampleOptions["openModel"];

@@ -2,9 +2,9 @@ import { idsOf, isCode } from "../changes/index.js";
 import { introducedBy } from "../docstrings/introduced.js";
 import { NEEDS_MODEL, type Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import type { Question } from "../explain/question.js";
 import type { Model } from "../models/model.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { count } from "../text.js";
 import { compare } from "./comparison.js";
@@ -25,7 +25,7 @@ export interface ReviewOptions extends StageOptions, ShotOptions, Pick<ExampleOp
   /** Writes example calls in its place. */
   openExampleModel?: (() => Promise<Model>) | null;
   /** Without it, no repository code runs. */
-  examples?: ExampleSettings;
+  examples?: SandboxSettings;
   /** The code comes from a fork, so it runs only if the operator allows that. */
   fromFork?: boolean;
   /** What the model has already said of this very change, which is then not asked again. */

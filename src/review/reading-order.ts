@@ -1,6 +1,6 @@
 import { isBreakage } from "../changes/facts/kinds.js";
 import type { Stage } from "../stages/stage.js";
-import { type Change, type Report, type Topic, topicsOf } from "./report.js";
+import { type Change, type ChangeGroup, changeGroupsOf, type Report } from "./report.js";
 
 /** What decides the results comes before how they are shown. */
 const STAGE_RANKS: Record<Stage, number> = {
@@ -21,7 +21,7 @@ function readingRank({ facts, stage, examples }: Pick<Change, "facts" | "stage" 
 }
 
 /** All that is told. Within one rank, the most important change comes first. */
-export function inReadingOrder(report: Report): Topic[] {
-  const topics = [...topicsOf(report, "inline"), ...topicsOf(report, "summary")];
-  return topics.sort((a, b) => readingRank(a.lead) - readingRank(b.lead));
+export function inReadingOrder(report: Report): ChangeGroup[] {
+  const groups = [...changeGroupsOf(report, "inline"), ...changeGroupsOf(report, "summary")];
+  return groups.sort((a, b) => readingRank(a.lead) - readingRank(b.lead));
 }

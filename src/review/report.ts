@@ -127,12 +127,12 @@ export function hasNews({ changes, skipped, movedFiles, otherFiles, warnings }: 
 }
 
 /** What one comment speaks of: a change, and the others that made the same edit. */
-export interface Topic {
+export interface ChangeGroup {
   lead: Change;
   others: Change[];
 }
 
-export function topicsOf(report: Report, placement: Placement): Topic[] {
+export function changeGroupsOf(report: Report, placement: Placement): ChangeGroup[] {
   const groups = groupBy(report.changes, (change) => change.sameAs);
   return report.changes
     .filter((change) => change.placement === placement)

@@ -1,11 +1,11 @@
 import { UsageError } from "../errors.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import { explainAll } from "../explain/index.js";
 import type { Intent, Question } from "../explain/question.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
 import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
 import { readNamedSources, readSources, unparsedIn, withCode } from "../sources/read.js";
@@ -30,7 +30,7 @@ export interface StandingOptions extends StageOptions, ShotOptions {
   /** Writes example calls in its place. */
   openExampleModel?: (() => Promise<Model>) | null;
   /** Without it, no repository code runs. */
-  examples?: ExampleSettings;
+  examples?: SandboxSettings;
 }
 
 /** Explains code as it stands. */

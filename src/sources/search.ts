@@ -1,6 +1,5 @@
 import type { Entry, Snapshot } from "../git/snapshot.js";
-import { holdsCode } from "../languages/document.js";
-import { isSnakefile } from "../languages/python/snakefile.js";
+import { isSearched } from "../languages/document.js";
 import { LIMITS } from "../limits.js";
 import type { Classifier } from "./classify.js";
 import { indexedWords, type WordIndex, wordIndexOf } from "./word-index.js";
@@ -30,10 +29,7 @@ async function open(snapshot: Snapshot, classifier: Classifier): Promise<Search>
     return bytes <= MOST_BYTES;
   };
   const entries = [...snapshot.entries.values()]
-    .filter(
-      ({ path, type, size }) =>
-        type === "file" && size <= LIMITS.notebookBytes && (holdsCode(path) || isSnakefile(path)),
-    )
+    .filter(({ path, type, size }) => type === "file" && size <= LIMITS.notebookBytes && isSearched(path))
     .filter(({ path }) => !classifier.silenced(path))
     .sort((a, b) => a.size - b.size)
     .filter(fits);

@@ -4,8 +4,8 @@ import { passagesIn } from "../examples/candidates/mine.js";
 import { CALLS_ASKED } from "../examples/candidates/prompt.js";
 import { sightingsIn } from "../examples/candidates/sightings.js";
 import { compacted } from "../examples/candidates/snippet.js";
-import type { Bench } from "../examples/lab.js";
 import { reachOf } from "../examples/places.js";
+import type { Runner } from "../examples/runner.js";
 import type { Side, Subject } from "../examples/subject.js";
 import { fenced } from "../explain/prompt.js";
 import type { Language, ParsedFile, Unit } from "../languages/language.js";
@@ -71,7 +71,7 @@ export function wordsOf(text: string, { identifier }: Language): string[] {
   return text.match(new RegExp(identifier, "gu")) ?? [];
 }
 
-/** A model writes no imports, so `lab.clean(x)` becomes `clean(x)`. */
+/** A model writes no imports, so `batch.clean(x)` becomes `clean(x)`. */
 function unqualified(candidate: Candidate, { file }: Unit): Candidate {
   const modules = new Set(candidate.imports.map((line) => line.split(" ").at(-1)?.split(".")[0]));
   const bare = (text: string): string =>
@@ -90,18 +90,18 @@ export function answerOf(calls: Candidate[], language: Language): string {
   return fenced(lines.join("\n"), language.name);
 }
 
-export async function runsAndReaches(candidate: Candidate, subject: Subject, bench: Bench): Promise<boolean> {
-  const { stopped, error, foreign, marks } = await bench.run(subject, candidate);
+export async function runsAndReaches(candidate: Candidate, subject: Subject, runner: Runner): Promise<boolean> {
+  const { stopped, error, foreign, marks } = await runner.run(subject, candidate);
   return !stopped && !error && !foreign && reachOf(subject, marks).entered;
 }
 
-/** Those that would work if a model had written them. With no bench, none is run. */
-export async function working(calls: Candidate[], subject: Subject, head: Side, bench?: Bench): Promise<Candidate[]> {
+/** Those that would work if a model had written them. With no runner, none is run. */
+export async function working(calls: Candidate[], subject: Subject, head: Side, runner?: Runner): Promise<Candidate[]> {
   const kept: Candidate[] = [];
   for (const call of calls) {
     if (kept.length === MOST.kept) break;
     const written = (await candidatesIn(answerOf([call], subject.unit.file.language), subject, [call], head)).at(-1);
-    if (written && (!bench || (await runsAndReaches(written, subject, bench)))) kept.push(call);
+    if (written && (!runner || (await runsAndReaches(written, subject, runner)))) kept.push(call);
   }
   return kept;
 }

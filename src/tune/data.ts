@@ -1,7 +1,7 @@
 import type { Cache } from "../cache/store.js";
+import { type BatchOptions, inBatches } from "../examples/batches.js";
 import type { Candidate } from "../examples/candidates/candidate.js";
-import { type Bench, withBenches } from "../examples/lab.js";
-import { inLabs, type Premises } from "../examples/labs.js";
+import { type Runner, withRunners } from "../examples/runner.js";
 import type { Subject } from "../examples/subject.js";
 import { saveTraced, tracedFrom } from "../examples/traced.js";
 import type { Unit } from "../languages/language.js";
@@ -16,7 +16,7 @@ import { questionOn, recordsOf } from "./records.js";
 import { traceTests } from "./trace.js";
 
 /** How the project's code is run. */
-export type Sandbox = Pick<Premises, "settings" | "data">;
+export type Sandbox = Pick<BatchOptions, "settings" | "data">;
 
 export interface DataOptions {
   commit: string;
@@ -41,19 +41,19 @@ async function observe(code: Code, kept: Set<Unit>, { sandbox, progress }: DataO
   const subjects = subjectsFor(code.functions, code.head);
   const find = callFinder(code);
 
-  async function findCalls(own: Subject[], bench?: Bench): Promise<void> {
+  async function findCalls(own: Subject[], runner?: Runner): Promise<void> {
     for (const subject of own.filter(({ unit }) => kept.has(unit) && !seen.calls.has(unit))) {
-      seen.calls.set(subject.unit, await working(await find(subject), subject, code.head, bench));
+      seen.calls.set(subject.unit, await working(await find(subject), subject, code.head, runner));
       progress?.({ task: "Collecting calls", done: seen.calls.size, total: kept.size });
     }
   }
 
   if (sandbox) {
-    const premises = { ...sandbox, sides: { base: undefined, head: code.head }, warnings: seen.warnings };
-    await inLabs(subjects, premises, async (lab) => {
-      seen.traced = seen.traced.concat(await traceTests(lab, code.tests, { warnings: seen.warnings, progress }));
-      await withBenches(lab, "marks", ({ after }) => findCalls(lab.subjects, after));
-      for (const { unit } of lab.subjects) seen.runnable.add(unit);
+    const options = { ...sandbox, sides: { base: undefined, head: code.head }, warnings: seen.warnings };
+    await inBatches(subjects, options, async (batch) => {
+      seen.traced = seen.traced.concat(await traceTests(batch, code.tests, { warnings: seen.warnings, progress }));
+      await withRunners(batch, "marks", ({ after }) => findCalls(batch.subjects, after));
+      for (const { unit } of batch.subjects) seen.runnable.add(unit);
     });
   }
   await findCalls(subjects);

@@ -2,14 +2,14 @@ import { basename, isAbsolute, join } from "node:path";
 import type { Cache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { messageOf, UsageError } from "../errors.js";
-import { launcherFor } from "../examples/sandbox/index.js";
-import type { ExampleSettings } from "../examples/settings.js";
 import type { Snapshot } from "../git/snapshot.js";
 import { openOllama } from "../models/ollama/engine.js";
 import { connectOllama, type OllamaServer } from "../models/ollama/server.js";
 import type { ModelSettings } from "../models/settings.js";
 import { packageVersion } from "../package-files.js";
 import type { Progress } from "../progress.js";
+import { launcherFor } from "../sandbox/index.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
 import { classifierFor } from "../sources/classify.js";
 import { count } from "../text.js";
 import { type Code, readCode } from "./code.js";
@@ -30,7 +30,7 @@ export interface SourceOptions {
   snapshot: Snapshot;
   config: Config;
   /** The code is run unless `enabled` is false. */
-  examples: ExampleSettings;
+  examples: SandboxSettings;
   cache: Cache;
   progress?: Progress;
 }

@@ -1,9 +1,9 @@
 import type { Cache } from "../cache/store.js";
 import { type Interval, pairedGain } from "../eval/interval.js";
+import { inBatches } from "../examples/batches.js";
 import { candidatesIn } from "../examples/candidates/generate.js";
 import { ANSWER_TOKENS, CALLS_ASKED } from "../examples/candidates/prompt.js";
-import { withBenches } from "../examples/lab.js";
-import { inLabs } from "../examples/labs.js";
+import { withRunners } from "../examples/runner.js";
 import { withAnswerCache } from "../models/answer-cache.js";
 import { type Model, PromptTooLong } from "../models/model.js";
 import type { Progress } from "../progress.js";
@@ -53,9 +53,9 @@ export async function tallied(
   );
   const tallies = new Map<string, Tally>();
   const warnings: string[] = [];
-  await inLabs(subjects, { ...sandbox, sides: { base: undefined, head }, warnings }, (lab) =>
-    withBenches(lab, "marks", async ({ after }) => {
-      for (const subject of lab.subjects) {
+  await inBatches(subjects, { ...sandbox, sides: { base: undefined, head }, warnings }, (batch) =>
+    withRunners(batch, "marks", async ({ after }) => {
+      for (const subject of batch.subjects) {
         const calls = (await candidatesIn(answers.get(subject.id) ?? "", subject, [], head)).slice(0, CALLS_ASKED);
         let working = 0;
         for (const call of calls) if (await runsAndReaches(call, subject, after)) working++;

@@ -1,4 +1,4 @@
-import { type Lab, openBench } from "../examples/lab.js";
+import { type Batch, openRunner } from "../examples/runner.js";
 import type { ParsedFile } from "../languages/language.js";
 import type { Progress } from "../progress.js";
 import { code, count, list, shorten } from "../text.js";
@@ -8,15 +8,16 @@ import type { Edge } from "./graph.js";
 const RUNS_TESTS = /(^|\/)(test[-_][^/]*|[^/]*_test)\.(py|r)$/i;
 const MOST_MINUTES = 20;
 
-/** Runs the lab's tests in the sandbox. Gives the calls between its subjects that they caused. */
+/** Runs the batch's tests in the sandbox. Gives the calls between its subjects that they caused. */
 export async function traceTests(
-  lab: Lab,
+  batch: Batch,
   tests: ParsedFile[],
   { warnings, progress }: { warnings: string[]; progress?: Progress },
 ): Promise<Edge[]> {
-  const { language, subjects } = lab;
+  const { language, subjects } = batch;
+  // Where code is imported, a test can get at a subject through any other module.
   const isOwn = (file: ParsedFile): boolean =>
-    language.name === "python" || subjects.some(({ unit }) => language.sees(file, unit));
+    !language.program.sharesWorkspace || subjects.some(({ unit }) => language.sees(file, unit));
   const paths = tests
     .filter((file) => file.language === language && RUNS_TESTS.test(file.path) && isOwn(file))
     .map(({ path }) => path);
@@ -25,10 +26,10 @@ export async function traceTests(
   const edges: Edge[] = [];
   const lost = new Map<string, string>();
 
-  const bench = await openBench({ ...lab, sources: paths }, "after", "trace");
+  const runner = await openRunner({ ...batch, sources: paths }, "after", "trace");
   try {
     for (const [index, path] of paths.entries()) {
-      const reply = Date.now() < deadline ? await bench.trace(path) : undefined;
+      const reply = Date.now() < deadline ? await runner.trace(path) : undefined;
       for (const [from, to] of reply?.calls ?? []) {
         const [caller, callee] = [units.get(from), units.get(to)];
         if (caller && callee && caller !== callee) edges.push([caller, callee]);
@@ -40,7 +41,7 @@ export async function traceTests(
       progress?.({ task: `Tracing the ${language.title} tests`, done: index + 1, total: paths.length });
     }
   } finally {
-    await bench.close();
+    await runner.close();
   }
   if (lost.size > 0) {
     const named = [...lost].map(([path, cause]) => `${code(path)} (${cause})`);

@@ -1,11 +1,11 @@
 import { delimiter, resolve } from "node:path";
 import { expect, test } from "@jest/globals";
 import { Command } from "commander";
-import { exampleSettingsOf } from "../../src/api/options.js";
+import { sandboxSettingsOf } from "../../src/api/options.js";
 import { withExampleOptions } from "../../src/cli/flags.js";
 
 const settingsOf = (...args) =>
-  exampleSettingsOf(withExampleOptions(new Command()).parse(args, { from: "user" }).opts());
+  sandboxSettingsOf(withExampleOptions(new Command()).parse(args, { from: "user" }).opts());
 
 test.each([
   [[], undefined],

@@ -1,8 +1,8 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { copyTree } from "../../src/examples/sandbox/tree.js";
 import { r } from "../../src/languages/r/index.js";
+import { copyTree } from "../../src/sandbox/tree.js";
 import { codegloss } from "../support/cli.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 

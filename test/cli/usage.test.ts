@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { onPath } from "../../src/examples/sandbox/interpreter.js";
+import { onPath } from "../../src/sandbox/interpreter.js";
 import { closedUrl } from "../models/support.js";
 import { codegloss as spawned } from "../support/cli.js";
 import { codegloss } from "../support/in-process.js";

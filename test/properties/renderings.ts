@@ -16,7 +16,7 @@ import { renderSegmentsTerminal } from "../../src/render/stage-listing.js";
 import { renderSegmentsMarkdown, renderSegmentsMermaid } from "../../src/render/stage-map.js";
 import { renderTerminal, renderUnitsTerminal } from "../../src/render/terminal.js";
 import { renderTuneMarkdown, renderTuneTerminal } from "../../src/render/tune.js";
-import { topicsOf } from "../../src/review/report.js";
+import { changeGroupsOf } from "../../src/review/report.js";
 import { code } from "../../src/text.js";
 import { change, example, offer, reportOf } from "../forges/reports.js";
 
@@ -144,6 +144,6 @@ export function plainTextOf({ text, report, explained, docs, segmented, scored, 
     mermaid: renderSegmentsMermaid(segmented),
     eval: renderEvalTerminal(scored, terminal),
     tune: renderTuneTerminal(tuned, terminal),
-    annotation: Object.values(plainComment(topicsOf(report, "inline")[0])).join("\n"),
+    annotation: Object.values(plainComment(changeGroupsOf(report, "inline")[0])).join("\n"),
   };
 }

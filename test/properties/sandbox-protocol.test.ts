@@ -4,11 +4,11 @@ import { PassThrough } from "node:stream";
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { resultsOf } from "../../src/examples/compare.js";
-import { replySchema } from "../../src/examples/sandbox/protocol.js";
-import { openSession } from "../../src/examples/sandbox/session.js";
 import { python } from "../../src/languages/python/index.js";
 import { r } from "../../src/languages/r/index.js";
 import { packagePath } from "../../src/package-files.js";
+import { replySchema } from "../../src/sandbox/protocol.js";
+import { openSession } from "../../src/sandbox/session.js";
 import { testWith } from "../support/needs.js";
 
 const RUNS = { seed: 9, numRuns: Number(process.env.FUZZ_RUNS ?? 200) };

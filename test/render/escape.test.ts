@@ -4,7 +4,7 @@ import { plainComment, renderComment } from "../../src/render/comment.js";
 import { printableJson } from "../../src/render/escape.js";
 import { renderMarkdown, renderSummary } from "../../src/render/markdown.js";
 import { renderTerminal } from "../../src/render/terminal.js";
-import { topicsOf } from "../../src/review/report.js";
+import { changeGroupsOf } from "../../src/review/report.js";
 import { reviewOf } from "../support/changes.js";
 
 const HOSTILE = [
@@ -41,7 +41,7 @@ describe("hostile text in real code", () => {
   test("makes no markup, link, mention, reference or quick action in Markdown", async () => {
     const report = await reportWith(text);
     const summary = renderSummary(report, { commented: new Map(), maxLength: 65_000 });
-    for (const output of [renderComment(topicsOf(report, "inline")[0]), summary, renderMarkdown(report)]) {
+    for (const output of [renderComment(changeGroupsOf(report, "inline")[0]), summary, renderMarkdown(report)]) {
       const html = markdown.render(output);
       const ours = /^(p|strong|em|code|ul|li|table|thead|tbody|tr|th|td|br|hr|blockquote|details|summary)$/;
       expect([...html.matchAll(/<\/?([!\w-]+)/g)].map(([, tag]) => tag).filter((tag) => !ours.test(tag))).toEqual([]);
@@ -54,7 +54,7 @@ describe("hostile text in real code", () => {
 
   test("commands no terminal and no workflow", async () => {
     const report = await reportWith(text);
-    const plain = plainComment(topicsOf(report, "inline")[0]);
+    const plain = plainComment(changeGroupsOf(report, "inline")[0]);
     for (const output of [
       renderTerminal(report, { colour: false, width: 30 }),
       printableJson(report),
@@ -70,6 +70,6 @@ describe("hostile text in real code", () => {
 
 test("escaped text still reads as it was written", async () => {
   const text = "Keeps `a | b` rows, 2 * 3 <b> and my_var_name.";
-  const html = markdown.render(renderComment(topicsOf(await reportWith(text), "inline")[0]));
+  const html = markdown.render(renderComment(changeGroupsOf(await reportWith(text), "inline")[0]));
   expect(html).toContain("<p>Keeps <code>a | b</code> rows, 2 * 3 &lt;b&gt; and my_var_name.</p>");
 });

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import { renderComment } from "../../src/render/comment.js";
 import { renderSummary } from "../../src/render/markdown.js";
 import { renderTerminal } from "../../src/render/terminal.js";
-import { topicsOf } from "../../src/review/report.js";
+import { changeGroupsOf } from "../../src/review/report.js";
 import { change, reportOf } from "../forges/reports.js";
 import { reviewOf, scriptedModel } from "../support/changes.js";
 
@@ -15,7 +15,7 @@ test("a comment has the explanation, the facts, the other places and its sources
   const text = (line) => `${shot}f <- function(x) {\n${line}  x[1]\n}\ng <- function(x) {\n${line}  x[2]\n}\n`;
   const model = scriptedModel(["It now sorts `x` first."]);
   const report = await reviewOf({ "a.R": text("") }, { "a.R": text("  x <- sort(x)\n") }, { model });
-  expect(renderComment(topicsOf(report, "inline")[0], links).split("\n\n")).toEqual([
+  expect(renderComment(changeGroupsOf(report, "inline")[0], links).split("\n\n")).toEqual([
     "**`f()`** and 1 more",
     "It now sorts `x` first.",
     "- Adds `x <- sort(x)`",

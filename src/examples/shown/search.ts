@@ -1,13 +1,13 @@
 import { calleeName, isLiteral, nodesOf } from "../../languages/syntax.js";
+import type { Reply } from "../../sandbox/protocol.js";
 import { distinct } from "../../sets.js";
 import { type Candidate, keyOf, lengthOf } from "../candidates/candidate.js";
 import { snippetOf } from "../candidates/snippet.js";
 import { synthesised } from "../candidates/synthesise.js";
 import { applied } from "../candidates/vary.js";
 import { MISSING_PACKAGE } from "../compare.js";
-import type { Bench, Lab } from "../lab.js";
 import { reachOf } from "../places.js";
-import type { Reply } from "../sandbox/protocol.js";
+import type { Batch, Runner } from "../runner.js";
 import type { Subject } from "../subject.js";
 import { withInputNamed } from "./layout.js";
 
@@ -18,8 +18,8 @@ interface Worked {
 
 export interface Quest {
   subject: Subject;
-  lab: Lab;
-  bench: Bench;
+  batch: Batch;
+  runner: Runner;
   hasTime(): boolean;
   /** Is given each error that a call ended in. */
   errors: Set<string>;
@@ -60,10 +60,10 @@ async function isAbout(candidate: Candidate, { unit, entries }: Subject): Promis
 }
 
 /** In characters: what makes a call slow to read, or unlike the function's usual use. */
-function costOf(candidate: Candidate, { subject, lab }: Quest): number {
+function costOf(candidate: Candidate, { subject, batch }: Quest): number {
   const { setup, call, source, origin, distance = 0 } = candidate;
   const { examples } = subject.unit.file.language;
-  const isFromTest = source !== null && lab.after.project.isTest(source);
+  const isFromTest = source !== null && batch.after.project.isTest(source);
   const values = new Set([...setup, call].join(" ").match(/"[^"]*"|'[^']*'|\b\d[\d._]*/g));
   return (
     Math.max(lengthOf(candidate), SHORT_ENOUGH) +
@@ -81,7 +81,7 @@ function hasWorked({ stopped, error, foreign, warnings, wrote, marks }: Reply, s
 }
 
 async function workingAmong(candidates: Candidate[], quest: Quest): Promise<Worked[]> {
-  const { subject, bench, hasTime } = quest;
+  const { subject, runner, hasTime } = quest;
   const fit = candidates.filter((candidate) => isFit(candidate, subject));
   const found: Worked[] = [];
   let runs = 0;
@@ -90,7 +90,7 @@ async function workingAmong(candidates: Candidate[], quest: Quest): Promise<Work
   for (const candidate of fit.sort((a, b) => rank(a) - rank(b))) {
     if (runs >= MOST.runs || found.length >= MOST.working || !hasTime()) break;
     if (!(await isAbout(candidate, subject))) continue;
-    const reply = await bench.run(subject, candidate, true);
+    const reply = await runner.run(subject, candidate, true);
     // One call that hangs is enough to wait for.
     runs += reply.stopped ? MOST.runs / 2 : 1;
     if (reply.error) quest.errors.add(reply.error);
@@ -109,7 +109,7 @@ async function workingAmong(candidates: Candidate[], quest: Quest): Promise<Work
 async function withFactoriesCalled(found: Worked[], quest: Quest): Promise<Worked[]> {
   const plain = found.filter(({ reply }) => reply.kind !== "function");
   if (plain.length > 0) return plain;
-  const calls = found.slice(0, MOST.factories).flatMap(({ candidate }) => applied(candidate, quest.lab.language));
+  const calls = found.slice(0, MOST.factories).flatMap(({ candidate }) => applied(candidate, quest.batch.language));
   return (await workingAmong(calls, quest)).filter(({ reply }) => reply.kind !== "function");
 }
 
@@ -146,19 +146,19 @@ async function dullnessOf({ candidate, reply }: Worked, { unit }: Subject): Prom
 }
 
 /** The error, if the function's own file needs a package that is not installed. One that only a test needs is none. */
-export async function missingPackage({ subject, bench, errors }: Quest): Promise<string | undefined> {
+export async function missingPackage({ subject, runner, errors }: Quest): Promise<string | undefined> {
   const imported = [...subject.unit.file.imports.values()].map(({ module }) => module.split(".")[0]);
   const isOwn = (error: string): boolean => error.split(/\W+/).some((word) => word && imported.includes(word));
-  const inLoading = (await bench.show(subject, [])).error ?? "";
+  const inLoading = (await runner.show(subject, [])).error ?? "";
   return [inLoading, ...[...errors].filter(isOwn)].find((error) => MISSING_PACKAGE.test(error));
 }
 
 /** Calls that ran the function cleanly and have something to show, the best first. */
 export async function callsToShow(mined: Candidate[], quest: Quest): Promise<Candidate[]> {
-  const { subject, lab } = quest;
+  const { subject, batch } = quest;
   const own = await workingAmong(mined, quest);
   // A call with values of any kind may run by luck, and would teach the wrong use.
-  const madeUp = await workingAmong((await synthesised(subject.unit, subject, lab.after)).likely, quest);
+  const madeUp = await workingAmong((await synthesised(subject.unit, subject, batch.after)).likely, quest);
   const costs = new Map<Candidate, number>();
   for (const found of [own, madeUp]) {
     for (const worked of await withFactoriesCalled(found, quest)) {

@@ -8,7 +8,7 @@ import { GitError, git } from "../../git/run.js";
 import { codeSpan, prose } from "../../render/escape.js";
 import { link } from "../../render/markup.js";
 import { inWorkspace } from "../workspace.js";
-import { type Call, Declined } from "./context.js";
+import { Declined, type Invocation } from "./context.js";
 
 const AGAIN = "Its review makes a new offer, and so does `/gloss examples`.";
 
@@ -17,8 +17,8 @@ function declined(reason: string): Declined {
 }
 
 /** Fast-forwards the request's branch to the commit that is on offer. */
-export async function apply(call: Call): Promise<Reply> {
-  const { job, request } = call;
+export async function apply(invocation: Invocation): Promise<Reply> {
+  const { job, request } = invocation;
   const { project } = job;
   if (request.fromFork) throw declined("codegloss does not push to a fork. What it offers comes as a patch instead.");
   const side = `${SIDE_BRANCHES}${job.forge.number}`;
@@ -34,17 +34,22 @@ export async function apply(call: Call): Promise<Reply> {
     if (!commit) throw declined("no commit is on offer. Comment `/gloss examples` to look for tests.");
 
     await fetchCommit(repo, project.remote, commit, "tests");
-    await checkCommit(call, repo, side, commit);
-    await checkBranch(call, repo);
+    await checkCommit(invocation, repo, side, commit);
+    await checkBranch(invocation, repo);
     job.note(`${job.dryRun ? "Would" : "About to"} fast-forward ${request.sourceBranch} to ${commit}.`);
     if (job.dryRun) return applied(commit);
-    await push(call, repo, commit);
-    await dropSideBranch(call, repo, side, commit);
+    await push(invocation, repo, commit);
+    await dropSideBranch(invocation, repo, side, commit);
     return applied(commit);
   });
 }
 
-async function checkCommit({ job, remark, request }: Call, repo: string, side: string, commit: string): Promise<void> {
+async function checkCommit(
+  { job, remark, request }: Invocation,
+  repo: string,
+  side: string,
+  commit: string,
+): Promise<void> {
   const foreign = declined(`${codeSpan(side)} does not hold the commit that codegloss offered.`);
   if (!(await isOwn(repo, commit))) throw foreign;
   if ((await git(repo, ["rev-parse", `${commit}^@`])) !== request.head) {
@@ -54,7 +59,7 @@ async function checkCommit({ job, remark, request }: Call, repo: string, side: s
   if (!(await isOffered(job, remark, commit))) throw foreign;
 }
 
-async function checkBranch({ job, request }: Call, repo: string): Promise<void> {
+async function checkBranch({ job, request }: Invocation, repo: string): Promise<void> {
   const { sourceBranch, targetBranch } = request;
   const byHand = "Take the commit with `git cherry-pick`, as the offer says.";
   const name = codeSpan(sourceBranch);
@@ -67,7 +72,7 @@ async function checkBranch({ job, request }: Call, repo: string): Promise<void> 
   if (await job.conversation.isProtected?.(sourceBranch)) throw declined(`${name} is protected. ${byHand}`);
 }
 
-async function push({ job, request }: Call, repo: string, commit: string): Promise<void> {
+async function push({ job, request }: Invocation, repo: string, commit: string): Promise<void> {
   const { sourceBranch, head } = request;
   const now = await job.forge.request();
   if (!now.open || now.head !== head || now.sourceBranch !== sourceBranch) throw new Superseded();
@@ -85,7 +90,7 @@ async function push({ job, request }: Call, repo: string, commit: string): Promi
   }
 }
 
-async function dropSideBranch({ job }: Call, repo: string, side: string, commit: string): Promise<void> {
+async function dropSideBranch({ job }: Invocation, repo: string, side: string, commit: string): Promise<void> {
   await job.forge.request();
   await moveBranch(repo, job.project.remote, side, { from: commit, to: null }).catch((error: unknown) => {
     if (!(error instanceof GitError)) throw error;

@@ -12,7 +12,7 @@ import { inWorkspace } from "../workspace.js";
 export type RemarkJob = RequestJob & { conversation: Conversation };
 
 /** A command from someone who may give it, on an open request. */
-export interface Call {
+export interface Invocation {
   job: RemarkJob;
   remark: Remark;
   request: Request;
@@ -30,7 +30,7 @@ export interface Reading {
 /** The command cannot be carried out. The message is Markdown, and is the reply. */
 export class Declined extends Error {}
 
-export function withReading<T>({ job, request }: Call, work: (reading: Reading) => Promise<T>): Promise<T> {
+export function withReading<T>({ job, request }: Invocation, work: (reading: Reading) => Promise<T>): Promise<T> {
   const { fromFork } = request;
   return inWorkspace(job, fromFork, async ({ repo, cache }) => {
     const sides = { repo, ...(await fetchRequest(job, request, repo)) };

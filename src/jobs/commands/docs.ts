@@ -4,14 +4,14 @@ import { projectOf } from "../../docstrings/project.js";
 import type { DocFinding } from "../../docstrings/report.js";
 import type { Reply } from "../../forges/replies.js";
 import { renderDocFindings } from "../../render/replies.js";
-import { type Call, withReading } from "./context.js";
+import { type Invocation, withReading } from "./context.js";
 import { subjectOf } from "./subject.js";
 
-export function docs(call: Call, name: string | undefined): Promise<Reply> {
-  return withReading(call, async (reading) => {
+export function docs(invocation: Invocation, name: string | undefined): Promise<Reply> {
+  return withReading(invocation, async (reading) => {
     const { changes, headFiles, classifier } = reading.comparison;
     const { config } = reading.options;
-    const subject = subjectOf(name, call.remark, reading);
+    const subject = subjectOf(name, invocation.remark, reading);
     const units = changes
       .filter(({ id, isTest }) => !isTest && (!subject || id === subject.id))
       // A formatter's run is no reason to ask for documentation, but an edit to the documentation is.

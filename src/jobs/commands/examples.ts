@@ -4,14 +4,14 @@ import { type Delivery, offeredBy } from "../../render/offers.js";
 import { renderExamples } from "../../render/replies.js";
 import { runExamples } from "../../review/follow-up.js";
 import { isTold } from "../../review/placement.js";
-import { type Call, Declined, withReading } from "./context.js";
+import { Declined, type Invocation, withReading } from "./context.js";
 import { subjectOf } from "./subject.js";
 
 const MARKER_ROOM = 1000;
 
 /** The command overrules the repository's config, and never the operator. */
-export async function examples(call: Call, name: string | undefined): Promise<Reply> {
-  const { job, remark, request } = call;
+export async function examples(invocation: Invocation, name: string | undefined): Promise<Reply> {
+  const { job, remark, request } = invocation;
   const { forge, project, examples: settings, dryRun, note } = job;
   if (!settings || settings.enabled === false) {
     throw new Declined("Examples are turned off where codegloss runs. Only its operator can turn them on.");
@@ -19,7 +19,7 @@ export async function examples(call: Call, name: string | undefined): Promise<Re
   if (request.fromFork && !settings.runForks) {
     throw new Declined("A fork's code is run only where the operator of codegloss allows it, with `run-forks`.");
   }
-  return withReading(call, async (reading) => {
+  return withReading(invocation, async (reading) => {
     const { changes, comparison, options, links } = reading;
     const subject = subjectOf(name, remark, reading);
     const wanted = subject ? [subject] : changes.filter(isTold);

@@ -8,7 +8,7 @@ import { type Asking, askAbout } from "../../review/follow-up.js";
 import type { Change } from "../../review/report.js";
 import { hasNews } from "../../review/report.js";
 import { reviewRequest } from "../review-request.js";
-import { type Call, type Reading, withReading } from "./context.js";
+import { type Invocation, type Reading, withReading } from "./context.js";
 import { soleChange, subjectOf } from "./subject.js";
 
 async function answer(subject: Change, asking: Asking, { comparison, options, links }: Reading): Promise<Reply> {
@@ -16,25 +16,29 @@ async function answer(subject: Change, asking: Asking, { comparison, options, li
   return { text: renderAnswer(change, { withFacts: asking.intent === "what" && !asking.asked, warning, links }) };
 }
 
-export function explain(call: Call, verb: "explain" | "why" | "usage", name: string | undefined): Promise<Reply> {
-  if (verb === "explain" && !name && !call.remark.thread) return reviewNow(call);
-  return withReading(call, (reading) => {
-    const subject = subjectOf(name, call.remark, reading) ?? soleChange(reading);
+export function explain(
+  invocation: Invocation,
+  verb: "explain" | "why" | "usage",
+  name: string | undefined,
+): Promise<Reply> {
+  if (verb === "explain" && !name && !invocation.remark.thread) return reviewNow(invocation);
+  return withReading(invocation, (reading) => {
+    const subject = subjectOf(name, invocation.remark, reading) ?? soleChange(reading);
     if (verb !== "explain") return answer(subject, { intent: verb }, reading);
     // To say the same again would tell the reader nothing.
     return answer(subject, { intent: settledBy(reading.posted)(subject)?.explanation ? "how" : "what" }, reading);
   });
 }
 
-export async function ask(call: Call, question: string): Promise<Reply> {
-  if (!call.remark.thread) return { text: HELP };
-  return withReading(call, async (reading) => {
-    const subject = subjectOf(undefined, call.remark, reading);
+export async function ask(invocation: Invocation, question: string): Promise<Reply> {
+  if (!invocation.remark.thread) return { text: HELP };
+  return withReading(invocation, async (reading) => {
+    const subject = subjectOf(undefined, invocation.remark, reading);
     return subject ? answer(subject, { intent: "what", asked: question }, reading) : { text: HELP };
   });
 }
 
-async function reviewNow({ job, request }: Call): Promise<Reply> {
+async function reviewNow({ job, request }: Invocation): Promise<Reply> {
   const result = await reviewRequest({ ...job, announced: request });
   switch (result.status) {
     case "closed":

@@ -3,22 +3,22 @@ import type { Reply } from "../../forges/replies.js";
 import { codeSpan } from "../../render/escape.js";
 import { nameOf } from "../../render/wording.js";
 import { list } from "../../text.js";
-import { type Call, Declined, withReading } from "./context.js";
+import { Declined, type Invocation, withReading } from "./context.js";
 import { handleOf, subjectOf, whichOne } from "./subject.js";
 
 const MOST_NAMES = 6;
 const WHEN = "the next push, or `/gloss explain`";
 
-export async function ignore(call: Call, name: string | undefined): Promise<Reply> {
-  if (!name && !call.remark.thread) {
+export async function ignore(invocation: Invocation, name: string | undefined): Promise<Reply> {
+  if (!name && !invocation.remark.thread) {
     return {
       ignore: "all",
       text: "codegloss will not review this request again. To undo this, comment `/gloss resume`.",
     };
   }
-  return withReading(call, async (reading) => {
+  return withReading(invocation, async (reading) => {
     const { changes } = reading;
-    const subject = subjectOf(name, call.remark, reading);
+    const subject = subjectOf(name, invocation.remark, reading);
     if (!subject) throw whichOne(changes);
     // A thread speaks of all that made the same edit, and the next of them would get a comment in its place.
     const lead = subject.sameAs ?? subject.id;
@@ -36,24 +36,24 @@ export async function ignore(call: Call, name: string | undefined): Promise<Repl
   });
 }
 
-export async function resume(call: Call, name: string | undefined): Promise<Reply> {
+export async function resume(invocation: Invocation, name: string | undefined): Promise<Reply> {
   const everything: Reply = { resume: "all", text: `Nothing is ignored now. Comments come back with ${WHEN}.` };
-  if (!name && !call.remark.thread) return everything;
-  return withReading(call, async (reading) => {
+  if (!name && !invocation.remark.thread) return everything;
+  return withReading(invocation, async (reading) => {
     const { ignored } = reading.posted;
-    const subject = subjectOf(name, call.remark, reading);
+    const subject = subjectOf(name, invocation.remark, reading);
     if (!subject) return everything;
     if (ignored.all)
       throw new Declined("The whole request is ignored. Comment `/gloss resume` on it, outside any thread.");
     // What was ignored in a thread was ignored together.
-    const together = name ? [] : await ignoredInThread(call);
+    const together = name ? [] : await ignoredInThread(invocation);
     const shown = codeSpan(nameOf(subject));
     if (!ignored.units.has(subject.id)) throw new Declined(`${shown} is not ignored.`);
     return { resume: [...new Set([subject.id, ...together])], text: `Comments on ${shown} come back with ${WHEN}.` };
   });
 }
 
-async function ignoredInThread({ job, remark }: Call): Promise<string[]> {
+async function ignoredInThread({ job, remark }: Invocation): Promise<string[]> {
   const scopes = (await job.conversation.replies(remark)).map((body) => readReplyMarker(body)?.ignore);
   return scopes.flatMap((scope) => (Array.isArray(scope) ? scope : []));
 }

@@ -59,6 +59,7 @@ const optionalIn = oncePerFile((file) => {
 });
 
 export const packages: PackageRules = {
+  lockFiles: /(^|\/)renv\.lock$/,
   manifests: /(^|\/)(DESCRIPTION|renv\.lock|environment[^/]*\.ya?ml|(install|requirements)[^/]*\.[Rr])$/,
   declaredIn,
   neededBy: (root, file) =>

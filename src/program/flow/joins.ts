@@ -2,8 +2,8 @@ import type { Argument, Node } from "../tree.js";
 import { argumentsIn, itemsOf, stringOf } from "../walk.js";
 import { type Cell, cellOf, cellOfAll } from "./cells.js";
 import { useColumn } from "./columns.js";
+import type { Step } from "./step.js";
 import { type Source, type Table, tableOf, type Value } from "./values.js";
-import type { Step } from "./verbs.js";
 
 export interface Key {
   left: string | undefined;

@@ -2,8 +2,9 @@ import type { Call, Node } from "../tree.js";
 import { argumentsIn, stringOf, stringsOf, valueIn } from "../walk.js";
 import { cellOf } from "./cells.js";
 import { type Pick, selectionOf, useColumn } from "./columns.js";
+import { keysOf } from "./new-columns.js";
+import type { Step } from "./step.js";
 import { type Loss, type Table, type Value, valueOfTable, withColumns, withoutColumns } from "./values.js";
-import { keysOf, type Step } from "./verbs.js";
 
 // The verbs that keep, drop and rename columns.
 

@@ -77,7 +77,7 @@ function stepName({ name, step }: GuideUnit): string {
   return [step?.makes && codeSpan(step.makes), through].filter(Boolean).join(" from ") || codeSpan(name);
 }
 
-function stepsOf(blocks: GuideUnit[], place: (unit: GuideUnit) => string): string {
+function blockList(blocks: GuideUnit[], place: (unit: GuideUnit) => string): string {
   const rows = blocks.map((unit) => [
     place(unit).replaceAll(" ", "&nbsp;"),
     unit.stage ?? "",
@@ -123,7 +123,7 @@ export function renderGuidePage(page: GuidePage, guide: Guide): string {
     section("Stages", renderSegmentDiagram(page.segments)),
     section(
       "Steps",
-      stepsOf(
+      blockList(
         units.filter(({ form }) => form === "statements"),
         place,
       ),

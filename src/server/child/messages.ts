@@ -1,5 +1,5 @@
-import type { ExampleSettings } from "../../examples/settings.js";
 import type { GitHubSettings } from "../../forges/github/settings.js";
+import type { SandboxSettings } from "../../sandbox/settings.js";
 import type { Work } from "../queue/work.js";
 import type { Ending } from "../queue/worker.js";
 
@@ -7,7 +7,7 @@ import type { Ending } from "../queue/worker.js";
 export interface ReviewSettings {
   model: string | undefined;
   cacheRoot: string;
-  examples: Omit<ExampleSettings, "env">;
+  examples: Omit<SandboxSettings, "env">;
 }
 
 export interface Assignment extends ReviewSettings {

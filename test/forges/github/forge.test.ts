@@ -63,7 +63,7 @@ describe("anchors", () => {
   });
 
   test.each(["withoutPatch", "unresolvable"])(
-    "a topic in a file that is %s goes in the summary, the rest is posted, and no run tries again",
+    "a group in a file that is %s goes in the summary, the rest is posted, and no run tries again",
     async (trouble) => {
       const github = await startWithEdits();
       github[trouble].push("b.R");

@@ -4,7 +4,7 @@ import type { Span } from "../../parser.js";
 import { lineAt, type Source } from "../../source.js";
 
 export type Style = "numpy" | "google" | "sphinx";
-export type Topic = "parameters" | "returns" | "yields" | "raises" | "examples" | "type" | "rtype" | "other";
+export type SectionKind = "parameters" | "returns" | "yields" | "raises" | "examples" | "type" | "rtype" | "other";
 
 export interface Entry extends DocEntry {
   /** It has, or is followed by, lines that may or may not be about it. */
@@ -15,7 +15,7 @@ export interface Entry extends DocEntry {
 
 /** A section with its heading, or one Sphinx field. */
 export interface Part extends Span {
-  topic: Topic;
+  kind: SectionKind;
   style: Style;
   entries: Entry[];
   /** It holds lines that are no entry, which may describe anything. */
@@ -37,7 +37,7 @@ interface Line extends Span {
   followsBlank: boolean;
 }
 
-const TITLES: [RegExp, Topic][] = [
+const TITLES: [RegExp, SectionKind][] = [
   [/^((keyword|other|optional|required|additional) )?(args?|arguments?|parameters?|params|kwargs)$/i, "parameters"],
   [/^returns?$/i, "returns"],
   [/^yields?$/i, "yields"],
@@ -45,7 +45,7 @@ const TITLES: [RegExp, Topic][] = [
   [/^(examples?|usage)$/i, "examples"],
   [/^(notes?|attributes|see also|references?|warnings?|warns|todo|methods)$/i, "other"],
 ];
-const FIELDS: [RegExp, Topic][] = [
+const FIELDS: [RegExp, SectionKind][] = [
   [/^(param|parameter|arg|argument|key|keyword)$/, "parameters"],
   [/^returns?$/, "returns"],
   [/^yields?$/, "yields"],
@@ -66,7 +66,7 @@ const ERROR = String.raw`(?::\w+:)?[\x60~]*(?:\w+\.)*[A-Z]\w*\x60*`;
 const ERRORS = `${ERROR}(?:(?:, *| or | *[|/] *)${ERROR})*`;
 const pattern = (text: string): RegExp => new RegExp(text, "du");
 /** How an entry's first line starts: with its names as the group, and its description after the match. */
-const HEADS: Record<Style, Partial<Record<Topic, RegExp>>> = {
+const HEADS: Record<Style, Partial<Record<SectionKind, RegExp>>> = {
   numpy: { parameters: pattern(`^(${NAMES}) *(?::.*)?$`), raises: pattern(`^(${ERRORS}) *(?::|$)`) },
   google: {
     parameters: pattern(String.raw`^(?:- )?(${NAMES}) *(?:\(.*?\) *:|:|\([^)]*$)`),
@@ -81,7 +81,7 @@ const HEADS: Record<Style, Partial<Record<Topic, RegExp>>> = {
 /** Words that open a line of an entry which its author did not indent. */
 const ASIDE = /^(Notes?|Defaults?|Examples?|Options|See|Warning|TODO|NOTE|https?)$/;
 
-function topicOf(title: string, table: [RegExp, Topic][]): Topic | undefined {
+function kindOfTitle(title: string, table: [RegExp, SectionKind][]): SectionKind | undefined {
   return table.find(([test]) => test.test(title))?.[1];
 }
 
@@ -130,9 +130,9 @@ function partsOf(lines: Line[], source: Source): Part[] {
       return lines.slice(from + 1, index + 1);
     };
     const deeper = (): Line[] => until(index, (other) => other.indent <= line.indent);
-    const add = (style: Style, topic: Topic, body: Line[]): void => {
-      const own = /^(returns|yields)$/.test(topic) && style === "numpy" ? resultLinesIn(body) : body;
-      const { entries, vague } = entriesOf(own, style, topic, source);
+    const add = (style: Style, kind: SectionKind, body: Line[]): void => {
+      const own = /^(returns|yields)$/.test(kind) && style === "numpy" ? resultLinesIn(body) : body;
+      const { entries, vague } = entriesOf(own, style, kind, source);
       const [last, next] = [entries.at(-1), lines[index + 1]];
       // A field's text often goes on without its indentation.
       if (last && style === "sphinx" && next && !next.followsBlank && !/^(:|>>>|\.\. )/.test(next.text))
@@ -140,23 +140,23 @@ function partsOf(lines: Line[], source: Source): Part[] {
       parts.push({
         start: line.start,
         end: (own === body ? lines[index] : own.at(-1))?.end ?? 0,
-        topic,
+        kind,
         style,
         entries,
         vague,
       });
     };
     const [, title = "", rest = ""] = /^([\w ]+?) ?(?::\s*(.*))?$/.exec(line.text) ?? [];
-    const topic = topicOf(title, TITLES);
+    const kind = kindOfTitle(title, TITLES);
     const field = FIELD.exec(line.text)?.[1];
 
     if (isUnderlined(index)) {
       const ends = (other: Line, at: number): boolean => other.indent < line.indent || isUnderlined(at);
-      add("numpy", topic ?? "other", until(index + 1, ends));
-    } else if (field) add("sphinx", topicOf(field, FIELDS) ?? "other", [line, ...deeper()]);
-    else if (topic && /^[A-Z][^:]*:/.test(line.text)) {
+      add("numpy", kind ?? "other", until(index + 1, ends));
+    } else if (field) add("sphinx", kindOfTitle(field, FIELDS) ?? "other", [line, ...deeper()]);
+    else if (kind && /^[A-Z][^:]*:/.test(line.text)) {
       const inline = rest ? [{ ...line, start: line.end - rest.length, text: rest, indent: 0 }] : [];
-      add("google", topic, [...inline, ...deeper()]);
+      add("google", kind, [...inline, ...deeper()]);
     }
   }
   return parts;
@@ -173,8 +173,8 @@ function resultLinesIn(body: Line[]): Line[] {
   return end < 0 ? body : body.slice(0, end);
 }
 
-function entriesOf(body: Line[], style: Style, topic: Topic, source: Source): Pick<Part, "entries" | "vague"> {
-  const head = HEADS[style][topic];
+function entriesOf(body: Line[], style: Style, kind: SectionKind, source: Source): Pick<Part, "entries" | "vague"> {
+  const head = HEADS[style][kind];
   const groups: { lines: Line[]; names: DocName[]; from: number; isOpenEnded: boolean; followsProse: boolean }[] = [];
   let vague = body.length === 0 || (style === "google" && body[0]?.indent === 0 && body.length > 1);
   let inProse = false;

@@ -3,8 +3,8 @@ import type { Span } from "../../parser.js";
 import { joined } from "./compose.js";
 import { type Docstring, marginAt, type Part } from "./docstring.js";
 
-export function partsOn({ parts }: Docstring, ...topics: Part["topic"][]): Part[] {
-  return parts.filter(({ topic }) => topics.includes(topic));
+export function partsOn({ parts }: Docstring, ...kinds: Part["kind"][]): Part[] {
+  return parts.filter(({ kind }) => kinds.includes(kind));
 }
 
 /** Sphinx gives a parameter's type in a field of its own. */

@@ -143,6 +143,7 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
 
 export const docs: DocRules = {
   spansFiles: false,
+  noResult: /^`?(None|Nothing)\b/,
   isDocComment: () => false,
   async readerOf(file, project) {
     const assigned = new Set([...file.source.text.matchAll(/\.__doc__(?<=(\w+)\.__doc__)/g)].map(([, name]) => name));

@@ -60,7 +60,7 @@ export function returnFaults({ unit, before, docstring, layout, isAltered }: Sub
     // Words that the same change wrote are about the new code.
     const old = before && docstringOf(before);
     if (mayBeTrue && old && !said.every((text) => old.source.text.slice(old.start, old.end).includes(text))) return [];
-    const what = first.topic === "yields" ? "what it yields, and it yields" : "a return value, and it returns";
+    const what = first.kind === "yields" ? "what it yields, and it yields" : "a return value, and it returns";
     return stale(`Documents ${what} nothing`, async () => partRemovals(docstring, parts));
   }
   if (isAltered) return [];
@@ -80,7 +80,7 @@ function typeFault(part: Part, unit: Unit, { source }: Docstring): Fault | undef
   const match = STATED_TYPE[part.style].exec(source.text.slice(part.start, part.end));
   const [from = 0, to = 0] = match?.indices?.[1] ?? [];
   const stated = match?.[1];
-  if (!stated || !actual || yields || part.topic === "yields" || part.entries.length > 1) return undefined;
+  if (!stated || !actual || yields || part.kind === "yields" || part.entries.length > 1) return undefined;
   if (stated.toLowerCase().endsWith(actual.toLowerCase())) return undefined;
   const [start, end] = [part.start + from, part.start + to];
   const text = `Says that it returns ${code(stated)}, and its signature says ${code(annotation)}`;

@@ -32,6 +32,7 @@ function job(files: string[], paths: ReadonlySet<string>, tests: string[]): Reco
 export const runtime: RuntimeRules = {
   flag: "--python",
   programs: ["python3", "python"],
+  chosenIn: ({ python }) => ({ named: python, libraries: [] }),
   // Without -S, a `sitecustomize.py` in an editable checkout would run outside the sandbox.
   probe: ["-I", "-S", "-c", PROBE],
   packageFolders: async (library) => [library],

@@ -39,6 +39,7 @@ function isMissing(module: string, declared: string[], file: ParsedFile, paths: 
 
 export const packages: PackageRules = {
   manifests: MANIFESTS,
+  lockFiles: /(^|\/)((?!renv\.)[\w-]+\.lock|pylock\.toml)$/,
   declaredIn,
   neededBy,
   governs: (manifest, { path, source }) =>

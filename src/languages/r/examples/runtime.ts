@@ -43,6 +43,7 @@ function encode(message: unknown): string {
 export const runtime: RuntimeRules = {
   flag: "--rscript",
   programs: ["Rscript"],
+  chosenIn: ({ rscript, rLibraries }) => ({ named: rscript, libraries: rLibraries }),
   probe: ["--no-init-file", "--default-packages=NULL", "-e", PROBE.trim().replaceAll("\n", "; ")],
   packageFolders: (library) => packageFolders(library),
   helpers: [

@@ -3,10 +3,10 @@ import { lstatSync, readlinkSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
-import { CannotRun, SANDBOX_LIMITS } from "../limits.js";
-import type { ExampleSettings } from "../settings.js";
 import { onPath } from "./interpreter.js";
 import type { Launcher, Running } from "./launcher.js";
+import { CannotRun, SANDBOX_LIMITS } from "./limits.js";
+import type { SandboxSettings } from "./settings.js";
 
 /** Not all of `/usr`: images keep applications and their keys in `/usr/src`. */
 const SYSTEM = [
@@ -43,7 +43,7 @@ function limited(command: string[]): string[] {
 }
 
 /** Starts an empty sandbox, to learn whether this machine allows one. */
-export async function bubblewrap(env: ExampleSettings["env"]): Promise<Launcher> {
+export async function bubblewrap(env: SandboxSettings["env"]): Promise<Launcher> {
   const bwrap = await onPath(["bwrap"], env);
   const instead = "On a machine that may run this code unconfined, pass --unsandboxed.";
   if (!bwrap) throw new CannotRun(`The sandbox needs Linux and bubblewrap: apt install bubblewrap. ${instead}`);

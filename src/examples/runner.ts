@@ -1,25 +1,25 @@
 import { expressionAt, type Wrap } from "../languages/examples.js";
 import type { Language, ParsedFile, Unit } from "../languages/language.js";
 import { codeOf } from "../languages/units.js";
+import type { Interpreter } from "../sandbox/interpreter.js";
+import type { Launcher } from "../sandbox/launcher.js";
+import { SANDBOX_LIMITS } from "../sandbox/limits.js";
+import type { CallRequest, Reply, ShownRequest, TestRequest } from "../sandbox/protocol.js";
+import { openSession } from "../sandbox/session.js";
+import type { Tree } from "../sandbox/tree.js";
 import { groupBy } from "../sets.js";
 import { blockCode, wranglingOf } from "./blocks.js";
 import type { Candidate } from "./candidates/candidate.js";
 import { snippetOf } from "./candidates/snippet.js";
 import { inputsOf } from "./candidates/vary.js";
-import { SANDBOX_LIMITS } from "./limits.js";
 import { namesTakenBy, neededData } from "./needed-data.js";
 import { firstStatementOf, marksOf, probesOf, type SideName, tableReadsOf } from "./places.js";
-import type { Interpreter } from "./sandbox/interpreter.js";
-import type { Launcher } from "./sandbox/launcher.js";
-import type { CallRequest, Reply, ShownRequest, TestRequest } from "./sandbox/protocol.js";
-import { openSession } from "./sandbox/session.js";
-import type { Tree } from "./sandbox/tree.js";
 import { loadable, loadPathOf, scriptsBehind } from "./scripts.js";
 import { changedSteps, stepsCode } from "./steps.js";
 import type { Side, Subject } from "./subject.js";
 
 /** What is needed to run subjects that share one process. */
-export interface Lab {
+export interface Batch {
   language: Language;
   subjects: Subject[];
   launcher: Launcher;
@@ -31,7 +31,7 @@ export interface Lab {
 }
 
 /** One side of the change, loaded. Only one can be open on a side, since it rewrites that side's tree. */
-export interface Bench {
+export interface Runner {
   run(subject: Subject, candidate: Candidate, isolated?: boolean): Promise<Reply>;
   test(request: TestRequest): Promise<Reply>;
   /** Runs one of the project's own test files. The reply's `calls` hold the subjects' indexes. */
@@ -42,18 +42,18 @@ export interface Bench {
 }
 
 /** `bare` is the code as it is written. Like tests and a `trace`, it runs at the true time. */
-export type Fitting = "marks" | "probes" | "bare" | "trace" | { tests: ReadonlyMap<string, string> };
+export type Instrumentation = "marks" | "probes" | "bare" | "trace" | { tests: ReadonlyMap<string, string> };
 
-function wrapsOf(subject: Subject, side: SideName, fitting: Fitting): Wrap[] {
+function wrapsOf(subject: Subject, side: SideName, instrumentation: Instrumentation): Wrap[] {
   const { breaker, mark, standIn } = subject.unit.file.language.examples.instruments;
-  if (fitting === "bare") return [];
-  if (fitting === "trace") {
+  if (instrumentation === "bare") return [];
+  if (instrumentation === "trace") {
     const first = firstStatementOf(subject.unit);
     return [(first && mark(first, subject.index)) ?? []].flat();
   }
-  if (typeof fitting === "object")
+  if (typeof instrumentation === "object")
     return subject.unit.form === "function" ? [breaker(subject.unit, subject.index) ?? []].flat() : [];
-  const probes = fitting === "probes" ? probesOf(subject).map(({ wrap }) => wrap) : [];
+  const probes = instrumentation === "probes" ? probesOf(subject).map(({ wrap }) => wrap) : [];
   return [...marksOf(subject, side), ...probes, ...tableReadsOf(subject, side).map(standIn)];
 }
 
@@ -73,11 +73,11 @@ export function importsOf(candidate: Candidate, { file }: Unit, paths: ReadonlyS
 }
 
 /** The example as base would have had it written, where the function has since been renamed or moved. */
-function asBefore(code: string, { unit, before }: Subject, lab: Lab): string {
-  if (!before || !lab.before || unit.form !== "function") return code;
-  const { calledAs, examples } = lab.language;
+function asBefore(code: string, { unit, before }: Subject, batch: Batch): string {
+  if (!before || !batch.before || unit.form !== "function") return code;
+  const { calledAs, examples } = batch.language;
   const [now, then] = [unit, before].map(({ name, file }, index) =>
-    examples.importFor(name, file.path, (index ? (lab.before ?? lab.after) : lab.after).paths),
+    examples.importFor(name, file.path, (index ? (batch.before ?? batch.after) : batch.after).paths),
   );
   if (now && then && code === now) return then;
   return code.replace(/[\p{L}_][\p{L}\d_]*(\.[\p{L}\d_]+)*/gu, (word) =>
@@ -96,7 +96,7 @@ function codeInPlace(subject: Subject, candidate: Candidate, side: SideName, wra
 }
 
 /** The credentials that are masked on either side. */
-export function secretsOf({ before, after, subjects }: Lab): string[] {
+export function secretsOf({ before, after, subjects }: Batch): string[] {
   const files = subjects.flatMap((subject) => [subject.before?.file ?? [], subject.unit.file].flat());
   const own = files.flatMap(({ source }) => source.credentials.map(({ written }) => written));
   return [...new Set([...(before?.tree.secrets ?? []), ...after.tree.secrets, ...own])];
@@ -112,17 +112,22 @@ function unmaskings({ source }: ParsedFile): Wrap[] {
   }));
 }
 
-/** An `unmasked` bench runs the code with its credentials. Its replies may only be compared, and never shown or kept. */
-export async function openBench(lab: Lab, side: SideName, fitting: Fitting, unmasked = false): Promise<Bench> {
+/** An `unmasked` runner runs the code with its credentials. Its replies may only be compared, and never shown or kept. */
+export async function openRunner(
+  batch: Batch,
+  side: SideName,
+  instrumentation: Instrumentation,
+  unmasked = false,
+): Promise<Runner> {
   const shown = (file: ParsedFile | undefined): Wrap[] => (unmasked && file ? unmaskings(file) : []);
-  const { language, launcher, interpreter } = lab;
-  const own = lab[side] ?? lab.after;
+  const { language, launcher, interpreter } = batch;
+  const own = batch[side] ?? batch.after;
   const unitOf = (subject: Subject): Unit | undefined => (side === "after" ? subject.unit : subject.before);
-  const wraps = new Map(lab.subjects.map((subject) => [subject, wrapsOf(subject, side, fitting)]));
-  const byPath = groupBy(lab.subjects, (subject) => unitOf(subject)?.file.path);
+  const wraps = new Map(batch.subjects.map((subject) => [subject, wrapsOf(subject, side, instrumentation)]));
+  const byPath = groupBy(batch.subjects, (subject) => unitOf(subject)?.file.path);
   const files = new Map<string, ParsedFile>();
   const loads = new Map<Subject, string[]>();
-  for (const subject of lab.subjects) {
+  for (const subject of batch.subjects) {
     const file = unitOf(subject)?.file;
     if (!file) continue;
     const { run, imported } = subject.home.packaged ? { run: [], imported: [file] } : await scriptsBehind(file, own);
@@ -136,15 +141,18 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting, unma
       loadable(file, [...inFile.flatMap((subject) => wraps.get(subject) ?? []), ...shown(file)], own.paths),
     ];
   });
-  own.tree.overlay(new Map([...texts, ...(typeof fitting === "object" ? fitting.tests : [])]), unmasked);
+  own.tree.overlay(
+    new Map([...texts, ...(typeof instrumentation === "object" ? instrumentation.tests : [])]),
+    unmasked,
+  );
 
   const paths = [...byPath.keys()].flatMap((path) => path ?? []);
   const job = language.examples.runtime.job(
-    paths.length > 0 ? paths : lab.subjects.map(({ unit }) => unit.file.path),
+    paths.length > 0 ? paths : batch.subjects.map(({ unit }) => unit.file.path),
     own.paths,
-    lab.sources,
+    batch.sources,
   );
-  const purpose = fitting === "marks" || fitting === "probes" ? "examples" : "tests";
+  const purpose = instrumentation === "marks" || instrumentation === "probes" ? "examples" : "tests";
   const session = openSession({ language, launcher, interpreter, tree: own.tree.folder, job, purpose, unmasked });
 
   async function run(subject: Subject, candidate: Candidate, isolated = false): Promise<Reply> {
@@ -159,7 +167,7 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting, unma
   }
 
   async function requestFor(subject: Subject, candidate: Candidate, isolated: boolean): Promise<CallRequest> {
-    const adapted = (code: string): string => (side === "before" ? asBefore(code, subject, lab) : code);
+    const adapted = (code: string): string => (side === "before" ? asBefore(code, subject, batch) : code);
     const inPlace = codeInPlace(subject, candidate, side, [
       ...(wraps.get(subject) ?? []),
       ...shown(unitOf(subject)?.file),
@@ -168,7 +176,7 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting, unma
     const standIn = candidate.standIn ? [language.examples.instruments.setStandIn(candidate.standIn)] : [];
     return {
       load: loads.get(subject) ?? [],
-      imports: importsOf(candidate, subject.unit, lab.after.paths).map(adapted),
+      imports: importsOf(candidate, subject.unit, batch.after.paths).map(adapted),
       setup: adapted([...standIn, ...candidate.setup].join("\n")),
       call: inPlace ?? adapted(candidate.call),
       inputs: snippet ? inputsOf(snippet, subject, candidate).map((input) => expressionAt(snippet.file, input)) : [],
@@ -194,14 +202,14 @@ export async function openBench(lab: Lab, side: SideName, fitting: Fitting, unma
 }
 
 /** Lends a fresh process for each side. */
-export async function withBenches<T>(
-  lab: Lab,
-  fitting: "marks" | "probes",
-  work: (benches: { before: Bench | undefined; after: Bench }) => Promise<T>,
+export async function withRunners<T>(
+  batch: Batch,
+  instrumentation: "marks" | "probes",
+  work: (runners: { before: Runner | undefined; after: Runner }) => Promise<T>,
   unmasked = false,
 ): Promise<T> {
-  const before = lab.before && (await openBench(lab, "before", "marks", unmasked));
-  const after = await openBench(lab, "after", fitting, unmasked);
+  const before = batch.before && (await openRunner(batch, "before", "marks", unmasked));
+  const after = await openRunner(batch, "after", instrumentation, unmasked);
   try {
     return await work({ before, after });
   } finally {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { KINDS } from "../../languages/examples.js";
+import { KINDS } from "../languages/examples.js";
 
 export interface CallRequest {
   /** Scripts whose definitions the example starts with. */

@@ -1,5 +1,5 @@
 /** How repository code may be run. These are the operator's alone: no config key sets one. */
-export interface ExampleSettings {
+export interface SandboxSettings {
   /** Comes before the repository's config. */
   enabled?: boolean;
   /** An interpreter, or the folder of a virtualenv or conda environment. By default, the one on the PATH. */

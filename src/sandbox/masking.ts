@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { isRandom, suspicionOf } from "../../credentials/names.js";
-import { credentialsInText, maskedAt } from "../../credentials/text.js";
-import { parseChunks } from "../../languages/chunks.js";
-import { documentOf } from "../../languages/document.js";
-import { languageOf } from "../../languages/index.js";
-import { ParseFailure } from "../../languages/parser.js";
-import { LIMITS } from "../../limits.js";
+import { isRandom, suspicionOf } from "../credentials/names.js";
+import { credentialsInText, maskedAt } from "../credentials/text.js";
+import { parseChunks } from "../languages/chunks.js";
+import { documentOf } from "../languages/document.js";
+import { languageOf } from "../languages/index.js";
+import { ParseFailure } from "../languages/parser.js";
+import { LIMITS } from "../limits.js";
 
 /** A file as examples see it. Code that never has a credential cannot show one, even encoded or in part. */
 export interface MaskedFile {

@@ -4,12 +4,12 @@ import { access, readdir, realpath, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import type { Snapshot } from "../../git/snapshot.js";
-import { pathFrom } from "../../git/working-tree.js";
-import type { Language } from "../../languages/language.js";
-import { list } from "../../text.js";
-import { CannotRun, SANDBOX_LIMITS } from "../limits.js";
-import type { ExampleSettings } from "../settings.js";
+import type { Snapshot } from "../git/snapshot.js";
+import { pathFrom } from "../git/working-tree.js";
+import type { Language } from "../languages/language.js";
+import { list } from "../text.js";
+import { CannotRun, SANDBOX_LIMITS } from "./limits.js";
+import type { SandboxSettings } from "./settings.js";
 
 export interface Interpreter {
   program: string;
@@ -29,7 +29,7 @@ async function isProgram(path: string): Promise<boolean> {
 }
 
 /** A relative entry of the PATH would lead into the code under review. */
-export async function onPath(names: string[], env: ExampleSettings["env"]): Promise<string | undefined> {
+export async function onPath(names: string[], env: SandboxSettings["env"]): Promise<string | undefined> {
   const folders = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   for (const path of folders.flatMap((folder) => names.map((name) => join(folder, name)))) {
     if (await isProgram(path)) return path;
@@ -40,7 +40,7 @@ export async function onPath(names: string[], env: ExampleSettings["env"]): Prom
 async function locate(
   named: string | undefined,
   programs: string[],
-  env: ExampleSettings["env"],
+  env: SandboxSettings["env"],
 ): Promise<string | undefined> {
   if (!named || !isAbsolute(named)) return onPath(named ? [named] : programs, env);
   return (await isProgram(named)) ? named : onPath(programs, { PATH: [join(named, "bin"), named].join(delimiter) });
@@ -62,11 +62,11 @@ async function isCommitted(path: string, checkout: string | undefined, commits: 
 /** Finds the operator's interpreter, and asks it where it lives. */
 export async function interpreterFor(
   language: Language,
-  settings: ExampleSettings,
+  settings: SandboxSettings,
   commits: Snapshot[],
 ): Promise<Interpreter> {
-  const { flag, programs, probe, systemFiles, packageFolders, variables } = language.examples.runtime;
-  const named = { python: settings.python, r: settings.rscript }[language.name];
+  const { flag, programs, probe, systemFiles, packageFolders, variables, chosenIn } = language.examples.runtime;
+  const { named, libraries: given } = chosenIn(settings);
   const found = await locate(named, programs, settings.env);
   if (!found) {
     throw new CannotRun(
@@ -75,7 +75,6 @@ export async function interpreterFor(
         : `There is no ${list(programs).replace(" and ", " or ")} on the PATH. Install ${language.title}, or name it with ${flag}.`,
     );
   }
-  const given = language.name === "r" ? settings.rLibraries : [];
   for (const path of [dirname(dirname(found)), await realpath(found), ...given]) {
     if (await isCommitted(path, settings.checkout, commits)) {
       throw new CannotRun(

@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import type { Language } from "../languages/language.js";
+import { launcherFor } from "../sandbox/index.js";
+import { interpreterFor } from "../sandbox/interpreter.js";
+import { CannotRun } from "../sandbox/limits.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
+import { copyTree, withRoomForTrees } from "../sandbox/tree.js";
 import { groupBy } from "../sets.js";
 import { code, list } from "../text.js";
-import type { Lab } from "./lab.js";
-import { CannotRun } from "./limits.js";
 import { advising } from "./needed-data.js";
-import { launcherFor } from "./sandbox/index.js";
-import { interpreterFor } from "./sandbox/interpreter.js";
-import { copyTree, withRoomForTrees } from "./sandbox/tree.js";
-import type { ExampleSettings } from "./settings.js";
+import type { Batch } from "./runner.js";
 import type { Side, Sides, Subject } from "./subject.js";
 
-export interface Premises {
+export interface BatchOptions {
   sides: Sides;
-  settings: ExampleSettings;
+  settings: SandboxSettings;
   /** Globs of the data files that are copied with the code. */
   data: string[];
   /** Paths that are left out of the copies. */
@@ -22,9 +22,13 @@ export interface Premises {
   warnings: string[];
 }
 
-/** Copies the code, and lends a lab to each group of subjects that share a process. */
-export async function inLabs(subjects: Subject[], premises: Premises, use: (lab: Lab) => Promise<void>): Promise<void> {
-  const { sides, settings, data, hidden, warnings } = premises;
+/** Copies the code, and lends a batch to each group of subjects that share a process. */
+export async function inBatches(
+  subjects: Subject[],
+  options: BatchOptions,
+  use: (batch: Batch) => Promise<void>,
+): Promise<void> {
+  const { sides, settings, data, hidden, warnings } = options;
   const byLanguage = groupBy(subjects, ({ unit }) => unit.file.language);
 
   async function orWarning(what: string, attempt: () => Promise<void>): Promise<void> {
@@ -34,7 +38,7 @@ export async function inLabs(subjects: Subject[], premises: Premises, use: (lab:
     });
   }
 
-  async function copied(side: Side, folder: string): Promise<Lab["after"]> {
+  async function copied(side: Side, folder: string): Promise<Batch["after"]> {
     const entries = new Map([...side.snapshot.entries].filter(([path]) => !hidden?.(path)));
     const tree = await copyTree({ ...side.snapshot, entries }, folder, [...byLanguage.keys()], data);
     return { ...side, tree };
@@ -43,7 +47,7 @@ export async function inLabs(subjects: Subject[], premises: Premises, use: (lab:
   async function lendIn(
     language: Language,
     own: Subject[],
-    shared: Pick<Lab, "launcher" | "before" | "after">,
+    shared: Pick<Batch, "launcher" | "before" | "after">,
   ): Promise<void> {
     const commits = [sides.base, sides.head].flatMap((side) => side?.snapshot ?? []);
     const interpreter = await interpreterFor(language, settings, commits);

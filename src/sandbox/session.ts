@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Language } from "../../languages/language.js";
-import { packagePath } from "../../package-files.js";
-import { code, shorten } from "../../text.js";
-import { CannotRun, SANDBOX_LIMITS } from "../limits.js";
+import type { Language } from "../languages/language.js";
+import { packagePath } from "../package-files.js";
+import { code, shorten } from "../text.js";
 import type { Interpreter } from "./interpreter.js";
 import type { Launcher } from "./launcher.js";
+import { CannotRun, SANDBOX_LIMITS } from "./limits.js";
 import { type Reply, type Request, replySchema, type Stop, stoppedBy } from "./protocol.js";
 
 /** One interpreter with the project loaded. It starts when first asked, and again after a request has ended it. */

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { z } from "zod";
-import { r } from "../../languages/r/index.js";
-import { packagePath } from "../../package-files.js";
-import { code, shorten } from "../../text.js";
-import { CannotRun } from "../limits.js";
+import { r } from "../languages/r/index.js";
+import { packagePath } from "../package-files.js";
+import { code, shorten } from "../text.js";
 import type { Interpreter } from "./interpreter.js";
 import type { Launcher } from "./launcher.js";
+import { CannotRun } from "./limits.js";
 
 const MOST_SECONDS = 300;
 const MOST_OUTPUT = 64_000_000;

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { mkdtemp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { onExit } from "signal-exit";
-import { tether } from "../../tether.js";
+import { tether } from "../tether.js";
 import type { Interpreter } from "./interpreter.js";
 
 export interface Launch {

@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import picomatch from "picomatch";
-import { NoScratch, noScratch, withScratchFolder } from "../../disk/scratch.js";
-import type { Snapshot } from "../../git/snapshot.js";
-import type { Language } from "../../languages/language.js";
-import { expand } from "../../sources/classify.js";
-import { CannotRun, SANDBOX_LIMITS } from "../limits.js";
+import { NoScratch, noScratch, withScratchFolder } from "../disk/scratch.js";
+import type { Snapshot } from "../git/snapshot.js";
+import type { Language } from "../languages/language.js";
+import { expand } from "../sources/classify.js";
+import { CannotRun, SANDBOX_LIMITS } from "./limits.js";
 import { maskedFile } from "./masking.js";
 
 /** A throw-away copy of a snapshot's code, with its credentials masked. Nothing is ever read back from it. */
