@@ -45,12 +45,15 @@ export function bind(given: Given[], formals: Formal[], { abbreviates }: { abbre
   const twice = given.filter((_, at) => bound[at] && bound.indexOf(bound[at]) < at).map(({ keyword }) => keyword);
   const unknown: string[] = [];
   const forKeywords = formals.find(({ takes }) => takes === "keywords" || takes === "all");
+  const unnamed = abbreviates ? formals.filter(isFree) : [];
   for (const [at, { keyword }] of given.entries()) {
     if (!keyword || bound[at]) continue;
-    const fits = abbreviates
-      ? formals.filter((one) => (one.byPosition || one.isHandedOn) && one.name.startsWith(keyword) && isFree(one))
-      : [];
-    bound[at] = fits.length === 1 ? fits[0] : forKeywords;
+    const begun = unnamed.filter(({ name }) => name.startsWith(keyword));
+    const own = begun.filter(({ byPosition }) => byPosition);
+    const [fit, rival] = own.length > 0 ? own : begun.filter(({ isHandedOn }) => isHandedOn);
+    if (fit && !rival && !isFree(fit)) twice.push(fit.name);
+    // R refuses a keyword that is the start of two names, even where it has dots.
+    bound[at] = rival ? undefined : (fit ?? forKeywords);
     if (!bound[at]) unknown.push(keyword);
   }
 

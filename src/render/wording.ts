@@ -106,10 +106,11 @@ function librariesOf(changes: Change[]): string[] {
   );
 }
 
-function renamesOf(changes: Change[]): string[] {
-  const classes = changes.filter(({ form }) => form === "class");
+function renamesOf(changes: Change[], report: Report): string[] {
+  const isClass = ({ form }: Change): boolean => form === "class";
+  const [classes, allClasses] = [changes.filter(isClass), report.changes.filter(isClass)];
   const goesWithClass = ({ name, before }: Change): boolean =>
-    classes.some(
+    allClasses.some(
       (owner) =>
         name.startsWith(`${owner.name}.`) && before?.name === owner.before?.name + name.slice(owner.name.length),
     );
@@ -122,7 +123,7 @@ function renamesOf(changes: Change[]): string[] {
   ];
 }
 
-const CHORES: Record<Chore, (changes: Change[]) => string[]> = {
+const CHORES: Record<Chore, (changes: Change[], report: Report) => string[]> = {
   version: (changes) => [`Version number in ${paths(changes)}`],
   annotations: (changes) => [`Type annotations of ${names(changes)}`],
   imports: (changes) => {
@@ -146,7 +147,7 @@ export function asidesOf(report: Report): string[] {
   const tests = report.changes.filter((change) => change.placement === "test");
   const ignored = report.changes.filter((change) => change.placement === "ignored");
   return [
-    ...[...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes) : [])),
+    ...[...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes, report) : [])),
     ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : []),
     ...(ignored.length > 0 ? [`Ignored until ${code("/gloss resume")}: ${names(ignored)}`] : []),
     ...movedFilesOf(report),

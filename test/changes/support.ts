@@ -18,13 +18,25 @@ function commit(mark, files) {
   return `${header}${edits.join("")}\nget-mark :${mark}\n`;
 }
 
-export function reviewOf(before, after, { model = null }: any = {}) {
+export function reviewOf(before, after, { model = null, ...options }: any = {}) {
   const input = commit(1, before) + commit(2, after);
   const output = execFileSync("git", ["fast-import", "--quiet", "--force"], { cwd: dir, input, stdio: "pipe" });
   const [base, head] = String(output).split("\n");
-  return completeReview({ repo: dir, base, head, config, cache, openModel: model && (async () => model) });
+  return completeReview({ repo: dir, base, head, config, cache, openModel: model && (async () => model), ...options });
 }
 
 export async function changesOf(path, before, after) {
   return (await reviewOf({ [path]: before }, { [path]: after })).changes;
+}
+
+/** Reviews files in which `«old¦new»` marks what changes. */
+export function reviewOfMarked(files, options = {}) {
+  const sideOf = (at) =>
+    Object.fromEntries(
+      Object.entries<string>(files).map(([path, text]) => [
+        path,
+        `${text.replace(/«(.*?)¦(.*?)»/gs, (_, ...sides) => sides[at])}\n`,
+      ]),
+    );
+  return reviewOf(sideOf(0), sideOf(1), options);
 }

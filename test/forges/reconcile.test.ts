@@ -260,3 +260,16 @@ test("a comment by a later version keeps the layers that this one does not know"
   await publish(github, [change(0)]);
   expect(github.takeWrites()).toEqual([]);
 });
+
+test("a comment on a whole plan becomes that of its changed target, and stays as it is once it is resolved", async () => {
+  const whole = change(0);
+  const part = change(0, { id: "a.R::part fit", headHash: "own", partOf: { id: whole.id, headHash: whole.headHash } });
+  const open = await published([whole]);
+  await publish(open, [part]);
+  expect(inlineWrites(open)).toEqual([editOf(open.inline[0])]);
+
+  const resolved = await published([whole]);
+  resolved.inline[0].resolved = true;
+  await publish(resolved, [part]);
+  expect(inlineWrites(resolved)).toEqual([]);
+});

@@ -33,7 +33,10 @@ export function tracerOf(reach: Map<ParsedFile, Set<Unit>>, project: Project): T
     followsInspected: true,
     inspects({ file, node }, { files: [entry] }) {
       const units = reach.get(file);
-      const isReached = !units || [...units].some(({ syntax }) => syntax.start < node.end && node.start < syntax.end);
+      const reached = [...(units ?? [])].filter(({ syntax }) => syntax.start < node.end && node.start < syntax.end);
+      // An app's server is called by the app, and its parts are results.
+      if (reached.some(({ whole }) => whole)) return true;
+      const isReached = !units || reached.length > 0;
       const makers = file.language.program.catalogue.namesThat("write", "figure", "model", "test");
       return file === entry && isReached && nodesOf(node.written).some((inner) => makers.has(calleeName(inner) ?? ""));
     },

@@ -48,8 +48,9 @@ export async function resume(invocation: Invocation, name: string | undefined): 
     // What was ignored in a thread was ignored together.
     const together = name ? [] : await ignoredInThread(invocation);
     const shown = codeSpan(nameOf(subject));
-    if (!ignored.units.has(subject.id)) throw new Declined(`${shown} is not ignored.`);
-    return { resume: [...new Set([subject.id, ...together])], text: `Comments on ${shown} come back with ${WHEN}.` };
+    const ids = [subject.id, subject.partOf?.id ?? ""].filter((id) => ignored.units.has(id));
+    if (ids.length === 0) throw new Declined(`${shown} is not ignored.`);
+    return { resume: [...new Set([...ids, ...together])], text: `Comments on ${shown} come back with ${WHEN}.` };
   });
 }
 
