@@ -2,6 +2,7 @@ import { textAt, type Wrap } from "../languages/examples.js";
 import type { Unit } from "../languages/language.js";
 import { deedsOf } from "../languages/lines.js";
 import { type Syntax, syntax, withChildren } from "../languages/syntax.js";
+import { tablesIn } from "./columns.js";
 import { changedMark, type SideName, wrapped } from "./places.js";
 import { constantsFor } from "./scripts.js";
 import type { Subject } from "./subject.js";
@@ -54,10 +55,9 @@ function stepsBetween(pair: [Syntax, Syntax], before: Unit, after: Unit): Steps 
     before: { ...before, syntax: fed(oldLast, oldSource, input) },
     after: { ...after, syntax: fed(last, source, input) },
   };
-  const { tablesIn } = after.file.language.examples.values;
   const acts = ({ syntax, file }: Unit): boolean => deedsOf(syntax, file).length > 0;
   const sides = Object.values(units);
-  const isWrangling = sides.some(({ syntax }) => tablesIn(syntax).includes(input)) && !sides.some(acts);
+  const isWrangling = sides.some((side) => tablesIn(side).includes(input)) && !sides.some(acts);
   return isWrangling ? { input, units, starts: { before: oldSource.end, after: source.end } } : undefined;
 }
 

@@ -134,15 +134,6 @@ export interface Column {
   cells: Cell[];
 }
 
-/** A place where code names a column. */
-export interface ColumnUse {
-  name: string;
-  node: Syntax;
-  /** The variable that holds the table, if the code says. */
-  table?: string;
-  role?: "group" | "join";
-}
-
 export interface ValueRules {
   literal(cell: Cell): string;
   /** The absence of a value, as opposed to a missing one. */
@@ -165,10 +156,6 @@ export interface ValueRules {
   samples: Partial<Record<Kind, string[]>>;
   /** What a type annotation, or a call that a value is passed to or that is made on it, says that it is. */
   hints: [pattern: RegExp, kind: Kind][];
-  /** `variables` are the names that are known not to be columns. */
-  columnsIn(root: Syntax, variables: ReadonlySet<string>): ColumnUse[];
-  /** The names that this code uses as tables. */
-  tablesIn(root: Syntax): string[];
 }
 
 /** Text to put round a span. */

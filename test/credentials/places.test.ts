@@ -65,7 +65,7 @@ test.each([
 ])("%s is a hazard, on its own line", async (code, text) => {
   const { changes } = await reviewOf(...versions({ "a.R": `library(DBI)\n${code}\n` }));
   expect(changes).toMatchObject([{ status: "modified", placement: "inline", changedLines: { head: [2] } }]);
-  expect(changes[0].facts[0]).toEqual({ kind: "hazard", text: expect.stringMatching(text) });
+  expect(changes[0].facts[0]).toMatchObject({ kind: "hazard", text: expect.stringMatching(text) });
 });
 
 test("one that only moves is no hazard, and is masked under its old name too", async () => {

@@ -159,7 +159,7 @@ labeller <- function(unit) function(x) paste0(x, «""¦" "», unit)
 
 #' @export
 total <- function(values) {
-«  result <- sum(values)
+«  result <- sum(unlist(values))
   result¦  sum(values)»
 }
 
@@ -167,7 +167,7 @@ total <- function(values) {
 ticket <- function(prefix) paste0(prefix, «""¦"-"», basename(tempfile()))
 
 #' @export
-draw <- function(n) round(«stats::runif(n)¦stats::runif(n, 0, 1)», 3)
+draw <- function(n) round(«stats::runif(n)¦1 - (1 - stats::runif(n))», 3)
 
 #' @export
 stamp <- function(label) paste(label, format(Sys.time(), «"%Y"¦"%Y-%m-%d %H:%M"»))

@@ -1,8 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { breakagesOf } from "../../src/render/breakages.js";
 import { renderMarkdown } from "../../src/render/markdown.js";
-import { topicsOf } from "../../src/review/report.js";
-import { reviewOf, scriptedModel, shownFacts } from "../support/changes.js";
+import { changeGroupsOf } from "../../src/review/report.js";
+import { reviewOf, scriptedModel } from "../support/changes.js";
 
 // Kinds of commit that real histories hold, and that a naive design gets wrong.
 
@@ -19,13 +19,20 @@ function reviewed(files, options = {}) {
 const times = (length, make) => Array.from({ length }, (_, index) => make(index)).join("");
 const chunks = (...codes) => codes.map((code) => `Prose.\n\n\`\`\`{r}\n${code}\n\`\`\`\n`).join("\n");
 
-test("an import that moves into ten functions is one comment that lists them, and breaks nothing", async () => {
+test("an import that moves into ten functions is housekeeping, and breaks nothing", async () => {
   const functions = times(10, (i) => `def root${i}(x):\n«¦    import math\n»    return math.pow(x, 1 / ${i + 2})\n`);
   const report = await reviewed({ "roots.py": `«import math\n¦»${functions}` });
-  const [topic, ...more] = topicsOf(report, "inline");
-  expect([shownFacts(topic.lead), topic.others.length, more]).toEqual([["Imports `math` inside the function"], 9, []]);
-  expect(renderMarkdown(report)).toMatch(/The same edit is in .*root9/);
+  expect(new Set(report.changes.map(({ placement }) => placement))).toEqual(new Set(["housekeeping"]));
   expect(breakagesOf(report)).toEqual([]);
+});
+
+test("an edit that is made in ten functions is one comment that lists them", async () => {
+  const report = await reviewed({
+    "roots.py": times(10, (i) => `def root${i}(x):\n    return «x¦abs(x)» ** (1 / ${i + 2})\n`),
+  });
+  const [group, ...more] = changeGroupsOf(report, "inline");
+  expect([group.others.length, more]).toEqual([9, []]);
+  expect(renderMarkdown(report)).toMatch(/The same edit is in .*root9/);
 });
 
 test("a release gets no comment on its version or on copied files, and ten on the rest", async () => {
@@ -35,8 +42,8 @@ test("a release gets no comment on its version or on copied files, and ten on th
     "R/compat.R": "# Copied from another package: do not edit by hand\nmap <- function(x, f) «sapply¦lapply»(x, f)\n",
     "R/scale.R": times(12, (i) => `scale${i} <- function(x) x «*¦/» ${i + 2}\n`),
   });
-  expect(topicsOf(report, "inline").map(({ lead }) => lead.path)).toEqual(Array(10).fill("R/scale.R"));
-  expect(topicsOf(report, "summary")).toHaveLength(2);
+  expect(changeGroupsOf(report, "inline").map(({ lead }) => lead.path)).toEqual(Array(10).fill("R/scale.R"));
+  expect(changeGroupsOf(report, "summary")).toHaveLength(2);
   expect(report.changes.filter(({ chore }) => chore)).toMatchObject([{ path: "lab/__init__.py", chore: "version" }]);
   expect(report.skipped.map(({ path }) => path).sort()).toEqual(["R/compat.R", "R/import-standalone-checks.R"]);
 });

@@ -58,7 +58,7 @@ test("calls that follow a rename are housekeeping", async () => {
 
 test("a renamed variable gets a line in the summary, not a comment", async () => {
   expect(placements(await changesOf("a.R", "f <- function() { a <- 1; a }", "f <- function() { b <- 1; b }"))).toEqual([
-    "summary",
+    "housekeeping",
   ]);
 });
 

@@ -31,6 +31,11 @@ function unlistedIn(origin: Origin | undefined): string[] {
   return origin && "unlisted" in origin ? origin.unlisted : [];
 }
 
+function mentionsOf(name: string, { file, node }: Spot): number {
+  const words = file.source.text.slice(node.start, node.end).split(/[^\p{L}\d._]+/u);
+  return words.filter((word) => word === name).length;
+}
+
 /** Code that the flow need not reach may set it: a function, a chunk that does not parse, or a cell further down. */
 export function mayBeSetIn(file: ParsedFile, name: string, project: Project): boolean {
   const unparsed = file.chunks.filter(({ errorLine, runs }) => errorLine && runs);
@@ -154,9 +159,8 @@ export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] 
     );
     const lacking = uses.filter((use) => use.loss || headers.lack(use) === true);
     if (lacking.length > 0) return [{ failure, doubt, spots: lacking, causes }];
-    const isCopy = causes.some(
-      ({ file: home, node }) => home.source.text.slice(node.start, node.end).split(name).length > 2,
-    );
+    // After `age <- d$age` the data is known to have the name.
+    const isCopy = causes.slice(0, 1).some((cause) => mentionsOf(name, cause) > 1);
     const open = uses.length > 0 ? uses.filter((use) => headers.lack(use) === undefined) : spots;
     return isCopy || open.length === 0
       ? []

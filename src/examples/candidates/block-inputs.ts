@@ -5,6 +5,7 @@ import type { Syntax } from "../../languages/syntax.js";
 import { distinct } from "../../sets.js";
 import { shorten } from "../../text.js";
 import { wranglingOf } from "../blocks.js";
+import { tablesIn } from "../columns.js";
 import { tableReadsOf } from "../places.js";
 import { scriptOf } from "../scripts.js";
 import { changedSteps, stepsText } from "../steps.js";
@@ -31,7 +32,7 @@ export function blockInputs(subject: Subject): Candidate[] {
   const { statements, result } = wrangling;
   const { unit, before = unit } = subject;
   const taken = [...new Set([...takenBy(statements.after, unit), ...takenBy(statements.before, before)])];
-  const used = [unit, before].flatMap(({ syntax }) => unit.file.language.examples.values.tablesIn(syntax));
+  const used = [unit, before].flatMap(tablesIn);
   const reads = tableReadsOf(subject, "after");
   const names = [...(reads.length > 0 ? [FILE] : []), ...taken];
   // A made-up number or model would make the result mean nothing.
@@ -46,7 +47,7 @@ export function stepInputs(subject: Subject): Candidate[] {
   const steps = changedSteps(subject);
   if (!steps) return [];
   const { before, after } = steps.units;
-  const used = [after, before].flatMap(({ syntax }) => after.file.language.examples.values.tablesIn(syntax));
+  const used = [after, before].flatMap(tablesIn);
   const names = [...new Set([steps.input, ...used])];
   const call = shorten(
     stepsText(steps, "after").replace(/\s*\n\s*(\.?)/g, (_, dot) => dot || " "),

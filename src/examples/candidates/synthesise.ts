@@ -3,6 +3,7 @@ import type { Unit } from "../../languages/language.js";
 import { freeNamesIn, lineOf } from "../../languages/lines.js";
 import { nodesOf, type Parameter, parametersOf } from "../../languages/syntax.js";
 import { distinct, interleaved } from "../../sets.js";
+import { tablesIn } from "../columns.js";
 import { tableReadsOf } from "../places.js";
 import { scriptOf } from "../scripts.js";
 import type { Side, Subject } from "../subject.js";
@@ -71,7 +72,7 @@ export async function synthesised(
   const { values, importFor } = unit.file.language.examples;
   const units = [...new Set([unit, subject.unit, subject.before ?? unit])];
   const parameters = [...new Set([constructorOf(unit) ?? unit, unit])].flatMap(requiredBy);
-  const used = units.flatMap(({ syntax }) => values.tablesIn(syntax));
+  const used = units.flatMap(tablesIn);
   const isTable = ({ name, node }: Parameter): boolean =>
     used.includes(name) || kindsNamed([name, ...nodesOf(node).map(({ value }) => value)], unit).includes("table");
   const outer = subject.home.packaged ? [] : resultsReadBy(unit).filter((name) => used.includes(name));

@@ -1,7 +1,8 @@
-import { type Cell, type Column, type ColumnUse, type Kind, namesIn, walk } from "../../languages/examples.js";
+import { type Cell, type Column, type Kind, namesIn, walk } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
 import { assignedName, calleeName, nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
+import { columnsNeededBy, type NeededColumn } from "../columns.js";
 import { constantsFor, scriptOf } from "../scripts.js";
 import { boundariesOf, constantsIn, numberAt } from "./clues.js";
 
@@ -11,7 +12,7 @@ const IDS = [1, 2, 3, 4, 5, 6, 7, 8];
 const PLAIN_NUMBERS = [3, 1, 4, 1, 5, 9, 2, 6];
 const DATES = ["2024-01-31", "2024-03-01", "2023-12-31", "2024-02-29"];
 
-interface Sighted extends ColumnUse {
+interface Sighted extends NeededColumn {
   unit: Unit;
   above: Syntax[];
 }
@@ -69,9 +70,7 @@ function sightedIn(unit: Unit, tables: string[]): Sighted[] {
   ]);
   const ancestors = new Map<Syntax, Syntax[]>();
   walk(syntax, (node, above) => ancestors.set(node, above));
-  return file.language.examples.values
-    .columnsIn(syntax, variables)
-    .map((use) => ({ ...use, unit, above: ancestors.get(use.node) ?? [] }));
+  return columnsNeededBy(unit, variables).map((use) => ({ ...use, unit, above: ancestors.get(use.node) ?? [] }));
 }
 
 /** The distinct values that a column should hold: each side of each threshold, each category and one more. */

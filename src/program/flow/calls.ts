@@ -67,6 +67,8 @@ function visitOf(call: Call, outer: Context): Visit {
       isSure,
       isCaught: context.isCaught || evaluation === "tested",
       needs,
+      // What `count()` and `distinct()` are given makes their groups.
+      role: role === "new" && /^(count|distinct)$/.test(call.entry?.table ?? "") ? "groups" : role,
       own: given ? siteOf(argument, context) : own,
     });
   }

@@ -1,5 +1,6 @@
 import type { ParsedFile } from "../../languages/language.js";
 import type { Span } from "../../languages/parser.js";
+import type { Role } from "../catalogue/traits.js";
 import type { Project } from "../project.js";
 import type { Call } from "../tree.js";
 import { type Cell, cellOf } from "./cells.js";
@@ -52,6 +53,8 @@ export interface Context {
   /** The table whose columns are in reach, and whether a bare name can mean one. */
   mask: Value | undefined;
   isMasked: boolean;
+  /** What the argument that it stands in decides. */
+  role?: Role;
   /** If this code is reached, its names are evaluated as they stand. */
   isSure: boolean;
   /** A failure here is caught or expected. */

@@ -25,8 +25,8 @@ export function flowOf(entry: ParsedFile, project: Project, options: FlowOptions
 }
 
 /** Follows some of a file's code by itself, as if all that it reads came from outside. */
-export function flowOfCode(statements: Node[], file: ParsedFile, project: Project): Flow {
-  return follow(file, project, {}, (context) => executeBlock({ statements }, context));
+export function flowOfCode(statements: Node[], file: ParsedFile, project: Project, options: FlowOptions = {}): Flow {
+  return follow(file, project, options, (context) => executeBlock({ statements }, context));
 }
 
 function follow(entry: ParsedFile, project: Project, options: FlowOptions, run: (context: Context) => void): Flow {

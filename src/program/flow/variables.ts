@@ -85,14 +85,15 @@ export function readMasked(node: Variable, context: Context): Value {
   const unsure = { ...context, isSure: false };
   if (!mask || node.name.startsWith("."))
     return mask && !lookUp(node.name, context) ? mask : readVariable(node, unsure);
-  if (tableOf(mask).columns.has(node.name)) return useColumn(mask, node.name, node, context, { isBare: true });
+  const manner = { isBare: true, role: context.role };
+  if (tableOf(mask).columns.has(node.name)) return useColumn(mask, node.name, node, context, manner);
   const variable = readVariable(node, unsure);
   const free = slotOf(node.name, context.frame) ? undefined : context.pass.freeReads.at(-1);
   const { catalogue } = context.file.language.program;
   const isFunction =
     free?.origin?.from === "library" && catalogue.library(free.origin.library).entry(node.name).isListed;
   const isColumn = free !== undefined && (!free.origin || isFunction) && !hidesNames(context);
-  const column = useColumn(mask, node.name, node, isColumn ? context : unsure, { isBare: true, isVariable: !free });
+  const column = useColumn(mask, node.name, node, isColumn ? context : unsure, { ...manner, isVariable: !free });
   return free ? { ...column, cell: cellOf(column.cell, whole(variable, context)) } : through(variable, column.cell);
 }
 

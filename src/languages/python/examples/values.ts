@@ -1,7 +1,6 @@
 import type { Cell, Column, ValueRules } from "../../examples.js";
 import { childrenOfType } from "../../syntax.js";
 import { decoratorName } from "../definitions.js";
-import { columnsIn, tablesIn } from "./columns.js";
 
 export function literal(cell: Cell): string {
   if (typeof cell === "boolean") return cell ? "True" : "False";
@@ -81,6 +80,4 @@ export const values: ValueRules = {
     [/^(timedelta|total_seconds)$/, "duration"],
     [/^(Callable|func|fn|key|pred|predicate)$/, "function"],
   ],
-  columnsIn,
-  tablesIn,
 };

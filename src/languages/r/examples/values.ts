@@ -1,6 +1,5 @@
 import type { Cell, Column, ValueRules } from "../../examples.js";
 import { argumentsOf, calleeName } from "../../syntax.js";
-import { columnsIn, tablesIn } from "./columns.js";
 
 export function literal(cell: Cell): string {
   if (typeof cell === "boolean") return cell ? "TRUE" : "FALSE";
@@ -93,6 +92,4 @@ export const values: ValueRules = {
     [/^(as\.POSIX[cl]t|hour|time)$/, "time"],
     [/^(match\.fun|fun|fn|FUN)$/, "function"],
   ],
-  columnsIn,
-  tablesIn,
 };

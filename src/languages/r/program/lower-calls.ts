@@ -178,8 +178,8 @@ export function lowerCall(node: Syntax, piped: Piped | undefined, scope: Scope):
     isPlain ? { ...CALL_RULES, isLazy: false } : CALL_RULES,
     (argument, { syntax }) => {
       if (!syntax) return undefined;
-      if (argument.role === "template" && syntax.type === "string" && !argument.keyword)
-        return templateOf(syntax, scope);
+      const isOwn = !argument.keyword || argument.formal?.takes === "one";
+      if (argument.role === "template" && syntax.type === "string" && isOwn) return templateOf(syntax, scope);
       const isOption = argument.keyword !== "" && argument.evaluation !== "masked" && syntax.type === "name";
       const isMasked = !isOption && (scope.isMasked || /^(masked|unknown|quoted)$/.test(argument.evaluation));
       return lowered(syntax, isMasked === scope.isMasked ? scope : { ...scope, isMasked });
