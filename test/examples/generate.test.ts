@@ -108,7 +108,7 @@ testIn(
   const runs = [];
   await examplesOf(
     ...versions({
-      "a.py": "def area(width, height):\n«    result = width * height\n    return result¦    return width * height»\n",
+      "a.py": "def area(width, height):\n    return «width * height¦height * width»\n",
     }),
     {
       openModel: async () => open("ollama:smollm2-135m", await settingsFor({ OLLAMA_HOST: host }, temporaryFolder())),

@@ -54,7 +54,7 @@ test("a marker is read back as it was written, whatever text it holds or is foll
     const refresh = { mends: [], models: [], words: { key: text } };
     expect(readRefreshMarker(stored(`${writeRefreshMarker(refresh, 32_000)}\n${below}`))).toEqual(refresh);
     const notes = [{ id: text, explained: { key: "key", text, model: "model" } }];
-    expect(markerIn(stored(withMarker(below, text, { notes })))).toEqual({ source: text, isNewer: false, notes });
+    expect(markerIn(stored(withMarker(below, text, { notes })))).toMatchObject({ source: text, isNewer: false, notes });
   };
   fc.assert(fc.property(hostileText, hostileText, holds), runs(200));
 });

@@ -87,8 +87,15 @@ test("what keeps several findings from being mended is said once", () => {
 });
 
 test("the libraries of a file's several blocks of imports make one list", () => {
-  const texts = ["Uses `dplyr` and `readr`", "No longer uses `plyr`", "Uses `readr`", "Uses `sf`"];
+  const usages = [
+    ["has", "dplyr", "readr"],
+    ["lost", "plyr"],
+    ["has", "readr"],
+    ["has", "sf"],
+  ];
   const chore = { placement: "housekeeping", chore: "imports" };
-  const changes = texts.map((text, unit) => change(unit, { ...chore, facts: [{ kind: "library", text }] }));
+  const changes = usages.map(([how, ...names], unit) =>
+    change(unit, { ...chore, facts: [{ type: "usage", role: "library", change: how, names }] }),
+  );
   expect(summaryOf(reportWith(changes))).toContain("in `a.R`. Uses `dplyr`, `readr` and `sf`. No longer uses `plyr`");
 });

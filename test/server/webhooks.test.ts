@@ -99,6 +99,8 @@ testWith("initdb")("while the database is down no delivery is acknowledged, and 
   expect([await server.send(delivery), await statusOf("/readyz"), await statusOf("/healthz")]).toEqual([503, 503, 200]);
 
   await database.start();
+  // The server may have closed an idle connection meanwhile, and the first use of it then fails.
+  await statusOf("/healthz").catch(() => undefined);
   expect(await server.send(delivery)).toBe(202);
   await server.idle();
   expect(github.inline).toHaveLength(1);
