@@ -255,10 +255,15 @@ do_edits <- function(job) {
   list(edits = edits)
 }
 
-# The code with a statement that leaves a file behind, before the innermost statement on each line.
+# The code with a statement that leaves a file behind, in the `if` condition or before the innermost statement on each line.
 do_probe <- function(job) {
   p <- program_of(job$code, Inf)
-  all <- statements_of(p)
-  starts <- unique(unlist(lapply(job$lines, function(line) utils::tail(all$from[all$line1 <= line & all$line2 >= line], 1))))
-  list(code = spliced(p$code, unlist(lapply(starts, insert, 'file.create("reached"); '), recursive = FALSE)))
+  mark <- 'file.create("reached"); '
+  conditions <- do.call(rbind, lapply(p$all$parent[p$all$token == "IF"], function(id) p$all[p$all$parent == id, ][3, ]))
+  on_line <- function(nodes, line) utils::tail(nodes[nodes$line1 <= line & nodes$line2 >= line, ], 1)
+  splices <- lapply(job$lines, function(line) {
+    condition <- if (!is.null(conditions)) on_line(conditions, line)
+    if (NROW(condition) > 0) swap(condition, sprintf("{%s%s}", mark, condition$code)) else insert(on_line(statements_of(p), line)$from, mark)
+  })
+  list(code = spliced(p$code, unique(unlist(splices, recursive = FALSE))))
 }

@@ -270,5 +270,11 @@ def probed(p: Program, lines: list[int]) -> str:
     """The code with a statement that leaves a file behind, before the innermost statement on each line."""
     statements = sorted((node for node in p.parents if isinstance(node, ast.stmt)), key=p.span)
     found = {[node for node in statements if node.lineno <= line <= (node.end_lineno or 0)][-1] for line in lines}
-    mark = 'open("reached", "w").close()\n'
-    return spliced(p.code, [(p.span(node)[0], p.span(node)[0], mark + " " * node.col_offset) for node in found])
+    mark = 'open("reached", "w").close()'
+
+    def marked(node: Any) -> list[Splice]:
+        if isinstance(node, ast.If):
+            return p.swap(node.test, f"{mark} or ({p.text(node.test)})")
+        return [(p.span(node)[0], p.span(node)[0], f"{mark}\n{' ' * node.col_offset}")]
+
+    return spliced(p.code, [splice for node in found for splice in marked(node)])

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 Parameter = inspect.Parameter
+DEEPLY_IMPORTED = {"statsmodels"}
 
 
 def literal_of(value: Any) -> str:
@@ -64,6 +65,10 @@ def describe(library: str, modules: list[str], classes: dict[str, str]) -> dict[
             first, _ = first_names.setdefault(id(value), (key, value))
             if callable(value):
                 exports[key] = formals_of(value, False) if first == key else f"{library}::{first}"
+                # Scripts also import a function from the module that defines it.
+                top, _, home = str(getattr(value, "__module__", "")).partition(".")
+                if top == library and library in DEEPLY_IMPORTED and home and not home.startswith("_"):
+                    exports.setdefault(f"{home}.{name}", f"{library}::{first}")
             else:
                 exports[key] = None
     for kind, path in classes.items():

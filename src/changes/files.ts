@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import type { Entry, Snapshot } from "../git/snapshot.js";
+import { isExportOf, isJupyter } from "../languages/document.js";
 import { languages } from "../languages/index.js";
 import type { ParsedFile } from "../languages/language.js";
 import { LIMITS } from "../limits.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import { maskAcross, type Parsed, type Reading, readSources, type Skipped, withCode } from "../sources/read.js";
-import { count } from "../text.js";
+import { code, count } from "../text.js";
 import { identicalMoves, type Move, pairRenames } from "./moves.js";
 import type { Settings } from "./parameters.js";
 import { setAsideUnparsed } from "./unparsed.js";
@@ -51,8 +52,8 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
     arrived.every(({ absent }) => !absent) &&
     arrived.reduce((sum, { size }) => sum + size, 0) <= MOVES_BY_UNIT.bytes;
   const edited = (entries: Entry[]): Entry[] => entries.filter(({ path }) => !moved.has(path));
-  const code = [...(await withCode(base, edited(olds))), ...(await withCode(head, edited(news)))];
-  const codePaths = new Set(code.map(({ path }) => path));
+  const sources = [...(await withCode(base, edited(olds))), ...(await withCode(head, edited(news)))];
+  const codePaths = new Set(sources.map(({ path }) => path));
 
   const result: ChangedFiles = { pairs: [], movedFiles: [], otherFiles: [], headers: [], skipped: [], warnings: [] };
   const paths: string[] = [];
@@ -128,7 +129,14 @@ async function readVersions(
 async function readPairs(base: Snapshot, head: Snapshot, groups: string[][], result: ChangedFiles): Promise<void> {
   const { versions, left } = await readVersions(base, head, groups, result.skipped);
   const readings = new Map<ParsedFile | undefined, Parsed>();
+  const notebooks = versions.flatMap((sides) =>
+    sides.flatMap((side) => (side && isJupyter(side.path) ? side.path : [])),
+  );
   const pairs = versions.flatMap(([old, current]) => {
+    const { path, document } = (current ?? old) as Parsed;
+    const original = notebooks.find((notebook) => isExportOf(notebook, document));
+    if (original) result.skipped.push({ path, reason: `generated from ${code(original)}` });
+    if (original) return [];
     for (const side of [old, current]) if (side) for (const file of side.files) readings.set(file, side);
     const only = old ?? current;
     if (old && current) result.skipped.push(...unreadEdits(old, current));

@@ -1,4 +1,5 @@
 import { onlyDeclares } from "../languages/blocks.js";
+import type { Unit } from "../languages/language.js";
 import { assignedName, type Syntax } from "../languages/syntax.js";
 import { type Edit, isWithin } from "./edits.js";
 import type { Fact } from "./facts/fact.js";
@@ -24,7 +25,7 @@ export function choreOf(
   const { status, before, after, unit } = match;
   if (facts.some(({ type }) => type === "runs" || type === "field" || type === "swapped")) return undefined;
   if (status === "renamed") return "renamed";
-  if ([before, after].every((version) => !version || onlyDeclares(version))) return "imports";
+  if ([before, after].every((version) => !version || (onlyDeclares(version) && !prints(version)))) return "imports";
   if (likeness === "same")
     return before && after && before.file.path !== after.file.path && status === "moved" ? "moved" : "same";
   if (unit.chunk.form === "inline" && status !== "modified") return "inline";
@@ -37,6 +38,14 @@ export function choreOf(
     edit.before?.type === "name" && edit.after?.type === "name" && renames.get(edit.before.value) === edit.after.value;
   if (!edits.every(followsRename)) return undefined;
   return unit.form !== "statements" && before?.name !== after?.name ? "renamed" : "names";
+}
+
+/** A bare string stands for a data set under its documentation. Anywhere else, R prints it. */
+function prints({ syntax, documentation, file }: Unit): boolean {
+  const isBare = (node: Syntax): boolean =>
+    node.type === "string" || (node.type === "block" && node.children.some(isBare));
+  const isDocumented = documentation.split("\n").some(file.language.docs.isDocComment);
+  return file.language.program.isLazy && !isDocumented && syntax.children.some(isBare);
 }
 
 function statesVersion(node: Syntax): boolean {

@@ -20,13 +20,21 @@ import { type Chore, choreOf } from "./housekeeping.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
 import { type Match, matchUnits } from "./match.js";
 import { reboundNames } from "./origins.js";
+import { type Outline, outlineOf } from "./outline.js";
 import { type SettingChange, settingChanges, settingsIn } from "./parameters.js";
 import { runsOf, stillDoneIn } from "./runs.js";
 import { changeFinder, type Scene } from "./scene.js";
+import { isAnalysis, titleOf } from "./titles.js";
+import { type Whole, wholesIn } from "./wholes.js";
 
 export type { Affected };
 
 export interface UnitChange extends Match {
+  /** Its name for readers. */
+  title: string;
+  /** What new code does. */
+  outline: Outline | undefined;
+  isAnalysis: boolean;
   /** Where the code differs as it is written. */
   edits: Edit[];
   facts: WordedFact[];
@@ -41,6 +49,7 @@ export interface UnitChange extends Match {
 
 export interface Changes extends ChangedFiles {
   changes: UnitChange[];
+  wholes: Whole[];
 }
 
 /** Every unit that differs between two snapshots, with its facts, by path and line. */
@@ -123,10 +132,15 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   const deleted = new Set(files.pairs.flatMap(({ before, after }) => (after || before?.host ? [] : [before])));
   return {
     ...files,
+    wholes: wholesIn(scene),
     changes: drafts.map(({ match, facts, written, chore, changedLines }): UnitChange => {
       const { downstream = [], facts: outputs = [], picksData } = impacts.get(match) ?? {};
+      const { before, after = before } = compared.get(match) ?? {};
       return {
         ...match,
+        title: titleOf(match, after, changedLines),
+        outline: match.status === "added" && after ? outlineOf(match.unit, after) : undefined,
+        isAnalysis: isAnalysis(match.unit, after, scene.head),
         edits: written,
         facts: inOrder([...facts, ...outputs]).map(worded),
         changedLines,

@@ -3,7 +3,7 @@ import { runningNodes } from "../languages/files.js";
 import type { ParsedFile } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
 import { namesOf } from "../program/program.js";
-import { mayBePrepared } from "./breakage/names.js";
+import { mayBePrepared } from "./breakage/elsewhere.js";
 import type { Match } from "./match.js";
 import { type Finding, namesBoundBy, type Scene } from "./scene.js";
 

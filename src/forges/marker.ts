@@ -50,7 +50,13 @@ const summarySchema = z.object({
   head: z.string().catch(""),
   /** A fuller report was still to come. */
   partial: z.literal(true).optional().catch(undefined),
-  /** Topics and suggestions whose comment the forge refused at this head. */
+  /** A short `changeKey` for each change that is told, and the same of the last review of another head. */
+  told: z.array(z.string()).optional().catch(undefined),
+  earlier: z
+    .object({ head: z.string().regex(/^[\da-f]{7,64}$/), told: z.array(z.string()) })
+    .optional()
+    .catch(undefined),
+  /** Changes and suggestions whose comment the forge refused at this head. */
   refused: z.array(z.string()).catch([]),
   /** By `changeKey`: the outcomes that no inline comment holds. */
   outcomes: z.record(z.string(), outcomeSchema.nullable().catch(null)).catch({}),

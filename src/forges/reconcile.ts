@@ -55,7 +55,7 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
 
   const published = publishedIn(report, posted);
   const delivery = await deliver(forge, report, posted, suggestions, settings);
-  const body = summaryBody(report, posted.threads, { ...layout, delivery, offered: summary?.marker.offered });
+  const body = summaryBody(report, posted.threads, { ...layout, delivery, posted: summary?.marker });
   const writes = twins.map(
     ({ id }): Write => ({ what: "delete a second summary", run: () => forge.deleteComment(id) }),
   );

@@ -5,24 +5,26 @@ import type { Report } from "../review/report.js";
 import { changeKey, outcomeOf, type SummaryMarker, writeMarker } from "./marker.js";
 import { commentedIn } from "./plan.js";
 import { type PostedThread, threadOutcomes } from "./posted.js";
+import { earlierOf, newsSince, toldIn } from "./since.js";
 
 export interface SummarySettings {
   links: Links;
   maxBodyLength: number;
   refused: string[];
   delivery: Delivery;
-  /** The commit that the summary offered until now. */
-  offered?: string;
+  /** The marker of the summary that this one replaces. */
+  posted?: SummaryMarker;
 }
 
 /** Takes at most half of the body. The least important outcomes are left out, and cost a model call next time. */
 function markerOf(report: Report, threads: PostedThread[], settings: SummarySettings): string {
   const { refused, maxBodyLength, delivery } = settings;
   // A partial report leaves the branch alone, so the complete one must still learn of it.
-  const offered = report.complete ? offeredBy(delivery) : settings.offered;
+  const offered = report.complete ? offeredBy(delivery) : settings.posted?.offered;
   const inThreads = threadOutcomes(threads);
   const partial = report.complete ? undefined : true;
   const data: SummaryMarker = { base: report.base, head: report.head, partial, refused, outcomes: {}, offered };
+  Object.assign(data, { told: toldIn(report), earlier: earlierOf(report, settings.posted) });
   const words = report.docs?.words ?? {};
   if (Object.keys(words).length > 0 && JSON.stringify(words).length < maxBodyLength / 8) data.words = words;
   let marker = writeMarker("summary", data);
@@ -41,5 +43,8 @@ export function summaryBody(report: Report, threads: PostedThread[], settings: S
   const marker = `${markerOf(report, threads, settings)}\n`;
   const commented = commentedIn(report, threads);
   const maxLength = settings.maxBodyLength - marker.length;
-  return marker + renderSummary(report, { links: settings.links, commented, maxLength, delivery: settings.delivery });
+  const news = newsSince(earlierOf(report, settings.posted), report);
+  return (
+    marker + renderSummary(report, { news, links: settings.links, commented, maxLength, delivery: settings.delivery })
+  );
 }

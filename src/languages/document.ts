@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { languageOf, languageOfScript, languages } from "./index.js";
 import type { Chunk, Document } from "./language.js";
 import { jupyterCode } from "./notebooks/jupyter.js";
@@ -16,6 +17,12 @@ const NO_EXTENSION = /(^|\/)[^./]+$|\.(cgi|rscript)$/i;
 
 export function isJupyter(path: string): boolean {
   return /\.ipynb$/i.test(path);
+}
+
+/** Whether it is the script that nbconvert writes for this notebook. */
+export function isExportOf(notebook: string, { path, lines }: Document): boolean {
+  const isNamesake = !isJupyter(path) && posix.parse(path).name === posix.parse(notebook).name;
+  return isNamesake && lines.some((line) => /^# In\[[ \d]*\]:/.test(line));
 }
 
 /** By its extension. These are the files that a pass over the whole repository reads. */

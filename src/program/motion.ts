@@ -99,8 +99,11 @@ export function commute(a: Node, b: Node, rules: Rules): boolean {
   return (passes(a, b) || passes(b, a)) && isApart(a, b) && isApart(b, a);
 }
 
-/** Whether the value can be computed where `uses` stand, in the statements that follow its assignment. */
-export function canMove(value: Node, uses: Variable[], later: Node[], rules: Rules): boolean {
+/**
+ * Whether the value can be computed where `uses` stand, in the statements that follow its assignment. It `may` be, if
+ * a function could leave it unused, or it could change an object that is read beside it.
+ */
+export function canMove(value: Node, uses: Variable[], later: Node[], rules: Rules): boolean | "may" {
   if (value.kind === "literal") return true;
   const [first, ...more] = uses;
   const holder = later.findIndex((statement) => first && pathTo(first, statement, eagerParts));
@@ -122,7 +125,7 @@ export function canMove(value: Node, uses: Variable[], later: Node[], rules: Rul
           part.kind !== "variable" &&
           [...namesReadBy(part)].some((name) => reads.has(name)),
       );
-    return more.length === 0 && holder === 0 && isForced && !isSeen && beside.every(isPure);
+    return more.length === 0 && holder === 0 && beside.every(isPure) && ((isForced && !isSeen) || "may");
   }
   const reads = namesReadBy(value);
   const final = later[last];

@@ -64,7 +64,8 @@ function inline(statements: Node[], scope: Node[], rewriting: Rewriting): Node[]
     const isAlone = isStep
       ? uses.length === 1
       : uses.length > 0 && scope.flatMap(named).length === uses.length + 1 && !later.flatMap(namesSetBy).includes(name);
-    if (!value || !isAlone || !canMove(value, uses, isStep ? later.slice(0, 1) : later, rewriting)) {
+    const moves = value && isAlone && canMove(value, uses, isStep ? later.slice(0, 1) : later, rewriting);
+    if (!value || !moves) {
       later.unshift(statement);
       continue;
     }
@@ -73,10 +74,11 @@ function inline(statements: Node[], scope: Node[], rewriting: Rewriting): Node[]
       // The repository's own function may read the variable itself.
       const mayBeSeen = isStep && allOfKind(user, "call").some(({ entry, style }) => !entry && style === "function");
       const isShared = rewriting.sharesObjects && uses.length > 1 && value.kind !== "literal";
-      if (mayBeSeen || isShared || doubted.has(statement) || uses.some((use) => exposed.has(use))) doubted.add(user);
+      if (moves === "may" || mayBeSeen || isShared || doubted.has(statement) || uses.some((use) => exposed.has(use)))
+        doubted.add(user);
       absorbed.set(user, [...(absorbed.get(user) ?? []), statement, ...(absorbed.get(statement) ?? [])]);
     }
-    for (const use of uses) replace(use, { ...value, start: use.start });
+    for (const use of uses) replace(use, { ...value, start: use.start, end: use.end });
   }
   return later;
 }

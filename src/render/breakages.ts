@@ -1,9 +1,10 @@
 import type { Place } from "../changes/facts/fact.js";
 import type { Change, Fact, Report } from "../review/report.js";
+import { nameOf } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, list } from "../text.js";
 import { bareFailureOf, victimOf } from "../wording/breakages.js";
-import { factLines, nameOf } from "./wording.js";
+import { factLines } from "./wording.js";
 
 const MOST_CALLERS = 3;
 const MOST_PLACES = 4;

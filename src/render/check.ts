@@ -1,9 +1,9 @@
+import { verdictOf } from "../review/gist.js";
 import type { Report } from "../review/report.js";
 import { shorten } from "../text.js";
 import { printable, prose } from "./escape.js";
 import { renderSummary } from "./markdown.js";
 import type { Links } from "./markup.js";
-import { verdictOf } from "./wording.js";
 
 /** GitHub's 65,535 are bytes, and a UTF-16 code unit takes up to three. */
 const SUMMARY_LENGTH = Math.floor(65_535 / 3);

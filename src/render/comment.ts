@@ -1,10 +1,11 @@
 import type { ChangeGroup, ExplainedUnit } from "../review/report.js";
+import { nameOf } from "../review/report.js";
 import { list, spansOf } from "../text.js";
 import { codeSpan, printable, prose } from "./escape.js";
 import { exampleNotes, exampleTable } from "./example-markdown.js";
 import { type Evidence, evidenceOf, plainExamples } from "./example-wording.js";
 import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
-import { detailsOf, nameOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
+import { detailsOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
 
 export function renderComment(group: ChangeGroup, links?: Links): string {
   const { lead, others } = group;
@@ -15,7 +16,8 @@ export function renderComment(group: ChangeGroup, links?: Links): string {
   ];
   return paragraphs(
     title.filter(Boolean).join(" · "),
-    lead.explanation && prose(lead.explanation.text),
+    lead.sentence && prose(lead.sentence),
+    lead.explanation && `*${prose(lead.explanation.text)}*`,
     bullets(detailsOf(lead)),
     others.length > 0 && prose(othersOf(group)),
     exampleTable(evidence),
@@ -36,13 +38,14 @@ function credit(unit: ExplainedUnit, links: Links | undefined): string {
   const sources =
     named && ` The most similar documented code is ${named}${shared && ` (in common: ${prose(shared)})`}.`;
   const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";
-  return `Written by ${codeSpan(unit.explanation.model)}.${sources}${trimmed}`;
+  return `The text in italics was written by ${codeSpan(unit.explanation.model)}.${sources}${trimmed}`;
 }
 
 /** For places that show no Markdown, such as annotations. */
 export function plainComment(group: ChangeGroup): { title: string; text: string } {
   const { lead, others } = group;
   const lines = [
+    ...(lead.sentence ? [lead.sentence] : []),
     ...(lead.explanation ? [lead.explanation.text] : []),
     ...detailsOf(lead).map((line) => `- ${line}`),
     ...(others.length > 0 ? [othersOf(group)] : []),

@@ -1,8 +1,8 @@
 import { VERDICTS } from "../examples/example.js";
 import type { Example, ExplainedUnit, Status } from "../review/report.js";
+import { nameOf } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list, shorten } from "../text.js";
-import { nameOf } from "./wording.js";
 
 // What the terminal and Markdown both say of examples, as text with code spans.
 

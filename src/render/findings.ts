@@ -1,9 +1,9 @@
 import type { DocFinding } from "../docstrings/report.js";
+import { nameOf } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, list } from "../text.js";
 import { codeSpan, prose } from "./escape.js";
 import { type Links, link } from "./markup.js";
-import { nameOf } from "./wording.js";
 
 const MOST_NAMES = 6;
 

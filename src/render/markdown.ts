@@ -1,5 +1,14 @@
-import { inReadingOrder } from "../review/reading-order.js";
-import { type Change, type ChangeGroup, changeGroupsOf, type ExplainReport, type Report } from "../review/report.js";
+import { verdictOf } from "../review/gist.js";
+import { inReadingOrder, themeOf } from "../review/reading-order.js";
+import {
+  type Change,
+  type ChangeGroup,
+  changeGroupsOf,
+  type ExplainReport,
+  nameOf,
+  type Report,
+} from "../review/report.js";
+import { groupBy } from "../sets.js";
 import { count, list } from "../text.js";
 import { breakagesOf, risksOf } from "./breakages.js";
 import { provenance, renderComment } from "./comment.js";
@@ -10,19 +19,11 @@ import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
 import { unofferedOf } from "./offered-tests.js";
 import { type Delivery, renderOffer } from "./offers.js";
 import { renderStageMap } from "./stage-map.js";
-import {
-  asidesOf,
-  detailsOf,
-  leftOutOf,
-  locationOf,
-  nameOf,
-  othersOf,
-  TRIMMED_NOTE,
-  tagOf,
-  verdictOf,
-} from "./wording.js";
+import { asidesOf, detailsOf, leftOutOf, locationOf, othersOf, THEME_TITLES, TRIMMED_NOTE, tagOf } from "./wording.js";
 
 const OPEN_ROWS = 15;
+/** Up to this many changes need no headings by theme. */
+const FEW_ROWS = 4;
 const MOST_ROWS = 200;
 const MOST_MAPS = 10;
 
@@ -31,6 +32,8 @@ export interface SummaryOptions {
   /** The groups that have an inline comment, with its address. Any other is told in full here. */
   commented: ReadonlyMap<string, string | null>;
   maxLength: number;
+  /** What differs from the last review. */
+  news?: string;
   /** By default, all tests are given as a patch. */
   delivery?: Delivery;
 }
@@ -39,22 +42,35 @@ function urlOf(change: Change, links: Links | undefined): string | undefined {
   return links?.(change.status === "removed" ? "base" : "head", change.path, change.startLine);
 }
 
-function row(group: ChangeGroup, { links, commented }: SummaryOptions): string {
-  const { lead, others } = group;
+function row(group: ChangeGroup, above: Change | undefined, { links, commented }: SummaryOptions): string {
+  const { lead, others, scope } = group;
   const inline = commented.has(lead.id);
   const name = link(codeSpan(nameOf(lead)), commented.get(lead.id) ?? urlOf(lead, links));
-  const facts = detailsOf({ ...lead, facts: lead.facts.filter((fact) => fact.kind !== "caller") }, inline ? 1 : 3).map(
-    prose,
+  // What breaks stands above the table, and a comment has room for the rest.
+  const left = lead.facts.filter(({ kind }) =>
+    inline ? /^(hazard|output)$/.test(kind) : !/^(caller|interface)$/.test(kind),
   );
+  const facts = [
+    lead.sentence ?? [],
+    detailsOf(
+      { ...lead, facts: lead.facts.map((fact) => (left.includes(fact) ? fact : { ...fact, said: true })) },
+      2,
+      above,
+    ),
+  ]
+    .flat()
+    .map(prose);
   const explanation =
     lead.explanation && prose(lead.explanation.text + (lead.explanation.trimmed ? ` ${TRIMMED_NOTE}` : ""));
   const same = others.length > 0 && prose(othersOf(group, 10));
   const what = inline
-    ? lead.status === "added" && explanation
-      ? [`*${explanation}*`]
-      : facts
-    : [explanation && `*${explanation}*`, ...facts, same];
-  const title = [name, tagOf(lead) && `(${prose(tagOf(lead))})`, others.length > 0 && `and ${others.length} more`];
+    ? [...facts, lead.status === "added" && explanation && `*${explanation}*`]
+    : [...facts, explanation && `*${explanation}*`, same];
+  const title = [
+    name,
+    tagOf(lead, scope) && `(${prose(tagOf(lead, scope))})`,
+    others.length > 0 && `and ${others.length} more`,
+  ];
   const cells = [
     title.filter(Boolean).join(" "),
     codeSpan(lead.path) + (lead.cell ? `, cell ${lead.cell}` : ""),
@@ -76,7 +92,8 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const leftOut = [...withheld, ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)];
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
   const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
-  const verdict = `**codegloss** · ${prose(verdictOf(report))}`;
+  const verdict = `**codegloss** · ${prose(report.gist)}`;
+  const tally = report.gist === verdictOf(report) ? [] : [verdictOf(report)];
   const [breakages, risks] = [breakagesOf(report), risksOf(report)];
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
@@ -84,10 +101,19 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
     const some = (lines: string[]): string =>
       bullets(lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines);
     const table = (shown: ChangeGroup[]): string =>
-      ["| Changed | In | What |", "|---|---|---|", ...shown.map((group) => row(group, options))].join("\n");
+      [...groupBy(shown, ({ lead }) => (groups.length > FEW_ROWS ? THEME_TITLES[themeOf(lead)] : "Changed"))]
+        .map(([title, own]) =>
+          [
+            `| ${title} | In | What |`,
+            "|---|---|---|",
+            ...own.map((group, at) => row(group, own[at - 1]?.lead, options)),
+          ].join("\n"),
+        )
+        .join("\n\n");
     const [first, rest] = [groups.slice(0, Math.min(most, OPEN_ROWS)), groups.slice(OPEN_ROWS, most)];
     return paragraphs(
       verdict,
+      options.news && prose(options.news),
       breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,
       risks.length > 0 && `**What this may break**\n\n${some(risks)}`,
       first.length > 0 && table(first),
@@ -100,7 +126,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
         (maps.length > 1
           ? folded(`Stages of ${count(maps.length, "script")}`, maps.slice(0, Math.min(most, MOST_MAPS)).join("\n\n"))
           : `Stages of ${maps[0]}`),
-      some(asidesOf(report)),
+      some([...tally, ...asidesOf(report)]),
       ...report.warnings.slice(-Math.max(most, 1)).map((warning) => `> ${prose(warning)}`),
       leftOut.length > 0 && folded("Left out", some(leftOut)),
     );
@@ -127,7 +153,10 @@ export function renderUnitsMarkdown(report: ExplainReport): string {
   return paragraphs(
     ...report.units.flatMap((unit) => [
       `**${codeSpan(nameOf(unit))}** · ${codeSpan(locationOf(unit))}`,
-      unit.explanation ? prose(unit.explanation.text) : unit.withheld && prose(`No explanation: ${unit.withheld}.`),
+      unit.sentence && prose(unit.sentence),
+      unit.explanation
+        ? `*${prose(unit.explanation.text)}*`
+        : unit.withheld && prose(`No explanation: ${unit.withheld}.`),
       exampleTable(evidenceOf(unit)),
       provenance(unit, evidenceOf(unit)),
     ]),

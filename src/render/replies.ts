@@ -1,5 +1,6 @@
 import type { DocFinding } from "../docstrings/report.js";
 import type { Change, Report } from "../review/report.js";
+import { nameOf } from "../review/report.js";
 import { count } from "../text.js";
 import { provenance } from "./comment.js";
 import { codeSpan, prose } from "./escape.js";
@@ -8,7 +9,7 @@ import { evidenceOf, lostCallsOf } from "./example-wording.js";
 import { findingLine } from "./findings.js";
 import { bullets, type Links, paragraphs, shortList } from "./markup.js";
 import { type Delivery, renderOffer } from "./offers.js";
-import { detailsOf, nameOf } from "./wording.js";
+import { detailsOf } from "./wording.js";
 
 const MOST_UNITS = 5;
 
@@ -37,6 +38,7 @@ export function renderAnswer(change: Change, options: { withFacts: boolean; warn
   return paragraphs(
     titleOf(change),
     explanation && prose(explanation.text),
+    (options.withFacts || !explanation) && change.sentence && prose(change.sentence),
     (options.withFacts || !explanation) && bullets(detailsOf(change)),
     withheld && quoted(`No answer: ${withheld}.`),
     options.warning && quoted(options.warning),

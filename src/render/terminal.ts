@@ -1,8 +1,10 @@
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
 import { confined } from "../git/patch.js";
+import { verdictOf } from "../review/gist.js";
 import { inReadingOrder } from "../review/reading-order.js";
 import type { ChangeGroup, ExplainedUnit, ExplainReport, Report } from "../review/report.js";
+import { nameOf } from "../review/report.js";
 import { code, list, spansOf } from "../text.js";
 import { breakagesOf, risksOf } from "./breakages.js";
 import { printable, printableLines } from "./escape.js";
@@ -19,18 +21,7 @@ import {
 import { findingText, withSharedObstacles } from "./findings.js";
 import { caveatOf, offerOf, testsIn, unofferedOf } from "./offered-tests.js";
 import { mendsByFlags, staleHeading, TESTS_BY_FLAGS } from "./offers.js";
-import {
-  asidesOf,
-  detailsOf,
-  leftOutOf,
-  locationOf,
-  nameOf,
-  othersOf,
-  sourcesOf,
-  TRIMMED_NOTE,
-  tagOf,
-  verdictOf,
-} from "./wording.js";
+import { asidesOf, detailsOf, leftOutOf, locationOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
 
 export interface Terminal {
   colour: boolean;
@@ -65,8 +56,8 @@ export function sections(...parts: string[][]): string {
     .join("\n\n");
 }
 
-function heading({ colours }: Pen, unit: ExplainedUnit): string {
-  const tag = printable(tagOf(unit));
+function heading({ colours }: Pen, unit: ExplainedUnit, scope?: string): string {
+  const tag = printable(tagOf(unit, scope));
   const place = printable(locationOf(unit));
   return [colours.bold(printable(nameOf(unit))), tag && colours.yellow(tag), colours.dim(place)]
     .filter(Boolean)
@@ -74,11 +65,12 @@ function heading({ colours }: Pen, unit: ExplainedUnit): string {
 }
 
 function explanationLines({ colours, line }: Pen, unit: ExplainedUnit): string[] {
-  if (unit.withheld) return [line("  ", `No explanation: ${unit.withheld}.`, colours.dim)];
-  if (!unit.explanation) return [];
+  const { sentence, withheld, explanation } = unit;
   return [
-    line("  ", unit.explanation.text),
-    ...(unit.explanation.trimmed ? [line("  ", TRIMMED_NOTE, colours.dim)] : []),
+    ...(sentence ? [line("  ", sentence)] : []),
+    ...(withheld ? [line("  ", `No explanation: ${withheld}.`, colours.dim)] : []),
+    ...(explanation ? [line("  > ", explanation.text)] : []),
+    ...(explanation?.trimmed ? [line("  ", TRIMMED_NOTE, colours.dim)] : []),
   ];
 }
 
@@ -99,12 +91,12 @@ function exampleLines({ colours, line }: Pen, { shown, noDifference }: Evidence)
   return [...(noDifference ? [line("  ", noDifference)] : []), ...rows];
 }
 
-function groupLines(pen: Pen, group: ChangeGroup): string[] {
-  const { lead, others } = group;
+function groupLines(pen: Pen, group: ChangeGroup, above: ChangeGroup | undefined): string[] {
+  const { lead, others, scope } = group;
   return [
-    heading(pen, lead),
+    heading(pen, lead, scope),
     ...explanationLines(pen, lead),
-    ...detailsOf(lead).map((fact) => pen.line("  • ", fact)),
+    ...detailsOf(lead, undefined, above?.lead).map((fact) => pen.line("  • ", fact)),
     ...(others.length > 0 ? [pen.line("  ", othersOf(group))] : []),
     ...exampleLines(pen, evidenceOf(lead, others)),
   ];
@@ -132,7 +124,7 @@ function staleLines({ colours, line }: Pen, report: Report): string[] {
 
 function footer({ colours, line }: Pen, units: ExplainedUnit[], warnings: string[]): string[] {
   const models = [...new Set(units.flatMap((unit) => unit.explanation?.model ?? []))];
-  const credit = `Sentences are by ${list(models)} and can be wrong.${units.some((unit) => "facts" in unit) ? " Bullets come from the syntax trees." : ""}`;
+  const credit = `Lines after ">" are by ${list(models)} and can be wrong. The rest comes from the code.`;
   return [
     ...warnings.map((warning) => line("! ", warning, colours.yellow)),
     ...(models.length > 0 ? [line("", credit, colours.dim)] : []),
@@ -143,16 +135,19 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   const pen = penFor(terminal);
   const { colours, line } = pen;
   const [breakages, risks] = [breakagesOf(report), risksOf(report)];
+  const verdict = verdictOf(report);
   const range = `${report.base.slice(0, 7)} → ${report.workingTree ? "working tree" : report.head.slice(0, 7)}`;
   return sections(
-    [`${colours.bold(verdictOf(report))} ${colours.dim(`(${range})`)}`],
+    report.gist === verdict
+      ? [`${colours.bold(verdict)} ${colours.dim(`(${range})`)}`]
+      : [line("", report.gist, colours.bold), colours.dim(`${verdict} (${range})`)],
     breakages.length > 0
       ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
       : [],
     risks.length > 0
       ? [colours.yellow(colours.bold("What this may break")), ...risks.map((text) => line("  ? ", text))]
       : [],
-    ...inReadingOrder(report).map((group) => groupLines(pen, group)),
+    ...inReadingOrder(report).map((group, at, all) => groupLines(pen, group, all[at - 1])),
     staleLines(pen, report),
     offerLines(pen, report),
     [...asidesOf(report), ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)].map((text) =>

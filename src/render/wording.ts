@@ -1,6 +1,7 @@
-import { FACTS_SHOWN } from "../changes/facts/kinds.js";
+import { codeIn, FACTS_SHOWN } from "../changes/facts/kinds.js";
 import { FILE_KINDS } from "../changes/unread.js";
 import { isTold } from "../review/placement.js";
+import type { Theme } from "../review/reading-order.js";
 import type {
   Change,
   ChangeGroup,
@@ -11,6 +12,7 @@ import type {
   ShotReference,
   Status,
 } from "../review/report.js";
+import { formOf, nameOf } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list } from "../text.js";
 import { textOf } from "../wording/facts.js";
@@ -19,28 +21,25 @@ import { textOf } from "../wording/facts.js";
 
 const MOST_NAMES = 6;
 
-export function nameOf(unit: { name: string; kind: string }): string {
-  return unit.kind === "function" ? `${unit.name}()` : unit.name;
-}
-
-function formOf(unit: ExplainedUnit): string {
-  return unit.form === "statements" ? "block" : unit.form;
-}
-
 export function locationOf({ path, cell, startLine }: ExplainedUnit): string {
   return cell ? `${path}, cell ${cell}` : `${path}:${startLine}`;
 }
 
 /** Such as "wrangling" for a modified function, or "new analysis block". */
-export function tagOf(unit: ExplainedUnit & { status?: Status }): string {
+export function tagOf(unit: ExplainedUnit & { status?: Status }, scope?: string): string {
   const status = unit.status === "added" ? "new" : unit.status === "modified" ? "" : unit.status;
-  return [status, unit.stage, unit.form !== "function" && formOf(unit), unit.variant && `for ${code(unit.variant)}`]
+  return [
+    status,
+    unit.isAnalysis && unit.stage,
+    scope ?? (unit.form !== "function" && formOf(unit)),
+    unit.variant && `for ${code(unit.variant)}`,
+  ]
     .filter(Boolean)
     .join(" ");
 }
 
 export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
-  const shown = facts.filter((fact) => !fact.minor);
+  const shown = facts.filter((fact) => !fact.minor && !fact.said);
   const usage =
     most < FACTS_SHOWN ? [] : shown.slice(most).filter((fact) => fact.kind === "call" || fact.kind === "library");
   const hidden = shown.length - most - usage.length;
@@ -48,38 +47,24 @@ export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
   return hidden > 1 ? [...lines, `… and ${hidden} more`] : lines;
 }
 
-/** The facts, then what lies downstream of them. */
-export function detailsOf(change: Change, most = FACTS_SHOWN): string[] {
-  const reached = list(
-    change.downstream
-      .filter(({ name }) => !change.facts.some((fact) => fact.type === "output" && fact.path === name))
-      .map(({ name, kind }) => code(nameOf({ name, kind }))),
-    MOST_NAMES,
+/** What the change may affect, without what its heading and its facts name already. */
+export function reachOf({ downstream, facts, name: own }: Change): string {
+  const written = facts.flatMap((fact) =>
+    fact.type === "output" ? fact.path : "role" in fact && fact.role === "write" ? codeIn(fact) : [],
   );
-  return [...factLines(change.facts, most), ...(reached ? [`May affect ${reached}`] : [])];
+  const others = downstream.filter(({ name }) => name !== own && !written.some((text) => text.includes(name)));
+  return others.length > 0
+    ? `May affect ${list(
+        others.map((one) => code(nameOf(one))),
+        MOST_NAMES,
+      )}`
+    : "";
 }
 
-export function verdictOf(report: Report): string {
-  const changed = report.changes.filter(isTold);
-  const skipped = [...groupBy(report.skipped, ({ chunk }) => (chunk ? "chunk" : "file"))];
-  const unread = skipped.length > 0 ? ` ${list(skipped.map(([kind, all]) => count(all.length, kind)))} skipped.` : "";
-  if (changed.length === 0) {
-    const kinds = {
-      ignored: "ignored code",
-      housekeeping: "housekeeping",
-      test: "tests",
-      silent: "formatting or comments",
-    };
-    const present = Object.entries(kinds).filter(([kind]) =>
-      report.changes.some((change) => change.placement === kind),
-    );
-    const isAll = report.skipped.length === 0 && report.otherFiles.every(({ kind }) => kind === "other");
-    const only = `Nothing to explain${isAll ? "" : " in the code that was read"}: only ${list(present.map(([, words]) => words))} changed.`;
-    return (present.length > 0 ? only : `No changed R or Python ${unread ? "could be reviewed" : "code"}.`) + unread;
-  }
-  const kinds = [...groupBy(changed, formOf)].sort(([a], [b]) => b.localeCompare(a));
-  const files = new Set(changed.map((change) => change.path)).size;
-  return `${list(kinds.map(([kind, changes]) => count(changes.length, kind)))} changed in ${count(files, "file")}.${unread}`;
+/** The facts that the sentence left out, then what lies downstream, unless that was `just` said of another change. */
+export function detailsOf(change: Change, most = FACTS_SHOWN, just?: Change): string[] {
+  const reach = reachOf(change);
+  return [...factLines(change.facts, most), ...(reach && !(just && reachOf(just) === reach) ? [reach] : [])];
 }
 
 function tallied(labels: string[]): string[] {
@@ -143,7 +128,14 @@ const CHORES: Record<Chore, (changes: Change[], report: Report) => string[]> = {
 
 /** One line for each kind of change that gets no explanation. */
 export function asidesOf(report: Report): string[] {
-  const chores = groupBy(report.changes, (change) => change.chore);
+  const inWholes = new Set(report.wholes.flatMap(({ ids }) => (ids.length > 1 ? ids : [])));
+  const told = new Set(
+    report.changes.filter((change) => isTold(change) && inWholes.has(change.id)).map(({ path }) => path),
+  );
+  // The imports of a new or deleted file go with its one line.
+  const chores = groupBy(report.changes, ({ chore, id, path }) =>
+    inWholes.has(id) && told.has(path) ? undefined : chore,
+  );
   const tests = report.changes.filter((change) => change.placement === "test");
   const ignored = report.changes.filter((change) => change.placement === "ignored");
   return [
@@ -205,3 +197,12 @@ export function sourcesOf(unit: ExplainedUnit): { shots: ShotReference[]; shared
 }
 
 export const TRIMMED_NOTE = "The code is longer than the model's context, so it saw only a part.";
+
+export const THEME_TITLES: Record<Theme, string> = {
+  broken: "Breaking changes",
+  analysis: "The analysis",
+  behaviour: "Behaviour",
+  new: "New",
+  removed: "Removed",
+  presentation: "Plots and messages",
+};

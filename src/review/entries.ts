@@ -7,6 +7,7 @@ import type { RankedShot } from "../shots/select.js";
 import type { Stage } from "../stages/stage.js";
 import type { Placed } from "./placement.js";
 import type { Change, ExplainedUnit, ShotReference } from "./report.js";
+import { wordsFor } from "./sentences.js";
 
 export function referencesTo(shots: RankedShot[]): ShotReference[] {
   return shots.map(({ path, name, startLine, score, shared, starter }) => ({
@@ -32,6 +33,8 @@ export function unitEntry(unit: Unit, stage: Stage | null, shots: RankedShot[]):
     endLine: unit.endLine,
     cell: unit.chunk.cell ?? null,
     stage,
+    isAnalysis: true,
+    sentence: null,
     explanation: null,
     withheld: null,
     shots: referencesTo(shots),
@@ -41,14 +44,17 @@ export function unitEntry(unit: Unit, stage: Stage | null, shots: RankedShot[]):
   };
 }
 
-export function changeEntry({ change, placement, sameAs }: Placed, stage: Stage | null, shots: RankedShot[]): Change {
-  const { id, status, facts, before, after, changedLines, chore, downstream } = change;
+export function changeEntry(placed: Placed, stage: Stage | null, shots: RankedShot[]): Change {
+  const { change, placement, sameAs } = placed;
+  const { id, status, before, after, changedLines, chore, downstream } = change;
   const whole = before?.whole ?? after?.whole;
   return {
     ...unitEntry(change.unit, stage, shots),
     id,
+    name: change.title,
+    isAnalysis: change.isAnalysis,
     status,
-    facts,
+    ...wordsFor(placed),
     affects: downstream.map(({ name }) => name),
     downstream,
     before: before

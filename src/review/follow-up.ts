@@ -5,6 +5,7 @@ import { shotFinder } from "../shots/index.js";
 import type { Comparison } from "./comparison.js";
 import { changeEntry, questionOf, referencesTo } from "./entries.js";
 import { codeToRun, exampleLayer } from "./evidence.js";
+import { gistOf } from "./gist.js";
 import type { ReviewOptions } from "./pipeline.js";
 import { place } from "./placement.js";
 import type { Change, Report } from "./report.js";
@@ -55,18 +56,18 @@ export async function runExamples(entries: Change[], comparison: Comparison, opt
   const { base, head } = comparison;
   const found = await exampleLayer(options)?.(entries, codeToRun(comparison, entries));
   const { units: changes = entries, tests = [], warnings = [] } = found ?? {};
+  const told = { changes, wholes: [], otherFiles: [], skipped: [] };
   return {
+    ...told,
+    gist: gistOf(told),
     version: 1,
     base,
     head,
     workingTree: false,
-    changes,
     stageMaps: [],
     tests,
     docs: null,
     movedFiles: [],
-    otherFiles: [],
-    skipped: [],
     warnings,
     complete: true,
   };

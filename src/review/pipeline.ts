@@ -10,8 +10,10 @@ import { count } from "../text.js";
 import { compare } from "./comparison.js";
 import { changeEntry, questionOf } from "./entries.js";
 import { codeToRun, exampleLayer } from "./evidence.js";
+import { gistOf } from "./gist.js";
 import { isTold, place, withoutEmptyComment } from "./placement.js";
 import type { Change, Outcome, Report } from "./report.js";
+import { wholeEntries } from "./sentences.js";
 import { stageChanges } from "./stage-maps.js";
 import type { StageOptions } from "./stages.js";
 
@@ -69,12 +71,13 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     );
   }
 
-  const report: Report = {
+  const report: Omit<Report, "gist"> = {
     version: 1,
     base,
     head,
     workingTree: !options.head,
     changes: entries,
+    wholes: wholeEntries(comparison.wholes, entries),
     stageMaps: staging.maps,
     tests: [],
     docs: null,
@@ -84,12 +87,15 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     warnings,
     complete: true,
   };
-  const reportWith = (fields: Partial<Report>): Report => ({
-    ...report,
-    ...fields,
-    warnings: [...warnings],
-    changes: (fields.changes ?? entries).map(withoutEmptyComment),
-  });
+  function reportWith(fields: Partial<Report>): Report {
+    const fuller = {
+      ...report,
+      ...fields,
+      warnings: [...warnings],
+      changes: (fields.changes ?? entries).map(withoutEmptyComment),
+    };
+    return { ...fuller, gist: gistOf(fuller) };
+  }
   const evidence = exampleLayer(options);
   const asks = openModel && questions.size > 0;
   if (asks || evidence) yield reportWith({ complete: false });

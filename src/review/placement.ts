@@ -1,15 +1,18 @@
 import { FACT_KINDS, isBreakage, isRewording } from "../changes/facts/kinds.js";
 import { idsOf, isCode, type UnitChange } from "../changes/index.js";
-import type { ParsedFile, Unit } from "../languages/language.js";
+import type { Unit } from "../languages/language.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
 import type { Stage } from "../stages/stage.js";
 import type { Change, Fact, Placement } from "./report.js";
+import { type Swap, sharedSwaps } from "./swaps.js";
 
 export interface Placed {
   change: UnitChange;
   placement: Placement;
   sameAs: string | null;
+  /** The one word that it and the others of its group changed. */
+  swap?: Swap;
   /** The model has something to add to the facts. */
   explainable: boolean;
 }
@@ -37,7 +40,8 @@ export function place(
   );
   const scores = new Map((quiet.get(undefined) ?? []).map((change) => [change, importance(change)]));
   const scoreOf = (change: UnitChange): number => scores.get(change) ?? 0;
-  const groups = [...groupBy(scores.keys(), (change) => editKey(change, removedClasses)).values()]
+  const swaps = sharedSwaps([...scores.keys()]);
+  const groups = [...groupBy(scores.keys(), (change) => swaps.get(change) ?? editKey(change, removedClasses)).values()]
     .flatMap((members) => {
       const [lead, ...others] = members.sort((a, b) => scoreOf(b) - scoreOf(a));
       if (!lead) return [];
@@ -47,18 +51,15 @@ export function place(
     .sort((a, b) => b.rank - a.rank);
 
   let room = maxComments;
-  const deletedFiles = new Set<ParsedFile>();
   const told = groups.flatMap(({ lead, others }): Placed[] => {
-    // One comment is enough for a deleted file, beside those on what that breaks.
-    const repeats = deletedFiles.has(lead.unit.file) && !lead.facts.some(isBreakage);
-    const earns = earnsComment(lead) && !repeats;
-    if (earns && lead.goesWithFile) deletedFiles.add(lead.unit.file);
+    const earns = earnsComment(lead);
     return [
       {
         change: lead,
         // A line of a notebook's JSON is no place for a comment.
         placement: earns && lead.unit.chunk.form !== "cell" && room-- > 0 ? "inline" : "summary",
         sameAs: null,
+        swap: swaps.get(lead),
         // Code that the change broke must never be described as if it worked.
         explainable:
           earns &&
@@ -120,8 +121,13 @@ function hasConsequences({ facts, downstream }: Pick<Change, "facts" | "downstre
 
 function earnsComment(change: UnitChange): boolean {
   const { status, unit, facts } = change;
+  // A deleted file is told in one line, beside what that breaks.
+  if (change.goesWithFile) return facts.some((fact) => isBreakage(fact) || /^(hazard|risk)$/.test(fact.kind));
   if (hasConsequences(change)) return true;
-  if (facts.every(isRewording) || (status === "removed" && unit.form !== "statements")) return false;
+  const isSlight = (fact: Fact): boolean =>
+    isRewording(fact) || (fact.type === "transition" && fact.message !== undefined);
+  if (facts.every((fact) => fact.minor || isSlight(fact)) || (status === "removed" && unit.form !== "statements"))
+    return false;
   if (status === "added" || status === "removed") return nodesOf(unit.syntax).length >= WORTH_EXPLAINING;
   return true;
 }

@@ -2,26 +2,67 @@ import { isBreakage } from "../changes/facts/kinds.js";
 import type { Stage } from "../stages/stage.js";
 import { type Change, type ChangeGroup, changeGroupsOf, type Report } from "./report.js";
 
-/** What decides the results comes before how they are shown. */
-const STAGE_RANKS: Record<Stage, number> = {
-  wrangling: 2,
-  analysis: 2,
-  load: 3,
-  saving: 4,
-  library: 5,
-  comment: 5,
-  visualization: 6,
-};
+/** In the order in which they are read. */
+export const THEMES = ["broken", "analysis", "behaviour", "new", "removed", "presentation"] as const;
+export type Theme = (typeof THEMES)[number];
 
-/** Lower is read sooner: what is broken, then changed results, then by stage. */
-function readingRank({ facts, stage, examples }: Pick<Change, "facts" | "stage" | "examples">): number {
-  if (facts.some(isBreakage) || examples.some(({ verdict }) => verdict === "fails")) return 0;
-  if (facts.some((fact) => fact.kind === "output") || examples.some(({ differs }) => differs)) return 1;
-  return STAGE_RANKS[stage ?? "wrangling"];
+/** What decides the results comes before how they are kept. */
+const STAGE_RANKS: Partial<Record<Stage, number>> = { load: 1, saving: 2, library: 3, comment: 3 };
+
+export function themeOf({ status, facts, stage, isAnalysis, examples, downstream }: Change): Theme {
+  if (facts.some(isBreakage) || examples.some(({ verdict }) => verdict === "fails")) return "broken";
+  const reachesResults = downstream.some(({ kind }) => kind === "model" || kind === "file");
+  if (status === "added" && !reachesResults) return "new";
+  const isOnData = facts.some(({ kind }) => kind === "analysis" || kind === "output" || kind === "hazard");
+  if (status === "removed" && !(isOnData && reachesResults)) return "removed";
+  if (isOnData || reachesResults) return "analysis";
+  const isText = facts.every((fact) => fact.minor || (fact.type === "transition" && fact.message));
+  return isText || (isAnalysis && stage === "visualization") ? "presentation" : "behaviour";
+}
+
+/** Lower is read sooner: by theme, then what was seen to differ, then what reaches a model, then by stage. */
+function ranksOf(change: Change): number[] {
+  const { facts, examples, downstream, stage, isAnalysis } = change;
+  const isSeen = facts.some(({ kind }) => kind === "output") || examples.some(({ differs }) => differs);
+  const reach = downstream.some(({ kind }) => kind === "model") ? 2 : Math.min(downstream.length, 1);
+  return [THEMES.indexOf(themeOf(change)), Number(!isSeen), -reach, (isAnalysis && stage && STAGE_RANKS[stage]) || 0];
+}
+
+/** The changes in a file or a cell that came or went, and of which there is no more to say, as one. */
+function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): ChangeGroup[] {
+  const isPlain = ({ lead }: ChangeGroup): boolean =>
+    lead.placement === "summary" &&
+    !lead.explanation &&
+    lead.examples.length === 0 &&
+    !lead.facts.some(({ kind }) => /^(broken|caller|risk|hazard|output)$/.test(kind));
+  const plain = new Map(groups.filter(isPlain).map((group) => [group.lead.id, group]));
+  const replaced = new Map<ChangeGroup, ChangeGroup[]>();
+  for (const { scope, ids, sentence, headline } of wholes) {
+    const members = ids.flatMap((id) => plain.get(id) ?? []);
+    const [first] = members;
+    if (!first || (members.length < 2 && !(scope === "file" && first.lead.status === "removed"))) continue;
+    const { lead } = first;
+    const name =
+      scope === "file" ? (lead.path.split("/").at(-1) ?? "") : scope === "cell" ? `cell ${lead.cell}` : lead.name;
+    const whole = {
+      name,
+      kind: "block",
+      isAnalysis: false,
+      sentence,
+      headline,
+      facts: [],
+      downstream: [],
+    } satisfies Partial<Change>;
+    for (const member of members) replaced.set(member, []);
+    replaced.set(first, [{ lead: { ...lead, ...whole }, others: [], scope }]);
+  }
+  return groups.flatMap((group) => replaced.get(group) ?? group);
 }
 
 /** All that is told. Within one rank, the most important change comes first. */
-export function inReadingOrder(report: Report): ChangeGroup[] {
-  const groups = [...changeGroupsOf(report, "inline"), ...changeGroupsOf(report, "summary")];
-  return groups.sort((a, b) => readingRank(a.lead) - readingRank(b.lead));
+export function inReadingOrder(report: Pick<Report, "changes" | "wholes">): ChangeGroup[] {
+  const groups = withWholes([...changeGroupsOf(report, "inline"), ...changeGroupsOf(report, "summary")], report);
+  const ranked = groups.map((group) => ({ group, ranks: ranksOf(group.lead) }));
+  ranked.sort((a, b) => a.ranks.map((rank, at) => rank - (b.ranks[at] ?? 0)).find(Boolean) ?? 0);
+  return ranked.map(({ group }) => group);
 }

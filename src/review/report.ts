@@ -41,6 +41,10 @@ export interface ExplainedUnit extends Outcome {
   /** In a Jupyter notebook. Its lines count the code cells as one script, with two blank lines after each. */
   cell: number | null;
   stage: Stage | null;
+  /** Its stage is worth naming. */
+  isAnalysis: boolean;
+  /** By rule: what changed, or what the code does. Null for a change that is not told. */
+  sentence: string | null;
   /** The best one last. */
   shots: ShotReference[];
   /** The most telling first. */
@@ -63,6 +67,8 @@ export type Placement = "inline" | "summary" | "grouped" | "housekeeping" | "tes
 export interface Change extends ExplainedUnit {
   status: Status;
   facts: Fact[];
+  /** The sentence's main point, with the unit's name. */
+  headline: string | null;
   /** `affects`, with the kind of each. */
   downstream: Affected[];
   /** Where the unit was in base; null if it was added. */
@@ -80,6 +86,15 @@ export interface Change extends ExplainedUnit {
   chore?: Chore;
 }
 
+/** A file, a cell or a chunk that came or went, and is told in one line. */
+export interface WholeChange {
+  scope: "file" | "cell" | "chunk";
+  /** Of the changes in it. */
+  ids: string[];
+  sentence: string;
+  headline: string;
+}
+
 /** The stages of a changed script, in head. */
 export interface StageMap {
   path: string;
@@ -95,8 +110,11 @@ export interface Report {
   head: string;
   /** The working tree was reviewed, and `head` is the commit that it stands on. */
   workingTree: boolean;
+  /** The whole request, in a sentence or two. */
+  gist: string;
   /** The most important first. */
   changes: Change[];
+  wholes: WholeChange[];
   stageMaps: StageMap[];
   tests: OfferedTests[];
   /** The documentation that the change made false. Null until the report is complete, or if that is not looked for. */
@@ -130,9 +148,19 @@ export function hasNews({ changes, skipped, movedFiles, otherFiles, warnings }: 
 export interface ChangeGroup {
   lead: Change;
   others: Change[];
+  /** It stands for all of a file, a cell or a chunk. */
+  scope?: WholeChange["scope"];
 }
 
-export function changeGroupsOf(report: Report, placement: Placement): ChangeGroup[] {
+export function formOf({ form }: ExplainedUnit): string {
+  return form === "statements" ? "block" : form;
+}
+
+export function nameOf(unit: { name: string; kind: string }): string {
+  return unit.kind === "function" ? `${unit.name}()` : unit.name;
+}
+
+export function changeGroupsOf(report: Pick<Report, "changes">, placement: Placement): ChangeGroup[] {
   const groups = groupBy(report.changes, (change) => change.sameAs);
   return report.changes
     .filter((change) => change.placement === placement)

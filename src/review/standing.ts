@@ -1,3 +1,4 @@
+import { isAnalysis } from "../changes/titles.js";
 import { UsageError } from "../errors.js";
 import { explainAll } from "../explain/index.js";
 import type { Intent, Question } from "../explain/question.js";
@@ -5,6 +6,8 @@ import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
 import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
+import { treeOf } from "../program/program.js";
+import { NO_PROJECT } from "../program/project.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
@@ -14,6 +17,7 @@ import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
 import { exampleLayer } from "./evidence.js";
 import type { ExplainedUnit, ExplainReport } from "./report.js";
+import { descriptionOf } from "./sentences.js";
 import { type StageOptions, stageUnits } from "./stages.js";
 
 /** A file or folder from the snapshot's root, and perhaps one unit in it. */
@@ -82,6 +86,8 @@ export async function explainUnits(
     const answer = answers?.get(question);
     return {
       ...unitEntry(question.unit, stages?.get(question.unit) ?? null, question.shots),
+      sentence: descriptionOf(question.unit),
+      isAnalysis: isAnalysis(question.unit, treeOf(question.unit, NO_PROJECT), NO_PROJECT),
       ...(answer && { ...answer, shots: referencesTo(answer.shots) }),
     };
   });

@@ -1,6 +1,6 @@
 import type { CallProblem, Doubt, Fact, Failure } from "../changes/facts/fact.js";
 import { code, count } from "../text.js";
-import { codes } from "./lists.js";
+import { codes, either } from "./lists.js";
 
 type Of<Type> = Extract<Fact, { type: Type }>;
 
@@ -10,6 +10,14 @@ const CUTS = {
   layer: `The plot is cut short: no ${code("+")} joins it to`,
   chain: "The method chain is cut before",
   result: "The method chain is cut, and nothing keeps the result of",
+};
+
+const DOUBTS = {
+  nothing: ", so it gives `NULL`",
+  order: ", unless the cells are run in another order",
+  hidden: ", unless code that loads or attaches names supplies it",
+  workspace: ", unless something that ran earlier defines it",
+  exports: ", if it was that package's",
 };
 
 function problemText(problem: CallProblem): string {
@@ -34,6 +42,7 @@ function problemText(problem: CallProblem): string {
 function failureText(failure: Failure): string {
   switch (failure.of) {
     case "name":
+      if (failure.isNew && !failure.isDefinedLater) return `${code(failure.name)} is now read, but is not defined`;
       return `${code(failure.name)} ${failure.isDefinedLater ? "is now read before it is defined" : "is no longer defined, but is still read"}`;
     case "package": {
       const names = `${codes(failure.names, 4)} ${failure.names.length > 1 ? "are" : "is"}`;
@@ -57,10 +66,10 @@ function failureText(failure: Failure): string {
 
 function doubtText(doubt: Doubt | undefined): string {
   if (!doubt) return "";
-  if (doubt.of === "nothing") return ", so it gives `NULL`";
+  if (doubt.of !== "data" && doubt.of !== "packages") return DOUBTS[doubt.of];
   if (doubt.of === "data")
     return `, unless ${doubt.paths.length > 0 ? codes(doubt.paths, 2) : "the table that comes in"} has it`;
-  return `, unless ${doubt.names.length > 0 ? codes(doubt.names, 3) : "a package that only a run would show"} supplies it`;
+  return `, unless ${doubt.names.length > 0 ? either(doubt.names, 3) : "a package that only a run would show"} supplies it`;
 }
 
 /** Whom a change breaks, and how, to follow the word "breaks". */

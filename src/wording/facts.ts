@@ -3,10 +3,15 @@ import { type FactKind, kindOf } from "../changes/facts/kinds.js";
 import { code, count, list } from "../text.js";
 import { breakageText } from "./breakages.js";
 import { hazardText } from "./hazards.js";
-import { codes } from "./lists.js";
+import { codes, either } from "./lists.js";
 
 /** A fact as a report holds it. The text is Markdown, with all that comes from the repository inside code spans. */
-export type WordedFact = Fact & { kind: FactKind; text: string };
+export type WordedFact = Fact & {
+  kind: FactKind;
+  text: string;
+  /** The change's sentence tells it, so it gets no bullet. */
+  said?: true;
+};
 
 export function worded(fact: Fact): WordedFact {
   return { kind: kindOf(fact), text: textOf(fact), ...fact };
@@ -44,21 +49,24 @@ const LABELS: Record<Exclude<Aspect, "argument" | "value" | "setting">, string> 
   condition: "Condition",
   error: "Error raised",
   step: "Step",
+  term: "Term",
   constant: "Constant",
   expression: "Changes",
 };
 
-function placeOf({ subject, callee }: { subject?: string; callee?: string }): string {
+export function placeOf({ subject, callee }: { subject?: string; callee?: string }): string {
   return [subject, callee].flatMap((name) => (name ? code(name) : [])).join(" in ");
 }
 
-function labelOf(fact: Transition): string {
+export function labelOf(fact: Transition): string {
   if (fact.role === "argument" || fact.role === "setting") return placeOf(fact);
-  if (fact.role === "value") return `Value of ${placeOf(fact)}`;
+  if (fact.role === "value" || fact.role === "term")
+    return `${fact.role === "term" ? "Term" : "Value"} of ${placeOf(fact)}`;
+  if (fact.role === "constant" && fact.callee) return placeOf(fact);
   return LABELS[fact.role] + (fact.callee ? ` (${placeOf(fact)})` : "");
 }
 
-function sideOf({ role }: Transition, { code: text, isDefault }: Side): string {
+export function sideOf({ role }: Transition, { code: text, isDefault }: Side): string {
   if (text === null) return "not given";
   return role === "join" ? text : code(text) + (isDefault ? " (default)" : "");
 }
@@ -208,6 +216,18 @@ export function textOf(fact: Fact): string {
       const what = fact.code !== null ? code(fact.code) : fact.how === "raise" ? CAUGHT : "early";
       return `${now(fact.isAdded)} ${fact.how}s ${what}${fact.condition ? ` when ${code(fact.condition)}` : ""}${fact.isInner ? ", in an inner function" : ""}`;
     }
+    case "refusal": {
+      const allowed = either(fact.code, 4);
+      return `Now ${fact.error ? `raises ${code(fact.error)}` : "stops with an error"} unless ${fact.subject ? `${code(fact.subject)} is ` : ""}${allowed}`;
+    }
+    case "fields": {
+      const { lost, gained } = fact;
+      const gains =
+        gained.length > 0 && `gains ${lost.length > 0 ? "" : `the ${plural("field", gained)} `}${codes(gained)}`;
+      return `The result ${[lost.length > 0 && `loses the ${plural("field", lost)} ${codes(lost)}`, gains].filter(Boolean).join(" and ")}`;
+    }
+    case "keyword":
+      return `Now passes ${code(fact.after)} to ${code(fact.callee)}, where it passed the same as ${code(fact.before)}`;
     case "imports":
       if (fact.isInside)
         return `${fact.isAdded ? "Imports" : "No longer imports"} ${codes(fact.names, 20)} inside the function`;
@@ -220,6 +240,8 @@ export function textOf(fact: Fact): string {
     case "lostSupport":
       return `No longer uses ${codes(fact.names)}, which this change removes`;
     case "respelt":
+      if (fact.how === "names")
+        return `The same values go to ${code(fact.callee)}, by name where they went by position or the other way round`;
       return fact.how === "variable"
         ? `Variable ${code(fact.before)} is renamed to ${code(fact.after)}`
         : "Written another way";

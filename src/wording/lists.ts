@@ -6,3 +6,9 @@ const MOST_NAMES = 6;
 export function codes(texts: string[], most = MOST_NAMES): string {
   return list(texts.map(code), most);
 }
+
+/** As `codes`, with "or". */
+export function either(items: string[], most: number): string {
+  const shown = [...items.slice(0, most).map(code), ...(items.length > most ? [`${items.length - most} more`] : [])];
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} or ${shown.at(-1)}` : (shown[0] ?? "");
+}

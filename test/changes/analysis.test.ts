@@ -118,7 +118,7 @@ describe("Python tells", () => cases(inPython, [
   ["a split", "a, b = train_test_split(d, test_size=«0.2¦0.3»)", "Split (`test_size` in `train_test_split()`): `0.2` → `0.3`"],
   ["folds given by position", "k = KFold(«5¦10»)", "Split (`n_splits` in `KFold()`): `5` → `10`"],
   ["a file written", 'd.to_csv("«a¦b».csv")', 'File written: `"a.csv"` → `"b.csv"`'],
-  ["a new file read", '«¦d = pd.read_csv("a.csv")»', 'Reads `"a.csv"`', "Uses `pandas`"],
+  ["a new file read", '«¦d = pd.read_csv("a.csv")»', 'Reads `"a.csv"`'],
   ["a default that is spelt out as no change", 'a = d.merge(e«¦, how="inner"»)', "Written another way"],
 ]));
 

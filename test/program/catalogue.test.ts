@@ -13,7 +13,7 @@ const UNLISTED = {
   pandas: /^#(contains|scatter|barh?)$/,
   polars: /^#(alias|is_\w+)$/,
   pyspark: /^#getOrCreate$/,
-  sklearn: /^(Preparer|Encoder)#/,
+  sklearn: /^(Preparer|Encoder|Estimator)#/,
   statsmodels: /^Model#|pairwise_tukeyhsd$/,
 };
 

@@ -74,6 +74,8 @@ export function inputsWith(text): any {
   };
   const report = reportOf({ pull: { baseWhenOpened: COMMITS.base, head: COMMITS.head } }, changes, {
     ...notes,
+    gist: text,
+    wholes: [],
     stageMaps: [{ path, segments: SEGMENTS, changedLines: [1] }],
     tests: [{ ...offer("test-a.R", null), names: [text] }, offer(`.git/${path}`, null)],
     docs: { findings, files: [mend], words: { key: text } },

@@ -114,7 +114,7 @@ test.each([
 });
 
 test("a package's name keeps its dot", async () => {
-  expect((await tried("dotted-package")).changes.flatMap(shownFacts)).toContain("Uses `data.table`");
+  expect(asidesOf(await tried("dotted-package"))).toEqual(["Imports and exports in `a.R`. Uses `data.table`"]);
 });
 
 test("a selector that sees the test rows is a hazard", async () => {

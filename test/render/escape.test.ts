@@ -71,5 +71,5 @@ describe("hostile text in real code", () => {
 test("escaped text still reads as it was written", async () => {
   const text = "Keeps `a | b` rows, 2 * 3 <b> and my_var_name.";
   const html = markdown.render(renderComment(changeGroupsOf(await reportWith(text), "inline")[0]));
-  expect(html).toContain("<p>Keeps <code>a | b</code> rows, 2 * 3 &lt;b&gt; and my_var_name.</p>");
+  expect(html).toContain("<em>Keeps <code>a | b</code> rows, 2 * 3 &lt;b&gt; and my_var_name.</em>");
 });

@@ -25,13 +25,13 @@ test("a comment has a table with differences in bold, and one folded part for va
   ];
   expect(commentOn(change(0, { ...ran(...examples), ...explained("Adds one.") })).split("\n\n")).toEqual([
     "**`f0()`**",
-    "Adds one.",
+    "*Adds one.*",
     "| Ran | Before | After |\n|---|---|---|\n| `x <- 1`<br>`f0(x)` | `1` | **`2`** |\n| `f0(0)` | `1` | `1` |",
     "<details><summary>Values on the changed lines, and sources</summary>",
     "The call in row 1 is from `README.md`.",
     "- Line 5: `x > 1` was `FALSE TRUE`, then `TRUE`.\n- It also runs `g`, which changed too.",
     "The call in row 2 varies one in `README.md`.",
-    "Written by `ollama:test`.",
+    "The text in italics was written by `ollama:test`.",
     "</details>",
   ]);
 });

@@ -17,11 +17,11 @@ test("a comment has the explanation, the facts, the other places and its sources
   const report = await reviewOf({ "a.R": text("") }, { "a.R": text("  x <- sort(x)\n") }, { model });
   expect(renderComment(changeGroupsOf(report, "inline")[0], links).split("\n\n")).toEqual([
     "**`f()`** and 1 more",
-    "It now sorts `x` first.",
-    "- Adds `x <- sort(x)`",
+    "Adds `x <- sort(x)`.",
+    "*It now sorts `x` first.*",
     "The same edit is in `g()`.",
     "<details><summary>Sources</summary>",
-    "Written by `scripted`. The most similar documented code is [`ordered`](https://forge.test/base/a.R#L2) (in common: `sort`, `sorting` and `x`).",
+    "The text in italics was written by `scripted`. The most similar documented code is [`ordered`](https://forge.test/base/a.R#L2) (in common: `sort`, `sorting` and `x`).",
     "</details>",
   ]);
 });
@@ -32,10 +32,11 @@ test("the summary opens with what breaks, and folds what was left out", async ()
     { "a.py": 'def f(x): pass\ndef g(): f(1, k=2)\ndef h(): return "a"', "b.R": "x <- (" },
   );
   expect(summaryOf(report).split("\n\n")).toEqual([
-    "**codegloss** · 1 function changed in 1 file. 1 file skipped.",
+    "**codegloss** · `b.R` does not parse. `f()` no longer takes `k`, which breaks code.",
     "**What this breaks**",
     "- `b.R` does not parse: syntax error near line 1\n- The change to `f()` breaks `g()` in `a.py`, which still passes `k` (line 2)",
-    "| Changed | In | What |\n|---|---|---|\n| `f()` | `a.py` | Drops parameter `k` |",
+    "| Changed | In | What |\n|---|---|---|\n| `f()` | `a.py` | No longer takes `k`. |",
+    "- 1 function changed in 1 file. 1 file skipped.",
     "<details><summary>Left out</summary>",
     "- Only formatting, comments or documentation: `h()`",
     "</details>",

@@ -106,8 +106,8 @@ test("an import that the project does not declare is no housekeeping", async () 
   ]);
 });
 
-test("a deleted script gets one comment, and its other blocks a row each", async () => {
+test("a deleted script gets no comment", async () => {
   const script = ["a", "b", "c"].map((name) => `${name} <- summarise(filter(raw, ${name}_ok > 1), n = mean(x))\n`);
   const { changes } = await reviewOf({ "a.R": script.join("") }, { "a.R": null });
-  expect(placements(changes)).toEqual(["inline", "summary", "summary"]);
+  expect(placements(changes)).toEqual(["summary", "summary", "summary"]);
 });

@@ -10,7 +10,7 @@ import { without } from "../../sets.js";
 import type { Run } from "../runs.js";
 import { formerOf, type Scene } from "../scene.js";
 import type { Breakage } from "./breakage.js";
-import { mayBeSetIn } from "./names.js";
+import { mayBeSetIn } from "./elsewhere.js";
 
 // What one file takes from another: the file itself, a name in it, or an input of an app.
 

@@ -1,18 +1,19 @@
-import type { ParsedFile } from "../../languages/language.js";
 import { nodesOf } from "../../languages/syntax.js";
 import type { FreeRead, Mention, Spot } from "../../program/flow/findings.js";
 import { flowOf } from "../../program/flow/index.js";
-import { namesOf, statementsIn } from "../../program/program.js";
-import { fileLike, filesMentioning, mayHide, type Project } from "../../program/project.js";
+import { namesOf } from "../../program/program.js";
+import { fileLike } from "../../program/project.js";
 import type { Origin } from "../../program/rules.js";
-import { allOf, rootOf, stringOf } from "../../program/walk.js";
-import { groupBy } from "../../sets.js";
+import type { Node } from "../../program/tree.js";
+import { allOf } from "../../program/walk.js";
+import { groupBy, without } from "../../sets.js";
 import type { Doubt } from "../facts/fact.js";
-import { linkedTo } from "../reach.js";
 import type { Run } from "../runs.js";
 import { formerOf, namesBoundBy, type Scene } from "../scene.js";
 import type { Breakage } from "./breakage.js";
+import { mayBeSetElsewhere } from "./elsewhere.js";
 import type { Headers } from "./headers.js";
+import { joined, lostPackage } from "./packages.js";
 
 const MOST_READS = 200;
 
@@ -36,70 +37,6 @@ function mentionsOf(name: string, { file, node }: Spot): number {
   return words.filter((word) => word === name).length;
 }
 
-/** Code that the flow need not reach may set it: a function, a chunk that does not parse, or a cell further down. */
-export function mayBeSetIn(file: ParsedFile, name: string, project: Project): boolean {
-  const unparsed = file.chunks.filter(({ errorLine, runs }) => errorLine && runs);
-  if (
-    unparsed.some(({ startLine, endLine }) =>
-      file.source.lines.slice(startLine - 1, endLine).some((line) => line.includes(name)),
-    )
-  )
-    return true;
-  if (!/<<-|global|assign/.test(file.source.text)) return false;
-  return statementsIn(file, project)
-    .flatMap((statement) => allOf(statement))
-    .some((node) => {
-      if (node.kind === "assignment") return node.isOuter && rootOf(node.target)?.name === name;
-      return (
-        node.kind === "call" &&
-        node.entry?.effect === "assigns" &&
-        node.name === "assign" &&
-        (stringOf(node.arguments[0]?.value) ?? name) === name
-      );
-    });
-}
-
-function defines(file: ParsedFile | undefined, name: string, project: Project): boolean {
-  return (
-    file !== undefined &&
-    (file.units.some((unit) => unit.chunk.runs && namesBoundBy(unit).includes(name)) || mayBeSetIn(file, name, project))
-  );
-}
-
-/** Another file may run this one, and have set things up for it. */
-export function mayBePrepared(
-  file: ParsedFile,
-  word: string,
-  project: Project,
-  has: (other: ParsedFile) => boolean,
-): boolean {
-  const { sharesWorkspace, isInPackage } = file.language.program;
-  if (!sharesWorkspace && file.chunks[0]?.form === "script") return false;
-  if (linkedTo(file, project).length === 0 && !isInPackage(file.path, project)) return false;
-  return filesMentioning([word], project, (path) => path !== file.path).some(has) || mayHide(word, project);
-}
-
-function mayBeSetElsewhere({ name, scope, file: own }: Mention, run: Run, scene: Scene): boolean {
-  const { head, base, pairs } = scene;
-  const file = own.host ?? own;
-  if ([...run.head.files].some((other) => mayBeSetIn(other, name, head))) return true;
-  // The cells of a notebook can be run in any order.
-  if (file.chunks[0]?.form === "cell" && run.head.variables.has(name) && scope === "") return true;
-  if (!file.language.program.sharesWorkspace) return false;
-  const others = pairs.filter(
-    ({ after }) =>
-      after &&
-      after !== file &&
-      after.language === file.language &&
-      !run.head.files.has(after) &&
-      !head.isTest(after.path),
-  );
-  if (others.some(({ before, after }) => defines(after, name, head) && !defines(before, name, base))) return true;
-  const isEarlier = (other: ParsedFile): boolean =>
-    (!run.head.files.has(other) || run.head.entry === file) && defines(other, name, head);
-  return mayBePrepared(file, name, head, isEarlier);
-}
-
 /** Where base gave the name the value that such a read would have got. */
 function definersOf({ name, scope }: Mention, origin: Origin | undefined, run: Run, scene: Scene): Spot[] {
   const sibling = origin?.from === "sibling" ? fileLike(run.head.entry, origin.path, scene.base) : undefined;
@@ -107,6 +44,76 @@ function definersOf({ name, scope }: Mention, origin: Origin | undefined, run: R
   return definitions.filter(
     (one) => one.name === name && (one.scope === "" || `${scope} `.startsWith(`${one.scope} `)),
   );
+}
+
+/** What could still supply a name that nothing answers. */
+function doubtOf(read: FreeRead, run: Run): Doubt | undefined {
+  const { origin, file, name, scope, mayBeHidden } = read;
+  if (origin?.from === "unknown") return { of: "packages", names: origin.unlisted.filter(Boolean) };
+  if (mayBeHidden) return { of: "hidden" };
+  const isCell = (file.host ?? file).chunks[0]?.form === "cell";
+  return isCell && scope === "" && run.head.variables.has(name) ? { of: "order" } : undefined;
+}
+
+/** The change itself runs, loads or attaches something, which may well be where a name has gone. */
+function bringsNames({ changes, compared }: Scene): boolean {
+  const hidersIn = (tree: Node | undefined): string[] =>
+    allOf(tree).flatMap((node) => {
+      if (node.kind === "imports") return node.names.flatMap(({ member, module }) => (member === "*" ? module : []));
+      return node.kind === "call" && /^(hides|runs|assigns|attaches)$/.test(node.entry?.effect ?? "")
+        ? node.written.shape
+        : [];
+    });
+  const [olds = [], news = []] = (["before", "after"] as const).map((side) =>
+    changes.flatMap((change) => hidersIn(compared.get(change)?.[side])),
+  );
+  return without(news, olds).length > 0;
+}
+
+/** A name that edited code starts to read. In a file that takes names from elsewhere, that tells nothing. */
+function newlyRead(read: FreeRead, spots: FreeRead[], run: Run, scene: Scene): Breakage[] {
+  const { name, scope, file } = read;
+  const edited = spots.filter((spot) => spot.ifAbsent === "fails" && scene.changeAt(spot)?.status === "modified");
+  const relies = run
+    .base()
+    .freeReads.some((old) => old.ifAbsent === "fails" && old.as !== "function" && isUnanswered(old));
+  if (
+    edited.length === 0 ||
+    relies ||
+    read.as === "function" ||
+    doubtOf(read, run)?.of === "packages" ||
+    read.mayBeHidden
+  )
+    return [];
+  const { sharesWorkspace, isInPackage } = file.language.program;
+  const isOpen = (sharesWorkspace || file.chunks[0]?.form === "cell") && !isInPackage(file.path, scene.head);
+  const isDefinedLater = run.head.definitions.some(
+    (one) => one.name === name && one.scope === scope && one.file === file,
+  );
+  // A script may count on what others left, unless it has that name for a variable of its own.
+  if (isOpen && !run.head.definitions.some((one) => one.name === name)) return [];
+  const doubt = doubtOf(read, run) ?? (isOpen && !isDefinedLater ? { of: "workspace" as const } : undefined);
+  return [{ failure: { of: "name", name, isDefinedLater, isNew: true }, doubt, spots: edited, causes: [] }];
+}
+
+/** A variable that had a value, and that only a column could stand in for now. */
+function unlessColumn(
+  reads: FreeRead[],
+  breakage: Omit<Breakage, "causes"> & { causes: Spot[] },
+  run: Run,
+  headers: Headers,
+): Breakage[] {
+  const [{ name }] = reads as [FreeRead];
+  const uses = run.head.columns.filter(
+    (use) => use.name === name && use.ifAbsent === "fails" && reads.some(({ node }) => node === use.node),
+  );
+  const lacking = uses.filter((use) => use.loss || headers.lack(use) === true);
+  if (lacking.length > 0) return [{ ...breakage, spots: lacking }];
+  // After `age <- d$age` the data is known to have the name.
+  const isCopy = breakage.causes.slice(0, 1).some((cause) => mentionsOf(name, cause) > 1);
+  const spots = uses.length > 0 ? uses.filter((use) => headers.lack(use) === undefined) : breakage.spots;
+  const doubt = breakage.doubt ?? { of: "data", paths: uses.flatMap(headers.pathsOf) };
+  return isCopy || spots.length === 0 ? [] : [{ ...breakage, doubt, spots }];
 }
 
 /** The names that had a value, or came with a package, and are still read. */
@@ -123,91 +130,38 @@ export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] 
     const { name, file: own } = read;
     const file = own.host ?? own;
     const former = formerOf(file, scene) ?? file;
-    const origin = namesOf(former, scene.base).originOf(name, Number.POSITIVE_INFINITY, read.as === "function");
+    const originOf = (one: string, isCalled: boolean): Origin | undefined =>
+      namesOf(former, scene.base).originOf(one, Number.POSITIVE_INFINITY, isCalled);
+    const origin = originOf(name, read.as === "function");
     const library =
       origin?.from === "library" && origin.isAttached && read.origin?.from !== "library" ? origin.library : undefined;
-    if (!spelt.has(name) && !library) return [];
-    const unlisted = unlistedIn(read.origin);
+    const [unlisted, unlistedBefore] = [unlistedIn(read.origin), unlistedIn(originOf("", true))];
+    const [dropped] = origin?.from === "unknown" ? without(origin.unlisted, ["", ...unlisted]) : [];
+    const isEdited = sure.some(scene.changeAt);
     // A package that the change attaches may well be where the name has gone.
-    if (
-      unlisted.some(
-        (one) => !unlistedIn(namesOf(former, scene.base).originOf("", Number.POSITIVE_INFINITY, true)).includes(one),
-      )
-    )
-      return [];
-    const failedBefore = run
+    if (!(spelt.has(name) || library || dropped || isEdited) || without(unlisted, unlistedBefore).length > 0) return [];
+    if (read.mayBeHidden && (!run.base().hidesNames || bringsNames(scene))) return [];
+    const olds = run
       .base()
-      .freeReads.some(
-        (old) =>
-          old.name === name && old.file.path === former.path && old.ifAbsent === read.ifAbsent && isUnanswered(old),
-      );
-    if (failedBefore || mayBeSetElsewhere(read, run, scene)) return [];
+      .freeReads.filter((old) => old.name === name && old.file.path === former.path && isUnanswered(old));
+    const failedBefore = olds.some(({ ifAbsent }) => ifAbsent === read.ifAbsent);
+    if ((failedBefore && !(dropped && read.as === "function")) || mayBeSetElsewhere(read, run, scene)) return [];
     const spots = (sure.length > 0 ? sure : reads).slice(0, MOST_READS);
+    if (failedBefore && dropped) return lostPackage(dropped, read, spots, { of: "exports" }, scene);
     const causes = definersOf(read, origin, run, scene).slice(0, MOST_READS);
-    const doubt: Doubt | undefined =
-      read.origin?.from === "unknown" ? { of: "packages", names: unlisted.filter(Boolean) } : undefined;
-    if (causes.length === 0) return library && sure.length > 0 ? lostPackage(library, read, spots, doubt, scene) : [];
+    const doubt = doubtOf(read, run);
+    if (causes.length === 0 && library) return sure.length > 0 ? lostPackage(library, read, spots, doubt, scene) : [];
+    if (causes.length === 0) return newlyRead(read, spots, run, scene);
 
     const isDefinedLater = run.head.definitions.some(
       (one) => one.name === name && one.scope === read.scope && one.file === own && one.node.start > read.node.end,
     );
-    const failure = { of: "name", name, isDefinedLater } as const;
-    if (sure.length > 0) return [{ failure, doubt, spots, causes }];
-    // Only a column of that name could answer now.
-    const uses = run.head.columns.filter(
-      (use) => use.name === name && use.ifAbsent === "fails" && reads.some(({ node }) => node === use.node),
-    );
-    const lacking = uses.filter((use) => use.loss || headers.lack(use) === true);
-    if (lacking.length > 0) return [{ failure, doubt, spots: lacking, causes }];
-    // After `age <- d$age` the data is known to have the name.
-    const isCopy = causes.slice(0, 1).some((cause) => mentionsOf(name, cause) > 1);
-    const open = uses.length > 0 ? uses.filter((use) => headers.lack(use) === undefined) : spots;
-    return isCopy || open.length === 0
-      ? []
-      : [{ failure, doubt: doubt ?? { of: "data", paths: uses.flatMap(headers.pathsOf) }, spots: open, causes }];
+    const breakage = { failure: { of: "name", name, isDefinedLater } as const, doubt, spots, causes };
+    return sure.length > 0 ? [breakage] : unlessColumn(reads, breakage, run, headers);
   });
   return [
     ...groupBy(found, ({ failure, doubt }) =>
       failure.of === "package" ? `${failure.library} ${doubt?.of}` : failure,
     ).values(),
   ].flatMap(joined);
-}
-
-function lostPackage(
-  library: string,
-  { name, file: own }: FreeRead,
-  spots: Spot[],
-  doubt: Doubt | undefined,
-  scene: Scene,
-): Breakage[] {
-  const file = own.host ?? own;
-  const { importsOf } = file.language;
-  const attachedBy = (other: ParsedFile | undefined): string[] =>
-    [...(other?.imports.values() ?? [])].map(({ module }) => module);
-  const brings = (one: string): boolean =>
-    one === library || (file.language.program.catalogue.library(one).listing()?.attaches.includes(library) ?? false);
-  const dropped = attachedBy(formerOf(file, scene)).find(brings) ?? library;
-  if (mayBePrepared(file, dropped, scene.head, (other) => attachedBy(other).some(brings))) return [];
-  const causes = scene.changes.filter(
-    ({ before }) =>
-      before && nodesOf(before.syntax).some((node) => importsOf(node).some(({ module }) => brings(module))),
-  );
-  const here = causes.filter(({ before }) => before?.file === formerOf(file, scene));
-  const failure = {
-    of: "package" as const,
-    library: dropped,
-    names: [name],
-    isAttachedLater: attachedBy(file).includes(dropped),
-  };
-  return [{ failure, doubt, spots, causes: here.length > 0 ? here : causes }];
-}
-
-/** One breakage for all the names that went with a package. */
-function joined(all: Breakage[]): Breakage[] {
-  const [first] = all;
-  if (first?.failure.of !== "package") return all;
-  const names = all.flatMap(({ failure }) => (failure.of === "package" ? failure.names : []));
-  return [
-    { ...first, failure: { ...first.failure, names: [...new Set(names)] }, spots: all.flatMap(({ spots }) => spots) },
-  ];
 }

@@ -57,7 +57,7 @@ export function seedsOf(trees: Compared, edits: Edit[], isWhole: boolean): { bas
     const { before, after, isStep } = edit;
     if (after) seeds.head.push(seedOf(after, news, isStep));
     else if (!isStep && news[0]?.kind !== "block") seeds.head.push({ inside: [], around: news });
-    const isValue = before?.kind === "literal" && before.type !== "string";
+    const isValue = before?.kind === "literal" && !/^(string|true|false)$/.test(before.type);
     if (before && !isValue && !olds.some((node) => node.kind === "argument" && node.role === "rows"))
       seeds.base.push(seedOf(before, olds, isStep));
   }

@@ -8,6 +8,7 @@ import { groupBy } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { CallEdit, SlotEdit } from "../diff/edit.js";
 import { jobOf } from "../diff/index.js";
+import { differingParts, rowChangeOf } from "./direction.js";
 import type { Aspect, Fact, Side, Transition } from "./fact.js";
 import { termFacts } from "./formula.js";
 import { contrast, FILTER_LENGTH, QUOTE_LENGTH, textOf, titleOf, type Versions, valuesOf } from "./quote.js";
@@ -15,7 +16,6 @@ import { contrast, FILTER_LENGTH, QUOTE_LENGTH, textOf, titleOf, type Versions, 
 // What differs between two versions of a call, by what each argument decides.
 
 const ASPECTS: Partial<Record<Role, Aspect>> = {
-  rows: "rows",
   table: "table",
   keys: "keys",
   family: "family",
@@ -50,6 +50,13 @@ export function calleeFacts({ calls: [a, b], type }: CallEdit): Fact[] | undefin
   if (a.name === b.name) {
     // One of them may only spell out where the other came from.
     if (!a.entry?.library || !b.entry?.library) return [{ type: "respelt", how: "otherwise" }];
+    // Where the arguments changed too, the whole call shows both.
+    const given = ({ written }: Call): string =>
+      written.children
+        .slice(1)
+        .map(({ shape }) => shape)
+        .join();
+    if (a.written.children[0]?.shape !== b.written.children[0]?.shape && given(a) !== given(b)) return undefined;
     const [before, after] = [a.entry, b.entry].map(({ library, name }) =>
       name === a.name ? library : `${library}.${name}`,
     );
@@ -107,15 +114,14 @@ export function likelyText(unit: Unit, value: Node | undefined): string {
 
 /** For a filter too long to quote whole: only the conditions that differ. Empty if none stayed. */
 function conditionFacts(versions: Versions, edit: SlotEdit): Fact[] {
-  const { shapeOf } = shaper();
   const [olds = [], news = []] = [edit.before, edit.after].map((given) =>
     conditionsIn(given.map(({ value }) => value)),
   );
-  const only = (unit: Unit, parts: Node[], others: Node[]): string[] => {
-    const known = new Set(others.map(shapeOf));
-    return parts.filter((part) => !known.has(shapeOf(part))).map((part) => textOf(unit, part));
-  };
-  const [gone, come] = [only(versions.before, olds, news), only(versions.after, news, olds)];
+  const [lost, gained] = differingParts([olds, news]);
+  const [gone, come] = [
+    lost.map((part) => textOf(versions.before, part)),
+    gained.map((part) => textOf(versions.after, part)),
+  ];
   if (gone.length + come.length === 0) return [{ type: "respelt", how: "otherwise" }];
   if (
     gone.length === olds.length ||
@@ -181,7 +187,11 @@ function roleFacts(versions: Versions, edit: SlotEdit): Fact[] | undefined {
     ];
   }
   const conditions = role === "rows" ? conditionFacts(versions, edit) : [];
-  if (conditions.length > 0) return conditions;
+  if (role === "rows") {
+    const [first, ...more] = conditions.length > 0 ? conditions : transition("rows");
+    const rows = more.length === 0 && first?.type !== "respelt" ? rowChangeOf(versions, edit) : undefined;
+    return first && [{ ...first, ...(rows && { rows }) }, ...more];
+  }
   const isFile = role === "path" && (does === "read" || does === "write" || does === "figure");
   const aspect = isFile
     ? does === "read"

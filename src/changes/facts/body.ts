@@ -8,10 +8,11 @@ import type { Edit, Pair, Replacement } from "../diff/edit.js";
 import { editsIn, jobOf } from "../diff/index.js";
 import { calleeFacts, likelyText, slotFacts } from "./arguments.js";
 import { callsIn, keyArgumentOf, type Located, leftIn, type Told, tellCalls } from "./calls.js";
+import { isOnlyNamed } from "./entries.js";
 import { expressionFacts } from "./expressions.js";
 import type { Fact } from "./fact.js";
 import { inOrder, kindOf } from "./kinds.js";
-import { bodiesOf, ownSpan, QUOTE_LENGTH, textOf, type Versions } from "./quote.js";
+import { bodiesOf, ownSpan, QUOTE_LENGTH, textOf, titleOf, type Versions } from "./quote.js";
 import { importFacts, isStatementEdit, statementFacts } from "./statements.js";
 
 /** With more edits than this to a body, a list of them says less than the calls that came and went. */
@@ -24,26 +25,40 @@ export type StillDone = (call: Call, isAdded: boolean) => boolean;
 
 /** Tells what the calls' roles can, and gives the edits that are left. */
 function tellRoles(versions: Versions, edits: Edit[], told: Told): Replacement[] {
-  return edits.flatMap((edit): Replacement[] => {
-    if (edit.type === "node") {
-      const facts =
-        edit.before?.kind === "imports" && edit.after?.kind === "imports" ? importFacts(edit.before, edit.after) : [];
+  // A call that is quoted whole shows the edits to its arguments too.
+  const quoted = new Set<Node>(
+    edits.flatMap((edit) => (edit.type === "callee" && !calleeFacts(edit) ? edit.calls[1] : [])),
+  );
+  const isInside = ({ type, within }: Edit): boolean =>
+    type === "slot" &&
+    quoted.has(within[0]?.[1] as Node) &&
+    !within.some(([, node]) => node.kind === "call" && node.entry?.does);
+  return edits
+    .filter((edit) => !isInside(edit))
+    .flatMap((edit): Replacement[] => {
+      if (edit.type === "node") {
+        const facts =
+          edit.before?.kind === "imports" && edit.after?.kind === "imports" ? importFacts(edit.before, edit.after) : [];
+        told.facts.push(...facts);
+        return facts.length > 0 ? [] : [edit];
+      }
+      if (edit.type === "slot" && isOnlyNamed(edit.calls)) {
+        told.facts.push({ type: "respelt", how: "names", callee: titleOf(edit.calls[1]) });
+        return [];
+      }
+      const facts = edit.type === "slot" ? slotFacts(versions, edit) : calleeFacts(edit);
+      if (!facts && edit.type === "slot") return tellRoles(versions, edit.inner, told);
+      if (!facts)
+        return [
+          { type: "node", before: edit.calls[0], after: edit.calls[1], within: edit.within.slice(1), isStep: false },
+        ];
       told.facts.push(...facts);
-      return facts.length > 0 ? [] : [edit];
-    }
-    const facts = edit.type === "slot" ? slotFacts(versions, edit) : calleeFacts(edit);
-    if (!facts && edit.type === "slot") return tellRoles(versions, edit.inner, told);
-    if (!facts)
-      return [
-        { type: "node", before: edit.calls[0], after: edit.calls[1], within: edit.within.slice(1), isStep: false },
-      ];
-    told.facts.push(...facts);
-    for (const node of edit.type === "slot"
-      ? [...edit.before, ...edit.after].flatMap((argument) => allOf(argument))
-      : edit.calls)
-      told.covered.add(node);
-    return [];
-  });
+      for (const node of edit.type === "slot"
+        ? [...edit.before, ...edit.after].flatMap((argument) => allOf(argument))
+        : edit.calls)
+        told.covered.add(node);
+      return [];
+    });
 }
 
 /** The other version has the path, the condition or the formula as often: in a helper, say. */

@@ -1,10 +1,12 @@
 import { shaper } from "../../program/shapes.js";
-import type { Node } from "../../program/tree.js";
+import type { Call, Node } from "../../program/tree.js";
 import { allOf, itemsOf, subjectOf } from "../../program/walk.js";
 import { groupBy } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Pair, Replacement } from "../diff/edit.js";
 import { formulaIn } from "./arguments.js";
+import { conditionalOf, guardOf, messageOf, passageOf } from "./consequence.js";
+import { entryFacts } from "./entries.js";
 import type { Aspect, Fact } from "./fact.js";
 import { termFacts } from "./formula.js";
 import { bodiesOf, ownSpan, QUOTE_LENGTH, quote, sidesOf, textOf, titleOf, type Versions } from "./quote.js";
@@ -39,18 +41,22 @@ function surroundings(edit: Replacement): Pair[] {
 export function expressionFacts(versions: Versions, edits: Replacement[], told: Set<Node>): Fact[] {
   const runOf = (edit: Replacement): unknown =>
     (edit.before && edit.after) || edit.isStep ? edit : (edit.within[0]?.[edit.after ? 1 : 0] ?? edit);
-  return [...groupBy(edits, runOf).values()].flatMap((run): Fact[] => {
+  const { facts, rest } = entryFacts(edits);
+  const others = [...groupBy(rest, runOf).values()].flatMap((run): Fact[] => {
     const [first] = run;
     if (!first) return [];
     return first.before && first.after
       ? replacementFacts(versions, first, [first.before, first.after], told)
       : membershipFacts(versions, run, told);
   });
+  return [...facts, ...others];
 }
+
+const isChained = (call: Call): boolean => call.style === "method" && subjectOf(call)?.value?.kind === "call";
 
 function contextOf(versions: Versions, round: Pair[], told: Set<Node>, most = CONTEXT_LENGTH): Pair[] {
   const spanIn = (node: Node): Node =>
-    node.kind === "call" && node.style === "function" ? { ...node, ...ownSpan(node) } : node;
+    node.kind === "call" && (node.style === "function" || isChained(node)) ? { ...node, ...ownSpan(node) } : node;
   return round
     .map(([a, b]): Pair => [spanIn(a), spanIn(b)])
     .filter(
@@ -106,12 +112,21 @@ function holderIn(
 
 function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, told: Set<Node>): Fact[] {
   const round = surroundings(edit);
+  const [through, message] = [edit.isStep ? undefined : passageOf(versions, pair), messageOf(edit, pair)];
   const fact = (role: Aspect, shown: Pair, more = {}): Fact[] => [
-    { type: "transition", role, ...more, ...sidesOf(versions, shown) },
+    {
+      type: "transition",
+      role,
+      ...more,
+      ...(through && { through }),
+      ...(message && { message }),
+      ...(role === "returns" && guardOf(versions, edit)),
+      ...sidesOf(versions, shown),
+    },
   ];
   const [a, b] = pair;
   const condition = conditionIn(edit, round);
-  if (condition) return fact("condition", condition);
+  if (condition) return fact("condition", condition, conditionalOf(versions, edit, condition));
   const error = round[round.findIndex(([, node]) => node.kind === "exit" && node.how === "raise") - 1];
   if (error) return fact("error", error);
   if (
@@ -136,6 +151,14 @@ function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, tol
       ? termFacts(holder.subject ?? null, formulaIn(versions.before, value[0]), formulaIn(versions.after, value[1]))
       : [];
   if (terms.length > 0 && (value?.[1].kind !== "literal" || /^[\w.()]+ *~ *[\w(]/.test(value[1].value))) return terms;
+  const isTerm = round
+    .slice(1, holder?.at)
+    .every(([, node]) => node.kind === "operation" && /^[+~]$/.test(node.operator));
+  if (holder?.role === "value" && isTerm && formulaIn(versions.after, value?.[1]) && value?.[1] !== b)
+    return fact("term", pair, { subject: holder.subject });
+  const [argument, call] = [round[1]?.[1], round[2]?.[1]];
+  if (isConstant && argument?.kind === "argument" && !argument.keyword && call?.kind === "call" && isChained(call))
+    return fact("constant", pair, { callee: titleOf(call) });
   if (holder && value && (value[1] === b || contextOf(versions, [value], told, QUOTE_LENGTH).length > 0)) {
     const { at, role, ...names } = holder;
     return fact(role === "returns" && isInInnerFunction(edit) ? "innerResult" : role, value, {
@@ -161,7 +184,10 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
   const each = (role: "step" | "decorator" | "branch" | "item", quoted = (one: Node) => quote(unit, one)): Fact[] =>
     nodes.map((one) => ({ type: "presence", role, isAdded, code: [quoted(one)] }));
   const condition = conditionIn(edit, round);
-  if (condition) return [{ type: "transition", role: "condition", ...sidesOf(versions, condition) }];
+  if (condition) {
+    const sides = sidesOf(versions, condition);
+    return [{ type: "transition", role: "condition", ...conditionalOf(versions, edit, condition), ...sides }];
+  }
   if (edit.isStep && node.kind === "call")
     return each("step", () => shorten(textOf(unit, ownSpan(node)), QUOTE_LENGTH));
   if (node.kind === "other" && (node.label.includes("decorator") || parent?.kind === "function"))

@@ -30,7 +30,44 @@ export type Aspect =
   | ("model" | "test" | "missingStep" | "splitStep")
   | ("how" | "pairing" | "correction" | "variances" | "level" | "missing" | "split" | "seedOption")
   // Of any code.
-  | ("argument" | "value" | "returns" | "innerResult" | "condition" | "error" | "step" | "constant" | "expression");
+  | (
+      | "argument"
+      | "value"
+      | "returns"
+      | "innerResult"
+      | "condition"
+      | "error"
+      | "step"
+      | "term"
+      | "constant"
+      | "expression"
+    );
+
+export interface Bound {
+  operator: "<" | "<=" | ">" | ">=";
+  value: string;
+}
+
+/** How a row filter changed. `keeps` is absent where the rows may be the same. */
+export type RowChange = { keeps?: "fewer" | "more" } & (
+  | { by: "bound"; subject: string; before: Bound; after: Bound }
+  | { by: "values"; subject: string; code: string[] }
+  | { by: "conditions" | "alternatives" | "missing"; isAdded: boolean; code: string[] }
+);
+
+/** What a branch does when its condition holds. */
+export interface Consequence {
+  how: "return" | "raise" | "run";
+  code: string | null;
+  /** The class of what it raises. */
+  error?: string;
+}
+
+/** The condition of the branch around an edit, and whether the edit is where that `holds`. */
+export interface Guard {
+  code: string;
+  holds: boolean;
+}
 
 export interface Transition {
   type: "transition";
@@ -42,6 +79,14 @@ export interface Transition {
   after: Side;
   /** Both sides are literals. */
   isConstant?: true;
+  rows?: RowChange;
+  /** Of a condition, with the `parts` that it gained or lost if it kept the others. */
+  leadsTo?: Consequence & { parts?: { as: "allowed" | "required"; isAdded: boolean; code: string[] } };
+  under?: Guard;
+  /** One side is a call on the other. */
+  through?: { isAdded: boolean; value: string; code: string };
+  /** It is only the text that something says. */
+  message?: "warning" | "error" | "message";
 }
 
 /** Something that one version has and the other has not. */
@@ -61,7 +106,7 @@ export type CallProblem =
 
 /** Why some code fails. */
 export type Failure =
-  | { of: "name"; name: string; isDefinedLater: boolean }
+  | { of: "name"; name: string; isDefinedLater: boolean; isNew?: true }
   | { of: "package"; library: string; names: string[]; isAttachedLater: boolean }
   | { of: "column"; name: string; fate: "renamed" | "dropped" | "not made"; by?: string; renamedTo?: string }
   | { of: "file"; name: string; movedTo?: string }
@@ -69,7 +114,11 @@ export type Failure =
   | { of: "cut"; what: Cut["what"]; name: string };
 
 /** What is not known, and could keep the code working. */
-export type Doubt = { of: "packages"; names: string[] } | { of: "data"; paths: string[] } | { of: "nothing" };
+export type Doubt =
+  | { of: "packages"; names: string[] }
+  | { of: "data"; paths: string[] }
+  /** `$` gives nothing; cells run in another order; `load()` and the like; another script; the package's exports. */
+  | { of: "nothing" | "order" | "hidden" | "workspace" | "exports" };
 
 export interface Place {
   path: string;
@@ -113,9 +162,16 @@ type Signature =
   | { type: "alias"; subject: string; isAdded: boolean }
   | { type: "moved"; before: string | null }
   | { type: "swapped"; subject: string }
-  | { type: "default"; subject: string; before: string | null; after: string | null; fallsBack?: true }
+  | {
+      type: "default";
+      subject: string;
+      before: string | null;
+      after: string | null;
+      fallsBack?: true;
+      choices?: [string, string];
+    }
   | { type: "parameter"; subject: string; isAdded: boolean; default?: string; isRequired?: true }
-  | { type: "parameterRenamed"; before: string; after: string }
+  | { type: "parameterRenamed"; before: string; after: string; hasDots?: true }
   | { type: "parameterOrder"; before: string[]; after: string[] }
   | { type: "marker"; role: "keyword-only" | "positional-only"; names: string[] }
   | { type: "async"; isAdded: boolean }
@@ -125,7 +181,7 @@ type Signature =
 type Analysis =
   | { type: "join"; isAdded: boolean; how?: string; table?: string; keys?: string }
   | { type: "terms"; subject: string | null; change: "outcome" | "drops" | "gains"; terms: string[] }
-  | { type: "conditions"; isAdded: boolean; code: string[] }
+  | { type: "conditions"; isAdded: boolean; code: string[]; rows?: RowChange }
   | { type: "tool"; role: "filter" | "join" | "grouping" | "seed" | "read" | "write"; before: string; after: string }
   | { type: "origin"; subject: string; isCalled: boolean; before: string | null; after: string | null }
   | { type: "runs"; isAdded: boolean }
@@ -147,13 +203,29 @@ type Code =
   | { type: "stepMoved"; code: string; before: string | null; after: string | null }
   | { type: "statementMoved"; code: string }
   | { type: "replaced"; before: string; after: string; raises: boolean }
-  | { type: "wrapped"; isAdded: boolean; code: string; isLater: boolean }
-  | { type: "exit"; how: "raise" | "return"; isAdded: boolean; code: string | null; condition?: string; isInner?: true }
+  | {
+      type: "wrapped";
+      isAdded: boolean;
+      code: string;
+      isLater: boolean;
+      /** The first of the statements that stayed. */
+      kept: string;
+      condition?: string;
+      catches?: string[];
+      /** What the new branch assigns, where the other one is all that there was. */
+      beside?: { sets: string[]; from: string[] };
+    }
+  | (Consequence & { type: "exit"; isAdded: boolean; condition?: string; isInner?: true; under?: Guard })
+  /** A new error, unless `subject` has one of these values, or with no subject unless one of these holds. */
+  | { type: "refusal"; error?: string; subject?: string; code: string[] }
+  | { type: "fields"; lost: string[]; gained: string[] }
+  | { type: "keyword"; callee: string; before: string; after: string }
   | { type: "imports"; isAdded: boolean; names: string[]; module?: string; isInside?: true }
   | { type: "rewrite"; statements: number; kept: number; fresh: number }
   | { type: "usage"; role: "call" | "library"; change: "gained" | "lost" | "has"; names: string[] }
   | { type: "lostSupport"; names: string[] }
   | { type: "respelt"; how: "variable"; before: string; after: string }
+  | { type: "respelt"; how: "names"; callee: string }
   | { type: "respelt"; how: "otherwise" };
 
 /** On a unit that only one version has. */

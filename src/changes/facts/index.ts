@@ -83,8 +83,5 @@ export function factsOf(
   const body = bodyFacts(versions, [old, current], edits, stillDone);
   const told = [...facts, ...lostSupportFacts(versions, [old, current], removed), ...body.facts, ...respelt];
   const isUntold = told.length === 0 && before.syntax.shape !== after.syntax.shape;
-  const usage = usageFacts(versions, [old, current], told, body.covered);
-  // A prefix that came or went names a library which was used all along.
-  const calls = usage.filter((fact) => fact.type !== "usage" || fact.role === "call");
-  return { facts: inOrder(isUntold ? [...reworded, ...calls] : [...told, ...usage]), edits };
+  return { facts: inOrder([...(isUntold ? reworded : told), ...usageFacts(versions, [old, current], told)]), edits };
 }

@@ -20,6 +20,7 @@ const TRANSITIONS: Partial<Record<Transition["role"], FactKind>> = {
   condition: "condition",
   error: "error",
   step: "step",
+  term: "analysis",
   constant: "constant",
   expression: "expression",
 };
@@ -80,6 +81,7 @@ export function kindOf(fact: Fact): FactKind {
     case "stepMoved":
       return "step";
     case "passes":
+    case "keyword":
     case "label":
     case "reordered":
       return "argument";
@@ -91,7 +93,10 @@ export function kindOf(fact: Fact): FactKind {
       return fact.raises ? "error" : "statement";
     case "exit":
       return fact.how === "raise" ? "error" : "return";
+    case "fields":
+      return "return";
     case "canRaise":
+    case "refusal":
       return "error";
     case "statementMoved":
     case "imports":
@@ -123,7 +128,7 @@ export function inOrder(facts: Fact[]): Fact[] {
 /** The names and the code that a fact holds. */
 export function codeIn(fact: object): string[] {
   return Object.entries(fact).flatMap(([key, value]): string[] => {
-    if (/^(type|role|kind|text|change|how|as|of)$/.test(key)) return [];
+    if (/^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside)$/.test(key)) return [];
     return typeof value === "string" ? [value] : value && typeof value === "object" ? codeIn(value) : [];
   });
 }

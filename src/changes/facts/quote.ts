@@ -76,7 +76,7 @@ export function valuesOf(unit: Unit, given: Argument[]): string {
 }
 
 /** A statement with `…` for the arguments that other facts tell. */
-export function outline(unit: Unit, statement: Node, holes: Span[]): string {
+export function outline(unit: Unit, statement: Node, holes: Span[], most = QUOTE_LENGTH): string {
   if (holes.length === 0 || bodiesOf(statement).length > 0) return quote(unit, statement);
   const pieces: string[] = [];
   let { start } = statement;
@@ -85,5 +85,5 @@ export function outline(unit: Unit, statement: Node, holes: Span[]): string {
     start = Math.max(start, hole.end);
   }
   const text = pieces.filter((piece) => piece !== ",").join("…");
-  return shorten(text.replaceAll(",…", ", …"), QUOTE_LENGTH);
+  return shorten(text.replaceAll(",…", ", …"), most);
 }

@@ -1,7 +1,7 @@
 import type { Unit } from "../../languages/language.js";
 import { shaper } from "../../program/shapes.js";
 import type { Annotation, Lambda, Node, Parameter } from "../../program/tree.js";
-import { allOfKind, isLiteralOf, partsOf } from "../../program/walk.js";
+import { allOfKind, isLiteralOf, partsOf, stringsOf } from "../../program/walk.js";
 import { shorten } from "../../text.js";
 import type { Pair } from "../diff/edit.js";
 import type { Fact } from "./fact.js";
@@ -23,7 +23,13 @@ export function signatureFacts(versions: Versions, trees: Pair<Lambda>, renames:
   for (const old of olds) {
     const renamed = renames.get(old.name);
     const [current, role] = [find(news, renamed ?? old.name), MARKERS.get(old.name)];
-    if (renamed) facts.push({ type: "parameterRenamed", before: old.name, after: renamed });
+    if (renamed)
+      facts.push({
+        type: "parameterRenamed",
+        before: old.name,
+        after: renamed,
+        ...(find(news, "...") && { hasDots: true }),
+      });
     if (current) facts.push(...defaultFacts(versions, trees, old, current));
     else
       facts.push(role ? { type: "marker", role, names: [] } : { type: "parameter", subject: old.name, isAdded: false });
@@ -56,7 +62,15 @@ export function signatureFacts(versions: Versions, trees: Pair<Lambda>, renames:
   return facts;
 }
 
-/** A new name in an old one's place, with the same default, and read as often. */
+/** The one string that differs in two lists of choices. */
+function changedChoice(old: Parameter, current: Parameter): Pair<string> | undefined {
+  const [olds = [], news = []] = [old, current].map((parameter) => stringsOf(parameter.default));
+  const [at, ...more] = olds.flatMap((choice, index) => (choice === news[index] ? [] : index));
+  const isOne = olds.length > 1 && olds.length === news.length && at !== undefined && more.length === 0;
+  return isOne ? [JSON.stringify(olds[at]), JSON.stringify(news[at])] : undefined;
+}
+
+/** A new name in an old one's place, with nearly the same default, and read as often. */
 export function renamedParameters([before, after]: Pair<Lambda>): Map<string, string> {
   const { shapeOf } = shaper();
   const [olds, news] = [before.parameters, after.parameters];
@@ -67,7 +81,7 @@ export function renamedParameters([before, after]: Pair<Lambda>): Map<string, st
       const current = news[index];
       const isSwapped =
         current && !olds.some(({ name }) => name === current.name) && !news.some(({ name }) => name === old.name);
-      if (!isSwapped || shapeOf(old.default) !== shapeOf(current.default)) return [];
+      if (!isSwapped || (shapeOf(old.default) !== shapeOf(current.default) && !changedChoice(old, current))) return [];
       const read = uses(before, old.name);
       return read > 0 && read === uses(after, current.name) ? [[old.name, current.name] as const] : [];
     }),
@@ -89,7 +103,9 @@ function defaultFacts(versions: Versions, trees: Pair<Lambda>, old: Parameter, c
   }
   const [before, after] = contrast([textOf(versions.before, old.default), textOf(versions.after, current.default)]);
   const fallsBack = isLiteralOf(current.default, "nothing") && fallsBackTo(trees, current.name, old.default);
-  return [{ ...common, before, after, ...(fallsBack && { fallsBack }) }];
+  const isMatched = allOfKind(trees[1], "call").some(({ name }) => /^(match\.arg|arg_match)$/.test(name));
+  const choices = isMatched && changedChoice(old, current);
+  return [{ ...common, before, after, ...(fallsBack && { fallsBack }), ...(choices && { choices }) }];
 }
 
 /** A new assignment to the parameter ends in the old default. */

@@ -1,12 +1,14 @@
 import type { Unit } from "../../languages/language.js";
 import { shaper } from "../../program/shapes.js";
-import type { Imports, Node } from "../../program/tree.js";
-import { allOf, allOfKind } from "../../program/walk.js";
+import type { Block, Imports, Node } from "../../program/tree.js";
+import { allOf, allOfKind, variablesSetBy } from "../../program/walk.js";
 import { groupBy, without } from "../../sets.js";
+import { shorten } from "../../text.js";
 import type { Replacement } from "../diff/edit.js";
+import { caughtBy, errorOf, guardOf, refusalIn, wrapperOf } from "./consequence.js";
 import { isInInnerFunction } from "./expressions.js";
 import type { Fact } from "./fact.js";
-import { bodiesOf, headOf, outline, quote, type Versions } from "./quote.js";
+import { bodiesOf, outline, quote, type Versions } from "./quote.js";
 
 export function isStatementEdit({ within, before, after }: Replacement): boolean {
   return within[0]?.[0].kind === "block" && !(before && after);
@@ -22,7 +24,8 @@ export function outlineOf(unit: Unit, statement: Node, told: Set<Node>): string 
 }
 
 /** Facts for whole statements that came or went. */
-export function statementFacts({ before, after }: Versions, edits: Replacement[], told: Set<Node>): Fact[] {
+export function statementFacts(versions: Versions, edits: Replacement[], told: Set<Node>): Fact[] {
+  const { before, after } = versions;
   const { shapeOf: exactly } = shaper();
   const shapeOf = (node: Node): string => exactly(node.kind === "exit" && node.isImplicit ? node.value : node);
   /** The statements in these nodes, at any depth. */
@@ -40,14 +43,31 @@ export function statementFacts({ before, after }: Versions, edits: Replacement[]
   function wrapping(unit: Unit, statement: Node, others: Node[], isAdded: boolean): Fact[] {
     const branches = statement.kind === "loop" ? [] : bodiesOf(statement);
     const beside = branches.filter((branch) => !holdsOneOf(others, branch));
+    const shapes = new Set(others.map(shapeOf));
+    const kept = allOfKind(statement, "block").flatMap(({ statements }) =>
+      statements.filter((one) => shapes.has(shapeOf(one))),
+    );
+    // In an `else`, the head's condition is false.
+    const isLater = beside[0] !== undefined && beside[0] === branches[0];
+    const direct = statement.kind === "branch" ? branches[Number(isLater)]?.statements : undefined;
+    const isDirect =
+      statement.kind === "branch" &&
+      kept.every((one) => direct?.includes(one)) &&
+      branches.length - beside.length === 1;
+    const isAsBefore = isDirect && isLater && direct?.length === kept.length && kept.length === others.length;
+    const catches = caughtBy(unit, statement);
     return [
-      // In an `else`, the head's condition is false.
       {
         type: "wrapped",
         isAdded,
-        code: headOf(unit, statement),
-        isLater: beside[0] !== undefined && beside[0] === branches[0],
+        code: wrapperOf(unit, statement, kept),
+        isLater,
+        kept: shorten(quote(unit, kept[0] ?? statement), 50) + (kept.length > 1 ? " …" : ""),
+        ...(isDirect && { condition: quote(unit, statement.condition) }),
+        ...(catches.length > 0 && { catches }),
+        ...(isAsBefore && assignedIn(statement.body)),
       },
+      ...(isAdded ? refusalIn(unit, statement) : []),
       ...beside.flatMap(({ statements: [first] }): Fact[] =>
         first ? [{ type: "presence", role: "sideBranch", isAdded, code: [quote(unit, first)] }] : [],
       ),
@@ -92,7 +112,7 @@ export function statementFacts({ before, after }: Versions, edits: Replacement[]
     // A check that went while new calls came may only have moved into one of them.
     const isDelegated = neighbours.some((edit) => edit.after?.kind === "call");
     for (const edit of neighbours) {
-      if (edit.after) facts.push(describe(after, edit.after, edit, told));
+      if (edit.after) facts.push(...refusalIn(after, edit.after), describe(versions, edit.after, edit, told));
       else if (edit.before && isDelegated)
         facts.push({
           type: "presence",
@@ -100,7 +120,7 @@ export function statementFacts({ before, after }: Versions, edits: Replacement[]
           isAdded: false,
           code: [outlineOf(before, edit.before, told)],
         });
-      else if (edit.before) facts.push(describe(before, edit.before, edit, told));
+      else if (edit.before) facts.push(describe(versions, edit.before, edit, told));
     }
   }
   return facts;
@@ -112,8 +132,30 @@ function exitOf(statement: Node): Extract<Node, { kind: "exit" }> | undefined {
   return only?.kind === "exit" && more.length === 0 && !only.isImplicit ? only : undefined;
 }
 
-function describe(unit: Unit, statement: Node, edit: Replacement, told: Set<Node>): Fact {
+/** For a body that only assigns. */
+function assignedIn({ statements }: Block): { beside?: { sets: string[]; from: string[] } } {
+  const assignments = statements.flatMap((one) =>
+    one.kind === "assignment" && one.target.kind === "variable" ? one : [],
+  );
+  const sets = assignments.flatMap(({ target }) => variablesSetBy(target).map(({ name }) => name));
+  const nodes = assignments.flatMap(({ value }) => allOf(value));
+  const bound = nodes.flatMap((node) =>
+    node.kind === "comprehension"
+      ? node.clauses.flatMap((clause) => ("over" in clause ? variablesSetBy(clause.variable) : []))
+      : node.kind === "call"
+        ? allOfKind(node.callee, "variable")
+        : [],
+  );
+  const read = nodes.flatMap((node) => (node.kind === "variable" ? node.name : []));
+  const from = without([...new Set(read)], [...sets, ...bound.map(({ name }) => name)]);
+  return assignments.length === statements.length && from.length > 0
+    ? { beside: { sets: [...new Set(sets)], from } }
+    : {};
+}
+
+function describe(versions: Versions, statement: Node, edit: Replacement, told: Set<Node>): Fact {
   const isAdded = statement === edit.after;
+  const unit = isAdded ? versions.after : versions.before;
   if (statement.kind === "imports" && unit.form === "function") {
     return {
       type: "imports",
@@ -131,6 +173,8 @@ function describe(unit: Unit, statement: Node, edit: Replacement, told: Set<Node
       how: exit.how,
       isAdded,
       code: exit.value ? quote(unit, exit.value) : null,
+      ...(exit.how === "raise" && errorOf(exit) && { error: errorOf(exit) }),
+      ...guardOf(versions, edit),
       ...(condition && { condition }),
       ...(isInner && { isInner }),
     };

@@ -4,7 +4,6 @@ import { allOf } from "../../program/walk.js";
 import { without } from "../../sets.js";
 import type { Pair } from "../diff/edit.js";
 import type { Fact } from "./fact.js";
-import { codeIn, FACTS_SHOWN, inOrder } from "./kinds.js";
 import type { Versions } from "./quote.js";
 
 /** The functions that some code calls, under their real names. */
@@ -34,20 +33,14 @@ export function librariesIn({ file }: Unit, tree: Node): { named: string[]; used
   return { named: libraries, used: [...libraries, ...bare] };
 }
 
-/** Calls and libraries that the unit gained or lost altogether. Those that `told` shows or `covered` holds are minor. */
-export function usageFacts({ before, after }: Versions, trees: Pair, told: Fact[], covered: Set<Node>): Fact[] {
+/** Calls and libraries that the unit gained or lost altogether. They are minor, unless they sum up what is not `told`. */
+export function usageFacts({ before, after }: Versions, trees: Pair, told: Fact[]): Fact[] {
   const own = [before, after].map((unit) => (unit.form === "class" ? unit.name : (unit.owner ?? "")));
   const [oldCalls, newCalls] = trees.map((tree) => without(calledIn(tree), own)) as Pair<string[]>;
   const [olds, news] = [librariesIn(before, trees[0]), librariesIn(after, trees[1])];
-  const shown = inOrder(told)
-    .filter((fact) => !fact.minor)
-    .slice(0, FACTS_SHOWN)
-    .flatMap(codeIn);
-  const implied = new Set(
-    [...covered].flatMap((node) => (node.kind === "call" ? [node.name, node.entry?.library] : [])),
-  );
+  const isSummary = told.length === 0 || told.some(({ type }) => type === "rewrite");
   const fact = (role: "call" | "library", change: "gained" | "lost", names: string[]): Fact[] => {
-    const minor = names.every((name) => implied.has(name) || shown.some((code) => code.includes(name)));
+    const minor = role === "library" || !isSummary;
     return names.length > 0 ? [{ type: "usage", role, change, names, ...(minor && { minor }) }] : [];
   };
   return [

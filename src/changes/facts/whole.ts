@@ -39,7 +39,8 @@ export function additionFacts(unit: Unit, tree: Node): Fact[] {
     });
   if (errors.length > 0) facts.push({ type: "canRaise", errors });
   if (facts.length === 0) facts.push(gistOf(unit, tree));
-  if (libraries.length > 0) facts.push({ type: "usage", role: "library", change: "has", names: libraries });
+  if (libraries.length > 0)
+    facts.push({ type: "usage", role: "library", change: "has", names: libraries, minor: true });
   return facts;
 }
 

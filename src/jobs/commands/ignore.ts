@@ -1,7 +1,7 @@
 import { readReplyMarker } from "../../forges/marker.js";
 import type { Reply } from "../../forges/replies.js";
 import { codeSpan } from "../../render/escape.js";
-import { nameOf } from "../../render/wording.js";
+import { nameOf } from "../../review/report.js";
 import { list } from "../../text.js";
 import { Declined, type Invocation, withReading } from "./context.js";
 import { handleOf, subjectOf, whichOne } from "./subject.js";

@@ -53,8 +53,10 @@ export function libraryOf(name: string, file: LibraryFile, listing: Library["lis
     const method = traits?.method ?? (traits?.table ? "data.frame" : isAnalysis ? "default" : "");
     const own = formalsAt(traits?.like ?? `${key} ${method}`);
     // A method may have other defaults than its generic.
-    const isGeneric = ["default", "data.frame", "formula"].some((kind) => listed(`${key} ${kind}`));
-    const usual = own ?? formalsAt(key)?.map((formal) => (isGeneric ? { ...formal, default: undefined } : formal));
+    const methods = ["default", "data.frame", "formula"].flatMap((kind) => formalsAt(`${key} ${kind}`) ?? []);
+    const isKept = ({ name: own, default: fallback }: Formal): boolean =>
+      methods.every((other) => other.name !== own || other.default === fallback);
+    const usual = own ?? formalsAt(key)?.map((formal) => (isKept(formal) ? formal : { ...formal, default: undefined }));
     const forFormula = isAnalysis && traits?.method !== "" ? formalsAt(`${key} formula`) : undefined;
     // The method for a formula hands its dots to the default one.
     const handedOn = (own ?? [])

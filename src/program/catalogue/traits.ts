@@ -125,6 +125,8 @@ export const traitsSchema = z.strictObject({
   gives: z.string().optional(),
   /** `name:role=default` for each formal that has either. `*` is all the others, and `**` any further keyword. */
   args: z.string().optional(),
+  /** Its strings are the text of such a thing. */
+  says: z.enum(["warning", "error", "message"]).optional(),
   /** The type of a join. */
   how: z.string().optional(),
   /** It joins its strings with this. */

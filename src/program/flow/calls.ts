@@ -182,6 +182,16 @@ function libraryValue(visit: Visit): Value {
     const [terms, table] = [valueFor(formula), valueFor(subject)];
     return madeOf([{ cell: useTerms(terms, table, formula, context) }, ...others(subject)], context);
   }
+  // With no table, the names in a model's formula can only be variables.
+  const isWhole = call.arguments.every(({ spreads, formal }) => !spreads && formal?.takes === "one");
+  if (
+    formula?.value?.kind === "operation" &&
+    isWhole &&
+    /^(model|test)$/.test(call.entry?.does ?? "") &&
+    !context.isMasked
+  )
+    for (const term of valueFor(formula).terms ?? [])
+      if (term.isSure && term.node.name !== ".") readVariable(term.node, context);
   const [first, second] = call.arguments;
   const key =
     call.name === "get" && call.style === "method" && first && second && valueFor(first).setting

@@ -56,6 +56,8 @@ export interface FreeRead extends Mention {
   origin: Origin | undefined;
   /** Without a value the code `fails`; or it `may` mean a column or never be evaluated; or that is `excused`. */
   ifAbsent: "fails" | "may mean else" | "excused";
+  /** Earlier code may have defined names that it does not spell. */
+  mayBeHidden: boolean;
   /** It is called, or it must be data, so that a function of its name will not do. */
   as: "function" | "data" | "value";
   cell: Cell;

@@ -57,10 +57,20 @@ export function readFree(node: Variable, as: FreeRead["as"], context: Context, c
   const at = frame.parent || context.isDeferred ? Number.POSITIVE_INFINITY : node.start;
   const isShut = holderOf(name, frame) !== undefined;
   const origin = isShut ? undefined : namesOf(file, pass.project).originOf(name, at, as === "function");
-  const isExcused = !isSureOf(name, { ...context, isSure: true }) || hidesNames(context);
+  const isExcused = !isSureOf(name, { ...context, isSure: true });
   // A function is looked for in the same way wherever its call stands.
   const ifAbsent = isExcused ? "excused" : context.isSure || as === "function" ? "fails" : "may mean else";
-  pass.freeReads.push({ file, node, name, scope: frame.scope, origin, ifAbsent, as, cell });
+  pass.freeReads.push({
+    file,
+    node,
+    name,
+    scope: frame.scope,
+    origin,
+    ifAbsent,
+    mayBeHidden: hidesNames(context),
+    as,
+    cell,
+  });
   if (origin?.from === "sibling") return { cell, imported: { path: origin.path, name } };
   const columns =
     origin?.from === "library" &&

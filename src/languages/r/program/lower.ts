@@ -166,6 +166,8 @@ function assignmentOf(node: Syntax, left: Syntax, right: Syntax, scope: Scope): 
   const renaming = renamingIn(node, scope);
   if (renaming) return { ...common, ...renaming, how: "set" };
   const [target, value] = [targetOf(left, scope), lowered(right, scope)];
+  // `f(x) <- …` calls `f<-`, whose defaults are not those of `f`.
+  if (target.kind === "call") for (const argument of target.arguments) argument.isDefault = false;
   const removes = target.kind !== "variable" && !calleeName(left) && isLiteralOf(value, "nothing");
   return { ...common, target, value: removes ? undefined : value, how: removes ? "remove" : "set" };
 }

@@ -1,0 +1,149 @@
+import type { Unit } from "../../languages/language.js";
+import { calleeName, nodesOf } from "../../languages/syntax.js";
+import { shaper } from "../../program/shapes.js";
+import type { Block, Branch, Exit, Node } from "../../program/tree.js";
+import { allOf, allOfKind, runsAtOnce } from "../../program/walk.js";
+import { shorten } from "../../text.js";
+import type { Pair, Replacement } from "../diff/edit.js";
+import { differingParts, operandsOf } from "./direction.js";
+import type { Consequence, Fact, Transition } from "./fact.js";
+import { bodiesOf, headOf, outline, quote, textOf, type Versions } from "./quote.js";
+
+// What follows from a condition, and what an edited value goes into.
+
+/** The class of an error. In R there is only its message. */
+export function errorOf({ value }: Exit): string | undefined {
+  return (value?.kind === "call" || value?.kind === "variable") && /^[A-Z]/.test(value.name) ? value.name : undefined;
+}
+
+function consequenceOf(unit: Unit, { statements }: Block): Consequence | undefined {
+  const [first, last] = [statements[0], statements.at(-1)];
+  if (last?.kind === "exit" && (last.how === "return" || last.how === "raise"))
+    return {
+      how: last.how,
+      code: last.value ? shorten(quote(unit, last.value), 60) : null,
+      error: last.how === "raise" ? errorOf(last) : undefined,
+    };
+  return first && { how: "run", code: shorten(quote(unit, first), 60) + (statements.length > 1 ? " …" : "") };
+}
+
+/** The nearest branch or loop around an edit, without which "when" would say too much. */
+export function guardOf(
+  { before, after }: Versions,
+  { within, after: isThere }: Replacement,
+  own?: Node,
+): Pick<Transition, "under"> {
+  const [side, unit] = isThere || own ? ([1, after] as const) : ([0, before] as const);
+  const nodes = within.map((pair) => pair[side]);
+  const at = nodes.findIndex(
+    (node, index) => node !== own && node.kind === "branch" && !node.isMain && nodes[index - 1]?.kind === "block",
+  );
+  const branch = nodes[at];
+  if (branch?.kind !== "branch") return {};
+  return { under: { code: shorten(textOf(unit, branch.condition), 60), holds: nodes[at - 1] === branch.body } };
+}
+
+/** For a changed condition of a branch that still does the same. */
+export function conditionalOf(
+  versions: Versions,
+  edit: Replacement,
+  pair: Pair,
+): Pick<Transition, "leadsTo" | "under"> {
+  const { shapeOf } = shaper();
+  const [old, branch] = edit.within.find(([, node]) => node.kind === "branch" && node.condition === pair[1]) ?? [];
+  if (old?.kind !== "branch" || branch?.kind !== "branch" || shapeOf(old.body) !== shapeOf(branch.body)) return {};
+  // In `a if test else b`, the body is a value.
+  const consequence = bodiesOf(branch).length > 0 ? consequenceOf(versions.after, branch.body) : undefined;
+  if (!consequence) return {};
+  const runs = [
+    { as: "allowed", operators: /^(\|\|?|or)$/ },
+    { as: "required", operators: /^(&&?|and)$/ },
+  ] as const;
+  const [parts] = runs.flatMap(({ as, operators }) => {
+    const [lost, gained] = differingParts(pair.map((node) => operandsOf(node, operators)) as Pair<Node[]>);
+    const code = [
+      ...lost.map((one) => quote(versions.before, one)),
+      ...gained.map((one) => quote(versions.after, one)),
+    ];
+    return lost.length > 0 === gained.length > 0 ? [] : { as, isAdded: gained.length > 0, code };
+  });
+  return { leadsTo: { ...consequence, parts }, ...guardOf(versions, edit, branch) };
+}
+
+/** `if a … else if b … else`, as its conditions and its last body. */
+function chainOf(branch: Branch): { conditions: Node[]; last: Block | undefined } {
+  const [only, ...more] = branch.otherwise?.statements ?? [];
+  const inner = only?.kind === "exit" && only.isImplicit ? only.value : only;
+  const rest = inner?.kind === "branch" && more.length === 0 ? chainOf(inner) : undefined;
+  return { conditions: [branch.condition, ...(rest?.conditions ?? [])], last: rest ? rest.last : branch.otherwise };
+}
+
+/** A new branch whose last `else` raises an error. */
+export function refusalIn(unit: Unit, statement: Node): Fact[] {
+  const { conditions = [], last } = statement.kind === "branch" ? chainOf(statement) : {};
+  const exit = last?.statements.at(-1);
+  if (exit?.kind !== "exit" || exit.how !== "raise") return [];
+  const tests = conditions.map((test) =>
+    test.kind === "operation" && test.operator === "==" && test.operands[1]?.kind === "literal"
+      ? test.operands.map((operand) => quote(unit, operand))
+      : [],
+  );
+  const subject = tests.every(([name]) => name === tests[0]?.[0]) ? tests[0]?.[0] : undefined;
+  const code = subject ? tests.map(([, value = ""]) => value) : conditions.map((test) => quote(unit, test));
+  return [{ type: "refusal", error: errorOf(exit), subject, code }];
+}
+
+/** `x` became `round(x, 2)`, or the other way round. */
+export function passageOf(versions: Versions, pair: Pair): Transition["through"] {
+  const { shapeOf } = shaper();
+  const found = ([0, 1] as const).flatMap((side) => {
+    const [outer, inner] = [pair[side], pair[1 - side] as Node];
+    const unit = side ? versions.after : versions.before;
+    const isCall = outer.kind === "call" && outer.style !== "brackets" && inner.kind !== "literal";
+    const [held, again] = (isCall ? allOf(outer) : []).filter((node) => shapeOf(node) === shapeOf(inner));
+    const isPassed = isCall && outer.arguments.some(({ value }) => value === held);
+    if (!held || again || !isPassed || held.start < outer.start) return [];
+    // The call may only have moved.
+    const [here, there] = [unit, side ? versions.before : versions.after].map(
+      ({ syntax }) => nodesOf(syntax).filter((node) => calleeName(node) === outer.name).length,
+    ) as Pair<number>;
+    if (there >= here) return [];
+    return { isAdded: side === 1, value: shorten(textOf(unit, held), 60), code: outline(unit, outer, [held]) };
+  });
+  return found[0];
+}
+
+/** What is said by the call or the error whose text alone differs. */
+export function messageOf({ within }: Replacement, pair: Pair): Transition["message"] {
+  if (!pair.every((node) => node.kind === "literal" && node.type === "string")) return undefined;
+  let keyword = "";
+  for (const [, node] of within) {
+    if (node.kind === "exit") return node.how === "raise" ? "error" : undefined;
+    if (node.kind === "argument") keyword = node.keyword;
+    else if (node.kind === "call") {
+      const isRaised = within.some(
+        ([, outer]) => outer.kind === "exit" && outer.how === "raise" && outer.value === node,
+      );
+      if (!/^(message|msg|text|)$/.test(keyword)) return undefined;
+      if (node.entry?.says) return node.entry.says;
+      if (node.entry?.joins === undefined && !node.entry?.args?.includes(":pattern") && !isRaised) return undefined;
+    } else if (node.kind !== "template" && !(node.kind === "operation" && /^[+%]$/.test(node.operator)))
+      return undefined;
+  }
+  return undefined;
+}
+
+/** The errors that a `try` catches. */
+export function caughtBy(unit: Unit, statement: Node): string[] {
+  const clauses = statement.kind === "compound" && statement.runs === "tried" ? statement.clauses : [];
+  return clauses.flatMap(({ heads: [head] }) => (head ? quote(unit, head).replace(/ as \w+$/, "") : []));
+}
+
+/** A statement around existing code, by its head, or for a call with that code left out. */
+export function wrapperOf(unit: Unit, statement: Node, kept: Node[]): string {
+  if (bodiesOf(statement).length > 0) return headOf(unit, statement);
+  const holders = allOfKind(statement, "argument", runsAtOnce).flatMap(({ value }) =>
+    value?.kind === "block" && value.statements.some((one) => kept.includes(one)) ? value : [],
+  );
+  return outline(unit, statement, holders.length > 0 ? holders : kept, 160);
+}

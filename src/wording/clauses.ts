@@ -1,0 +1,181 @@
+import type { Consequence, Fact, Presence, Transition } from "../changes/facts/fact.js";
+import { code } from "../text.js";
+import { labelOf, placeOf, sideOf, textOf } from "./facts.js";
+import { codes, either } from "./lists.js";
+import { rowsClause } from "./rows.js";
+
+// A fact as a clause of a sentence. One that starts in lower case has the unit for its subject, as in "now returns".
+
+type Of<Type> = Extract<Fact, { type: Type }>;
+
+const JOINS: Partial<Record<string, string>> = {
+  "left inner": ", so it drops the rows that have no match",
+  "inner left": ", so it keeps the rows that have no match",
+};
+const MESSAGES = { warning: "a warning", error: "an error", message: "a message" };
+
+const now = (isAdded: boolean): string => (isAdded ? "now" : "no longer");
+
+function deedOf({ how, code: text, error }: Consequence): string {
+  if (how === "raise") return error ? `raises ${code(error)}` : "stops with an error";
+  return text === null ? "returns early" : `${how}s ${code(text)}`;
+}
+
+function guardText({ under }: Pick<Transition, "under">): string {
+  return under ? `, ${under.holds ? "provided that" : "unless"} ${code(under.code)}` : "";
+}
+
+function conditionClause(fact: Transition): string {
+  const { leadsTo, before, after } = fact;
+  const [was, is] = [sideOf(fact, before), sideOf(fact, after)];
+  if (!leadsTo) return `now tests ${is} instead of ${was}`;
+  const { parts } = leadsTo;
+  const deed = deedOf(leadsTo);
+  if (!parts) return `now ${deed} when ${is} (was ${was})${guardText(fact)}`;
+  if (parts.as === "allowed")
+    return `${parts.isAdded ? "now also" : "no longer"} ${deed} ${parts.isAdded ? "when" : "just because"} ${either(parts.code, 3)}${guardText(fact)}`;
+  return parts.isAdded
+    ? `now ${deed} only if also ${codes(parts.code, 3)}`
+    : `now ${deed} when ${is}, with or without ${codes(parts.code, 3)}${guardText(fact)}`;
+}
+
+function transitionClause(fact: Transition, leads: boolean): string {
+  const { role, rows, through, message } = fact;
+  const [was, is] = [sideOf(fact, fact.before), sideOf(fact, fact.after)];
+  const instead = (verb: string): string => `now ${verb} ${is} instead of ${was}`;
+  const becomes = (subject: string): string => `${subject} is now ${is} (was ${was})`;
+  if (rows) return rowsClause(rows, leads);
+  if (message) return `${leads ? "Only the" : "The"} text of ${MESSAGES[message]} changes`;
+  if (through && role !== "condition")
+    return `${code(through.value)} ${now(through.isAdded)} passes through ${code(through.code)}`;
+  switch (role) {
+    case "rows":
+    case "oneCondition":
+      return instead("keeps the rows where");
+    case "join":
+      return `The join is now ${is} instead of ${was}${JOINS[`${was} ${is}`] ?? ""}`;
+    case "table":
+      return instead("joins with");
+    case "keys":
+      return fact.before.code && fact.after.code ? instead("joins on") : becomes("The join's key");
+    case "groups":
+      return instead("groups by");
+    case "read":
+    case "write":
+      return instead(`${role}s`);
+    case "model":
+      return instead("fits");
+    case "test":
+      return instead("tests with");
+    case "returns":
+      return instead("returns") + guardText(fact);
+    case "error":
+      return instead("raises");
+    case "condition":
+      return conditionClause(fact);
+    case "argument":
+    case "setting":
+    case "value":
+      return becomes(placeOf(fact));
+    case "term":
+      return `The formula of ${placeOf(fact)} now has ${is} instead of ${was}`;
+    case "step":
+    case "constant":
+    case "expression":
+      return fact.callee ? `${code(fact.callee)} now gets ${is} instead of ${was}` : `${was} becomes ${is}`;
+    default:
+      return becomes(fact.callee ? placeOf(fact) : `The ${labelOf(fact).toLowerCase()}`);
+  }
+}
+
+function presenceClause({ role, isAdded, code: quoted, subject }: Presence): string | undefined {
+  const what = codes(quoted, 3);
+  const [verb, when] = [now(isAdded), subject ? `, for ${code(subject)}` : ""];
+  const clauses: Partial<Record<Presence["role"], string>> = {
+    rows: isAdded ? `now keeps only the rows where ${what}${when}` : `no longer filters its rows by ${what}${when}`,
+    groups: `${verb} groups by ${what}${when}`,
+    read: `${verb} reads ${what}`,
+    write: `${verb} writes ${what}`,
+    seed: `${verb} sets the seed to ${what}`,
+    model: `${verb} fits ${what}`,
+    test: `${verb} runs the test ${what}`,
+  };
+  return clauses[role];
+}
+
+function wrappedClause(fact: Of<"wrapped">, all: Fact[]): string | undefined {
+  const { isAdded, isLater, condition, kept, catches = [], beside } = fact;
+  const [test] = all.flatMap((other) => (other.type === "exit" && other.isAdded && other.condition) || []);
+  if (catches.length > 0 && !isAdded && test) return `now tests ${code(test)} instead of catching ${codes(catches, 3)}`;
+  if (catches.length > 0) return `${now(isAdded)} catches ${codes(catches, 3)}${isLater ? "" : ` from ${code(kept)}`}`;
+  if (!condition) return isLater ? undefined : `${now(isAdded)} runs ${code(kept)} inside ${code(fact.code)}`;
+  if (!isAdded) return `now runs ${code(kept)} whether or not ${code(condition)}`;
+  if (!isLater) return `now runs ${code(kept)} only when ${code(condition)}`;
+  if (!beside) return `now skips ${code(kept)} when ${code(condition)}`;
+  const sources = `come${beside.sets.length > 1 ? "" : "s"} from ${codes(beside.from, 3)}`;
+  return `When ${code(condition)}, ${codes(beside.sets, 3)} ${sources}; otherwise as before`;
+}
+
+function defaultClause({ subject, before, after, fallsBack, choices }: Of<"default">): string | undefined {
+  if (choices) return `The choice ${code(choices[0])} of ${code(subject)} is now ${code(choices[1])}`;
+  if (before === null || after === null) return undefined;
+  const effect = fallsBack ? ", but the body falls back to the old value" : "";
+  return `${code(subject)} now defaults to ${code(after)} (was ${code(before)})${effect}`;
+}
+
+export function isLikeParameter(fact: Of<"parameter">, other: Fact): boolean {
+  return other.type === "parameter" && other.isAdded === fact.isAdded && other.isRequired === fact.isRequired;
+}
+
+function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined {
+  switch (fact.type) {
+    case "transition":
+      return transitionClause(fact, leads);
+    case "presence":
+      return presenceClause(fact);
+    case "conditions":
+      return rowsClause(fact.rows ?? { by: "conditions", isAdded: fact.isAdded, code: fact.code }, leads);
+    case "wrapped":
+      return wrappedClause(fact, all);
+    case "default":
+      return defaultClause(fact);
+    case "exit":
+      return `${now(fact.isAdded)} ${deedOf(fact)}${fact.condition ? ` when ${code(fact.condition)}` : ""}${guardText(fact)}${fact.isInner ? ", in an inner function" : ""}`;
+    case "parameter": {
+      const same = [
+        fact,
+        ...all.filter((other) => other !== fact && isLikeParameter(fact, other)),
+      ] as Of<"parameter">[];
+      const parameters = codes(
+        same.map((one) => (one.default ? `${one.subject} = ${one.default}` : one.subject)),
+        8,
+      );
+      return fact.isAdded
+        ? `now ${fact.isRequired ? "needs" : "takes"} ${parameters}`
+        : `no longer takes ${parameters}`;
+    }
+    case "parameterRenamed":
+      return textOf(fact) + (fact.hasDots ? `, so the old name falls into ${code("...")}` : "");
+    case "terms":
+      return fact.subject === null ? `The ${textOf(fact).replace("Model", "model")}` : undefined;
+    case "renamed":
+      return `is renamed from ${code(fact.before)}`;
+    case "moved":
+      return fact.before === null ? "now runs at another point in the file" : `has moved from ${code(fact.before)}`;
+    case "respelt":
+      return fact.how === "otherwise" ? "is written another way" : undefined;
+    case "rewrite":
+      return `is reworked, and keeps ${fact.kept} of its ${fact.statements} statements`;
+    default:
+      return undefined;
+  }
+}
+
+/** The bullets that start with these words have the unit for their subject too. */
+const STARTS_WITH_VERB =
+  /^(Now|No longer|Adds|Removes|Moves|Replaces|Reorders|Imports|Filters|Joins|Groups|Seeds|Reads|Writes|Takes|Defines|Can|Uses|Breaks|Needs|Changes a)\b/;
+
+/** `all` are the change's facts. A fact `leads` if it is all that the change does. */
+export function clauseOf(fact: Fact, all: Fact[], leads: boolean): string {
+  return ownClause(fact, all, leads) ?? textOf(fact).replace(STARTS_WITH_VERB, (verb) => verb.toLowerCase());
+}

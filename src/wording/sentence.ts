@@ -1,0 +1,123 @@
+import type { Fact } from "../changes/facts/fact.js";
+import { kindOf } from "../changes/facts/kinds.js";
+import type { Outline } from "../changes/outline.js";
+import { code } from "../text.js";
+import { clauseOf, isLikeParameter } from "./clauses.js";
+import { deedsClause } from "./deeds.js";
+
+export interface Sentence {
+  /** The first is the main point. One that starts in lower case has the unit for its subject. */
+  clauses: string[];
+  /** The facts that it makes needless. */
+  said: Set<Fact>;
+}
+
+const MOST = { clauses: 3, length: 230, headline: 150 };
+
+/** What follows from an edit, and is told beside it. */
+function isConsequence(fact: Fact): boolean {
+  return /^(broken|caller|interface|risk|hazard|output)$/.test(kindOf(fact)) || fact.type === "readers";
+}
+
+/** What a reviewer would be told first, in a conversation. */
+function weightOf(fact: Fact): number {
+  if (fact.type === "transition" && fact.message) return 1;
+  if (fact.type === "parameterRenamed" || (fact.type === "parameter" && fact.isAdded)) return 8.5;
+  const weights: Partial<Record<ReturnType<typeof kindOf>, number>> = {
+    ...{ removed: 10, analysis: 9, default: 8, rewrite: 8, error: 7, parameter: 7, renamed: 7 },
+    ...{
+      condition: 6,
+      return: 6,
+      constant: 5,
+      argument: 4,
+      step: 4,
+      expression: 3,
+      statement: 3,
+      decorator: 3,
+      moved: 2,
+    },
+  };
+  const isVague = fact.type === "presence" && /^(guarded|sideBranch|branch)$/.test(fact.role);
+  return isVague ? 3 : (weights[kindOf(fact)] ?? 0);
+}
+
+/** The facts that the clause on this one tells as well. */
+function saidWith(fact: Fact, all: Fact[]): Fact[] {
+  if (fact.type === "parameter") return all.filter((other) => isLikeParameter(fact, other));
+  if (fact.type !== "wrapped") return [];
+  const swapsTest =
+    !fact.isAdded && fact.catches?.length && all.some((one) => one.type === "exit" && one.isAdded && one.condition);
+  return all.filter(
+    (other) =>
+      (other.type === "presence" && other.role === "sideBranch" && (fact.beside || swapsTest)) ||
+      (swapsTest && other.type === "exit" && other.isAdded && other.code !== null && other.condition),
+  );
+}
+
+/** An edit, by its weightiest facts. */
+export function sentenceOfEdit(facts: Fact[]): Sentence {
+  const shown = facts.filter((fact) => !fact.minor);
+  const own = shown.filter((fact) => !isConsequence(fact));
+  const ranked = (own.length > 0 ? own : facts.slice(0, 1)).toSorted((a, b) => weightOf(b) - weightOf(a));
+  const isMessage = (fact: Fact): boolean => fact.type === "transition" && fact.message !== undefined;
+  const directions = new Set(
+    own.map((fact) => ("rows" in fact && fact.rows?.keeps) || (isMessage(fact) ? "text" : fact)),
+  );
+  const sentence: Sentence = { clauses: [], said: new Set() };
+  for (const fact of ranked) {
+    if (sentence.said.has(fact)) continue;
+    const isFirst = sentence.clauses.length === 0;
+    const clause = clauseOf(fact, own, directions.size === 1 && (isFirst || isMessage(fact)));
+    const isTooMuch =
+      sentence.clauses.length >= MOST.clauses || [...sentence.clauses, clause].join().length > MOST.length;
+    // A small edit beside the main one would only blur it.
+    if (!isFirst && (isTooMuch || (weightOf(fact) < 5 && ranked.length > 2))) break;
+    if (!sentence.clauses.includes(clause)) sentence.clauses.push(clause);
+    // The new text of a message is still worth a look.
+    for (const one of [...(isMessage(fact) ? [] : [fact]), ...saidWith(fact, own)]) sentence.said.add(one);
+  }
+  return sentence;
+}
+
+/** Code that only one version has, by what it does. Its facts on the same things are needless. */
+export function sentenceOfWhole({ purpose, deeds }: Outline, facts: Fact[]): Sentence {
+  const clause = deedsClause(deeds);
+  const isSaid = (fact: Fact): boolean =>
+    fact.type === "defines" ||
+    fact.type === "takes" ||
+    (fact.type === "join" && clause.includes(code(fact.table ?? "")) && !fact.keys) ||
+    (fact.type === "presence" && (fact.role === "statement" || fact.code.every((one) => clause.includes(code(one)))));
+  const clauses = [...(clause ? [clause] : []), ...(purpose ? [`Documented as “${purpose.replace(/\.$/, "")}”`] : [])];
+  return clauses.length > 0 ? { clauses, said: new Set(clause ? facts.filter(isSaid) : []) } : sentenceOfEdit(facts);
+}
+
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const hasOwnSubject = (clause: string): boolean => !/^[a-z]/.test(clause);
+
+const inLowerCase = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
+
+/** Two plain clauses about the unit read as one. */
+function joined([first = "", second = "", ...more]: string[]): string[] {
+  const isPair = [first, second].every(
+    (clause) => /^(now|no longer) /.test(clause) && !/, (and|unless|provided)/.test(clause),
+  );
+  return (isPair ? [`${first}, and ${second}`, ...more] : [first, second, ...more]).filter(Boolean);
+}
+
+export function sentenceText(clauses: string[]): string {
+  return joined(clauses)
+    .map((clause) => `${capitalised(clause)}.`)
+    .join(" ");
+}
+
+/** The main clause or two with the name of their unit, to stand among others. */
+export function headlineOf(name: string, clauses: string[]): string {
+  const isShort = clauses.slice(0, 2).join().length <= MOST.headline;
+  const [first = "", second] = joined(clauses.slice(0, isShort ? 2 : 1));
+  const lead = !hasOwnSubject(first)
+    ? `${name} ${first}`
+    : first.includes(name)
+      ? first
+      : `In ${name}, ${inLowerCase(first)}`;
+  return second ? `${lead}; ${hasOwnSubject(second) ? inLowerCase(second) : `it ${second}`}` : lead;
+}
