@@ -1,6 +1,6 @@
 // Makes seeded edits and refactorings of real programs, runs both sides, and keeps what happened in OUT for score.mjs.
 // A second run goes on where the first stopped. RSCRIPT and PYTHON name the interpreters.
-// Usage: node bench/judge/run.mjs --out DIR --language r|python [--edits 9] FILE...
+// Usage: node bench/judge/run.mjs --out DIR --language r|python [--edits 9] [--part dev|test] FILE...
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, join, resolve } from "node:path";
@@ -8,9 +8,10 @@ import { parseArgs } from "node:util";
 import { programOf, run } from "./programs.mjs";
 import { openWorker } from "./worker.mjs";
 
+const text = { type: "string" };
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { out: { type: "string" }, language: { type: "string" }, edits: { type: "string", default: "9" } },
+  options: { out: text, language: text, part: text, edits: { ...text, default: "9" } },
 });
 const { language } = flags;
 const out = resolve(flags.out);
@@ -24,7 +25,8 @@ for (const source of positionals.map((path) => resolve(path))) {
     .readUInt16BE();
   const id = `${language}-${createHash("sha256").update(fs.readFileSync(source)).digest("hex").slice(0, 8)}`;
   const kept = join(out, `${id}.json`);
-  if (fs.existsSync(kept)) continue;
+  const part = seed % 3 === 0 ? "dev" : "test";
+  if (fs.existsSync(kept) || (flags.part ?? part) !== part) continue;
   const program = await programOf(worker, source, language);
   const edits = [];
   if (program) {
@@ -35,7 +37,6 @@ for (const source of positionals.map((path) => resolve(path))) {
       if (head.unfinished === undefined) edits.push({ ...edit, head });
     }
   }
-  const part = seed % 3 === 0 ? "dev" : "test";
   fs.writeFileSync(kept, JSON.stringify({ id, language, part, source: basename(source), ...program, edits }));
   console.log(`${basename(source)}: ${edits.length} edits`);
 }

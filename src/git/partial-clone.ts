@@ -3,8 +3,16 @@ import { GitError, git, gitOrNull } from "./run.js";
 
 // A clone made with `--filter` downloads a file as soon as git is asked anything about it, even its size.
 
-/** The remote that holds what this clone lacks. Undefined for a whole clone. */
-export async function promisorOf(repo: string): Promise<string | undefined> {
+const promisors = new Map<string, Promise<string | undefined>>();
+
+/** The remote that holds what this clone lacks. Undefined for a whole clone. Git is asked once for each. */
+export function promisorOf(repo: string): Promise<string | undefined> {
+  const remote = promisors.get(repo) ?? askForPromisor(repo);
+  promisors.set(repo, remote);
+  return remote;
+}
+
+async function askForPromisor(repo: string): Promise<string | undefined> {
   const settings = await gitOrNull(repo, ["config", "--get-regexp", "^(extensions.partialclone|remote..*.promisor)$"]);
   const [, named, marked] = /^extensions\.partialclone (.+)$|^remote\.(.+)\.promisor true$/m.exec(settings ?? "") ?? [];
   return named ?? marked;

@@ -31,10 +31,22 @@ export async function commitSnapshot(repo: string, commit: string): Promise<Snap
   const remote = await promisorOf(repo);
   if (remote) return partialSnapshot(repo, commit, remote);
   return {
-    entries: await entriesOf(repo, ["--long", commit]),
+    entries: new Map(await listingOf(repo, commit)),
     read: (wanted) => readBlobs(repo, wanted),
     before: (path, word) => versionsBefore(repo, commit, path, word),
   };
+}
+
+/** A review lists its base for the config, and again for the code. A commit's id always names the same files. */
+const listings = new Map<string, Map<string, Entry>>();
+const MOST_LISTINGS = 3;
+
+async function listingOf(repo: string, commit: string): Promise<Map<string, Entry>> {
+  const key = `${commit} ${repo}`;
+  const entries = listings.get(key) ?? (await entriesOf(repo, ["--long", commit]));
+  if (/^[\da-f]{40,}$/.test(commit)) listings.set(key, entries);
+  for (const old of [...listings.keys()].slice(0, -MOST_LISTINGS)) listings.delete(old);
+  return entries;
 }
 
 async function* versionsBefore(repo: string, commit: string, path: string, word: string): AsyncGenerator<Buffer> {

@@ -38,7 +38,7 @@ export function connectionsIn(file: ParsedFile, project: Project): Connections {
   const flow = flowOf(file, project, {
     enters: (_, isCalled) => isCalled,
     inspects: (closure) => closure.file === file,
-    followsInspected: true,
+    followsInspected: () => true,
   });
   const isHere = (one: { file: ParsedFile }): boolean => one.file === file;
   const pathOf = ({ module, name }: { module: string; name?: string }): string | undefined =>

@@ -1,3 +1,4 @@
+import type { Unit } from "../../languages/language.js";
 import { nodesOf } from "../../languages/syntax.js";
 import type { ColumnUse } from "../../program/flow/findings.js";
 import { groupBy } from "../../sets.js";
@@ -7,11 +8,25 @@ import type { Scene } from "../scene.js";
 import type { Breakage } from "./breakage.js";
 import type { Headers } from "./headers.js";
 
+const lessened = new WeakMap<Scene, Set<string>>();
+
+/** The words that a change spells less often than before, or no longer at the same point of a run. */
+function lessenedIn(scene: Scene): Set<string> {
+  const wordsIn = (unit: Unit | undefined): Map<string, unknown[]> =>
+    groupBy(unit?.chunk.runs ? nodesOf(unit.syntax) : [], ({ value }) => value);
+  const words = (): string[] =>
+    scene.changes.flatMap(({ before, after, status }) => {
+      const news = wordsIn(status === "moved" ? undefined : after);
+      return [...wordsIn(before)].flatMap(([word, { length }]) => (length > (news.get(word)?.length ?? 0) ? word : []));
+    });
+  const found = lessened.get(scene) ?? new Set(words());
+  lessened.set(scene, found);
+  return found;
+}
+
 /** The columns that head uses when they are gone, and base did not. */
 export function lostColumns(run: Run, scene: Scene, headers: Headers): Breakage[] {
-  const spelt = new Set(
-    scene.changes.flatMap(({ before }) => (before ? nodesOf(before.syntax).map(({ value }) => value) : [])),
-  );
+  const spelt = lessenedIn(scene);
   const made = new Set(run.head.makings.map(({ name }) => name));
   const isSuspect = ({ name, loss, isKnown, ifAbsent }: ColumnUse): boolean =>
     ifAbsent !== "may mean else" && !isKnown && (loss !== undefined || spelt.has(name));

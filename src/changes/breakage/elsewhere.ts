@@ -1,3 +1,4 @@
+import { oncePerFile } from "../../languages/files.js";
 import type { ParsedFile } from "../../languages/language.js";
 import type { Mention } from "../../program/flow/findings.js";
 import { statementsIn } from "../../program/program.js";
@@ -32,11 +33,10 @@ export function mayBeSetIn(file: ParsedFile, name: string, project: Project): bo
     });
 }
 
+const boundIn = oncePerFile((file) => new Set(file.units.filter(({ chunk }) => chunk.runs).flatMap(namesBoundBy)));
+
 function defines(file: ParsedFile | undefined, name: string, project: Project): boolean {
-  return (
-    file !== undefined &&
-    (file.units.some((unit) => unit.chunk.runs && namesBoundBy(unit).includes(name)) || mayBeSetIn(file, name, project))
-  );
+  return file !== undefined && (boundIn(file).has(name) || mayBeSetIn(file, name, project));
 }
 
 /** Another file may run this one, and have set things up for it. */

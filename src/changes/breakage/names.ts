@@ -1,4 +1,4 @@
-import { nodesOf } from "../../languages/syntax.js";
+import { calleeName, nodesOf, type Syntax } from "../../languages/syntax.js";
 import type { FreeRead, Mention, Spot } from "../../program/flow/findings.js";
 import { flowOf } from "../../program/flow/index.js";
 import { namesOf } from "../../program/program.js";
@@ -26,6 +26,20 @@ function isUnanswered({ origin, as, name, file, ifAbsent }: FreeRead): boolean {
     file.language.program.isLazy &&
     file.language.program.catalogue.library(origin.library).entry(name).isListed
   );
+}
+
+/** The words in which a node may give a name a value: a target, a parameter, an import, or a call that declares it. */
+function namesSetAt(node: Syntax): string[] {
+  const { type, value, children } = node;
+  if (type === "parameter" || type === "definition") return [value];
+  const isDeclaring = type === "call" && /^(tar_|assign|data$)/.test(calleeName(node) ?? "");
+  const parts =
+    isDeclaring || /import|^as_|named_expression/.test(type)
+      ? children
+      : /^(assign|for_)/.test(type)
+        ? children.slice(0, 1)
+        : [];
+  return parts.flatMap((part) => nodesOf(part)).map((inner) => inner.value);
 }
 
 function unlistedIn(origin: Origin | undefined): string[] {
@@ -118,11 +132,10 @@ function unlessColumn(
 
 /** The names that had a value, or came with a package, and are still read. */
 export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] {
-  const spelt = new Set(
-    scene.changes.flatMap(({ before }) =>
-      before ? [before.name, ...namesBoundBy(before), ...nodesOf(before.syntax).map(({ value }) => value)] : [],
-    ),
-  );
+  const nodes = scene.changes.flatMap(({ before }) => (before ? nodesOf(before.syntax) : []));
+  const spelt = new Set(nodes.map(({ value }) => value));
+  const bound = new Set([...scene.changes.flatMap(({ before }) => namesBoundBy(before)), ...nodes.flatMap(namesSetAt)]);
+  const defined = new Set(run.head.definitions.map(({ name }) => name));
   const groups = groupBy(run.head.freeReads.filter(isUnanswered), ({ file, name }) => `${file.path} ${name}`);
   const found = [...groups.values()].flatMap((reads): Breakage[] => {
     const sure = reads.filter(({ ifAbsent }) => ifAbsent === "fails");
@@ -136,10 +149,14 @@ export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] 
     const library =
       origin?.from === "library" && origin.isAttached && read.origin?.from !== "library" ? origin.library : undefined;
     const [unlisted, unlistedBefore] = [unlistedIn(read.origin), unlistedIn(originOf("", true))];
-    const [dropped] = origin?.from === "unknown" ? without(origin.unlisted, ["", ...unlisted]) : [];
-    const isEdited = sure.some(scene.changeAt);
+    const unlistedNow = unlistedIn(namesOf(file, scene.head).originOf("", Number.POSITIVE_INFINITY, true));
+    const [dropped] = origin?.from === "unknown" ? without(unlistedBefore, ["", ...unlistedNow]) : [];
+    // Following base costs as much again, so it is done only for a name that the change can have to do with.
+    const isEdited = (defined.has(name) ? reads : spelt.has(name) && read.as === "function" ? [] : sure).some(
+      scene.changeAt,
+    );
     // A package that the change attaches may well be where the name has gone.
-    if (!(spelt.has(name) || library || dropped || isEdited) || without(unlisted, unlistedBefore).length > 0) return [];
+    if (!(bound.has(name) || library || dropped || isEdited) || without(unlisted, unlistedBefore).length > 0) return [];
     if (read.mayBeHidden && (!run.base().hidesNames || bringsNames(scene))) return [];
     const olds = run
       .base()

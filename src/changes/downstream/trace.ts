@@ -30,15 +30,16 @@ export function tracerOf(reach: Map<ParsedFile, Set<Unit>>, project: Project): T
   const paths = new Set([...reach.keys()].map(({ path }) => path));
   const options: FlowOptions = {
     enters: (path, isCalled) => isCalled || paths.has(path),
-    followsInspected: true,
+    followsInspected: () => true,
     inspects({ file, node }, { files: [entry] }) {
       const units = reach.get(file);
+      if (file !== entry) return false;
       const reached = [...(units ?? [])].filter(({ syntax }) => syntax.start < node.end && node.start < syntax.end);
       // An app's server is called by the app, and its parts are results.
       if (reached.some(({ whole }) => whole)) return true;
       const isReached = !units || reached.length > 0;
       const makers = file.language.program.catalogue.namesThat("write", "figure", "model", "test");
-      return file === entry && isReached && nodesOf(node.written).some((inner) => makers.has(calleeName(inner) ?? ""));
+      return isReached && nodesOf(node.written).some((inner) => makers.has(calleeName(inner) ?? ""));
     },
   };
   const known = new Map<ParsedFile, Flow>();

@@ -14,7 +14,7 @@ export interface FlowOptions {
   /** Whether to follow a function that nothing calls, by itself. */
   inspects?(closure: Closure, findings: Findings): boolean;
   /** Calls from such a function are followed too. */
-  followsInspected?: boolean;
+  followsInspected?(): boolean;
 }
 
 /** The state of one pass. */
@@ -54,7 +54,7 @@ export interface Context {
   mask: Value | undefined;
   isMasked: boolean;
   /** What the argument that it stands in decides. */
-  role?: Role;
+  role: Role | undefined;
   /** If this code is reached, its names are evaluated as they stand. */
   isSure: boolean;
   /** A failure here is caught or expected. */

@@ -31,7 +31,7 @@ export function closureOf(node: Lambda, name: string, context: Context): Value {
 
 export function canFollow(closure: Closure, { stack, pass, isInspected }: Context): boolean {
   const isNested = closure.frame.parent !== undefined;
-  if (isInspected && !isNested && !pass.options.followsInspected) return false;
+  if (isInspected && !isNested && !pass.options.followsInspected?.()) return false;
   return (
     stack.length < DEEPEST_CALL && pass.steps < MOST_STEPS && !stack.some((call) => call.closure.node === closure.node)
   );

@@ -19,9 +19,40 @@ export interface Flow extends Findings {
   hidesNames: boolean;
 }
 
-/** Follows a file from top to bottom, into the files that it runs and the functions that it calls. */
+/** A flow, with what its options were asked and what they said. */
+interface Kept {
+  flow: Flow;
+  suits(options: FlowOptions): boolean;
+}
+
+const kept = new WeakMap<Project["has"], WeakMap<ParsedFile, Kept[]>>();
+
+function followAndKeep(entry: ParsedFile, project: Project, options: FlowOptions): Kept {
+  const questions: [ask: (other: FlowOptions) => boolean | undefined, answer: boolean][] = [];
+  function ask(question: (other: FlowOptions) => boolean | undefined): boolean {
+    const answer = question(options) === true;
+    questions.push([question, answer]);
+    return answer;
+  }
+  const noting: FlowOptions = {
+    enters: (path, isCalled) => ask((other) => other.enters?.(path, isCalled)),
+    inspects: (closure, findings) => ask((other) => other.inspects?.(closure, findings)),
+    followsInspected: () => ask((other) => other.followsInspected?.()),
+  };
+  const flow = follow(entry, project, noting, (context) => executeFile(entry, context));
+  return { flow, suits: (other) => questions.every(([question, answer]) => (question(other) === true) === answer) };
+}
+
+/**
+ * Follows a file from top to bottom, into the files that it runs and the functions that it calls. Queries whose options
+ * would take the same way share one flow.
+ */
 export function flowOf(entry: ParsedFile, project: Project, options: FlowOptions = {}): Flow {
-  return follow(entry, project, options, (context) => executeFile(entry, context));
+  const files = kept.get(project.has) ?? new WeakMap<ParsedFile, Kept[]>();
+  const known = files.get(entry) ?? [];
+  const found = known.find(({ suits }) => suits(options)) ?? followAndKeep(entry, project, options);
+  if (!known.includes(found)) kept.set(project.has, files.set(entry, [...known, found]));
+  return found.flow;
 }
 
 /** Follows some of a file's code by itself, as if all that it reads came from outside. */
@@ -52,6 +83,7 @@ function follow(entry: ParsedFile, project: Project, options: FlowOptions, run: 
     own: cellOf(),
     mask: undefined,
     isMasked: false,
+    role: undefined,
     isSure: true,
     isCaught: false,
     tested: [],

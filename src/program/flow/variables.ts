@@ -55,7 +55,8 @@ export function readFree(node: Variable, as: FreeRead["as"], context: Context, c
   const { pass, file, frame } = context;
   const { name } = node;
   const at = frame.parent || context.isDeferred ? Number.POSITIVE_INFINITY : node.start;
-  const isShut = holderOf(name, frame) !== undefined;
+  // R passes over a variable of the name when it looks for a function.
+  const isShut = holderOf(name, frame) !== undefined && !(as === "function" && file.language.program.isLazy);
   const origin = isShut ? undefined : namesOf(file, pass.project).originOf(name, at, as === "function");
   const isExcused = !isSureOf(name, { ...context, isSure: true });
   // A function is looked for in the same way wherever its call stands.

@@ -50,6 +50,19 @@ export function lowerPipe(node: Syntax, scope: Scope): Node {
   return { kind: "assignment", ...spanOf(node), target: source, value, how: "set", isOuter: false };
 }
 
+const reads = new WeakMap<Syntax, Set<string>>();
+
+/** The names that stand in some code other than as what is called. */
+function readIn(code: Syntax): Set<string> {
+  const known = reads.get(code);
+  if (known) return known;
+  const nodes = nodesOf(code);
+  const callees = new Set(nodes.flatMap(({ type, children }) => (type === "call" ? children.slice(0, 1) : [])));
+  const names = new Set(nodes.flatMap((node) => (node.type === "name" && !callees.has(node) ? node.value : [])));
+  reads.set(code, names);
+  return names;
+}
+
 /** A parameter such as `sd` or `data` hides the function of its name only if the body does nothing but call it. */
 function isHidden(name: string, { functions }: Scope): Syntax | undefined {
   for (const { code, bindings } of functions) {
@@ -59,9 +72,7 @@ function isHidden(name: string, { functions }: Scope): Syntax | undefined {
       if (definition) return definition;
       continue;
     }
-    const nodes = nodesOf(code);
-    const calls = nodes.filter((node) => node.type === "call" && node.children[0]?.value === name).length;
-    const isOnlyCalled = calls === nodes.filter(({ type, value }) => type === "name" && value === name).length;
+    const isOnlyCalled = !readIn(code).has(name);
     if (isOnlyCalled || !describedAs(name)) return values[0];
   }
   return undefined;

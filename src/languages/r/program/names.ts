@@ -56,8 +56,17 @@ export function namesIn(file: ParsedFile, project: Project): Names {
   const imported = (namespace?.whole ?? []).map((name) => ({ name, at: -1 }));
   const searched = [...imported, ...packages].reverse();
 
+  const answers = new Map<string, ReturnType<typeof searchAnew>>();
+
   /** The package that supplies a name, and the unlisted ones that are searched before it. */
-  function search(name: string, at: number): { library: string | undefined; unlisted: string[] } {
+  function search(name: string, at: number): ReturnType<typeof searchAnew> {
+    const key = `${searched.findIndex((one) => one.at < at)} ${name}`;
+    const answer = answers.get(key) ?? searchAnew(name, at);
+    answers.set(key, answer);
+    return answer;
+  }
+
+  function searchAnew(name: string, at: number): { library: string | undefined; unlisted: string[] } {
     const chosen = namespace?.imports.get(name);
     if (chosen) return { library: chosen, unlisted: [] };
     const unlisted: string[] = [];
