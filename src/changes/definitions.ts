@@ -13,7 +13,7 @@ export function definitionOf(
   callee: Variable | Export,
   file: ParsedFile,
   project: Project,
-): { file: ParsedFile; tree: Lambda; isMethod: boolean } | undefined {
+): { unit: Unit; file: ParsedFile; tree: Lambda; isMethod: boolean } | undefined {
   const { name } = callee;
   const origin =
     callee.kind === "variable" ? namesOf(file, project).originOf(name, Number.POSITIVE_INFINITY, true) : undefined;
@@ -37,7 +37,9 @@ export function definitionOf(
     (home) => home?.units.filter((one) => isNamed(one) && (path || file.language.sees(file, one))) ?? [],
   );
   const tree = unit && others.length === 0 ? treeOf(unit, project) : undefined;
-  return unit && tree?.kind === "function" ? { file: unit.file, tree, isMethod: unit.owner !== undefined } : undefined;
+  return unit && tree?.kind === "function"
+    ? { unit, file: unit.file, tree, isMethod: unit.owner !== undefined }
+    : undefined;
 }
 
 export interface CallSite {
@@ -82,11 +84,15 @@ export function callsTo(target: Unit, files: ParsedFile[], project: Project): Ca
   );
 }
 
-/** The functions that call this one, or hand it to another. */
-function usersOf(target: Unit, files: ParsedFile[], project: Project): Unit[] {
-  const { means } = target.file.language.program;
-  return unitsNaming(target, files).filter(
+/** The other functions that call this one, or hand it on. */
+export function directUsersOf(target: Unit, project: Project): Unit[] {
+  if (target.form !== "function") return [];
+  const { calledAs, program } = target.file.language;
+  const { means } = program;
+  const others = target.owner ? [] : filesMentioning([calledAs(target)], project, (path) => !project.isTest(path));
+  return unitsNaming(target, [...new Set([target.file, ...others])]).filter(
     (unit) =>
+      unit !== target &&
       unit.form === "function" &&
       allOf(treeOf(unit, project)).some((node) => {
         if (node.kind === "call") return means(node, unit, target);
@@ -100,13 +106,11 @@ function usersOf(target: Unit, files: ParsedFile[], project: Project): Unit[] {
 
 /** For a private function, the public ones that use it, directly or through other private ones. */
 export function publicUsersOf(unit: Unit, project: Project): string[] {
-  const { isPublic, calledAs } = unit.file.language;
+  const { isPublic } = unit.file.language;
   if (unit.form !== "function" || isPublic(unit)) return [];
   const reached = new Set([unit]);
   for (const callee of reached) {
-    if (isPublic(callee)) continue;
-    const others = callee.owner ? [] : filesMentioning([calledAs(callee)], project, (path) => !project.isTest(path));
-    for (const user of usersOf(callee, [...new Set([callee.file, ...others])], project)) reached.add(user);
+    for (const user of isPublic(callee) ? [] : directUsersOf(callee, project)) reached.add(user);
   }
   return [...new Set([...reached].filter(isPublic).map((user) => user.name))];
 }

@@ -1,6 +1,6 @@
 import type { Snapshot } from "../git/snapshot.js";
 import { LIMITS } from "../limits.js";
-import { NO_PROJECT, openProject } from "../program/project.js";
+import { NO_PROJECT, openProject, type Project } from "../program/project.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import type { Skipped } from "../sources/read.js";
@@ -50,6 +50,8 @@ export interface UnitChange extends Match {
 export interface Changes extends ChangedFiles {
   changes: UnitChange[];
   wholes: Whole[];
+  /** Of head. */
+  project: Project;
 }
 
 /** Every unit that differs between two snapshots, with its facts, by path and line. */
@@ -133,6 +135,7 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   return {
     ...files,
     wholes: wholesIn(scene),
+    project: scene.head,
     changes: drafts.map(({ match, facts, written, chore, changedLines }): UnitChange => {
       const { downstream = [], facts: outputs = [], picksData } = impacts.get(match) ?? {};
       const { before, after = before } = compared.get(match) ?? {};

@@ -86,7 +86,7 @@ function workIn(unit: Unit, node: Node): Deed[] {
   return bodiesOf(node).length > 0 ? deeds.filter(isEffect) : deeds;
 }
 
-function statementDeed(unit: Unit, statement: Node): Deed | undefined {
+export function statementDeed(unit: Unit, statement: Node): Deed | undefined {
   if (statement.kind === "exit" && statement.value && statement.how !== "break" && statement.how !== "continue")
     return { does: `${statement.how}s`, code: brief(unit, statement.value) };
   if (statement.kind === "assignment" && statement.value && statement.how === "set")
@@ -154,7 +154,7 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
   return deeds.length > 0 ? deeds : each.flatMap((deed) => deed ?? []).slice(0, FEW_STATEMENTS);
 }
 
-function purposeOf({ form, documentation, file }: Unit): string | undefined {
+export function purposeOf({ form, documentation, file }: Unit): string | undefined {
   const [first] = form === "statements" ? [] : sentencesOf(file.language.summarise(documentation));
   return first && first.length <= LENGTH.purpose ? first.replaceAll("`", "") : undefined;
 }

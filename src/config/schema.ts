@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PROSE } from "../explain/outcome.js";
 import { STRATEGIES } from "../shots/strategy.js";
 
 const weight = (fallback: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(100).default(fallback);
@@ -52,6 +53,10 @@ export const configSchema = z
     model: model.describe(
       "The model that writes explanations. The --model flag and the Action's input come before it.",
     ),
+    prose: z
+      .enum(PROSE)
+      .default("checked")
+      .describe("checked shows only what the code or its documentation backs. free shows the model's own words."),
     ignore: globs.describe("Globs of files to leave out, beside generated and vendored ones."),
     tests: globs.describe("Globs of test files, beside the usual ones. Their changes are listed, not explained."),
     maxComments: z.int().min(0).max(30).default(10).describe("The most inline comments on one request."),
@@ -88,8 +93,8 @@ export const configSchema = z
           .int()
           .min(0)
           .max(30)
-          .default(0)
-          .describe("How many of those it sees when it says what an edit changed. In our measure they did not help."),
+          .default(3)
+          .describe("How many of those it sees when it says what an edit changed."),
         weights: z
           .strictObject({
             function: weight(1),
@@ -112,6 +117,11 @@ export const configSchema = z
 export type Config = z.infer<typeof configSchema>;
 
 export const defaultConfig: Config = configSchema.parse({});
+
+/** The operator's choice comes before the repository's. */
+export function withProse(config: Config, { prose = config.prose }: Partial<Pick<Config, "prose">>): Config {
+  return { ...config, prose };
+}
 
 /** What `codegloss.schema.json` holds. */
 export function configJsonSchema(): object {

@@ -70,17 +70,23 @@ const UP = /\b(?:(?<!error is )raised|increased|(?:raises|increases) the default
  * Says how the text runs against the facts. Its claims that something came, went or replaced another thing are held
  * against how often that thing occurs in each version.
  */
-export function contradiction(text: string, { unit, change }: Question): string | undefined {
+export function contradiction(text: string, question: Question): string | undefined {
+  const { unit, change } = question;
+  const claim = falsehoodIn(text, question) ?? (change && unseenRemoval(text, change.before, unit));
+  return claim && `said that ${claim}, against the facts`;
+}
+
+/** What a text, or one claim of it, says that the facts rule out. */
+export function falsehoodIn(text: string, { unit, change }: Question): string | undefined {
   if (!change) return undefined;
-  const claim =
+  return (
     falseClaim(text, change, unit) ??
-    unseenRemoval(text, change.before, unit) ??
     refusalAsLeave(text, change.facts) ??
     wrongDirection(text, change.facts) ??
     reversedJoin(text, change.facts) ??
     responseAsPredictor(text, unit) ??
-    deniedChange(text, change.facts);
-  return claim && `said that ${claim}, against the facts`;
+    deniedChange(text, change.facts)
+  );
 }
 
 /** What a fact says became what. Both are empty for any other. */

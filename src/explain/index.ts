@@ -4,6 +4,7 @@ import { type Model, ModelUnavailable, PromptTooLong } from "../models/model.js"
 import type { Progress } from "../progress.js";
 import type { RankedShot } from "../shots/select.js";
 import { readAnswer } from "./answer.js";
+import { askChecked } from "./checked/ask.js";
 import { contradiction } from "./contradiction.js";
 import { ungrounded } from "./grounding.js";
 import type { Outcome } from "./outcome.js";
@@ -51,13 +52,17 @@ export async function explainAll(
   }
 }
 
-/** An answer that fails a check is asked for once more, then withheld. */
+/** With grounds, only what they back is kept. Without, an answer that fails a check is asked for once more, then withheld. */
 export async function explain(question: Question, model: Model, budget = model.contextTokens): Promise<Explained> {
   const prompt = promptFor(question, model, budget);
   if (!prompt) return { explanation: null, withheld: "the code does not fit the model's context", shots: [] };
   const { messages, shots, trimmed } = prompt;
   let problem: string | undefined;
   try {
+    if (question.grounds) {
+      const { explanation, withheld } = await askChecked(question, question.grounds, prompt, model);
+      return { explanation, withheld, shots };
+    }
     for (let attempt = 0; attempt < 2; attempt++) {
       const answer = readAnswer(
         await model.answer(problem ? withReminder(messages, problem) : messages, ANSWER_TOKENS),

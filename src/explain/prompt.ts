@@ -18,6 +18,7 @@ const TEXT = z
   .object({
     change: taught,
     asked: taught,
+    checked: taught.extend({ change: z.string(), choose: z.string() }),
     standing: z.object({
       system: z.string(),
       example: z.string(),
@@ -32,7 +33,8 @@ export function isTaughtAnswer(text: string): boolean {
 }
 
 export const ANSWER_TOKENS = 120;
-/** Kept free for what a retry adds. */
+export const CHECKED_TOKENS = 60;
+/** Kept free for what a retry or a choice adds. */
 const RETRY_TOKENS = 60;
 /** What a chat template puts round each message. */
 const MESSAGE_TOKENS = 8;
@@ -69,7 +71,7 @@ export function promptFor(question: Question, model: Pick<Model, "countTokens">,
 }
 
 function messagesFor(question: Question, listing: string, shots: RankedShot[]): Message[] {
-  const { unit, change, intent, asked } = question;
+  const { unit, change, intent, asked, grounds } = question;
   const { name: language } = unit.file.language;
   const { ask, answer } = TEXT.standing.intents[intent];
   const documented = shots.map((shot) => `${fenced(excerpt(shot), language)}\nPurpose: ${shot.summary}`);
@@ -79,10 +81,13 @@ function messagesFor(question: Question, listing: string, shots: RankedShot[]): 
       : [];
   const facts = change?.facts.filter((fact) => !fact.minor && fact.kind !== "caller").slice(0, MOST_FACTS);
   const edit = facts ? ["What the edit changed:", ...facts.map((fact) => `- ${withoutArrow(fact)}`)] : [];
-  const task = asked ? [`Question: ${JSON.stringify(shorten(asked, ASKED_LENGTH))}`] : change ? [] : [ask];
-  const subject = [heading(unit), fenced(listing, change ? "diff" : language), ...edit, ...task].join("\n");
+  const offered = grounds?.filter(({ isOffered }) => isOffered) ?? [];
+  const notes = offered.length > 0 ? ["Notes:", ...offered.map(({ text }, at) => `[${at + 1}] ${text}`)] : [];
+  const ofEdit = grounds ? [TEXT.checked.change] : [];
+  const task = asked ? [`Question: ${JSON.stringify(shorten(asked, ASKED_LENGTH))}`] : change ? ofEdit : [ask];
+  const subject = [heading(unit), fenced(listing, change ? "diff" : language), ...edit, ...notes, ...task].join("\n");
   const standing = { ...TEXT.standing, examples: [{ question: `${TEXT.standing.example}\n${ask}`, answer }] };
-  const { system, examples } = asked ? TEXT.asked : change ? TEXT.change : standing;
+  const { system, examples } = grounds ? TEXT.checked : asked ? TEXT.asked : change ? TEXT.change : standing;
   return [
     { role: "system", content: system },
     ...examples.flatMap(({ question, answer }): Message[] => [
@@ -104,6 +109,10 @@ export function excerpt(shot: Pick<RankedShot, "code">): string {
 export function fenced(text: string, language: string): string {
   const fence = "`".repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
   return `${fence}${language}\n${text}\n${fence}`;
+}
+
+export function choosing(messages: Message[], answer: string): Message[] {
+  return [...messages, { role: "assistant", content: answer }, { role: "user", content: TEXT.checked.choose }];
 }
 
 export function withReminder(messages: Message[], problem: string): Message[] {

@@ -10,7 +10,13 @@ const MARKER = /^<!-- codegloss:([a-z]+) v\d+ ([^\n]*?) -->/;
 // Whoever may edit our comments may edit their markers, so an outcome is bounded like a model's answer.
 const outcomeSchema = z.object({
   explanation: z
-    .object({ text: z.string().max(4000), model: z.string().max(300), trimmed: z.literal(true).optional() })
+    .object({
+      text: z.string().max(4000),
+      model: z.string().max(300),
+      trimmed: z.literal(true).optional(),
+      checked: z.literal(true).optional(),
+      adds: z.string().max(4000).optional(),
+    })
     .nullable(),
   withheld: z.string().max(1000).nullable(),
 });

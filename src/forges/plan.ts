@@ -1,3 +1,4 @@
+import { type Prose, proseOf } from "../explain/outcome.js";
 import { renderComment } from "../render/comment.js";
 import type { Links } from "../render/markup.js";
 import { type ChangeGroup, changeGroupsOf, type Report } from "../review/report.js";
@@ -26,6 +27,7 @@ export interface PlanSettings {
 interface Candidate {
   group: ChangeGroup;
   marker: ThreadMarker;
+  prose: Prose;
   /** A posted comment on exactly this code. */
   current: PostedThread | undefined;
 }
@@ -36,11 +38,13 @@ export function isHeld(thread: Thread): boolean {
 }
 
 /** Posted examples are out of date only by the word of a report that looked for some. */
-function isBehind({ marker: posted }: PostedThread, { group, marker }: Candidate): boolean {
+function isBehind({ marker: posted }: PostedThread, { group, marker, prose }: Candidate): boolean {
   const looked = [group.lead, ...group.others].some(({ trial }) => trial);
   return (
     marker.layers.some((layer) => !posted.layers.includes(layer)) ||
     posted.facts !== marker.facts ||
+    // What was posted under another `prose` goes, even if no model is there to write something else.
+    (posted.outcome !== null && proseOf(posted.outcome) !== prose) ||
     (looked && posted.examples !== marker.examples)
   );
 }
@@ -54,7 +58,7 @@ function candidatesOf(report: Report, threads: PostedThread[]): Candidate[] {
     const isOnWhole = (thread: PostedThread): boolean =>
       thread.marker.id === partOf?.id && thread.marker.head === partOf.headHash && isHeld(thread);
     const equal = threads.filter((thread) => thread.marker.topic === marker.topic || isOnWhole(thread));
-    return { group, marker, current: equal.find(isHeld) ?? equal[0] };
+    return { group, marker, prose: report.prose, current: equal.find(isHeld) ?? equal[0] };
   });
 }
 

@@ -1,6 +1,3 @@
-import type { UnitChange } from "../changes/index.js";
-import type { Config } from "../config/schema.js";
-import type { Question } from "../explain/question.js";
 import { kindOf, type Unit } from "../languages/language.js";
 import { hashOf } from "../languages/units.js";
 import type { RankedShot } from "../shots/select.js";
@@ -68,15 +65,4 @@ export function changeEntry(placed: Placed, stage: Stage | null, shots: RankedSh
     ...(whole && { partOf: { id: whole.id, headHash: hashOf(after?.whole) } }),
     ...(placement === "housekeeping" && { chore }),
   };
-}
-
-/** Shots show how the project describes code, not edits, so by default they are shown only for new code. */
-export function questionOf(
-  { unit, before, facts, changedLines }: UnitChange,
-  ranked: RankedShot[],
-  { forEdits }: Config["shots"],
-): Question {
-  const shots = before ? ranked.slice(Math.max(0, ranked.length - forEdits)) : ranked;
-  const oneLine = changedLines.base.length <= 1 && changedLines.head.length <= 1;
-  return { unit, shots, intent: "what", change: before && { before, facts, oneLine } };
 }

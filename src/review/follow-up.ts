@@ -3,11 +3,12 @@ import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
 import { shotFinder } from "../shots/index.js";
 import type { Comparison } from "./comparison.js";
-import { changeEntry, questionOf, referencesTo } from "./entries.js";
+import { changeEntry, referencesTo } from "./entries.js";
 import { codeToRun, exampleLayer } from "./evidence.js";
 import { gistOf } from "./gist.js";
 import type { ReviewOptions } from "./pipeline.js";
 import { place } from "./placement.js";
+import { grounded, questionOf, surroundingsOf } from "./questions.js";
 import type { Change, Report } from "./report.js";
 
 // What a reader may ask for after a review: one layer, of some of the changes.
@@ -23,10 +24,11 @@ export function factsOnly({ changes }: Comparison, ignored: ReadonlySet<string>)
 export async function askAbout(
   entry: Change,
   { intent, asked }: Asking,
-  { changes, baseFiles, classifier }: Comparison,
+  comparison: Comparison,
   options: ReviewOptions,
 ): Promise<{ change: Change; warning?: string }> {
-  const { openModel } = options;
+  const { changes, baseFiles, classifier } = comparison;
+  const { openModel, config } = options;
   const found = changes.find(({ id }) => id === entry.id);
   const without = (warning: string): { change: Change; warning: string } => ({ change: entry, warning });
   if (!found?.after) return without("This request removes the code, so there are only the facts.");
@@ -39,13 +41,15 @@ export async function askAbout(
   const shots = await shotFinder(baseFiles, { ...options, classifier })(found.after, found.before);
   const { change, shots: forEdit } = questionOf(found, shots, options.config.shots);
   const ofEdit = change && found.edits.length > 0 && intent === "what";
-  const question: Question = {
+  const bare: Question = {
     unit: found.unit,
     shots: ofEdit && !asked ? forEdit : shots,
     intent,
     asked: asked && maskedAt(asked, credentialsInText(asked)),
     change: ofEdit ? { ...change, oneLine: false } : undefined,
   };
+  // Only an answer to `explain` stands beside the rule's sentence.
+  const question = await grounded(bare, shots, config, surroundingsOf(comparison, config), intent !== "what");
   const { answers, warning } = await explainAll([question], { ...options, openModel });
   const answer = answers.get(question);
   return { change: answer ? { ...entry, ...answer, shots: referencesTo(shots) } : entry, warning };
@@ -64,6 +68,7 @@ export async function runExamples(entries: Change[], comparison: Comparison, opt
     base,
     head,
     workingTree: false,
+    prose: options.config.prose,
     stageMaps: [],
     tests,
     docs: null,

@@ -1,14 +1,15 @@
-import { idsOf, isCode } from "../changes/index.js";
+import { idsOf, isCode, type UnitChange } from "../changes/index.js";
 import { introducedBy } from "../docstrings/introduced.js";
 import { NEEDS_MODEL, type Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
-import type { Question } from "../explain/question.js";
+import { proseOf } from "../explain/outcome.js";
 import type { Model } from "../models/model.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
+import type { RankedShot } from "../shots/select.js";
 import { count } from "../text.js";
 import { compare } from "./comparison.js";
-import { changeEntry, questionOf } from "./entries.js";
+import { changeEntry } from "./entries.js";
 import { codeToRun, exampleLayer } from "./evidence.js";
 import { gistOf } from "./gist.js";
 import { isTold, place, withoutEmptyComment } from "./placement.js";
@@ -53,7 +54,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
 
   const findShots = shotFinder(baseFiles, { ...options, classifier }, warnings);
   const entries: Change[] = [];
-  const questions = new Map<Change, Question>();
+  const open = new Map<Change, [UnitChange, RankedShot[]]>();
   let explainable = 0;
   for (const placed of place(changes, staging.stages, config.maxComments, options.ignored)) {
     const { after, before } = placed.change;
@@ -61,9 +62,10 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     const wantsShots = isAsked || (isTold(placed) && entries.length < MOST_WITH_SHOTS);
     const shots = after && wantsShots && isCode(placed.change) ? await findShots(after, before) : [];
     const entry = changeEntry(placed, staging.stages.get(placed.change.unit) ?? null, shots);
-    const settled = placed.explainable ? options.settled?.(entry) : undefined;
+    const earlier = placed.explainable ? options.settled?.(entry) : undefined;
+    const settled = earlier && proseOf(earlier) === config.prose ? earlier : undefined;
     entries.push(settled ? { ...entry, explanation: settled.explanation, withheld: settled.withheld } : entry);
-    if (isAsked && !settled) questions.set(entry, questionOf(placed.change, shots, config.shots));
+    if (isAsked && !settled) open.set(entry, [placed.change, shots]);
   }
   if (openModel && explainable > config.maxExplanations) {
     warnings.push(
@@ -76,6 +78,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     base,
     head,
     workingTree: !options.head,
+    prose: config.prose,
     changes: entries,
     wholes: wholeEntries(comparison.wholes, entries),
     stageMaps: staging.maps,
@@ -97,18 +100,14 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     return { ...fuller, gist: gistOf(fuller) };
   }
   const evidence = exampleLayer(options);
-  const asks = openModel && questions.size > 0;
+  const asks = openModel && open.size > 0;
   if (asks || evidence) yield reportWith({ complete: false });
 
   let explained = entries;
   if (asks) {
-    const { explainAll } = await import("../explain/index.js");
-    const { answers, warning } = await explainAll([...questions.values()], { openModel, cache, progress });
-    explained = entries.map((entry) => {
-      const question = questions.get(entry);
-      const answer = question && answers.get(question);
-      return answer ? { ...entry, explanation: answer.explanation, withheld: answer.withheld } : entry;
-    });
+    const { explainChanges } = await import("./questions.js");
+    const { outcomes, warning } = await explainChanges(open, comparison, { config, openModel, cache, progress });
+    explained = entries.map((entry) => ({ ...entry, ...outcomes.get(entry) }));
     if (warning) warnings.push(warning);
     if (evidence) yield reportWith({ changes: explained, complete: false });
   }

@@ -149,8 +149,9 @@ function importance(change: UnitChange): number {
   return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
 }
 
-/** Without an explanation, a comment on new code could only repeat what stands right above it. */
+/** Without a model's own words, a comment on new code could only repeat what stands right above it. */
 export function withoutEmptyComment(change: Change): Change {
-  const empty = change.status === "added" && !change.explanation && !hasConsequences(change);
+  const { status, explanation } = change;
+  const empty = status === "added" && (!explanation || explanation.checked) && !hasConsequences(change);
   return empty && change.placement === "inline" ? { ...change, placement: "summary" } : change;
 }

@@ -32,7 +32,7 @@ function ranksOf(change: Change): number[] {
 function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): ChangeGroup[] {
   const isPlain = ({ lead }: ChangeGroup): boolean =>
     lead.placement === "summary" &&
-    !lead.explanation &&
+    (!lead.explanation || lead.explanation.checked === true) &&
     lead.examples.length === 0 &&
     !lead.facts.some(({ kind }) => /^(broken|caller|risk|hazard|output)$/.test(kind));
   const plain = new Map(groups.filter(isPlain).map((group) => [group.lead.id, group]));
@@ -48,6 +48,8 @@ function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): 
       name,
       kind: "block",
       isAnalysis: false,
+      explanation: null,
+      withheld: null,
       sentence,
       headline,
       facts: [],

@@ -5,7 +5,7 @@ import type { Move } from "../changes/moves.js";
 import type { OtherFile } from "../changes/unread.js";
 import type { StaleDocs } from "../docstrings/report.js";
 import type { Example, OfferedTests, Trial } from "../examples/example.js";
-import type { Explanation, Outcome } from "../explain/outcome.js";
+import type { Explanation, Outcome, Prose } from "../explain/outcome.js";
 import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
 import { groupBy } from "../sets.js";
 import type { Skipped } from "../sources/read.js";
@@ -110,6 +110,7 @@ export interface Report {
   head: string;
   /** The working tree was reviewed, and `head` is the commit that it stands on. */
   workingTree: boolean;
+  prose: Prose;
   /** The whole request, in a sentence or two. */
   gist: string;
   /** The most important first. */

@@ -1,5 +1,7 @@
 import { isAnalysis } from "../changes/titles.js";
+import { projectOf } from "../docstrings/project.js";
 import { UsageError } from "../errors.js";
+import { groundsFor } from "../explain/checked/grounds.js";
 import { explainAll } from "../explain/index.js";
 import type { Intent, Question } from "../explain/question.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
@@ -7,7 +9,7 @@ import { onlyDeclares } from "../languages/blocks.js";
 import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
 import { treeOf } from "../program/program.js";
-import { NO_PROJECT } from "../program/project.js";
+import { NO_PROJECT, openProject } from "../program/project.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
@@ -30,6 +32,8 @@ export interface StandingOptions extends StageOptions, ShotOptions {
   snapshot: Snapshot;
   targets: Target[];
   intent: Intent;
+  /** No sentence by rule will stand beside an answer. */
+  isAlone?: boolean;
   openModel: (() => Promise<Model>) | null;
   /** Writes example calls in its place. */
   openExampleModel?: (() => Promise<Model>) | null;
@@ -74,6 +78,11 @@ export async function explainUnits(
   for (const unit of units) questions.push({ unit, shots: await findShots(unit, unit), intent });
   const explainable = questions.filter(({ unit }) => !onlyDeclares(unit));
   const asked = explainable.slice(0, config.maxExplanations);
+  if (openModel && asked.length > 0 && config.prose === "checked") {
+    const project = await openProject(snapshot, classifier, [...new Set(units.map(({ file }) => file))]);
+    const around = { project, docs: projectOf(snapshot, classifier, config), formerly: () => undefined };
+    for (const question of asked) question.grounds = await groundsFor(question, around, options.isAlone);
+  }
   const { answers, warning } =
     openModel && asked.length > 0 ? await explainAll(asked, { openModel, cache, progress }) : {};
   if (warning) warnings.push(warning);

@@ -16,7 +16,7 @@ const MESSAGES = { warning: "a warning", error: "an error", message: "a message"
 
 const now = (isAdded: boolean): string => (isAdded ? "now" : "no longer");
 
-function deedOf({ how, code: text, error }: Consequence): string {
+export function deedOf({ how, code: text, error }: Consequence): string {
   if (how === "raise") return error ? `raises ${code(error)}` : "stops with an error";
   return text === null ? "returns early" : `${how}s ${code(text)}`;
 }

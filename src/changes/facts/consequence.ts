@@ -16,7 +16,7 @@ export function errorOf({ value }: Exit): string | undefined {
   return (value?.kind === "call" || value?.kind === "variable") && /^[A-Z]/.test(value.name) ? value.name : undefined;
 }
 
-function consequenceOf(unit: Unit, { statements }: Block): Consequence | undefined {
+export function consequenceOf(unit: Unit, { statements }: Block): Consequence | undefined {
   const [first, last] = [statements[0], statements.at(-1)];
   if (last?.kind === "exit" && (last.how === "return" || last.how === "raise"))
     return {
