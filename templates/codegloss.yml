@@ -3,6 +3,7 @@
 version: 1
 
 # model: ollama:qwen2.5-coder:7b   # or embedded, or none
+# prose: checked   # or free, for the model's own words
 # maxComments: 10
 # maxExplanations: 30
 
@@ -30,5 +31,5 @@ version: 1
 # shots:
 #   strategy: blend   # codegloss eval says which suits this repository
 #   k: 10
-#   forEdits: 0
+#   forEdits: 3
 #   weights: { function: 1, library: 1, class: 1, dataStructure: 1, algorithm: 1, variable: 0, value: 0, dataType: 0 }

@@ -20,6 +20,8 @@ export interface Options {
   cacheDir?: string;
   /** `ollama:NAME`, `embedded`, `embedded:OWNER/NAME`, `embedded:FOLDER` or `none`. */
   model?: string;
+  /** `checked` shows only the claims that something backs. By default the config decides. */
+  prose?: Config["prose"];
   progress?: Progress;
 }
 

@@ -1,5 +1,5 @@
 import { CONFIG_FILE, loadConfig, loadConfigAt } from "../config/load.js";
-import type { Config } from "../config/schema.js";
+import { type Config, withProse } from "../config/schema.js";
 import { UsageError } from "../errors.js";
 import { defaultBase, findRepository, hasWorkingTree, resolveCommit } from "../git/commits.js";
 import { git } from "../git/run.js";
@@ -13,6 +13,8 @@ export interface ReviewOptions extends Options, ExampleOptions {
   base?: string;
   /** Default: the working tree. */
   head?: string;
+  /** Is given the report without explanations, before a model is opened. */
+  onFacts?: (report: Report) => void;
 }
 
 /** Explains what changed between the merge base and head. */
@@ -22,9 +24,10 @@ export async function review(options: ReviewOptions = {}): Promise<Report> {
   const head = options.head === undefined ? null : await resolveCommit(repo, options.head);
   const isCheckout = await hasWorkingTree(repo);
   if (!head && !isCheckout) throw new UsageError("This repository has no working tree. Give --head.");
-  const config = isCheckout ? await localConfig(repo, base, head) : await loadConfigAt(repo, base);
+  const config = withProse(await (isCheckout ? localConfig(repo, base, head) : loadConfigAt(repo, base)), options);
+  const { onFacts } = options;
   const examples = sandboxSettingsOf(options, repo);
-  return completeReview({ repo, base, head, config, examples, ...servicesFor(options, repo, config) });
+  return completeReview({ repo, base, head, config, examples, onFacts, ...servicesFor(options, repo, config) });
 }
 
 /** A commit is reviewed under its target's config, which it cannot edit. The user's own uncommitted one comes first. */

@@ -1,11 +1,11 @@
 import { servicesFor } from "../api/options.js";
-import { defaultConfig } from "../config/schema.js";
+import { defaultConfig, withProse } from "../config/schema.js";
 import { withScratchFolder } from "../disk/scratch.js";
 import { git } from "../git/run.js";
 import { packagePath } from "../package-files.js";
 import { completeReview } from "../review/pipeline.js";
-import type { CommonOptions } from "./output.js";
-import { printReport } from "./review.js";
+import { type CommonOptions, printerInParts } from "./output.js";
+import { REPORT_RENDERERS } from "./review.js";
 
 /** Fixed, so that the sample's commits have the same ids everywhere. */
 const IDENTITY = Object.fromEntries(
@@ -29,7 +29,8 @@ export function runDemo(flags: CommonOptions): Promise<void> {
     await git(repo, ["init", "--quiet"]);
     const base = await commit(repo, "before");
     const head = await commit(repo, "after", "-p", base);
-    const services = servicesFor(flags, "the sample", defaultConfig);
-    printReport(await completeReview({ repo, base, head, config: defaultConfig, ...services }), flags.format);
+    const config = withProse(defaultConfig, flags);
+    const { onFacts, finish } = printerInParts(flags.format, REPORT_RENDERERS);
+    finish(await completeReview({ repo, base, head, config, onFacts, ...servicesFor(flags, "the sample", config) }));
   });
 }

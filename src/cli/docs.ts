@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { checkOptionsFor } from "../api/docs.js";
 import { cacheRootOf, type ExampleFlags, sandboxSettingsOf, servicesFor } from "../api/options.js";
 import { type Place, placeOf } from "../api/place.js";
+import { withProse } from "../config/schema.js";
 import { type CheckOptions, checkDocs, emptyReport } from "../docstrings/check.js";
 import type { ManPages } from "../docstrings/man.js";
 import type { DocsReport, Rewrite } from "../docstrings/report.js";
@@ -28,7 +29,8 @@ export async function runDocs(operands: string[], flags: DocsFlags): Promise<voi
   if (flags.dryRun && !flags.post) throw new UsageError("--dry-run needs --post. To write nothing here, use --check.");
   if (flags.post) return post(operands, flags);
   const place = await placeOf(operands, flags.repo);
-  const options = await checkOptionsFor(place, flags);
+  const saved = await checkOptionsFor(place, flags);
+  const options = { ...saved, config: withProse(saved.config, flags) };
   const report = flags.write ? await writeDocs(options, place, flags) : await checkDocs(options);
   print(report, flags.format, { text: renderDocsTerminal, markdown: renderDocsMarkdown });
   // A gate must not pass a file that it could not read.
@@ -47,6 +49,7 @@ async function post(operands: string[], flags: DocsFlags): Promise<void> {
   const { status, url, report } = await postDocs({
     repo,
     model: flags.model,
+    prose: flags.prose,
     examples: sandboxSettingsOf(flags, repo),
     cacheRoot: cacheRootOf(flags),
     dryRun: flags.dryRun ?? false,
@@ -97,7 +100,7 @@ async function writeDocs(options: CheckOptions, { root, repo }: Place, flags: Do
     report.warnings.push(...guide.warnings);
     written.push(...(await applyAll(root, guide.rewrites, report)));
   }
-  return { ...report, written: written.map(({ path }) => path) };
+  return { ...report, prose: options.config.prose, written: written.map(({ path }) => path) };
 }
 
 /** Returns those that were made, and says in the report why any was not. */

@@ -9,6 +9,7 @@ import { evaluate } from "../eval/index.js";
 import { languages } from "../languages/index.js";
 import type { LanguageName } from "../languages/language.js";
 import { renderEvalMarkdown, renderEvalTerminal } from "../render/eval.js";
+import { recentQuestions } from "../review/recent.js";
 import type { Strategy } from "../shots/strategy.js";
 import type { CommonOptions } from "./output.js";
 import { print } from "./output.js";
@@ -38,7 +39,7 @@ async function dataFile(path: string): Promise<DataFile> {
 export async function runEval(flags: EvalFlags): Promise<void> {
   const { data, pool, limit } = flags;
   if (pool && !data) throw new UsageError("--pool holds the shots for a data set. Give --data too.");
-  const { root, snapshot } = await placeOf([], flags.repo);
+  const { repo, root, snapshot } = await placeOf([], flags.repo);
   const saved = await loadConfig(snapshot);
   const config = { ...saved, shots: { ...saved.shots, k: flags.shots ?? saved.shots.k } };
   const services = { config, ...servicesFor(flags, root, config) };
@@ -56,7 +57,9 @@ export async function runEval(flags: EvalFlags): Promise<void> {
       "There is too little documented code here to score: it takes two functions or blocks. Give a data set with --data.",
     );
   }
-  const report = await evaluate({ ...services, corpora, strategies: flags.strategies, models, limit });
+  const recent = models.length > 0 && !data ? await recentQuestions({ repo, snapshot }, limit, services) : [];
+  const questions = recent.filter(({ unit }) => !flags.language || unit.file.language === language);
+  const report = await evaluate({ ...services, corpora, strategies: flags.strategies, models, limit, questions });
   print(report, flags.format, { text: renderEvalTerminal, markdown: renderEvalMarkdown });
   if (report.generation.length < models.length * flags.strategies.length) process.exitCode = 1;
 }

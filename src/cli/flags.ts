@@ -1,6 +1,7 @@
 // Flags that several commands take, and readers of their values. `api/options.ts` makes settings of them.
 import { delimiter } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { PROSE } from "../explain/outcome.js";
 import { STRATEGIES, type Strategy } from "../shots/strategy.js";
 
 export function wholeNumber(text: string): number {
@@ -27,6 +28,12 @@ const modelOption = (): Option =>
   new Option("--model <model>", "ollama:NAME, embedded, embedded:OWNER/NAME, embedded:./FOLDER or none").env(
     "CODEGLOSS_MODEL",
   );
+
+export function withProseOption(command: Command): Command {
+  const help =
+    "show only the claims that something backs, or the model's own words (default: the config's, or checked)";
+  return command.addOption(new Option("--prose <mode>", help).choices(PROSE));
+}
 
 export function withReportOptions(command: Command, ...formats: string[]): Command {
   return command

@@ -22,17 +22,38 @@ export function terminal(): Terminal {
   };
 }
 
-export function print<T>(
-  result: T,
-  format: Format,
-  renderers: { text(result: T, terminal: Terminal): string; markdown(result: T): string },
-): void {
+interface Renderers<T> {
+  text(result: T, terminal: Terminal): string;
+  markdown(result: T): string;
+}
+
+export function print<T>(result: T, format: Format, renderers: Renderers<T>): void {
   const render = {
     json: printableJson,
     markdown: renderers.markdown,
     text: (value: T) => renderers.text(value, terminal()),
   };
   printLine(render[format](result));
+}
+
+/** For a result that waits on a model. As text, its facts are printed at once, and the rest follows them. */
+export function printerInParts<T>(
+  format: Format,
+  renderers: Renderers<T> & { rest(result: T, facts: T, terminal: Terminal): string },
+): { onFacts(facts: T): void; finish(result: T): void } {
+  let printed: T | undefined;
+  return {
+    onFacts(facts) {
+      if (format !== "text") return;
+      printed = facts;
+      print(facts, format, renderers);
+    },
+    finish(result) {
+      if (!printed) return print(result, format, renderers);
+      const rest = renderers.rest(result, printed, terminal());
+      if (rest) printLine(`\n${rest}`);
+    },
+  };
 }
 
 export function printLine(text: string): void {

@@ -20,6 +20,7 @@ export async function postDocs(options: PostDocsOptions): Promise<Refreshed> {
     project,
     proposals,
     modelsFor,
+    prose: options.prose,
     examples,
     clone: options.repo,
     cacheRoot,

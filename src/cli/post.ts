@@ -1,5 +1,6 @@
 import { diskLimitsFrom } from "../cache/limits.js";
 import { UsageError } from "../errors.js";
+import type { Prose } from "../explain/outcome.js";
 import { ForgeDenied } from "../forges/forge.js";
 import { modelsForPosting } from "../jobs/models.js";
 import { reviewRequest } from "../jobs/review-request.js";
@@ -14,6 +15,7 @@ export interface PostOptions {
   repo: string;
   pullRequest: number | undefined;
   model: string | undefined;
+  prose?: Prose;
   examples: SandboxSettings;
   cacheRoot: string;
   dryRun: boolean;
@@ -34,6 +36,7 @@ export async function postReview(options: PostOptions): Promise<Report> {
     forge: connection.forge(number),
     project: connection.project,
     modelsFor: modelsForPosting(options.model, models, progress),
+    prose: options.prose,
     examples: options.examples,
     clone: options.repo,
     cacheRoot,

@@ -11,6 +11,7 @@ import {
   withCommonOptions,
   withExampleOptions,
   withModelOptions,
+  withProseOption,
   withReportOptions,
   withRunOptions,
 } from "./flags.js";
@@ -180,3 +181,7 @@ withRunOptions(program.command("doctor").description("check the set-up, and say 
 const demo = withCommonOptions(program.command("demo").description("review a bundled sample change"));
 demo.options.find(({ long }) => long === "--repo")?.hideHelp();
 demo.action(async (flags) => (await import("./demo.js")).runDemo(flags));
+
+for (const command of program.commands) {
+  if (["review", "explain", "docs", "serve", "demo"].includes(command.name())) withProseOption(command);
+}

@@ -4,10 +4,10 @@ import { UsageError } from "../errors.js";
 import { defaultBase, findRepository, hasWorkingTree } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
 import { renderMarkdown } from "../render/markdown.js";
-import { renderTerminal } from "../render/terminal.js";
+import { renderRest, renderTerminal } from "../render/terminal.js";
 import { hasNews, type Report } from "../review/report.js";
 import { savePatch, writeTests } from "./offered-tests.js";
-import { type CommonOptions, type Format, print, say } from "./output.js";
+import { type CommonOptions, printerInParts, say } from "./output.js";
 
 export interface ReviewFlags extends CommonOptions, ExampleFlags, ReviewOptions {
   write?: boolean;
@@ -17,20 +17,19 @@ export interface ReviewFlags extends CommonOptions, ExampleFlags, ReviewOptions 
   dryRun?: boolean;
 }
 
+export const REPORT_RENDERERS = { text: renderTerminal, markdown: renderMarkdown, rest: renderRest };
+
 export async function runReview(given: ReviewFlags): Promise<void> {
   const wantsTests = given.write || given.patch !== undefined;
   if (wantsTests && given.examples === false) {
     throw new UsageError("--write and --patch need examples. Leave out --no-examples.");
   }
   const flags = wantsTests ? { ...given, examples: true } : given;
-  const report = await (flags.post ? posted(flags) : local(flags));
-  printReport(report, flags.format);
+  const { onFacts, finish } = printerInParts(flags.format, REPORT_RENDERERS);
+  const report = await (flags.post ? posted(flags) : local({ ...flags, onFacts }));
+  finish(report);
   if (flags.patch !== undefined) await savePatch(report, flags.patch);
   if (flags.write) await writeTests(report, await findRepository(flags.repo ?? "."));
-}
-
-export function printReport(report: Report, format: Format): void {
-  print(report, format, { text: renderTerminal, markdown: renderMarkdown });
 }
 
 async function posted(flags: ReviewFlags): Promise<Report> {
@@ -47,6 +46,7 @@ async function posted(flags: ReviewFlags): Promise<Report> {
     examples,
     pullRequest: flags.pr,
     model: flags.model || undefined,
+    prose: flags.prose,
     cacheRoot: cacheRootOf(flags),
     dryRun: flags.dryRun ?? false,
     progress: flags.progress,

@@ -5,7 +5,7 @@ import { parseSpec } from "../models/spec.js";
 import { type ServerOptions, startServer } from "../server/index.js";
 import type { CommonOptions } from "./output.js";
 
-interface ServeFlags extends Pick<CommonOptions, "cacheDir" | "model">, ExampleFlags {
+interface ServeFlags extends Pick<CommonOptions, "cacheDir" | "model" | "prose">, ExampleFlags {
   role: ServerOptions["role"];
   queueDir?: string;
 }
@@ -21,7 +21,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   const server = await startServer({
     role: flags.role,
     queueDir: resolve(flags.queueDir || join(home, "queue")),
-    review: { model, cacheRoot: cacheRootOf(flags), examples },
+    review: { model, prose: flags.prose, cacheRoot: cacheRootOf(flags), examples },
     env,
   });
 

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Cache } from "../cache/store.js";
+import type { Config } from "../config/schema.js";
+import { ungrounded } from "../explain/grounding.js";
 import { withReminder } from "../explain/prompt.js";
 import { type Ask, type Author, type DocProject, Unmendable } from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
@@ -7,10 +9,12 @@ import { hashOf } from "../languages/units.js";
 import { type Model, ModelUnavailable, PromptTooLong } from "../models/model.js";
 import type { ShotFinder } from "../shots/index.js";
 import { code, digest } from "../text.js";
+import { byRule, isBacked } from "./backed.js";
 import { derivedWords, forwardingOf } from "./derived.js";
+import { lentEntries } from "./lent.js";
 import { type Lesson, lessonsOf, listingOf, messagesFor } from "./prompt.js";
 import { NEEDS_MODEL, type Words } from "./report.js";
-import { readSentence } from "./sentence.js";
+import { plainSentence, readSentence } from "./sentence.js";
 
 export interface AuthorOptions {
   cache: Cache;
@@ -37,8 +41,13 @@ const SENTENCE_TOKENS = 60;
 const MOST_TURNS = 8;
 const outcomeSchema = z.string().max(1000).nullable();
 
-export function authorsOf(options: AuthorOptions, project: DocProject, findShots: ShotFinder): Authors {
+export function authorsOf(
+  options: AuthorOptions,
+  { project, config }: { project: DocProject; config: Config },
+  findShots: ShotFinder,
+): Authors {
   const { cache, openModel, most = Number.POSITIVE_INFINITY } = options;
+  const isChecked = config.prose === "checked";
   let opening: Promise<Model> | undefined;
   const served = new Set<string>();
   const authors: Authors = {
@@ -55,6 +64,7 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
     for (let attempt = 0; attempt < 2; attempt++) {
       const answer = await model.answer(problem ? withReminder(messages, problem) : messages, SENTENCE_TOKENS);
       const result = readSentence(answer, ask, unit);
+      if (isChecked) return "text" in result ? result.text : null;
       const isCopied = "text" in result && said.some(({ text }) => text === result.text);
       if ("text" in result && !isCopied) return result.text;
       problem = "problem" in result ? result.problem : "was about something else";
@@ -65,6 +75,11 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
   function wordsFor(unit: Unit): Author["words"] {
     const answers: Lesson["answers"] = [];
     let lessons: Promise<Lesson[]> | undefined;
+    let shots: ReturnType<ShotFinder> | undefined;
+    const shotsOf = (): ReturnType<ShotFinder> => {
+      shots ??= findShots(unit, unit);
+      return shots;
+    };
 
     /** Kept by the code alone, so that new shots do not have the same question asked again. */
     async function fresh(ask: Ask, key: string): Promise<string | null> {
@@ -76,7 +91,7 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
         const kept = await cache.get("docs", model.digest + key, outcomeSchema);
         if (kept !== undefined) return kept;
         const listing = listingOf(unit, model);
-        lessons ??= findShots(unit, unit).then((shots) => lessonsOf(shots, unit, project));
+        lessons ??= shotsOf().then((found) => lessonsOf(found, unit, project));
         const own = { code: listing ?? "", answers: answers.slice(0, MOST_TURNS) };
         const text = listing ? await askModel(model, unit, ask, [...(await lessons), own]) : null;
         await cache.set("docs", model.digest + key, text);
@@ -93,20 +108,25 @@ export function authorsOf(options: AuthorOptions, project: DocProject, findShots
       const name = "name" in ask ? ask.name : "";
       const forwarded = /^(\*|\.\.\.)/.test(name) && forwardingOf(unit, name);
       if (forwarded) return forwarded;
+      const lent =
+        isChecked && ask.about === "parameter" ? await lentEntries(name, unit, await shotsOf(), project) : [];
+      const sure = lent[0]?.isSure && plainSentence(lent[0].text, unit);
+      if (sure && !ungrounded(sure, { unit, shots: [], intent: "what" })) return sure;
       if (!served.has(unit.id) && served.size >= most) throw new Unmendable("it is past docs.maxUnits");
 
-      const key = digest(JSON.stringify([unit.name, hashOf(unit), ask.about, name])).slice(0, 12);
+      const question = [unit.name, hashOf(unit), ask.about, name, ...(isChecked ? ["checked"] : [])];
+      const key = digest(JSON.stringify(question)).slice(0, 12);
       const earlier = options.words?.[key];
       const said = earlier === undefined ? await fresh(ask, key) : earlier;
-      const checked = said && readSentence({ text: said, cutOff: false }, ask, unit);
-      const text = checked && "text" in checked ? checked.text : null;
+      const read = said && readSentence({ text: said, cutOff: false }, ask, unit);
+      const text = read && "text" in read && (!isChecked || isBacked(read.text, unit, ask, lent)) ? read.text : null;
       authors.words[key] = text;
-      const words = text ?? derivedWords(unit, ask);
+      const words = text ?? derivedWords(unit, ask) ?? (isChecked ? byRule(unit, ask) : undefined);
       // A function that was refused before costs nothing now, and must not keep others waiting for ever.
       if (!words && earlier !== undefined) served.delete(unit.id);
       else served.add(unit.id);
-      if (!words)
-        throw new Unmendable(`the model's words for ${name ? code(name) : `its ${ask.about}`} failed the checks`);
+      const theirs = `the model's words for ${name ? code(name) : `its ${ask.about}`}`;
+      if (!words) throw new Unmendable(isChecked ? `nothing backs ${theirs}` : `${theirs} failed the checks`);
       answers.push({ ...ask, text: words });
       return words;
     };

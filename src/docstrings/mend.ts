@@ -78,7 +78,7 @@ export async function mendSurvey(
 
   const { examples, warnings } = await examplesFor(undocumented.slice(0, options.most), survey, options);
   report.warnings.push(...warnings);
-  const authors = authorsOf(options, survey.project, shotFinder(survey.snapshot, { ...survey, ...options }));
+  const authors = authorsOf(options, survey, shotFinder(survey.snapshot, { ...survey, ...options }));
   const tried: Workshop["tried"] = new Map();
   const room = { characters: options.mostReparsed ?? Number.POSITIVE_INFINITY };
   const drafts = new Map<string, Draft>();

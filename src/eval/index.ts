@@ -1,12 +1,14 @@
+import type { Question } from "../explain/question.js";
 import { type Model, ModelUnavailable } from "../models/model.js";
 import type { ShotOptions } from "../shots/index.js";
 import type { Strategy } from "../shots/strategy.js";
 import { count } from "../text.js";
+import { claimsOf } from "./claims.js";
 import { type Corpus, sampled } from "./corpus.js";
 import { type Interval, meanOf, pairedGain } from "./interval.js";
 import { METRICS, type Metric, scoresOf } from "./metrics.js";
 import { type Contender, recommend } from "./recommend.js";
-import type { EvalReport, Generation } from "./report.js";
+import type { Claims, EvalReport, Generation } from "./report.js";
 import { type Picks, retrievalScores, retrieve } from "./retrieve.js";
 import { type Written, write } from "./write.js";
 
@@ -17,6 +19,8 @@ export interface EvalOptions extends ShotOptions {
   models: (() => Promise<Model>)[];
   /** The most items that a model is asked about. */
   limit: number;
+  /** With their grounds. Each model's answers to them are checked, claim by claim. */
+  questions?: Question[];
 }
 
 interface Run {
@@ -52,9 +56,16 @@ export async function evaluate(options: EvalOptions): Promise<EvalReport> {
 
   const asked = sampled(options.corpora, options.limit);
   const runs: Run[] = [];
-  for (const open of options.models) {
-    await runsOf(open, asked, picks, options).then((own) => runs.push(...own), unless("A model was not scored"));
-  }
+  const claims: Claims[] = [];
+  const score = async (model: Model): Promise<void> => {
+    try {
+      runs.push(...(await runsOf(model, asked, picks, options)));
+      if (options.questions?.length) claims.push(await claimsOf(model, options.questions, options));
+    } finally {
+      await model.close();
+    }
+  };
+  for (const open of options.models) await open().then(score).catch(unless("A model was not scored"));
   const judged = sizeOf(runs.length > 0 ? asked : corpora);
   if (judged < FEW_ITEMS) warnings.push(`With only ${count(judged, "item")}, the intervals are too narrow to trust.`);
 
@@ -76,33 +87,29 @@ export async function evaluate(options: EvalOptions): Promise<EvalReport> {
     generation: runs.map((run) =>
       generationOf(run, runs.find(({ model, strategy }) => model === run.model && strategy === base.strategy) ?? run),
     ),
+    claims,
     recommendation: recommend([first, ...others], config.shots.strategy),
     warnings,
   };
 }
 
 async function runsOf(
-  open: () => Promise<Model>,
+  model: Model,
   corpora: Corpus[],
   picks: Map<Strategy, Picks>,
   { cache, progress }: EvalOptions,
 ): Promise<Run[]> {
-  const model = await open();
   const runs: Run[] = [];
-  try {
-    for (const [strategy, shots] of picks) {
-      const rows: Run["rows"] = [];
-      for (const { language, items } of corpora) {
-        for (const item of items) {
-          const written = await write(item, shots.get(item) ?? [], { language, model, cache });
-          rows.push({ ...written, ...scoresOf(item.summary, written.text) });
-          progress?.({ task: `Writing with ${model.name}, ${strategy}`, done: rows.length, total: sizeOf(corpora) });
-        }
+  for (const [strategy, shots] of picks) {
+    const rows: Run["rows"] = [];
+    for (const { language, items } of corpora) {
+      for (const item of items) {
+        const written = await write(item, shots.get(item) ?? [], { language, model, cache });
+        rows.push({ ...written, ...scoresOf(item.summary, written.text) });
+        progress?.({ task: `Writing with ${model.name}, ${strategy}`, done: rows.length, total: sizeOf(corpora) });
       }
-      runs.push({ model: model.name, strategy, rows });
     }
-  } finally {
-    await model.close();
+    runs.push({ model: model.name, strategy, rows });
   }
   return runs;
 }

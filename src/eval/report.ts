@@ -22,6 +22,17 @@ export interface Generation extends Record<Metric, number> {
   seconds: number;
 }
 
+/** How the claims that a model made in its own words fared, over the functions that it was `asked` about. */
+export interface Claims {
+  model: string;
+  asked: number;
+  /** Those of which something could be shown. */
+  explained: number;
+  backed: number;
+  unbacked: number;
+  contradicted: number;
+}
+
 export interface Recommendation {
   strategy: Strategy;
   /** Null where only retrieval was scored. */
@@ -41,6 +52,7 @@ export interface EvalReport {
   baseline: Strategy;
   retrieval: Retrieval[];
   generation: Generation[];
+  claims: Claims[];
   recommendation: Recommendation;
   warnings: string[];
 }

@@ -5,6 +5,7 @@ import type { Progress } from "../progress.js";
 import type { RankedShot } from "../shots/select.js";
 import { readAnswer } from "./answer.js";
 import { askChecked } from "./checked/ask.js";
+import type { Claim } from "./checked/claims.js";
 import { contradiction } from "./contradiction.js";
 import { ungrounded } from "./grounding.js";
 import type { Outcome } from "./outcome.js";
@@ -14,6 +15,8 @@ import type { Question } from "./question.js";
 export interface Explained extends Outcome {
   /** Those that the model was shown. */
   shots: RankedShot[];
+  /** With grounds: all that it claimed. They are for counting, and must not be shown. */
+  claims?: Claim[];
 }
 
 /** Answers what it can. If the model fails, the questions that are left get no entry, and `warning` says why. */
@@ -35,7 +38,7 @@ export async function explainAll(
     const results = await Promise.allSettled(
       questions.map((question) =>
         explain(question, opened)
-          .then((answer) => answers.set(question, answer))
+          .then(({ claims: _, ...answer }) => answers.set(question, answer))
           .finally(() => advance(1)),
       ),
     );
@@ -59,10 +62,7 @@ export async function explain(question: Question, model: Model, budget = model.c
   const { messages, shots, trimmed } = prompt;
   let problem: string | undefined;
   try {
-    if (question.grounds) {
-      const { explanation, withheld } = await askChecked(question, question.grounds, prompt, model);
-      return { explanation, withheld, shots };
-    }
+    if (question.grounds) return { ...(await askChecked(question, question.grounds, prompt, model)), shots };
     for (let attempt = 0; attempt < 2; attempt++) {
       const answer = readAnswer(
         await model.answer(problem ? withReminder(messages, problem) : messages, ANSWER_TOKENS),

@@ -30,13 +30,18 @@ export async function explanationsFor(
   options: Omit<StandingOptions, "targets" | "intent">,
 ): Promise<{ explained: Map<Unit, Explained>; warnings: string[] }> {
   const { config, openModel } = options;
+  const isChecked = config.prose === "checked";
+  const fits = (note: Explained | undefined): boolean => !!note && !!note.checked === isChecked;
   const units = all.filter(needsModel);
   const keys = new Map(units.map((unit) => [unit, codeKey(unit)]));
   const known = notes.flatMap(({ id, explained }) => (explained ? [{ id, explained }] : []));
   const byKey = groupBy(known, ({ explained }) => explained.key);
   const explained = new Map<Unit, Explained>();
   for (const [unit, key] of keys) {
-    const same = byKey.get(key) ?? [];
+    const any = byKey.get(key) ?? [];
+    const fitting = any.filter((note) => fits(note.explained));
+    // One written under the other setting is kept until a model replaces it.
+    const same = fitting.length > 0 ? fitting : any;
     const told = same.filter((note) => note.explained.text !== null);
     const note = told.find(({ id }) => id === unit.id) ?? told[0] ?? same[0];
     if (note) explained.set(unit, note.explained);
@@ -49,11 +54,11 @@ export async function explanationsFor(
   const older = new Map(known.filter(isLeft).map((note) => [note.id, note.explained]));
   const rank = (unit: Unit): number =>
     older.has(unit.id) ? 0 : unit.form === "statements" || unit.file.language.isPublic(unit) ? 1 : 2;
-  const open = units.filter((unit) => !explained.has(unit)).sort((a, b) => rank(a) - rank(b));
+  const open = units.filter((unit) => !fits(explained.get(unit))).sort((a, b) => rank(a) - rank(b));
   const wanted = distinct(open, (unit) => keys.get(unit));
   const asked = openModel ? wanted.slice(0, config.maxExplanations) : [];
 
-  const { entries, warnings } = await explainUnits(asked, classifier, { ...options, intent: "what" });
+  const { entries, warnings } = await explainUnits(asked, classifier, { ...options, intent: "what", isAlone: true });
   const answers = new Map(asked.map((unit, index) => [keys.get(unit), entries[index]]));
   for (const unit of open) {
     const key = keys.get(unit) ?? "";
@@ -62,8 +67,9 @@ export async function explanationsFor(
       key,
       text: explanation?.text ?? null,
       model: explanation?.model ?? "",
+      ...(isChecked && { checked: true as const }),
     };
-    const kept = fresh || older.get(unit.id);
+    const kept = fresh || explained.get(unit) || older.get(unit.id);
     if (kept) explained.set(unit, kept);
   }
   if (asked.length > 0 && asked.length < wanted.length) {

@@ -99,5 +99,11 @@ async function findOut(
   const explanations = await explanationsFor(units, notes, classifier, options);
   const examples = await examplesFor(units, { notes, keyOf: runKeys(sources, connections) }, classifier, options);
   warnings.push(...stages.warnings, ...explanations.warnings, ...examples.warnings);
-  return { connections, staged: stages.staged, explained: explanations.explained, ran: examples.ran };
+  return {
+    connections,
+    staged: stages.staged,
+    explained: explanations.explained,
+    ran: examples.ran,
+    prose: options.config.prose,
+  };
 }

@@ -14,7 +14,15 @@ const line = z.int().min(1);
 const noteSchema = z.object({
   id: z.string(),
   /** A null text is an answer that was refused, which is not asked for again. */
-  explained: z.object({ key: hash, text: z.string().max(4000).nullable(), model: z.string().max(300) }).optional(),
+  explained: z
+    .object({
+      key: hash,
+      text: z.string().max(4000).nullable(),
+      model: z.string().max(300),
+      /** It was asked for under `prose: checked`. */
+      checked: z.literal(true).optional(),
+    })
+    .optional(),
   /** No lines means that a search found nothing. */
   ran: z.object({ key: hash, lines: z.array(z.string().max(5000)).max(200) }).optional(),
 });

@@ -1,3 +1,4 @@
+import type { Prose } from "../explain/outcome.js";
 import type { Unit } from "../languages/language.js";
 import { oneLine } from "../languages/source.js";
 import { assignedName, calleeName, parametersOf, type Syntax } from "../languages/syntax.js";
@@ -19,6 +20,7 @@ export interface Findings {
   staged: Map<Source, Staged>;
   explained: Map<Unit, Explained>;
   ran: Map<Unit, Ran>;
+  prose: Prose;
 }
 
 const LONGEST = { parameters: 120, summary: 400 };
@@ -42,13 +44,15 @@ function stepOf({ syntax }: Unit): GuideUnit["step"] {
   return { makes: syntax.children.map(assignedName).find(Boolean), calls: [...new Set(callsIn(syntax))] };
 }
 
-function describe(unit: Unit, segments: Segment[], { explained, ran }: Findings): GuideUnit {
+function describe(unit: Unit, segments: Segment[], { explained, ran, prose }: Findings): GuideUnit {
   const { name, form, startLine, endLine, lines } = unit;
   const own = segments.filter((segment) => segment.startLine <= endLine && startLine <= segment.endLine);
   const stages = lines.map(
     (line) => own.find((segment) => segment.startLine <= line && line <= segment.endLine)?.stage,
   );
-  const { key, text, model = "" } = explained.get(unit) ?? {};
+  const { key, text, model = "", checked = false } = explained.get(unit) ?? {};
+  const outdated = key !== codeKey(unit);
+  const isShown = prose === "free" || (checked && !outdated);
   return {
     name,
     form,
@@ -58,7 +62,7 @@ function describe(unit: Unit, segments: Segment[], { explained, ran }: Findings)
     place: { startLine, endLine, cell: unit.chunk.cell },
     stage: mainStage(stages) ?? null,
     summary: shorten(summaryOf(unit), LONGEST.summary),
-    explanation: text ? { text, model, outdated: key !== codeKey(unit) } : null,
+    explanation: text && isShown ? { text, model, outdated, checked } : null,
     example: ran.get(unit)?.lines ?? [],
   };
 }

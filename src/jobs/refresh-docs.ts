@@ -1,6 +1,6 @@
 import type { Cache } from "../cache/store.js";
 import { loadConfig } from "../config/load.js";
-import type { Config } from "../config/schema.js";
+import { type Config, withProse } from "../config/schema.js";
 import type { DocsReport } from "../docstrings/report.js";
 import { UsageError } from "../errors.js";
 import {
@@ -103,7 +103,7 @@ async function refreshOnce(job: RefreshJob, { repo, cache }: Workspace, push: Pu
   const target = push?.defaultBranch ?? (await defaultBranchOf(repo, remote));
   if (!target) throw new UsageError(`${remote.url} names no default branch.`);
   const snapshot = await commitSnapshot(repo, head);
-  const config = await loadConfig(snapshot);
+  const config = withProse(await loadConfig(snapshot), job);
   if (!config.docs.refresh) return { status: "off" };
   // Before the model spends minutes on what could not be pushed.
   if (!job.dryRun) await checkMayPush(repo, remote, DOCS_BRANCH, head);

@@ -1,4 +1,5 @@
 import { loadConfigAt } from "../config/load.js";
+import { withProse } from "../config/schema.js";
 import type { Push } from "../forges/forge.js";
 import { fetchCommit, fetchIfThere } from "../git/fetch.js";
 import { git, gitOrNull } from "../git/run.js";
@@ -11,7 +12,7 @@ export function reviewPush(job: Job, push: Push, onPartial?: (report: Report) =>
   return inWorkspace(job, false, async ({ repo, cache }) => {
     const head = await fetchCommit(repo, job.project.remote, push.after, "head");
     const base = await baseOf(job, push, repo);
-    const config = await loadConfigAt(repo, head);
+    const config = withProse(await loadConfigAt(repo, head), job);
     const { examples, progress } = job;
     return completeReview({ repo, base, head, config, cache, ...job.modelsFor(config), examples, progress }, onPartial);
   });

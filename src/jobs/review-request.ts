@@ -1,5 +1,5 @@
 import { loadConfigAt } from "../config/load.js";
-import type { Config } from "../config/schema.js";
+import { type Config, withProse } from "../config/schema.js";
 import { type Forge, ForgeDenied, type Request } from "../forges/forge.js";
 import { readPosted, settledBy } from "../forges/posted.js";
 import { type Published, type ReconcileSettings, reconcile, Superseded } from "../forges/reconcile.js";
@@ -44,7 +44,7 @@ export async function reviewRequest(job: RequestJob): Promise<RequestResult> {
 
 /** Fetches both ends of the request. The config is the target branch's, so that a request cannot change it. */
 export async function fetchRequest(
-  { project, clone }: RequestJob,
+  { project, clone, prose }: RequestJob,
   request: Request,
   repo: string,
 ): Promise<{ base: string; head: string; config: Config }> {
@@ -52,7 +52,7 @@ export async function fetchRequest(
   // By name, since the base commit that a forge reports lags behind the branch.
   const base = await fetchCommit(repo, project.remote, `refs/heads/${request.targetBranch}`, "base");
   const head = await fetchCommit(repo, project.remote, request.head, "head");
-  return { base, head, config: await loadConfigAt(repo, base) };
+  return { base, head, config: withProse(await loadConfigAt(repo, base), { prose }) };
 }
 
 async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache }: Workspace): Promise<RequestResult> {

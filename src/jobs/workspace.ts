@@ -18,6 +18,8 @@ export interface Job {
   mirrorBytes?: number;
   /** Picks the models once the repository's config is known. */
   modelsFor(config: Config): Pick<ReviewOptions, "openModel" | "openExampleModel" | "openSegmenter" | "openEmbedder">;
+  /** Comes before the repository's. */
+  prose?: Config["prose"];
   /** Without it, no repository code runs. */
   examples?: SandboxSettings;
   note: Note;

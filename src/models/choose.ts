@@ -57,7 +57,7 @@ async function openDefault(settings: ModelSettings, { posting, progress }: Choos
     if (!(error instanceof ModelUnavailable)) throw error;
     if (!posting) return openEmbedded(DEFAULT_EMBEDDED, settings, progress);
     throw new ModelUnavailable(
-      `The embedded model is wrong too often to post unasked: set the model to "embedded", or use Ollama. ${error.message}`,
+      `No model is downloaded unasked for a posted review: set the model to "embedded", or use Ollama. ${error.message}`,
     );
   }
 }

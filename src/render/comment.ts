@@ -1,6 +1,8 @@
+import { additionOf } from "../explain/outcome.js";
 import type { ChangeGroup, ExplainedUnit } from "../review/report.js";
 import { nameOf } from "../review/report.js";
 import { list, spansOf } from "../text.js";
+import { creditOf, shownOf } from "./credit.js";
 import { codeSpan, printable, prose } from "./escape.js";
 import { exampleNotes, exampleTable } from "./example-markdown.js";
 import { type Evidence, evidenceOf, plainExamples } from "./example-wording.js";
@@ -17,12 +19,16 @@ export function renderComment(group: ChangeGroup, links?: Links): string {
   return paragraphs(
     title.filter(Boolean).join(" · "),
     lead.sentence && prose(lead.sentence),
-    lead.explanation && `*${prose(lead.explanation.text)}*`,
+    italic(additionOf(lead)),
     bullets(detailsOf(lead)),
     others.length > 0 && prose(othersOf(group)),
     exampleTable(evidence),
     provenance(lead, evidence, links),
   );
+}
+
+export function italic(words: string): string {
+  return words && `*${prose(words)}*`;
 }
 
 export function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Links): string {
@@ -32,13 +38,13 @@ export function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Link
 }
 
 function credit(unit: ExplainedUnit, links: Links | undefined): string {
-  if (!unit.explanation) return "";
+  if (!unit.explanation || !additionOf(unit)) return "";
   const { shots, shared } = sourcesOf(unit);
   const named = list(shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.startLine))));
   const sources =
     named && ` The most similar documented code is ${named}${shared && ` (in common: ${prose(shared)})`}.`;
   const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";
-  return `The text in italics was written by ${codeSpan(unit.explanation.model)}.${sources}${trimmed}`;
+  return `${prose(creditOf("The text in italics", [unit.explanation]))}${sources}${trimmed}`;
 }
 
 /** For places that show no Markdown, such as annotations. */
@@ -46,7 +52,7 @@ export function plainComment(group: ChangeGroup): { title: string; text: string 
   const { lead, others } = group;
   const lines = [
     ...(lead.sentence ? [lead.sentence] : []),
-    ...(lead.explanation ? [lead.explanation.text] : []),
+    ...shownOf([lead]).map(({ checked }) => (checked ? "" : "In the model's own words: ") + additionOf(lead)),
     ...detailsOf(lead).map((line) => `- ${line}`),
     ...(others.length > 0 ? [othersOf(group)] : []),
     ...plainExamples(evidenceOf(lead, others)),

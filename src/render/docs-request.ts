@@ -27,6 +27,7 @@ export interface DocsOffer {
   guidePages: string[];
   /** Those that wrote any of its words. */
   models: string[];
+  isChecked: boolean;
   warnings: string[];
 }
 
@@ -38,7 +39,8 @@ export function renderDocsRequest(offer: DocsOffer, maxLength: number): string {
   }
 }
 
-function withAtMost(most: number, { findings, manPages, guidePages, models, warnings }: DocsOffer): string {
+function withAtMost(most: number, offer: DocsOffer): string {
+  const { findings, manPages, guidePages, warnings } = offer;
   const mended = findings.filter((finding) => finding.mended);
   const left = findings.filter((finding) => !finding.mended);
   const listing = (lines: string[], limit: number = most): string =>
@@ -55,9 +57,7 @@ function withAtMost(most: number, { findings, manPages, guidePages, models, warn
 
   return paragraphs(
     "This changes documentation and no code.",
-    models.length > 0
-      ? prose(`A language model, ${list(models.map(code))}, wrote the new words. Read them before you merge.`)
-      : "No language model wrote any of it.",
+    prose(creditOf(offer)),
     section("Mended", ofKind("stale")),
     section("Written", ofKind("missing")),
     pages("from roxygen2", manPages),
@@ -68,6 +68,14 @@ function withAtMost(most: number, { findings, manPages, guidePages, models, warn
     "---",
     UPKEEP,
   );
+}
+
+function creditOf({ models, isChecked }: DocsOffer): string {
+  if (models.length === 0) return "No language model wrote any of it.";
+  const author = `A language model, ${list(models.map(code))}, wrote the new words`;
+  return isChecked
+    ? `${author}, and only those that the code or its documentation backs were kept.`
+    : `${author}. They are its own, and unchecked, so read them before you merge.`;
 }
 
 function lineOf({ path, name, text, obstacle }: DocFinding): string {

@@ -1,4 +1,5 @@
 import type { DocsReport } from "../docstrings/report.js";
+import type { Prose } from "../explain/outcome.js";
 import { code, count } from "../text.js";
 import { printable, prose } from "./escape.js";
 import { findingLine, titleOf, wordsOf } from "./findings.js";
@@ -9,9 +10,10 @@ export interface ShownDocs extends DocsReport {
   /** With `--write`: the files that were changed, and the model that was asked. */
   written?: string[];
   model?: string | null;
+  prose?: Prose;
 }
 
-function verdictOf({ findings, checked, written, model }: ShownDocs): string {
+function verdictOf({ findings, checked, written, model, prose: mode }: ShownDocs): string {
   const [stale = 0, missing = 0, questions = 0] = ["stale", "missing", "question"].map(
     (wanted) => findings.filter(({ kind }) => kind === wanted).length,
   );
@@ -22,7 +24,11 @@ function verdictOf({ findings, checked, written, model }: ShownDocs): string {
     : `Nothing ${questions > 0 ? "surely " : ""}missing or stale`;
   if (!written) return `${found} in ${scope}.${isFaulty ? " To mend them: `codegloss docs --write`" : ""}`;
   const mended = isFaulty ? ` Mended ${findings.filter((finding) => finding.mended).length}.` : "";
-  const credit = model && written.length > 0 ? ` New sentences are by ${model} and can be wrong, so read them.` : "";
+  const source =
+    mode === "checked"
+      ? " New sentences say only what the code shows, or what is documented of the same parameter elsewhere."
+      : ` New sentences are the model's own words, by ${model}, and can be wrong, so read them.`;
+  const credit = model && written.length > 0 ? source : "";
   return `${found} in ${scope}.${mended} Wrote ${count(written.length, "file")}.${credit}`;
 }
 

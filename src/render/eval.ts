@@ -25,7 +25,7 @@ function generationRow(run: Generation): string[] {
   return [run.strategy, ...scores, tokens, run.seconds.toFixed(1)];
 }
 
-function tablesOf({ items, written, k, retrieval, generation }: EvalReport): Table[] {
+function tablesOf({ items, written, k, retrieval, generation, claims }: EvalReport): Table[] {
   const retrieved = {
     title: `Retrieval, for ${count(items, "hidden description")}: the closest of the top three shots' own`,
     rows: [
@@ -37,7 +37,14 @@ function tablesOf({ items, written, k, retrieval, generation }: EvalReport): Tab
     title: `Written by ${code(model)}, for ${count(written, "description")}, with ${count(k, "shot")}`,
     rows: [["Strategy", "BLEU", "ROUGE-L", "METEOR", "Tokens", "Seconds"], ...runs.map(generationRow)],
   }));
-  return [retrieved, ...generated].filter(({ rows }) => rows.length > 1);
+  const checked = claims.map(({ model, asked, explained, backed, unbacked, contradicted }) => ({
+    title: `Claims of ${code(model)} in its own words, about ${count(asked, "function")} here`,
+    rows: [
+      ["Backed", "Unbacked", "Contradicted", "Functions explained"],
+      [backed, unbacked, contradicted, explained].map(String),
+    ],
+  }));
+  return [retrieved, ...generated, ...checked].filter(({ rows }) => rows.length > 1);
 }
 
 function notesOf({ baseline, written, warnings, recommendation }: EvalReport): string[] {

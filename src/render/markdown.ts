@@ -1,3 +1,4 @@
+import { additionOf, UNBACKED } from "../explain/outcome.js";
 import { verdictOf } from "../review/gist.js";
 import { inReadingOrder, themeOf } from "../review/reading-order.js";
 import {
@@ -9,9 +10,10 @@ import {
   type Report,
 } from "../review/report.js";
 import { groupBy } from "../sets.js";
-import { count, list } from "../text.js";
+import { count } from "../text.js";
 import { breakagesOf, risksOf } from "./breakages.js";
-import { provenance, renderComment } from "./comment.js";
+import { italic, provenance, renderComment } from "./comment.js";
+import { creditOf, shownOf, unbackedOf } from "./credit.js";
 import { codeSpan, inCell, prose } from "./escape.js";
 import { exampleCell, exampleTable } from "./example-markdown.js";
 import { evidenceOf, lostCallsOf } from "./example-wording.js";
@@ -60,12 +62,9 @@ function row(group: ChangeGroup, above: Change | undefined, { links, commented }
   ]
     .flat()
     .map(prose);
-  const explanation =
-    lead.explanation && prose(lead.explanation.text + (lead.explanation.trimmed ? ` ${TRIMMED_NOTE}` : ""));
+  const explanation = italic(additionOf(lead) + (lead.explanation?.trimmed ? ` ${TRIMMED_NOTE}` : ""));
   const same = others.length > 0 && prose(othersOf(group, 10));
-  const what = inline
-    ? [...facts, lead.status === "added" && explanation && `*${explanation}*`]
-    : [...facts, explanation && `*${explanation}*`, same];
+  const what = inline ? [...facts, lead.status === "added" && explanation] : [...facts, explanation, same];
   const title = [
     name,
     tagOf(lead, scope) && `(${prose(tagOf(lead, scope))})`,
@@ -81,15 +80,18 @@ function row(group: ChangeGroup, above: Change | undefined, { links, commented }
 
 export function renderSummary(report: Report, options: SummaryOptions): string {
   const groups = inReadingOrder(report);
-  const models = new Set(
-    groups.flatMap(({ lead }) =>
-      lead.explanation && (lead.status === "added" || !options.commented.has(lead.id)) ? [lead.explanation.model] : [],
-    ),
+  const leads = groups.map(({ lead }) => lead);
+  const explanations = shownOf(leads.filter(({ id, status }) => status === "added" || !options.commented.has(id)));
+  const withheld = leads.flatMap((lead) =>
+    lead.withheld && lead.withheld !== UNBACKED ? `No explanation of ${codeSpan(nameOf(lead))}: ${lead.withheld}` : [],
   );
-  const withheld = groups.flatMap(({ lead }) =>
-    lead.withheld ? [`No explanation of ${codeSpan(nameOf(lead))}: ${lead.withheld}`] : [],
-  );
-  const leftOut = [...withheld, ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)];
+  const leftOut = [
+    ...withheld,
+    ...unbackedOf(leads),
+    ...lostCallsOf(report.changes),
+    ...unofferedOf(report),
+    ...leftOutOf(report),
+  ];
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
   const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
   const verdict = `**codegloss** · ${prose(report.gist)}`;
@@ -120,7 +122,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
       rest.length > 0 && folded(count(rest.length, "more change"), table(rest)),
       groups.length > most &&
         `${count(groups.length - most, "more change")} did not fit here. \`codegloss review\` lists them all.`,
-      models.size > 0 && `Text in italics was written by ${list([...models].map(codeSpan))}.`,
+      prose(creditOf("Text in italics", explanations)),
       offer,
       maps.length > 0 &&
         (maps.length > 1
@@ -154,9 +156,8 @@ export function renderUnitsMarkdown(report: ExplainReport): string {
     ...report.units.flatMap((unit) => [
       `**${codeSpan(nameOf(unit))}** · ${codeSpan(locationOf(unit))}`,
       unit.sentence && prose(unit.sentence),
-      unit.explanation
-        ? `*${prose(unit.explanation.text)}*`
-        : unit.withheld && prose(`No explanation: ${unit.withheld}.`),
+      italic(additionOf(unit)),
+      unit.withheld && prose(`No explanation: ${unit.withheld}.`),
       exampleTable(evidenceOf(unit)),
       provenance(unit, evidenceOf(unit)),
     ]),

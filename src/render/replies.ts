@@ -1,8 +1,9 @@
 import type { DocFinding } from "../docstrings/report.js";
+import { additionOf } from "../explain/outcome.js";
 import type { Change, Report } from "../review/report.js";
 import { nameOf } from "../review/report.js";
 import { count } from "../text.js";
-import { provenance } from "./comment.js";
+import { italic, provenance } from "./comment.js";
 import { codeSpan, prose } from "./escape.js";
 import { exampleTable } from "./example-markdown.js";
 import { evidenceOf, lostCallsOf } from "./example-wording.js";
@@ -35,14 +36,17 @@ function quoted(warning: string): string {
 /** The facts stand in for an answer that is missing. */
 export function renderAnswer(change: Change, options: { withFacts: boolean; warning?: string; links: Links }): string {
   const { explanation, withheld } = change;
+  const hasFacts = options.withFacts || !explanation;
+  // With no sentence by rule beside it, all of the answer is news.
+  const told = hasFacts ? change : { ...change, explanation: { ...explanation, adds: undefined } };
   return paragraphs(
     titleOf(change),
-    explanation && prose(explanation.text),
-    (options.withFacts || !explanation) && change.sentence && prose(change.sentence),
-    (options.withFacts || !explanation) && bullets(detailsOf(change)),
+    italic(additionOf(told)),
+    hasFacts && change.sentence && prose(change.sentence),
+    hasFacts && bullets(detailsOf(change)),
     withheld && quoted(`No answer: ${withheld}.`),
     options.warning && quoted(options.warning),
-    provenance(change, evidenceOf(change), options.links),
+    provenance(told, evidenceOf(change), options.links),
   );
 }
 

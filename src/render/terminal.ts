@@ -1,12 +1,15 @@
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
+import { additionOf, UNBACKED } from "../explain/outcome.js";
 import { confined } from "../git/patch.js";
 import { verdictOf } from "../review/gist.js";
 import { inReadingOrder } from "../review/reading-order.js";
 import type { ChangeGroup, ExplainedUnit, ExplainReport, Report } from "../review/report.js";
 import { nameOf } from "../review/report.js";
+import { without } from "../sets.js";
 import { code, list, spansOf } from "../text.js";
 import { breakagesOf, risksOf } from "./breakages.js";
+import { creditOf, shownOf, unbackedOf } from "./credit.js";
 import { printable, printableLines } from "./escape.js";
 import {
   type Evidence,
@@ -64,12 +67,15 @@ function heading({ colours }: Pen, unit: ExplainedUnit, scope?: string): string 
     .join("  ");
 }
 
+function sentenceLines({ line }: Pen, { sentence }: ExplainedUnit): string[] {
+  return sentence ? [line("  ", sentence)] : [];
+}
+
 function explanationLines({ colours, line }: Pen, unit: ExplainedUnit): string[] {
-  const { sentence, withheld, explanation } = unit;
+  const { withheld, explanation } = unit;
   return [
-    ...(sentence ? [line("  ", sentence)] : []),
-    ...(withheld ? [line("  ", `No explanation: ${withheld}.`, colours.dim)] : []),
-    ...(explanation ? [line("  > ", explanation.text)] : []),
+    ...(withheld && withheld !== UNBACKED ? [line("  ", `No explanation: ${withheld}.`, colours.dim)] : []),
+    ...(additionOf(unit) ? [line("  > ", additionOf(unit))] : []),
     ...(explanation?.trimmed ? [line("  ", TRIMMED_NOTE, colours.dim)] : []),
   ];
 }
@@ -95,6 +101,7 @@ function groupLines(pen: Pen, group: ChangeGroup, above: ChangeGroup | undefined
   const { lead, others, scope } = group;
   return [
     heading(pen, lead, scope),
+    ...sentenceLines(pen, lead),
     ...explanationLines(pen, lead),
     ...detailsOf(lead, undefined, above?.lead).map((fact) => pen.line("  • ", fact)),
     ...(others.length > 0 ? [pen.line("  ", othersOf(group))] : []),
@@ -123,36 +130,74 @@ function staleLines({ colours, line }: Pen, report: Report): string[] {
 }
 
 function footer({ colours, line }: Pen, units: ExplainedUnit[], warnings: string[]): string[] {
-  const models = [...new Set(units.flatMap((unit) => unit.explanation?.model ?? []))];
-  const credit = `Lines after ">" are by ${list(models)} and can be wrong. The rest comes from the code.`;
+  const credit = creditOf('Text after ">"', shownOf(units));
   return [
+    ...unbackedOf(units).map((text) => line("· ", text, colours.dim)),
     ...warnings.map((warning) => line("! ", warning, colours.yellow)),
-    ...(models.length > 0 ? [line("", credit, colours.dim)] : []),
+    ...(credit ? [line("", credit, colours.dim)] : []),
   ];
 }
 
-export function renderTerminal(report: Report, terminal: Terminal): string {
-  const pen = penFor(terminal);
-  const { colours, line } = pen;
-  const [breakages, risks] = [breakagesOf(report), risksOf(report)];
-  const verdict = verdictOf(report);
-  const range = `${report.base.slice(0, 7)} → ${report.workingTree ? "working tree" : report.head.slice(0, 7)}`;
-  return sections(
-    report.gist === verdict
-      ? [`${colours.bold(verdict)} ${colours.dim(`(${range})`)}`]
-      : [line("", report.gist, colours.bold), colours.dim(`${verdict} (${range})`)],
+function dangerLines({ colours, line }: Pen, breakages: string[], risks: string[]): string[][] {
+  return [
     breakages.length > 0
       ? [colours.red(colours.bold("What this breaks")), ...breakages.map((text) => line("  ✗ ", text))]
       : [],
     risks.length > 0
       ? [colours.yellow(colours.bold("What this may break")), ...risks.map((text) => line("  ? ", text))]
       : [],
+  ];
+}
+
+/** What a model and the examples add to a unit that was printed without them. */
+function laterLines(pen: Pen, unit: ExplainedUnit, evidence: Evidence, scope?: string): string[] {
+  const lines = [...explanationLines(pen, unit), ...exampleLines(pen, evidence)];
+  return lines.length > 0 ? [heading(pen, unit, scope), ...lines] : [];
+}
+
+function notesOf(report: Report): string[] {
+  return [...asidesOf(report), ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)];
+}
+
+/** The rest of a report whose `facts` were printed while the model worked. */
+export function renderRest(report: Report, facts: Report, terminal: Terminal): string {
+  const pen = penFor(terminal);
+  const since = (of: (one: Report) => string[]): string[] => without(of(report), of(facts));
+  const warnings = since((one) => one.warnings);
+  return sections(
+    report.gist === facts.gist ? [] : [pen.line("", report.gist, pen.colours.bold)],
+    ...dangerLines(pen, since(breakagesOf), since(risksOf)),
+    ...inReadingOrder(report).map(({ lead, others, scope }) => laterLines(pen, lead, evidenceOf(lead, others), scope)),
+    staleLines(pen, report),
+    offerLines(pen, report),
+    since(notesOf).map((text) => pen.line("· ", text, pen.colours.dim)),
+    footer(pen, report.changes, warnings),
+  );
+}
+
+export function renderUnitsRest(report: ExplainReport, facts: ExplainReport, terminal: Terminal): string {
+  const pen = penFor(terminal);
+  return sections(
+    ...report.units.map((unit) => laterLines(pen, unit, evidenceOf(unit))),
+    lostCallsOf(report.units).map((text) => pen.line("· ", text, pen.colours.dim)),
+    footer(pen, report.units, without(report.warnings, facts.warnings)),
+  );
+}
+
+export function renderTerminal(report: Report, terminal: Terminal): string {
+  const pen = penFor(terminal);
+  const { colours, line } = pen;
+  const verdict = verdictOf(report);
+  const range = `${report.base.slice(0, 7)} → ${report.workingTree ? "working tree" : report.head.slice(0, 7)}`;
+  return sections(
+    report.gist === verdict
+      ? [`${colours.bold(verdict)} ${colours.dim(`(${range})`)}`]
+      : [line("", report.gist, colours.bold), colours.dim(`${verdict} (${range})`)],
+    ...dangerLines(pen, breakagesOf(report), risksOf(report)),
     ...inReadingOrder(report).map((group, at, all) => groupLines(pen, group, all[at - 1])),
     staleLines(pen, report),
     offerLines(pen, report),
-    [...asidesOf(report), ...lostCallsOf(report.changes), ...unofferedOf(report), ...leftOutOf(report)].map((text) =>
-      line("· ", text, colours.dim),
-    ),
+    notesOf(report).map((text) => line("· ", text, colours.dim)),
     footer(pen, report.changes, report.warnings),
   );
 }
@@ -167,6 +212,7 @@ export function renderUnitsTerminal(report: ExplainReport, terminal: Terminal): 
   return sections(
     ...report.units.map((unit) => [
       heading(pen, unit),
+      ...sentenceLines(pen, unit),
       ...explanationLines(pen, unit),
       ...similar(unit),
       ...exampleLines(pen, evidenceOf(unit)),

@@ -35,6 +35,8 @@ export interface ReviewOptions extends StageOptions, ShotOptions, Pick<ExampleOp
   settled?: (change: Change) => Outcome | undefined;
   /** What it has already written for the documentation. */
   words?: Words;
+  /** Is given what the rules say, before a model is opened to explain it. */
+  onFacts?: (report: Report) => void;
   /** The ids of changes that get no comment, explanation or example. */
   ignored?: ReadonlySet<string>;
 }
@@ -105,6 +107,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
 
   let explained = entries;
   if (asks) {
+    options.onFacts?.(reportWith({ complete: false }));
     const { explainChanges } = await import("./questions.js");
     const { outcomes, warning } = await explainChanges(open, comparison, { config, openModel, cache, progress });
     explained = entries.map((entry) => ({ ...entry, ...outcomes.get(entry) }));

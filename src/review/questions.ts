@@ -7,9 +7,12 @@ import type { Surroundings } from "../explain/checked/glosses.js";
 import { groundsFor } from "../explain/checked/grounds.js";
 import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
+import type { Snapshot } from "../git/snapshot.js";
 import type { Model } from "../models/model.js";
+import { openProject } from "../program/project.js";
 import type { Progress } from "../progress.js";
 import type { RankedShot } from "../shots/select.js";
+import type { Classifier } from "../sources/classify.js";
 import type { Comparison } from "./comparison.js";
 import type { Outcome } from "./report.js";
 
@@ -39,6 +42,20 @@ export async function grounded(
 ): Promise<Question> {
   if (prose === "free") return question;
   return { ...question, grounds: await groundsFor({ ...question, shots }, around, isAlone) };
+}
+
+/** The same, for questions about code as it stands. It gives each its grounds in place. */
+export async function groundStanding(
+  questions: Question[],
+  snapshot: Snapshot,
+  classifier: Classifier,
+  config: Config,
+  isAlone = false,
+): Promise<void> {
+  if (config.prose === "free") return;
+  const project = await openProject(snapshot, classifier, [...new Set(questions.map(({ unit }) => unit.file))]);
+  const around = { project, docs: projectOf(snapshot, classifier, config), formerly: () => undefined };
+  for (const question of questions) question.grounds = await groundsFor(question, around, isAlone);
 }
 
 /** What the model says of each of some changes. */

@@ -1,7 +1,5 @@
 import { isAnalysis } from "../changes/titles.js";
-import { projectOf } from "../docstrings/project.js";
 import { UsageError } from "../errors.js";
-import { groundsFor } from "../explain/checked/grounds.js";
 import { explainAll } from "../explain/index.js";
 import type { Intent, Question } from "../explain/question.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
@@ -9,7 +7,7 @@ import { onlyDeclares } from "../languages/blocks.js";
 import type { Unit } from "../languages/language.js";
 import type { Model } from "../models/model.js";
 import { treeOf } from "../program/program.js";
-import { NO_PROJECT, openProject } from "../program/project.js";
+import { NO_PROJECT } from "../program/project.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import { type Classifier, classifierFor } from "../sources/classify.js";
@@ -18,6 +16,7 @@ import type { Stage } from "../stages/stage.js";
 import { count, list } from "../text.js";
 import { referencesTo, unitEntry } from "./entries.js";
 import { exampleLayer } from "./evidence.js";
+import { groundStanding } from "./questions.js";
 import type { ExplainedUnit, ExplainReport } from "./report.js";
 import { descriptionOf } from "./sentences.js";
 import { type StageOptions, stageUnits } from "./stages.js";
@@ -32,6 +31,8 @@ export interface StandingOptions extends StageOptions, ShotOptions {
   snapshot: Snapshot;
   targets: Target[];
   intent: Intent;
+  /** Is given what the rules say, before a model is opened. */
+  onFacts?: (report: ExplainReport) => void;
   /** No sentence by rule will stand beside an answer. */
   isAlone?: boolean;
   openModel: (() => Promise<Model>) | null;
@@ -55,7 +56,9 @@ export async function explainStanding(options: StandingOptions): Promise<Explain
   const { stages, warnings } = await stageUnits([...units.values()], new Set(scripts), options);
   report.warnings.push(...warnings);
 
-  const explained = await explainUnits([...units.values()], classifier, options, stages);
+  const explained = await explainUnits([...units.values()], classifier, options, stages, (entries) =>
+    options.onFacts?.({ ...structuredClone(report), units: entries }),
+  );
   report.units = explained.entries;
   report.warnings.push(...explained.warnings);
 
@@ -70,6 +73,7 @@ export async function explainUnits(
   classifier: Classifier,
   options: Omit<StandingOptions, "targets">,
   stages?: Map<Unit, Stage>,
+  beforeModel?: (entries: ExplainedUnit[]) => void,
 ): Promise<{ entries: ExplainedUnit[]; warnings: string[] }> {
   const { snapshot, config, cache, openModel, progress, intent } = options;
   const warnings: string[] = [];
@@ -78,10 +82,14 @@ export async function explainUnits(
   for (const unit of units) questions.push({ unit, shots: await findShots(unit, unit), intent });
   const explainable = questions.filter(({ unit }) => !onlyDeclares(unit));
   const asked = explainable.slice(0, config.maxExplanations);
-  if (openModel && asked.length > 0 && config.prose === "checked") {
-    const project = await openProject(snapshot, classifier, [...new Set(units.map(({ file }) => file))]);
-    const around = { project, docs: projectOf(snapshot, classifier, config), formerly: () => undefined };
-    for (const question of asked) question.grounds = await groundsFor(question, around, options.isAlone);
+  const byRule = questions.map(({ unit, shots }) => ({
+    ...unitEntry(unit, stages?.get(unit) ?? null, shots),
+    sentence: descriptionOf(unit),
+    isAnalysis: isAnalysis(unit, treeOf(unit, NO_PROJECT), NO_PROJECT),
+  }));
+  if (openModel && asked.length > 0) {
+    beforeModel?.(byRule);
+    await groundStanding(asked, snapshot, classifier, config, options.isAlone);
   }
   const { answers, warning } =
     openModel && asked.length > 0 ? await explainAll(asked, { openModel, cache, progress }) : {};
@@ -91,14 +99,9 @@ export async function explainUnits(
       `The model is asked about the first ${asked.length} of ${count(explainable.length, "unit")} (maxExplanations).`,
     );
   }
-  const entries = questions.map((question) => {
-    const answer = answers?.get(question);
-    return {
-      ...unitEntry(question.unit, stages?.get(question.unit) ?? null, question.shots),
-      sentence: descriptionOf(question.unit),
-      isAnalysis: isAnalysis(question.unit, treeOf(question.unit, NO_PROJECT), NO_PROJECT),
-      ...(answer && { ...answer, shots: referencesTo(answer.shots) }),
-    };
+  const entries = byRule.map((entry, at) => {
+    const answer = answers?.get(questions[at] as Question);
+    return { ...entry, ...(answer && { ...answer, shots: referencesTo(answer.shots) }) };
   });
   return { entries, warnings };
 }

@@ -83,6 +83,7 @@ export async function draftDocs(job: Job, options: DraftOptions): Promise<Draft>
     manPages: manPages.map(({ path }) => path),
     guidePages: guidePages.map(({ path }) => path),
     models: [...new Set(authors)],
+    isChecked: config.prose === "checked",
     warnings: [...new Set(warnings)],
   };
 }

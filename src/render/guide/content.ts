@@ -16,7 +16,7 @@ export interface GuideUnit {
   /** What its authors say of it. */
   summary: string;
   /** `outdated` if it was written for other code than today's. */
-  explanation: { text: string; model: string; outdated: boolean } | null;
+  explanation: { text: string; model: string; outdated: boolean; checked: boolean } | null;
   /** Code that was run, with what it gave. */
   example: string[];
 }

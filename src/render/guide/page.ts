@@ -102,7 +102,10 @@ function creditsOf(units: GuideUnit[]): string {
   const models = [...new Set(units.flatMap(({ explanation }) => explanation?.model ?? []))];
   const examples = units.filter(({ example }) => example.length > 0).length;
   const lines = [
-    models.length > 0 && `${BY_MODEL} Written by a model, ${list(models.map(codeSpan))}, and may be wrong.`,
+    models.length > 0 &&
+      (units.every(({ explanation }) => explanation?.checked !== false)
+        ? `${BY_MODEL} From a model, ${list(models.map(codeSpan))}, and backed by the code or its documentation.`
+        : `${BY_MODEL} Written by a model, ${list(models.map(codeSpan))}, in its own words, and may be wrong.`),
     units.some(({ summary }) => summary) &&
       `${models.length > 0 ? "Other descriptions" : "Descriptions"} are the code's own.`,
     examples > 0 && `The ${examples > 1 ? `${count(examples, "example")} were` : "example was"} really run.`,

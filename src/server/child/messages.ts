@@ -1,3 +1,4 @@
+import type { Prose } from "../../explain/outcome.js";
 import type { GitHubSettings } from "../../forges/github/settings.js";
 import type { SandboxSettings } from "../../sandbox/settings.js";
 import type { Work } from "../queue/work.js";
@@ -6,6 +7,7 @@ import type { Ending } from "../queue/worker.js";
 /** The operator's choices for every review. */
 export interface ReviewSettings {
   model: string | undefined;
+  prose?: Prose;
   cacheRoot: string;
   examples: Omit<SandboxSettings, "env">;
 }
