@@ -3,7 +3,8 @@ import { execFileSync } from "node:child_process";
 import { structuredPatch } from "diff";
 
 export const CODE = { r: /\.(r|rmd|qmd)$/i, python: /\.(py|ipynb)$/ };
-export const isTest = (path) => /(^|\/)(tests?|revdep)\/|(^|\/)(test_|conftest|setup\.py|_version|versioneer)/.test(path);
+export const isTest = (path) =>
+  /(^|\/)(tests?|revdep)\/|(^|\/)(test_|conftest|setup\.py|_version|versioneer)/.test(path);
 
 export function git(repo, ...args) {
   return execFileSync("git", ["-C", repo, ...args], { encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
@@ -24,7 +25,13 @@ export function diffsOf(repo, commit) {
     const [, from, path = from] = line.split("\t");
     if (!Object.values(CODE).some((pattern) => pattern.test(path))) return [];
     const [before, after] = [sourceOf(repo, `${commit}^`, from), sourceOf(repo, commit, path)];
-    return { from, path, before, after, hunks: structuredPatch(from, path, before, after, "", "", { context: 6 }).hunks };
+    return {
+      from,
+      path,
+      before,
+      after,
+      hunks: structuredPatch(from, path, before, after, "", "", { context: 6 }).hunks,
+    };
   });
 }
 

@@ -75,10 +75,13 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   const removed = changes.flatMap(({ status, unit }) =>
     status === "removed" && unit.form !== "statements" && unit.file.language.isPublic(unit) ? [unit] : [],
   );
+  const helpers = [...compared].flatMap(([{ status, unit }, { after }]) =>
+    status === "added" && unit.form === "function" && after ? { unit, tree: after } : [],
+  );
   const own = new Map(
     [...compared].map(([match, trees]) => [
       match,
-      factsOf(match, trees, { removed, stillDone: stillDoneIn(match, runs) }),
+      factsOf(match, trees, { removed, helpers, stillDone: stillDoneIn(match, runs) }),
     ]),
   );
   const breakages = await breakagesOf(matches, runs, scene);

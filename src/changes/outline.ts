@@ -12,7 +12,10 @@ import {
 } from "../program/walk.js";
 import { distinct } from "../sets.js";
 import { sentencesOf, shorten } from "../text.js";
-import { bodiesOf, ownSpan, quote, textOf, valuesOf } from "./facts/quote.js";
+import { isFit } from "./facts/calls.js";
+import { effectOf } from "./facts/effects.js";
+import type { Effect } from "./facts/fact.js";
+import { bodiesOf, headOf, ownSpan, pathOf, quote, textOf, valuesOf } from "./facts/quote.js";
 
 /** One thing that some code does, in the order in which it runs. */
 export type Deed =
@@ -21,7 +24,8 @@ export type Deed =
   | { does: "sets" | "sets column"; subject: string; code: string }
   | { does: "builds"; subject: string; from: string[]; isReturned?: boolean }
   | { does: "plots"; code: string[]; from: string | undefined }
-  | { does: "defines"; names: string[]; bases?: string[] };
+  | { does: "defines"; names: string[]; bases?: string[] }
+  | { does: "acts"; effect: Effect };
 
 /** Code as it stands, for telling what is new. */
 export interface Outline {
@@ -32,9 +36,12 @@ export interface Outline {
 
 /** A body of so few simple statements is told by each of them. */
 const FEW_STATEMENTS = 2;
-const LENGTH = { code: 70, purpose: 160 };
+const LENGTH = { code: 70, purpose: 160, heading: 80 };
 
-const brief = (unit: Unit, node: Node): string => shorten(quote(unit, node), LENGTH.code);
+function brief(unit: Unit, node: Node): string {
+  const isLongFunction = node.kind === "function" && textOf(unit, node).length > LENGTH.code;
+  return shorten(isLongFunction ? `${headOf(unit, node)} …` : quote(unit, node), LENGTH.code);
+}
 
 const isEffect = ({ does }: Deed): boolean => /^(reads|writes|fits|tests|plots)$/.test(does);
 
@@ -45,12 +52,11 @@ function callDeeds(unit: Unit, call: Call): Deed[] {
     code ? [{ does, code } as Deed] : [];
   const { does, table } = call.entry ?? {};
   if (call.isDoubtful) return [];
-  if (does === "read") return deed("reads", values("path"));
-  if (does === "write" || does === "figure") return deed("writes", values("path"));
+  if (does === "read") return deed("reads", pathOf(unit, call));
+  if (does === "write" || does === "figure") return deed("writes", pathOf(unit, call));
   if (does === "join") return deed("joins", values("table"));
   if (does === "test") return deed("tests", shorten(textOf(unit, ownSpan(call)), LENGTH.code));
-  if (does === "model")
-    return call.style === "method" && subjectOf(call)?.value?.kind === "call" ? [] : deed("fits", brief(unit, call));
+  if (does === "model") return isFit(call) ? deed("fits", brief(unit, call)) : [];
   if (does === "plot") {
     const mapped = allOfKind(argumentsIn(call, "aesthetics")[0], "call").slice(0, 1);
     const axes = [...mapped.flatMap((one) => one.arguments), ...argumentsIn(call, "label", "order")];
@@ -131,6 +137,15 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
   const isSimple = (statement: Node): boolean =>
     bodiesOf(statement).length === 0 && !allOf(statement).some(({ kind }) => kind === "block");
   const each = statements.map((statement) => (isSimple(statement) ? statementDeed(unit, statement) : undefined));
+  const isBrief = statements.length <= FEW_STATEMENTS && (unit.form === "statements" || !unit.documentation);
+  const effects = isBrief ? statements.map((statement) => effectOf(unit, statement)) : [];
+  const isTelling = ({ does }: Effect): boolean => /^(tests|loops|tries|computes|pipes|updates)$/.test(does);
+  const isShort = (statement: Node): boolean => textOf(unit, statement).length <= LENGTH.code;
+  const isBlock = unit.form === "statements";
+  if (isBlock && effects.length > 0 && statements.every(isShort) && !work.some(isEffect) && !each.includes(undefined))
+    return each as Deed[];
+  if (effects.some(isTelling) && (work.length === 0 || (isBlock && effects.length === 1 && !work.some(isEffect))))
+    return effects.map((effect) => ({ does: "acts", effect }));
   if (work.length === 0 && statements.length <= FEW_STATEMENTS && !each.includes(undefined)) return each as Deed[];
   const exits = statements.flatMap((statement) => allOfKind(statement, "exit", runsAtOnce));
   const results = exits.filter(({ how, value }) => value?.kind !== "branch" && (how === "return" || how === "yield"));
@@ -145,7 +160,10 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
   const isLong = statements.length > FEW_STATEMENTS * 2;
   const deeds =
     unit.form !== "function"
-      ? [...built, ...(isLong ? work.filter(isEffect) : work)]
+      ? [
+          ...(isLong && work.some(isEffect) && built.length > 2 ? [] : built),
+          ...(isLong ? work.filter(isEffect) : work),
+        ]
       : !result
         ? [...work, ...returned]
         : work.length > 0
@@ -154,9 +172,20 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
   return deeds.length > 0 ? deeds : each.flatMap((deed) => deed ?? []).slice(0, FEW_STATEMENTS);
 }
 
+/** A ruler, a note to self, dead code or a directive to a tool. */
+export const NO_DESCRIPTION = /[-=#*~]{3}|<-|^(todo|fixme|note|noqa|nolint|nocov|pylint|type:|deprecated)\b|^\W/i;
+
 export function purposeOf({ form, documentation, file }: Unit): string | undefined {
   const [first] = form === "statements" ? [] : sentencesOf(file.language.summarise(documentation));
-  return first && first.length <= LENGTH.purpose ? first.replaceAll("`", "") : undefined;
+  return first && first.length <= LENGTH.purpose ? first.replace(/`|\*(?=\w)|(?<=\w)\*/g, "") : undefined;
+}
+
+/** The comment over a block, if it reads as a heading. */
+export function headingOf({ form, documentation, file }: Unit): string | undefined {
+  const [first = ""] = form === "statements" ? sentencesOf(file.language.summarise(documentation)) : [];
+  const words = first.replace(/[-=#\s.:]+$/, "");
+  const isProse = words.split(" ").length > 1 && !/[`=([]/.test(words) && !NO_DESCRIPTION.test(words);
+  return isProse && words.length <= LENGTH.heading ? words : undefined;
 }
 
 /** The variables that a file assigns at its top level. Any other name in a script may as well be a column. */

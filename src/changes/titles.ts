@@ -2,7 +2,7 @@ import type { Unit } from "../languages/language.js";
 import { lineAt } from "../languages/source.js";
 import type { Project } from "../program/project.js";
 import type { Node } from "../program/tree.js";
-import { allOf, argumentsIn, rootOf, runsAtOnce, variablesSetBy } from "../program/walk.js";
+import { allOf, allOfKind, argumentsIn, rootOf, runsAtOnce, variablesSetBy } from "../program/walk.js";
 import type { ChangedLines } from "./lines.js";
 import type { Match } from "./match.js";
 
@@ -37,7 +37,11 @@ export function titleOf({ unit, after, status }: Match, tree: Node | undefined, 
   const names = edited.flatMap((statement) => nameIn(statement) ?? []);
   if (names.length > 0 && !names.some((name) => unit.name.split(/[.:]/).includes(name) || name === unit.name))
     return names[0] ?? unit.name;
-  return (DULL.test(unit.name) && tree.statements.map(nameIn).find(Boolean)) || unit.name;
+  const [first] = tree.statements;
+  const steps = allOfKind(first, "call").filter(({ name }) => name === unit.name);
+  // A verb says less than the table that it works on.
+  const table = first?.kind === "call" && steps.some(({ entry }) => entry?.table) && rootOf(first)?.name;
+  return table || (DULL.test(unit.name) && tree.statements.map(nameIn).find(Boolean)) || unit.name;
 }
 
 /** It is a block of a script, or it works on tables, models or plots. Other code has no stage worth naming. */

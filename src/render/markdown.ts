@@ -46,7 +46,7 @@ function urlOf(change: Change, links: Links | undefined): string | undefined {
 
 function row(group: ChangeGroup, above: Change | undefined, { links, commented }: SummaryOptions): string {
   const { lead, others, scope } = group;
-  const inline = commented.has(lead.id);
+  const inline = commented.has(lead.id) && !group.scope;
   const name = link(codeSpan(nameOf(lead)), commented.get(lead.id) ?? urlOf(lead, links));
   // What breaks stands above the table, and a comment has room for the rest.
   const left = lead.facts.filter(({ kind }) =>
@@ -55,7 +55,11 @@ function row(group: ChangeGroup, above: Change | undefined, { links, commented }
   const facts = [
     lead.sentence ?? [],
     detailsOf(
-      { ...lead, facts: lead.facts.map((fact) => (left.includes(fact) ? fact : { ...fact, said: true })) },
+      {
+        ...lead,
+        facts: lead.facts.map((fact) => (left.includes(fact) ? fact : { ...fact, said: true })),
+        downstream: inline ? [] : lead.downstream,
+      },
       2,
       above,
     ),
@@ -95,7 +99,8 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
   const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
   const verdict = `**codegloss** · ${prose(report.gist)}`;
-  const tally = report.gist === verdictOf(report) ? [] : [verdictOf(report)];
+  const isPlain = report.gist === verdictOf(report) || (groups.length <= OPEN_ROWS && report.skipped.length === 0);
+  const tally = isPlain ? [] : [verdictOf(report)];
   const [breakages, risks] = [breakagesOf(report), risksOf(report)];
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
@@ -125,9 +130,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
       prose(creditOf("Text in italics", explanations)),
       offer,
       maps.length > 0 &&
-        (maps.length > 1
-          ? folded(`Stages of ${count(maps.length, "script")}`, maps.slice(0, Math.min(most, MOST_MAPS)).join("\n\n"))
-          : `Stages of ${maps[0]}`),
+        folded(`Stages of ${count(maps.length, "script")}`, maps.slice(0, Math.min(most, MOST_MAPS)).join("\n\n")),
       some([...tally, ...asidesOf(report)]),
       ...report.warnings.slice(-Math.max(most, 1)).map((warning) => `> ${prose(warning)}`),
       leftOut.length > 0 && folded("Left out", some(leftOut)),

@@ -1,7 +1,7 @@
 import { codeIn, FACTS_SHOWN } from "../changes/facts/kinds.js";
 import { FILE_KINDS } from "../changes/unread.js";
 import { isTold } from "../review/placement.js";
-import type { Theme } from "../review/reading-order.js";
+import { type Theme, themeOf } from "../review/reading-order.js";
 import type {
   Change,
   ChangeGroup,
@@ -20,6 +20,7 @@ import { textOf } from "../wording/facts.js";
 // What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
 
 const MOST_NAMES = 6;
+const MOST_REACHED = 4;
 
 export function locationOf({ path, cell, startLine }: ExplainedUnit): string {
   return cell ? `${path}, cell ${cell}` : `${path}:${startLine}`;
@@ -38,8 +39,18 @@ export function tagOf(unit: ExplainedUnit & { status?: Status }, scope?: string)
     .join(" ");
 }
 
+/** One line for the committed outputs that fared alike. */
+function withOutputsJoined(facts: Fact[]): Fact[] {
+  return [...groupBy(facts, (fact) => (fact.type === "output" ? fact.state : fact)).values()].flatMap(
+    ([first, ...others]) =>
+      first && others.length > 0
+        ? { ...first, text: `${first.text} (and ${count(others.length, "more output")})` }
+        : (first ?? []),
+  );
+}
+
 export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
-  const shown = facts.filter((fact) => !fact.minor && !fact.said);
+  const shown = withOutputsJoined(facts.filter((fact) => !fact.minor && !fact.said));
   const usage =
     most < FACTS_SHOWN ? [] : shown.slice(most).filter((fact) => fact.kind === "call" || fact.kind === "library");
   const hidden = shown.length - most - usage.length;
@@ -56,14 +67,15 @@ export function reachOf({ downstream, facts, name: own }: Change): string {
   return others.length > 0
     ? `May affect ${list(
         others.map((one) => code(nameOf(one))),
-        MOST_NAMES,
+        MOST_REACHED,
       )}`
     : "";
 }
 
 /** The facts that the sentence left out, then what lies downstream, unless that was `just` said of another change. */
 export function detailsOf(change: Change, most = FACTS_SHOWN, just?: Change): string[] {
-  const reach = reachOf(change);
+  // That an edit to a plot or a text reaches the page is plain.
+  const reach = themeOf(change) === "presentation" && change.form === "statements" ? "" : reachOf(change);
   return [...factLines(change.facts, most), ...(reach && !(just && reachOf(just) === reach) ? [reach] : [])];
 }
 
@@ -143,7 +155,7 @@ export function asidesOf(report: Report): string[] {
     ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : []),
     ...(ignored.length > 0 ? [`Ignored until ${code("/gloss resume")}: ${names(ignored)}`] : []),
     ...movedFilesOf(report),
-    ...otherFilesOf(report),
+    ...otherFilesOf(report.otherFiles.filter(({ kind }) => kind !== "other")),
   ];
 }
 
@@ -152,7 +164,7 @@ function movedFilesOf({ movedFiles }: Report): string[] {
   return routes.length > 0 ? [`${count(routes.length, "file")} moved unchanged: ${list(routes, 2)}`] : [];
 }
 
-function otherFilesOf({ otherFiles }: Report): string[] {
+function otherFilesOf(otherFiles: Report["otherFiles"]): string[] {
   const kinds = groupBy(otherFiles, ({ kind }) => kind);
   const parts = FILE_KINDS.flatMap((kind) => {
     const named = kinds.get(kind)?.map(({ path }) => code(path));
@@ -169,6 +181,7 @@ export function leftOutOf(report: Report): string[] {
   );
   return [
     ...(cosmetic.length > 0 ? [`Only formatting, comments or documentation: ${names(cosmetic)}`] : []),
+    ...otherFilesOf(report.otherFiles.filter(({ kind }) => kind === "other")),
     ...[...skipped].map(
       ([reason, files]) =>
         `Skipped ${list(

@@ -4,6 +4,7 @@ import type { Unit } from "../languages/language.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
 import type { Stage } from "../stages/stage.js";
+import { themeOf } from "./reading-order.js";
 import type { Change, Fact, Placement } from "./report.js";
 import { type Swap, sharedSwaps } from "./swaps.js";
 
@@ -149,9 +150,17 @@ function importance(change: UnitChange): number {
   return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
 }
 
-/** Without a model's own words, a comment on new code could only repeat what stands right above it. */
+/** It tells of a statement that came, went or moved, in little more than its own words. */
+function isEcho(fact: Fact): boolean {
+  return fact.type === "statementMoved" || (fact.type === "presence" && /^(statement|item)$/.test(fact.role));
+}
+
+/** Takes back a comment that could only repeat what stands right above it, or tell how a plot looks. */
 export function withoutEmptyComment(change: Change): Change {
-  const { status, explanation } = change;
-  const empty = status === "added" && (!explanation || explanation.checked) && !hasConsequences(change);
+  const { status, explanation, examples, downstream, facts, form } = change;
+  const shown = facts.filter(({ minor }) => !minor);
+  const isIdle = form === "statements" && downstream.length === 0 && shown.every(isEcho);
+  const isSlight = (isIdle || (form === "statements" && themeOf(change) === "presentation")) && examples.length === 0;
+  const empty = (status === "added" || isSlight) && (!explanation || explanation.checked) && !hasConsequences(change);
   return empty && change.placement === "inline" ? { ...change, placement: "summary" } : change;
 }

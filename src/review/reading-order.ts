@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import { isBreakage } from "../changes/facts/kinds.js";
+import { distinct } from "../sets.js";
 import type { Stage } from "../stages/stage.js";
 import { type Change, type ChangeGroup, changeGroupsOf, type Report } from "./report.js";
 
@@ -13,7 +15,9 @@ export function themeOf({ status, facts, stage, isAnalysis, examples, downstream
   if (facts.some(isBreakage) || examples.some(({ verdict }) => verdict === "fails")) return "broken";
   const reachesResults = downstream.some(({ kind }) => kind === "model" || kind === "file");
   if (status === "added" && !reachesResults) return "new";
-  const isOnData = facts.some(({ kind }) => kind === "analysis" || kind === "output" || kind === "hazard");
+  const isOnData = facts.some(
+    ({ kind }) => (kind === "analysis" && isAnalysis) || kind === "output" || kind === "hazard",
+  );
   if (status === "removed" && !(isOnData && reachesResults)) return "removed";
   if (isOnData || reachesResults) return "analysis";
   const isText = facts.every((fact) => fact.minor || (fact.type === "transition" && fact.message));
@@ -31,10 +35,10 @@ function ranksOf(change: Change): number[] {
 /** The changes in a file or a cell that came or went, and of which there is no more to say, as one. */
 function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): ChangeGroup[] {
   const isPlain = ({ lead }: ChangeGroup): boolean =>
-    lead.placement === "summary" &&
+    (lead.placement === "summary" || lead.status === "added") &&
     (!lead.explanation || lead.explanation.checked === true) &&
     lead.examples.length === 0 &&
-    !lead.facts.some(({ kind }) => /^(broken|caller|risk|hazard|output)$/.test(kind));
+    !lead.facts.some(({ kind }) => /^(broken|caller|risk)$/.test(kind));
   const plain = new Map(groups.filter(isPlain).map((group) => [group.lead.id, group]));
   const replaced = new Map<ChangeGroup, ChangeGroup[]>();
   for (const { scope, ids, sentence, headline } of wholes) {
@@ -42,8 +46,13 @@ function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): 
     const [first] = members;
     if (!first || (members.length < 2 && !(scope === "file" && first.lead.status === "removed"))) continue;
     const { lead } = first;
-    const name =
-      scope === "file" ? (lead.path.split("/").at(-1) ?? "") : scope === "cell" ? `cell ${lead.cell}` : lead.name;
+    const [start, end] = [lead, members.at(-1)?.lead ?? lead];
+    const range = start.cell ? `cells ${start.cell}–${end.cell}` : `lines ${start.startLine}–${end.endLine}`;
+    const isCell = lead.cell !== null && start.cell === end.cell;
+    const name = scope === "file" ? posix.basename(lead.path) : isCell ? `cell ${lead.cell}` : range;
+    const facts = members.flatMap((member) => member.lead.facts).filter(({ kind }) => /^(hazard|output)$/.test(kind));
+    const inside = new Set(members.map((member) => member.lead.name));
+    const reached = members.flatMap((member) => (scope === "file" ? [] : member.lead.downstream));
     const whole = {
       name,
       kind: "block",
@@ -52,8 +61,10 @@ function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): 
       withheld: null,
       sentence,
       headline,
-      facts: [],
-      downstream: [],
+      facts: distinct(facts, ({ text }) => text),
+      downstream: distinct(reached, (one) => one.name).filter(
+        (one) => !inside.has(one.name) && !sentence.includes(one.name),
+      ),
     } satisfies Partial<Change>;
     for (const member of members) replaced.set(member, []);
     replaced.set(first, [{ lead: { ...lead, ...whole }, others: [], scope }]);

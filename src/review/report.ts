@@ -86,9 +86,9 @@ export interface Change extends ExplainedUnit {
   chore?: Chore;
 }
 
-/** A file, a cell or a chunk that came or went, and is told in one line. */
+/** A file, a cell, a chunk or a run of blocks that came or went, and is told in one line. */
 export interface WholeChange {
-  scope: "file" | "cell" | "chunk";
+  scope: "file" | "cell" | "chunk" | "section";
   /** Of the changes in it. */
   ids: string[];
   sentence: string;
@@ -149,7 +149,7 @@ export function hasNews({ changes, skipped, movedFiles, otherFiles, warnings }: 
 export interface ChangeGroup {
   lead: Change;
   others: Change[];
-  /** It stands for all of a file, a cell or a chunk. */
+  /** It stands for all that came or went there. */
   scope?: WholeChange["scope"];
 }
 

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
+import type { Fact } from "../changes/facts/fact.js";
 import type { UnitChange } from "../changes/index.js";
-import { outlineOf } from "../changes/outline.js";
+import { headingOf, outlineOf } from "../changes/outline.js";
 import { namesBoundBy } from "../changes/scene.js";
 import type { Whole } from "../changes/wholes.js";
+import { parameterNames } from "../docstrings/renames.js";
 import { kindOf, type Unit } from "../languages/language.js";
 import { treeOf } from "../program/program.js";
 import { NO_PROJECT } from "../program/project.js";
@@ -12,16 +14,46 @@ import { headlineOf, type Sentence, sentenceOfEdit, sentenceOfWhole, sentenceTex
 import { isTold, type Placed } from "./placement.js";
 import { type Change, nameOf, type WholeChange } from "./report.js";
 
+const MOST_PARAMETERS = 4;
+
 function sentenceOf({ status, unit, facts, outline }: UnitChange): Sentence {
   if (outline) return sentenceOfWhole(outline, facts);
   if (status === "removed" && unit.form !== "statements") return { clauses: ["is removed"], said: new Set() };
   return facts.length > 0 ? sentenceOfEdit(facts) : { clauses: ["is edited"], said: new Set() };
 }
 
+const labelOf = ({ title, unit }: UnitChange): string => code(nameOf({ name: title, kind: kindOf(unit) }));
+const fileOf = ({ path }: { path: string }): string => code(posix.basename(path));
+
+/** A block's variable is the subject only of what happens to that variable. */
+function subjectOf(change: UnitChange, [first = ""]: string[], said: Set<Fact>): string {
+  const { unit, title } = change;
+  if (unit.form !== "statements" || unit.isNamed) return labelOf(change);
+  const [main] = said;
+  const isOfScript =
+    (main?.type === "presence" && /^(statement|guarded|write|seed)$/.test(main.role)) ||
+    /^(wrapped|replaced|statementMoved|exit|rewrite)$/.test(main?.type ?? "") ||
+    (/^[a-z]/.test(first) && first.includes(code(title)));
+  return isOfScript || !namesBoundBy(unit).includes(title) ? fileOf(unit.file) : labelOf(change);
+}
+
+function headlineOfNew(change: UnitChange, clauses: string[]): string {
+  const { unit, outline } = change;
+  const deed = clauses.find((clause) => /^[a-z]/.test(clause))?.replace(/^now /, "");
+  const heading = headingOf(unit);
+  if (unit.form === "statements" && !unit.isNamed)
+    return `New code in ${fileOf(unit.file)}${heading ? ` (“${heading}”)` : ""} ${deed ?? `makes ${labelOf(change)}`}`;
+  const parameters = unit.form === "function" ? parameterNames(unit).filter((name) => !/^(self|cls)$/.test(name)) : [];
+  const shown = [...parameters.slice(0, MOST_PARAMETERS), ...(parameters.length > MOST_PARAMETERS ? ["…"] : [])];
+  const label = shown.length > 0 ? code(`${change.title}(${shown.join(", ")})`) : labelOf(change);
+  if (outline?.purpose) return `New ${label}: “${outline.purpose.replace(/\.$/, "")}”`;
+  return deed ? `New ${label} ${deed}` : `${label} is new`;
+}
+
 /** A change's sentence, and its facts with a mark on those that this tells. */
 export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" | "facts"> {
   const { change, swap } = placed;
-  const { facts, title, unit, status } = change;
+  const { facts, status } = change;
   if (!isTold(placed)) return { sentence: null, headline: null, facts };
   if (swap) {
     const verb = swap.isRename ? "is renamed" : "is replaced by";
@@ -34,25 +66,10 @@ export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" |
     };
   }
   const { clauses, said } = sentenceOf(change);
-  const [first = ""] = clauses;
-  const name = code(nameOf({ name: title, kind: kindOf(unit) }));
-  const file = code(posix.basename(unit.file.path));
-  // A block that assigns nothing goes by a call, which makes a poor subject.
-  const isNameless = unit.form === "statements" && !unit.isNamed && !namesBoundBy(unit).includes(title);
-  const subject =
-    status !== "added"
-      ? isNameless
-        ? file
-        : name
-      : unit.form === "statements"
-        ? `New code in ${file}`
-        : `New ${name}`;
   return {
     sentence: sentenceText(clauses),
     headline:
-      status === "added" && !/^[a-z]/.test(first)
-        ? `${name} is new`
-        : headlineOf(subject, change.outline ? [first] : clauses),
+      status === "added" ? headlineOfNew(change, clauses) : headlineOf(subjectOf(change, clauses, said), clauses),
     facts: facts.map((fact) => (said.has(fact) ? { ...fact, said: true } : fact)),
   };
 }
@@ -65,15 +82,26 @@ export function descriptionOf(unit: Unit): string | null {
 
 export function wholeEntries(wholes: Whole[], changes: Change[]): WholeChange[] {
   const byId = new Map(changes.map((change) => [change.id, change]));
-  return wholes.flatMap(({ scope, isAdded, ids, outline }) => {
+  return wholes.flatMap(({ scope, heading, isAdded, ids, outline }) => {
     const first = byId.get(ids[0] ?? "");
     if (!first) return [];
-    const place = { file: code(first.path), cell: String(first.cell), chunk: `at line ${first.startLine}` }[scope];
+    const place = {
+      file: `file ${code(first.path)}`,
+      cell: `cell ${first.cell}`,
+      chunk: `chunk at line ${first.startLine}`,
+      section: `code in ${fileOf(first)}`,
+    }[scope];
     const clause = deedsClause(outline.deeds);
-    const headline = isAdded
-      ? `New ${scope} ${place} ${clause}`.trim()
-      : `${scope === "file" ? "" : scope === "cell" ? "Cell " : "The chunk "}${place} is deleted`;
-    const sentence = isAdded || !clause ? `${headline}.` : `${headline}, with the code that ${clause}.`;
-    return { scope, ids, sentence, headline };
+    const old = scope === "file" ? code(first.path) : scope === "cell" ? `Cell ${first.cell}` : `The ${place}`;
+    if (isAdded) {
+      const headline = `New ${place}${heading ? ` (“${heading}”)` : ""} ${clause}`.trim();
+      return { scope, ids, sentence: `${headline}.`, headline };
+    }
+    if (scope === "section") {
+      const headline = `${fileOf(first)} loses ${clause ? `the code that ${clause}` : count(ids.length, "block")}`;
+      return { scope, ids, sentence: `${headline}.`, headline };
+    }
+    const headline = `${old} is deleted`;
+    return { scope, ids, sentence: clause ? `${headline}, with the code that ${clause}.` : `${headline}.`, headline };
   });
 }

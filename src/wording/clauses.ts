@@ -1,6 +1,7 @@
 import type { Consequence, Fact, Presence, Transition } from "../changes/facts/fact.js";
 import { code } from "../text.js";
-import { labelOf, placeOf, sideOf, textOf } from "./facts.js";
+import { changeText, effectsText, hasBody } from "./effects.js";
+import { guardText, labelOf, placeOf, sideOf, textOf } from "./facts.js";
 import { codes, either } from "./lists.js";
 import { rowsClause } from "./rows.js";
 
@@ -21,16 +22,15 @@ export function deedOf({ how, code: text, error }: Consequence): string {
   return text === null ? "returns early" : `${how}s ${code(text)}`;
 }
 
-function guardText({ under }: Pick<Transition, "under">): string {
-  return under ? `, ${under.holds ? "provided that" : "unless"} ${code(under.code)}` : "";
-}
-
 function conditionClause(fact: Transition): string {
   const { leadsTo, before, after } = fact;
   const [was, is] = [sideOf(fact, before), sideOf(fact, after)];
   if (!leadsTo) return `now tests ${is} instead of ${was}`;
-  const { parts } = leadsTo;
-  const deed = deedOf(leadsTo);
+  const { parts, effects } = leadsTo;
+  const deed = effects ? effectsText(effects, 1) : deedOf(leadsTo);
+  if (effects?.some(hasBody) && !parts) return `now tests ${is} instead of ${was}`;
+  if (effects?.some(hasBody) && parts)
+    return `The condition ${was} ${parts.isAdded ? "now also" : "no longer"} ${parts.as === "allowed" ? "holds for" : "requires"} ${codes(parts.code, 3)}`;
   if (!parts) return `now ${deed} when ${is} (was ${was})${guardText(fact)}`;
   if (parts.as === "allowed")
     return `${parts.isAdded ? "now also" : "no longer"} ${deed} ${parts.isAdded ? "when" : "just because"} ${either(parts.code, 3)}${guardText(fact)}`;
@@ -39,11 +39,17 @@ function conditionClause(fact: Transition): string {
     : `now ${deed} when ${is}, with or without ${codes(parts.code, 3)}${guardText(fact)}`;
 }
 
+function becoming({ before, after }: Transition): string {
+  const old = before.code === null ? "" : ` (was ${before.isDefault ? "the default, " : ""}${code(before.code)})`;
+  if (after.code === null) return `is no longer given${old}`;
+  return `is now ${after.isDefault ? "left at its default, " : old ? "" : "given, as "}${code(after.code)}${old}`;
+}
+
 function transitionClause(fact: Transition, leads: boolean): string {
   const { role, rows, through, message } = fact;
   const [was, is] = [sideOf(fact, fact.before), sideOf(fact, fact.after)];
   const instead = (verb: string): string => `now ${verb} ${is} instead of ${was}`;
-  const becomes = (subject: string): string => `${subject} is now ${is} (was ${was})`;
+  const becomes = (subject: string): string => `${subject} ${becoming(fact)}`;
   if (rows) return rowsClause(rows, leads);
   if (message) return `${leads ? "Only the" : "The"} text of ${MESSAGES[message]} changes`;
   if (through && role !== "condition")
@@ -88,7 +94,9 @@ function transitionClause(fact: Transition, leads: boolean): string {
   }
 }
 
-function presenceClause({ role, isAdded, code: quoted, subject }: Presence): string | undefined {
+function presenceClause({ role, isAdded, code: quoted, subject, effect, under }: Presence): string | undefined {
+  if (effect) return changeText(effect, isAdded) + guardText({ under });
+  if (role === "item" && subject) return `${code(subject)} ${isAdded ? "gains" : "loses"} ${codes(quoted, 3)}`;
   const what = codes(quoted, 3);
   const [verb, when] = [now(isAdded), subject ? `, for ${code(subject)}` : ""];
   const clauses: Partial<Record<Presence["role"], string>> = {
@@ -96,6 +104,7 @@ function presenceClause({ role, isAdded, code: quoted, subject }: Presence): str
     groups: `${verb} groups by ${what}${when}`,
     read: `${verb} reads ${what}`,
     write: `${verb} writes ${what}`,
+    missing: `${verb} handles missing values with ${what}`,
     seed: `${verb} sets the seed to ${what}`,
     model: `${verb} fits ${what}`,
     test: `${verb} runs the test ${what}`,
@@ -104,12 +113,17 @@ function presenceClause({ role, isAdded, code: quoted, subject }: Presence): str
 }
 
 function wrappedClause(fact: Of<"wrapped">, all: Fact[]): string | undefined {
-  const { isAdded, isLater, condition, kept, catches = [], beside } = fact;
+  const { isAdded, isLater, condition, kept, catches = [], beside, otherwise } = fact;
   const [test] = all.flatMap((other) => (other.type === "exit" && other.isAdded && other.condition) || []);
   if (catches.length > 0 && !isAdded && test) return `now tests ${code(test)} instead of catching ${codes(catches, 3)}`;
   if (catches.length > 0) return `${now(isAdded)} catches ${codes(catches, 3)}${isLater ? "" : ` from ${code(kept)}`}`;
   if (!condition) return isLater ? undefined : `${now(isAdded)} runs ${code(kept)} inside ${code(fact.code)}`;
   if (!isAdded) return `now runs ${code(kept)} whether or not ${code(condition)}`;
+  if (otherwise && !beside) {
+    const own = effectsText(otherwise.effects);
+    if (!isLater) return `now runs ${code(kept)} only when ${code(condition)}; otherwise it ${own}`;
+    return `When ${code(condition)}, it now ${own}; ${otherwise.isAsBefore ? "otherwise as before" : `only otherwise does it run ${code(kept)}`}`;
+  }
   if (!isLater) return `now runs ${code(kept)} only when ${code(condition)}`;
   if (!beside) return `now skips ${code(kept)} when ${code(condition)}`;
   const sources = `come${beside.sets.length > 1 ? "" : "s"} from ${codes(beside.from, 3)}`;
@@ -121,6 +135,18 @@ function defaultClause({ subject, before, after, fallsBack, choices }: Of<"defau
   if (before === null || after === null) return undefined;
   const effect = fallsBack ? ", but the body falls back to the old value" : "";
   return `${code(subject)} now defaults to ${code(after)} (was ${code(before)})${effect}`;
+}
+
+function rewriteClause({ kept, statements }: Of<"rewrite">, all: Fact[]): string {
+  const [gained, lost] = ["gained", "lost"].map((change) => {
+    const names = all.flatMap((fact) => (fact.type === "usage" && fact.change === change ? fact.names : []));
+    return codes(
+      names.map((name) => `${name}()`),
+      4,
+    );
+  });
+  if (gained) return `is reworked, and now calls ${gained}${lost && `, but no longer ${lost}`}`;
+  return `is reworked, and ${lost ? `no longer calls ${lost}` : `keeps ${kept} of its ${statements} statements`}`;
 }
 
 export function isLikeParameter(fact: Of<"parameter">, other: Fact): boolean {
@@ -165,7 +191,7 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
     case "respelt":
       return fact.how === "otherwise" ? "is written another way" : undefined;
     case "rewrite":
-      return `is reworked, and keeps ${fact.kept} of its ${fact.statements} statements`;
+      return rewriteClause(fact, all);
     default:
       return undefined;
   }

@@ -1,12 +1,25 @@
 import type { Deed } from "../changes/outline.js";
 import { distinct, groupBy } from "../sets.js";
 import { code, list } from "../text.js";
+import { effectText } from "./effects.js";
 import { codes, either } from "./lists.js";
 
 const MOST = { clauses: 4, length: 260 };
 /** If not all can be said, the first of these are. */
 const WEIGHTS: Deed["does"][] = [
-  ...(["defines", "fits", "writes", "builds", "returns", "yields", "plots", "tests", "sets column", "sets"] as const),
+  ...([
+    "acts",
+    "defines",
+    "fits",
+    "writes",
+    "builds",
+    "returns",
+    "yields",
+    "plots",
+    "tests",
+    "sets column",
+    "sets",
+  ] as const),
   ...(["reads", "filters", "joins", "groups", "calls", "shows", "raises"] as const),
 ];
 const VERBS = { filters: "keeps the rows where", groups: "groups by", joins: "joins with", tests: "runs" };
@@ -18,6 +31,10 @@ function clauseOf(same: Deed[], isBrief: boolean): string {
   switch (deed.does) {
     case "defines":
       return `defines ${codes(deed.names, 5)}${deed.bases?.length ? `, from ${codes(deed.bases, 3)}` : ""}`;
+    case "acts":
+      return all(deed)
+        .map(({ effect }) => effectText(effect, isBrief ? 1 : 2))
+        .join("; then it ");
     case "builds": {
       const [subjects, from] = [
         all(deed).map(({ subject }) => subject),

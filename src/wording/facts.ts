@@ -1,7 +1,8 @@
 import type { Aspect, Fact, Presence, Side, Size, Transition } from "../changes/facts/fact.js";
 import { type FactKind, kindOf } from "../changes/facts/kinds.js";
-import { code, count, list } from "../text.js";
+import { capitalised, code, count, list } from "../text.js";
 import { breakageText } from "./breakages.js";
+import { changeText, hasBody } from "./effects.js";
 import { hazardText } from "./hazards.js";
 import { codes, either } from "./lists.js";
 
@@ -94,10 +95,16 @@ const plural = (noun: string, items: unknown[]): string => (items.length > 1 ? `
 const calls = (names: string[]): string => codes(names.map((name) => `${name}()`));
 const sizeOf = ({ rows, columns }: Size): string => `${count(rows, "row")} × ${count(columns, "column")}`;
 
-function presenceText({ role, isAdded, code: quoted, subject }: Presence): string {
+export function guardText({ under }: Pick<Transition, "under">): string {
+  return under ? `, ${under.holds ? "provided that" : "unless"} ${code(under.code)}` : "";
+}
+
+function presenceText({ role, isAdded, code: quoted, subject, effect, under }: Presence): string {
+  if (effect && (hasBody(effect) || role === "branch"))
+    return capitalised(changeText(effect, isAdded)) + guardText({ under });
   const what = codes(quoted, 3);
   const deed = DEEDS[role];
-  if (deed) return isAdded ? `${deed[0]?.toUpperCase()}${deed.slice(1)} ${what}` : `No longer ${deed} ${what}`;
+  if (deed) return isAdded ? `${capitalised(deed)} ${what}` : `No longer ${deed} ${what}`;
   const place = role === "item" ? ` ${isAdded ? "in" : "from"} ` : ", for ";
   return `${adds(isAdded)} ${NOUNS[role] ?? ""}${what}${subject ? place + code(subject) : ""}`;
 }
@@ -234,6 +241,8 @@ export function textOf(fact: Fact): string {
       return `${now(fact.isAdded)} imports ${codes(fact.names)}${fact.module ? ` from ${code(fact.module)}` : ""}`;
     case "rewrite":
       return `Reworked: ${fact.kept} of its ${count(fact.statements, "statement")} kept, ${fact.fresh} new or edited`;
+    case "delegates":
+      return `Now calls the new ${calls(fact.names)}${fact.moved > 0 ? `, into which ${fact.moved} of its statements ${fact.moved > 1 ? "have" : "has"} moved` : ""}`;
     case "usage":
       if (fact.change === "has") return `Uses ${codes(fact.names)}`;
       return `${now(fact.change === "gained")} ${fact.role === "call" ? `calls ${calls(fact.names)}` : `uses ${codes(fact.names)}`}`;

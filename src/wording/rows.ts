@@ -27,6 +27,8 @@ export function rowsClause(change: RowChange, leads: boolean): string {
         ? `${lead}those ${rows} ${isMore ? "now" : "no longer"} pass`
         : `${isMore ? "now also" : "no longer"} keeps the rows ${rows}`;
     }
+    case "part":
+      return `now filters its rows by ${code(change.after)} instead of ${code(change.before)}`;
     case "missing":
       return `${change.isAdded ? "now also" : "no longer"} drops the rows where ${either(change.code, 4)} is missing`;
     case "alternatives":

@@ -1,9 +1,10 @@
 import type { Fact } from "../changes/facts/fact.js";
-import { kindOf } from "../changes/facts/kinds.js";
+import { codeIn, kindOf } from "../changes/facts/kinds.js";
 import type { Outline } from "../changes/outline.js";
-import { code } from "../text.js";
+import { capitalised, code } from "../text.js";
 import { clauseOf, isLikeParameter } from "./clauses.js";
 import { deedsClause } from "./deeds.js";
+import { hasBody } from "./effects.js";
 
 export interface Sentence {
   /** The first is the main point. One that starts in lower case has the unit for its subject. */
@@ -12,7 +13,7 @@ export interface Sentence {
   said: Set<Fact>;
 }
 
-const MOST = { clauses: 3, length: 230, headline: 150 };
+const MOST = { clauses: 3, length: 260, headline: 200 };
 
 /** What follows from an edit, and is told beside it. */
 function isConsequence(fact: Fact): boolean {
@@ -22,7 +23,10 @@ function isConsequence(fact: Fact): boolean {
 /** What a reviewer would be told first, in a conversation. */
 function weightOf(fact: Fact): number {
   if (fact.type === "transition" && fact.message) return 1;
-  if (fact.type === "parameterRenamed" || (fact.type === "parameter" && fact.isAdded)) return 8.5;
+  if (fact.type === "parameterRenamed" || (fact.type === "parameter" && fact.isAdded)) return 9.5;
+  if (fact.type === "delegates") return fact.moved > 0 || fact.names.length > 1 ? 9.2 : 2.5;
+  if (fact.type === "presence" && /^(groups|missing)$/.test(fact.role)) return 5;
+  if (fact.type === "presence" && fact.effect) return fact.effect.does === "says" ? 2 : hasBody(fact.effect) ? 5 : 2.8;
   const weights: Partial<Record<ReturnType<typeof kindOf>, number>> = {
     ...{ removed: 10, analysis: 9, default: 8, rewrite: 8, error: 7, parameter: 7, renamed: 7 },
     ...{
@@ -44,12 +48,20 @@ function weightOf(fact: Fact): number {
 /** The facts that the clause on this one tells as well. */
 function saidWith(fact: Fact, all: Fact[]): Fact[] {
   if (fact.type === "parameter") return all.filter((other) => isLikeParameter(fact, other));
-  if (fact.type !== "wrapped") return [];
+  if (fact.type === "delegates" && fact.moved > 0)
+    return all.filter(({ type }) => type === "usage" || type === "rewrite");
+  if (fact.type === "rewrite") return all.filter(({ type }) => type === "usage");
+  // A call that is quoted need not be named again.
+  const quoted = codeIn(fact).join();
+  if (fact.type !== "wrapped")
+    return all.filter(
+      (other) => other.type === "delegates" && !other.moved && other.names.every((name) => quoted.includes(`${name}(`)),
+    );
   const swapsTest =
     !fact.isAdded && fact.catches?.length && all.some((one) => one.type === "exit" && one.isAdded && one.condition);
   return all.filter(
     (other) =>
-      (other.type === "presence" && other.role === "sideBranch" && (fact.beside || swapsTest)) ||
+      (other.type === "presence" && other.role === "sideBranch" && (fact.otherwise || swapsTest)) ||
       (swapsTest && other.type === "exit" && other.isAdded && other.code !== null && other.condition),
   );
 }
@@ -58,7 +70,15 @@ function saidWith(fact: Fact, all: Fact[]): Fact[] {
 export function sentenceOfEdit(facts: Fact[]): Sentence {
   const shown = facts.filter((fact) => !fact.minor);
   const own = shown.filter((fact) => !isConsequence(fact));
-  const ranked = (own.length > 0 ? own : facts.slice(0, 1)).toSorted((a, b) => weightOf(b) - weightOf(a));
+  const taken = own.flatMap((fact) => (fact.type === "parameter" && fact.isAdded ? fact.subject : []));
+  // What a new parameter does comes right after its name.
+  const usesNew = (fact: Fact): boolean =>
+    taken.length > 0 && (clauseOf(fact, own, false).match(/[\w.]+/g) ?? []).some((word) => taken.includes(word));
+  const weights = new Map(
+    own.map((fact) => [fact, Math.max(weightOf(fact), usesNew(fact) ? 8 + weightOf(fact) / 10 : 0)]),
+  );
+  const weigh = (fact: Fact | undefined): number => (fact && weights.get(fact)) ?? 0;
+  const ranked = (own.length > 0 ? own : facts.slice(0, 1)).toSorted((a, b) => weigh(b) - weigh(a));
   const isMessage = (fact: Fact): boolean => fact.type === "transition" && fact.message !== undefined;
   const directions = new Set(
     own.map((fact) => ("rows" in fact && fact.rows?.keeps) || (isMessage(fact) ? "text" : fact)),
@@ -71,7 +91,7 @@ export function sentenceOfEdit(facts: Fact[]): Sentence {
     const isTooMuch =
       sentence.clauses.length >= MOST.clauses || [...sentence.clauses, clause].join().length > MOST.length;
     // A small edit beside the main one would only blur it.
-    if (!isFirst && (isTooMuch || (weightOf(fact) < 5 && ranked.length > 2))) break;
+    if (!isFirst && (isTooMuch || (weigh(fact) < Math.min(5, weigh(ranked[0])) && ranked.length > 2))) break;
     if (!sentence.clauses.includes(clause)) sentence.clauses.push(clause);
     // The new text of a message is still worth a look.
     for (const one of [...(isMessage(fact) ? [] : [fact]), ...saidWith(fact, own)]) sentence.said.add(one);
@@ -85,13 +105,14 @@ export function sentenceOfWhole({ purpose, deeds }: Outline, facts: Fact[]): Sen
   const isSaid = (fact: Fact): boolean =>
     fact.type === "defines" ||
     fact.type === "takes" ||
+    fact.type === "canRaise" ||
+    (fact.type === "presence" && /^(groups|missing)$/.test(fact.role)) ||
     (fact.type === "join" && clause.includes(code(fact.table ?? "")) && !fact.keys) ||
     (fact.type === "presence" && (fact.role === "statement" || fact.code.every((one) => clause.includes(code(one)))));
-  const clauses = [...(clause ? [clause] : []), ...(purpose ? [`Documented as “${purpose.replace(/\.$/, "")}”`] : [])];
+  const clauses = [...(purpose ? [`Documented as “${purpose.replace(/\.$/, "")}”`] : []), ...(clause ? [clause] : [])];
   return clauses.length > 0 ? { clauses, said: new Set(clause ? facts.filter(isSaid) : []) } : sentenceOfEdit(facts);
 }
 
-const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 const hasOwnSubject = (clause: string): boolean => !/^[a-z]/.test(clause);
 
 const inLowerCase = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
@@ -99,7 +120,7 @@ const inLowerCase = (text: string): string => text.charAt(0).toLowerCase() + tex
 /** Two plain clauses about the unit read as one. */
 function joined([first = "", second = "", ...more]: string[]): string[] {
   const isPair = [first, second].every(
-    (clause) => /^(now|no longer) /.test(clause) && !/, (and|unless|provided)/.test(clause),
+    (clause) => /^(now|no longer) /.test(clause) && !/, (and|unless|provided|for)|; /.test(clause),
   );
   return (isPair ? [`${first}, and ${second}`, ...more] : [first, second, ...more]).filter(Boolean);
 }

@@ -183,7 +183,11 @@ export function bodyFacts(versions: Versions, trees: Pair, edits: Edit[], stillD
       told.covered,
     ),
   ]);
-  const rewrite = details.length > MOST_EDITS && rewriteFact(trees);
+  const [gone = 0, come = 0] = (["before", "after"] as const).map(
+    (side) => rest.filter((edit) => isStatementEdit(edit) && edit[side]).length,
+  );
+  const isRestructured = gone > 1 && come > 1 && details.length > FEW_STATEMENTS + 1;
+  const rewrite = (details.length > MOST_EDITS || isRestructured) && rewriteFact(trees, isRestructured ? 0.75 : 0.6);
   if (!rewrite) return { ...told, facts: details };
   return {
     ...told,
@@ -192,7 +196,7 @@ export function bodyFacts(versions: Versions, trees: Pair, edits: Edit[], stillD
 }
 
 /** Many edits to a body that mostly stayed are still worth listing. */
-function rewriteFact(trees: Pair): Fact | undefined {
+function rewriteFact(trees: Pair, mostKept: number): Fact | undefined {
   const { shapeOf } = shaper();
   const isSimple = (node: Node): boolean => bodiesOf(node).length === 0 && allOfKind(node, "block").length === 0;
   const [olds = [], news = []] = trees.map((tree) =>
@@ -200,6 +204,6 @@ function rewriteFact(trees: Pair): Fact | undefined {
   );
   const known = new Set(olds);
   const kept = news.filter((shape) => known.has(shape)).length;
-  if (olds.length < FEW_STATEMENTS || kept > 0.6 * Math.max(olds.length, news.length)) return undefined;
+  if (olds.length < FEW_STATEMENTS || kept > mostKept * Math.max(olds.length, news.length)) return undefined;
   return { type: "rewrite", statements: olds.length, kept, fresh: news.length - kept };
 }

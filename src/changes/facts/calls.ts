@@ -1,9 +1,9 @@
 import type { Unit } from "../../languages/language.js";
 import type { Argument, Assignment, Call, Node } from "../../program/tree.js";
-import { allOf, argumentsIn, partsOf, rootOf, subjectOf } from "../../program/walk.js";
+import { allOf, allOfKind, argumentsIn, partsOf, rootOf, subjectOf } from "../../program/walk.js";
 import { shorten } from "../../text.js";
 import type { Fact } from "./fact.js";
-import { FILTER_LENGTH, ownSpan, QUOTE_LENGTH, textOf, valuesOf } from "./quote.js";
+import { FILTER_LENGTH, ownSpan, pathOf, QUOTE_LENGTH, textOf, valuesOf } from "./quote.js";
 
 // What the calls do that only one version has.
 
@@ -34,6 +34,12 @@ export function keyArgumentOf(call: Call): Argument | undefined {
   return argumentsIn(call, "path")[0] ?? argumentsIn(call, "formula")[0] ?? argumentsIn(call, "rows")[0];
 }
 
+/** `.fit()` only runs the model that the call before it makes, and without a formula `update()` may be of anything. */
+export function isFit(call: Call): boolean {
+  if (call.style === "method") return subjectOf(call)?.value?.kind !== "call";
+  return call.name !== "update" || allOfKind(call, "operation").some(({ operator }) => operator === "~");
+}
+
 function summaryOf(unit: Unit, call: Call, isAdded: boolean): Fact | undefined {
   const values = (...roles: Parameters<typeof argumentsIn>[1][]): string | undefined =>
     shorten(valuesOf(unit, argumentsIn(call, ...roles)), QUOTE_LENGTH) || undefined;
@@ -42,7 +48,7 @@ function summaryOf(unit: Unit, call: Call, isAdded: boolean): Fact | undefined {
     case "read":
     case "write":
     case "seed": {
-      const code = values(does === "seed" ? "seed" : "path");
+      const code = does === "seed" ? values("seed") : pathOf(unit, call);
       return code ? { type: "presence", role: does, isAdded, code: [code] } : undefined;
     }
     case "join":
@@ -57,8 +63,7 @@ function summaryOf(unit: Unit, call: Call, isAdded: boolean): Fact | undefined {
     case "test":
     case "split":
     case "missing":
-      // `.fit()` only runs the model that the call before it makes.
-      if (does === "model" && call.style === "method" && subjectOf(call)?.value?.kind === "call") return undefined;
+      if (does === "model" && !isFit(call)) return undefined;
       return {
         type: "presence",
         role: does,
@@ -97,7 +102,7 @@ export function tellCalls(unit: Unit, calls: Located[], isAdded: boolean): Told 
       );
       continue;
     }
-    if (call.entry?.does === "model") cover(call, []);
+    if (call.entry?.does === "model" && call.style === "method") cover(call, []);
     for (const [role, given] of [
       ["groups", argumentsIn(call, "groups", "byValues")],
       ["rows", argumentsIn(call, "rows")],

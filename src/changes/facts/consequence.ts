@@ -1,20 +1,16 @@
 import type { Unit } from "../../languages/language.js";
 import { calleeName, nodesOf } from "../../languages/syntax.js";
 import { shaper } from "../../program/shapes.js";
-import type { Block, Branch, Exit, Node } from "../../program/tree.js";
-import { allOf, allOfKind, runsAtOnce } from "../../program/walk.js";
+import type { Block, Branch, Node } from "../../program/tree.js";
+import { allOf, allOfKind, runsAtOnce, stringOf } from "../../program/walk.js";
 import { shorten } from "../../text.js";
 import type { Pair, Replacement } from "../diff/edit.js";
 import { differingParts, operandsOf } from "./direction.js";
+import { effectsOf, errorOf } from "./effects.js";
 import type { Consequence, Fact, Transition } from "./fact.js";
 import { bodiesOf, headOf, outline, quote, textOf, type Versions } from "./quote.js";
 
 // What follows from a condition, and what an edited value goes into.
-
-/** The class of an error. In R there is only its message. */
-export function errorOf({ value }: Exit): string | undefined {
-  return (value?.kind === "call" || value?.kind === "variable") && /^[A-Z]/.test(value.name) ? value.name : undefined;
-}
 
 export function consequenceOf(unit: Unit, { statements }: Block): Consequence | undefined {
   const [first, last] = [statements[0], statements.at(-1)];
@@ -67,7 +63,8 @@ export function conditionalOf(
     ];
     return lost.length > 0 === gained.length > 0 ? [] : { as, isAdded: gained.length > 0, code };
   });
-  return { leadsTo: { ...consequence, parts }, ...guardOf(versions, edit, branch) };
+  const effects = consequence.how === "run" ? effectsOf(versions.after, branch.body, 1) : undefined;
+  return { leadsTo: { ...consequence, parts, effects }, ...guardOf(versions, edit, branch) };
 }
 
 /** `if a … else if b … else`, as its conditions and its last body. */
@@ -115,7 +112,11 @@ export function passageOf(versions: Versions, pair: Pair): Transition["through"]
 
 /** What is said by the call or the error whose text alone differs. */
 export function messageOf({ within }: Replacement, pair: Pair): Transition["message"] {
-  if (!pair.every((node) => node.kind === "literal" && node.type === "string")) return undefined;
+  const isText = (node: Node): boolean =>
+    stringOf(node) !== undefined ||
+    node.kind === "template" ||
+    (node.kind === "call" && node.entry?.joins !== undefined && !node.entry.does);
+  if (!pair.every(isText)) return undefined;
   let keyword = "";
   for (const [, node] of within) {
     if (node.kind === "exit") return node.how === "raise" ? "error" : undefined;
@@ -131,12 +132,6 @@ export function messageOf({ within }: Replacement, pair: Pair): Transition["mess
       return undefined;
   }
   return undefined;
-}
-
-/** The errors that a `try` catches. */
-export function caughtBy(unit: Unit, statement: Node): string[] {
-  const clauses = statement.kind === "compound" && statement.runs === "tried" ? statement.clauses : [];
-  return clauses.flatMap(({ heads: [head] }) => (head ? quote(unit, head).replace(/ as \w+$/, "") : []));
 }
 
 /** A statement around existing code, by its head, or for a call with that code left out. */

@@ -6,7 +6,7 @@ import { without } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Pair, SlotEdit } from "../diff/edit.js";
 import type { Bound, RowChange } from "./fact.js";
-import { QUOTE_LENGTH, textOf, type Versions } from "./quote.js";
+import { contrast, QUOTE_LENGTH, textOf, type Versions } from "./quote.js";
 
 // Whether a changed filter lets fewer rows pass, or more.
 
@@ -14,14 +14,15 @@ type Bounded = Bound & { subject: string };
 
 const FLIPPED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
 const NUMBER = /^-?(\d[\d_]*\.?\d*|\.\d+)(e[-+]?\d+)?L?$/i;
-const DATE = /^["']\d{4}-\d\d-\d\d["']$/;
+const DATE = /^(?:(?:[\w.]+[.:])?(?:as\.Date|as_date|ymd|Timestamp|to_datetime)\()?["'](\d{4}-\d\d-\d\d)["']\)?$/;
 const QUERY = /^ *([\w.]+) *([<>]=?) *(\S+) *$/;
 
 const isOperator = (text: string): text is Bound["operator"] => Object.hasOwn(FLIPPED, text);
 const quoted = (unit: Unit, node: Node): string => shorten(textOf(unit, node), QUOTE_LENGTH);
 
 function magnitudeOf(value: string): number {
-  if (DATE.test(value)) return Date.parse(value.slice(1, -1));
+  const [, date] = DATE.exec(value) ?? [];
+  if (date) return Date.parse(date);
   return NUMBER.test(value) ? Number(value.replace(/[_L]/g, "")) : Number.NaN;
 }
 
@@ -46,7 +47,10 @@ function boundChange(versions: Versions, [old, current]: Pair): RowChange | unde
   // For whole numbers, `> 17` and `>= 18` are the same.
   const mayCancel = tightening * strictness < 0 && (Math.abs(shift) <= 1 || DATE.test(after.value));
   const keeps = mayCancel ? undefined : (tightening || strictness) > 0 ? "fewer" : "more";
-  const [was, is] = [before, after].map(({ operator, value }) => ({ operator, value })) as Pair<Bound>;
+  const [was, is] = [before, after].map(({ operator, value }) => ({
+    operator,
+    value: value.replace(DATE, '"$1"'),
+  })) as Pair<Bound>;
   return { by: "bound", subject: after.subject, before: was, after: is, keeps };
 }
 
@@ -110,6 +114,15 @@ function alternativesChange(versions: Versions, pair: Pair): RowChange | undefin
   return { by: "alternatives", isAdded: gained.length > 0, code, keeps: gained.length > 0 ? "more" : "fewer" };
 }
 
+/** The one test that differs, where the filter has others. */
+function partChange(versions: Versions, pair: Pair, isPart: boolean): RowChange | undefined {
+  const [lost, gained] = differingParts(pair.map((node) => operandsOf(node, /^[&|]$/)) as Pair<Node[]>);
+  const [old, current] = [lost[0], gained[0]];
+  if (!old || !current || lost.length + gained.length > 2 || (!isPart && old === pair[0])) return undefined;
+  const [before, after] = contrast([textOf(versions.before, old), textOf(versions.after, current)]);
+  return { by: "part", before, after };
+}
+
 export function rowChangeOf(versions: Versions, edit: SlotEdit): RowChange | undefined {
   const sides = [edit.before, edit.after].map((given) => conditionsIn(given.map(({ value }) => value))) as Pair<Node[]>;
   const [lost, gained] = differingParts(sides);
@@ -118,7 +131,10 @@ export function rowChangeOf(versions: Versions, edit: SlotEdit): RowChange | und
     const pair: Pair = [old, current];
     return lost.length + gained.length > 2
       ? undefined
-      : (boundChange(versions, pair) ?? valuesChange(versions, pair) ?? alternativesChange(versions, pair));
+      : (boundChange(versions, pair) ??
+          valuesChange(versions, pair) ??
+          alternativesChange(versions, pair) ??
+          partChange(versions, pair, sides[1].length > 1));
   }
   const [isAdded, parts, unit] = current ? [true, gained, versions.after] : [false, lost, versions.before];
   const present = parts.flatMap((part) => presentIn(part) ?? []);

@@ -6,6 +6,7 @@ import { shorten } from "../../text.js";
 import type { Pair, Replacement } from "../diff/edit.js";
 import { formulaIn } from "./arguments.js";
 import { conditionalOf, guardOf, messageOf, passageOf } from "./consequence.js";
+import { effectOf } from "./effects.js";
 import { entryFacts } from "./entries.js";
 import type { Aspect, Fact } from "./fact.js";
 import { termFacts } from "./formula.js";
@@ -37,11 +38,25 @@ function surroundings(edit: Replacement): Pair[] {
   return round;
 }
 
+/** A call that lost some unnamed arguments and gained others is one replacement. */
+function withSwappedArguments(edits: Replacement[]): Replacement[] {
+  const callOf = ({ before, after, within: [pair] }: Replacement): Node | undefined => {
+    const given = before && after ? undefined : (before ?? after);
+    const isShort = pair?.every(({ start, end }) => end - start <= QUOTE_LENGTH);
+    return given?.kind === "argument" && !given.keyword && isShort ? pair?.[1] : undefined;
+  };
+  return [...groupBy(edits, (edit) => callOf(edit) ?? edit).values()].flatMap((same): Replacement[] => {
+    const [[before, after] = [], ...within] = same[0]?.within ?? [];
+    const isSwap = same.length > 1 && same.some((edit) => edit.before) && same.some((edit) => edit.after);
+    return isSwap ? [{ type: "node", before, after, within, isStep: false }] : same;
+  });
+}
+
 /** Facts for edits inside statements. Their context stops short of code that another fact has `told`. */
 export function expressionFacts(versions: Versions, edits: Replacement[], told: Set<Node>): Fact[] {
   const runOf = (edit: Replacement): unknown =>
     (edit.before && edit.after) || edit.isStep ? edit : (edit.within[0]?.[edit.after ? 1 : 0] ?? edit);
-  const { facts, rest } = entryFacts(edits);
+  const { facts, rest } = entryFacts(withSwappedArguments(edits));
   const others = [...groupBy(rest, runOf).values()].flatMap((run): Fact[] => {
     const [first] = run;
     if (!first) return [];
@@ -197,9 +212,16 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
       node.kind === "block" && node.statements[0]?.start === node.start && node.statements[0].kind === "branch"
         ? node.statements
         : [];
+    const [statement, ...more] = node.kind === "block" && parent.kind === "branch" ? node.statements : [];
+    const effect = statement &&
+      parent.kind === "branch" &&
+      more.length === 0 && {
+        effect: effectOf(unit, statement),
+        under: { code: shorten(textOf(unit, parent.condition), CONTEXT_LENGTH), holds: false },
+      };
     return each("branch", (one) =>
       one.kind === "block" && !only ? `else ${shorten(textOf(unit, one), 70)}` : quote(unit, only ?? one),
-    );
+    ).map((fact) => ({ ...fact, ...effect }));
   }
   const error = round[round.findIndex(([, outer]) => outer.kind === "exit" && outer.how === "raise") - 1];
   if (error) return [{ type: "transition", role: "error", ...sidesOf(versions, error) }];

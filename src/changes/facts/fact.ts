@@ -53,7 +53,21 @@ export type RowChange = { keeps?: "fewer" | "more" } & (
   | { by: "bound"; subject: string; before: Bound; after: Bound }
   | { by: "values"; subject: string; code: string[] }
   | { by: "conditions" | "alternatives" | "missing"; isAdded: boolean; code: string[] }
+  | { by: "part"; before: string; after: string }
 );
+
+/** What one statement does. */
+export type Effect =
+  | { does: "sets"; subject: string; code: string }
+  | { does: "updates" | "pipes"; subject: string; steps: string[] }
+  | { does: "computes"; subject: string; from: string[]; by: string[] }
+  | { does: "calls" | "runs" | "defines" | "returns" | "yields"; code: string | null }
+  | { does: "says"; how: "warning" | "message"; code: string }
+  | { does: "raises"; error?: string }
+  | { does: "imports"; names: string[] }
+  | { does: "tests"; condition: string; body: Effect[]; otherwise: Effect[] }
+  | { does: "loops"; variable?: string; over: string; body: Effect[] }
+  | { does: "tries"; body: Effect[]; catches: string[] };
 
 /** What a branch does when its condition holds. */
 export interface Consequence {
@@ -81,7 +95,10 @@ export interface Transition {
   isConstant?: true;
   rows?: RowChange;
   /** Of a condition, with the `parts` that it gained or lost if it kept the others. */
-  leadsTo?: Consequence & { parts?: { as: "allowed" | "required"; isAdded: boolean; code: string[] } };
+  leadsTo?: Consequence & {
+    parts?: { as: "allowed" | "required"; isAdded: boolean; code: string[] };
+    effects?: Effect[];
+  };
   under?: Guard;
   /** One side is a call on the other. */
   through?: { isAdded: boolean; value: string; code: string };
@@ -99,6 +116,9 @@ export interface Presence {
   code: string[];
   /** The variable that it makes, or is a part of. */
   subject?: string;
+  /** Of a statement that the other version has nowhere. */
+  effect?: Effect;
+  under?: Guard;
 }
 
 export type CallProblem =
@@ -214,6 +234,8 @@ type Code =
       catches?: string[];
       /** What the new branch assigns, where the other one is all that there was. */
       beside?: { sets: string[]; from: string[] };
+      /** What the other branch of an `if` does, and whether all that it replaces is in the first. */
+      otherwise?: { effects: Effect[]; isAsBefore: boolean };
     }
   | (Consequence & { type: "exit"; isAdded: boolean; condition?: string; isInner?: true; under?: Guard })
   /** A new error, unless `subject` has one of these values, or with no subject unless one of these holds. */
@@ -222,6 +244,8 @@ type Code =
   | { type: "keyword"; callee: string; before: string; after: string }
   | { type: "imports"; isAdded: boolean; names: string[]; module?: string; isInside?: true }
   | { type: "rewrite"; statements: number; kept: number; fresh: number }
+  /** It calls functions that are new, into which some of its statements have `moved`. */
+  | { type: "delegates"; names: string[]; moved: number }
   | { type: "usage"; role: "call" | "library"; change: "gained" | "lost" | "has"; names: string[] }
   | { type: "lostSupport"; names: string[] }
   | { type: "respelt"; how: "variable"; before: string; after: string }

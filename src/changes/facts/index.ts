@@ -8,6 +8,7 @@ import { rename } from "../meaning.js";
 import { bodyFacts, type StillDone } from "./body.js";
 import { callsIn, tellCalls } from "./calls.js";
 import type { Fact } from "./fact.js";
+import { delegationOf, type Helper } from "./helpers.js";
 import { inOrder } from "./kinds.js";
 import { annotationFacts, renamedParameters, signatureFacts, takeAnnotations } from "./signature.js";
 import { lostSupportFacts, usageFacts } from "./usage.js";
@@ -16,6 +17,7 @@ import { additionFacts, removalFacts } from "./whole.js";
 export interface Surroundings {
   /** The public code that the same request removes. */
   removed: Unit[];
+  helpers: Helper[];
   stillDone: StillDone;
 }
 
@@ -23,7 +25,7 @@ export interface Surroundings {
 export function factsOf(
   match: Match,
   compared: Compared,
-  { removed, stillDone }: Surroundings,
+  { removed, helpers, stillDone }: Surroundings,
 ): { facts: Fact[]; edits: Edit[] } {
   const { status, before, after } = match;
   const { before: old, after: current, likeness } = compared;
@@ -80,8 +82,10 @@ export function factsOf(
   }
   const edits = editsIn(old, current);
   if (likeness === "reworded") return { facts: [...facts, ...reworded], edits };
-  const body = bodyFacts(versions, [old, current], edits, stillDone);
-  const told = [...facts, ...lostSupportFacts(versions, [old, current], removed), ...body.facts, ...respelt];
+  const delegation = delegationOf(after, [old, current], edits, helpers);
+  const body = bodyFacts(versions, [old, current], delegation.rest, stillDone);
+  facts.push(...lostSupportFacts(versions, [old, current], removed), ...delegation.facts);
+  const told = [...facts, ...body.facts, ...respelt];
   const isUntold = told.length === 0 && before.syntax.shape !== after.syntax.shape;
   return { facts: inOrder([...(isUntold ? reworded : told), ...usageFacts(versions, [old, current], told)]), edits };
 }

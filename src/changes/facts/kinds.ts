@@ -60,6 +60,8 @@ export function kindOf(fact: Fact): FactKind {
       return fact.isAdded ? "renamed" : "removed";
     case "lostSupport":
       return "removed";
+    case "delegates":
+      return "call";
     case "parameter":
     case "parameterRenamed":
     case "parameterOrder":
@@ -128,7 +130,10 @@ export function inOrder(facts: Fact[]): Fact[] {
 /** The names and the code that a fact holds. */
 export function codeIn(fact: object): string[] {
   return Object.entries(fact).flatMap(([key, value]): string[] => {
-    if (/^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside)$/.test(key)) return [];
+    if (
+      /^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside|effect|otherwise)$/.test(key)
+    )
+      return [];
     return typeof value === "string" ? [value] : value && typeof value === "object" ? codeIn(value) : [];
   });
 }

@@ -2,7 +2,7 @@ import type { Unit } from "../../languages/language.js";
 import type { Span } from "../../languages/parser.js";
 import { oneLine } from "../../languages/source.js";
 import type { Argument, Block, Call, Node } from "../../program/tree.js";
-import { subjectOf } from "../../program/walk.js";
+import { argumentsIn, subjectOf } from "../../program/walk.js";
 import { shorten } from "../../text.js";
 import type { Pair } from "../diff/edit.js";
 import type { Transition } from "./fact.js";
@@ -73,6 +73,15 @@ export function valuesOf(unit: Unit, given: Argument[]): string {
   const isKeyed = ({ role, formal }: Argument): boolean =>
     given.length > 1 || role === "leftKeys" || role === "rightKeys" || formal?.name === "level";
   return given.map((argument) => textOf(unit, (!isKeyed(argument) && argument.value) || argument)).join(", ");
+}
+
+/** A long path loses its middle, since its end names the file. */
+export function pathOf(unit: Unit, call: Call): string {
+  const text = valuesOf(unit, argumentsIn(call, "path"));
+  const end = text.slice(text.lastIndexOf("/"));
+  return text.length > QUOTE_LENGTH && end.length > 2 && end.length < 60
+    ? `${shorten(text, 28)}${end}`
+    : shorten(text, QUOTE_LENGTH);
 }
 
 /** A statement with `…` for the arguments that other facts tell. */

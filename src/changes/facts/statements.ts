@@ -5,7 +5,8 @@ import { allOf, allOfKind, variablesSetBy } from "../../program/walk.js";
 import { groupBy, without } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Replacement } from "../diff/edit.js";
-import { caughtBy, errorOf, guardOf, refusalIn, wrapperOf } from "./consequence.js";
+import { guardOf, refusalIn, wrapperOf } from "./consequence.js";
+import { caughtBy, effectOf, effectsOf, errorOf } from "./effects.js";
 import { isInInnerFunction } from "./expressions.js";
 import type { Fact } from "./fact.js";
 import { bodiesOf, outline, quote, type Versions } from "./quote.js";
@@ -54,7 +55,9 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
       statement.kind === "branch" &&
       kept.every((one) => direct?.includes(one)) &&
       branches.length - beside.length === 1;
-    const isAsBefore = isDirect && isLater && direct?.length === kept.length && kept.length === others.length;
+    const isWhole = isDirect && direct?.length === kept.length;
+    const isAsBefore = isWhole && isLater && kept.length === others.length;
+    const otherwise = isDirect && beside[0] && { effects: effectsOf(unit, beside[0], 1), isAsBefore: isWhole };
     const catches = caughtBy(unit, statement);
     return [
       {
@@ -65,7 +68,8 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
         kept: shorten(quote(unit, kept[0] ?? statement), 50) + (kept.length > 1 ? " …" : ""),
         ...(isDirect && { condition: quote(unit, statement.condition) }),
         ...(catches.length > 0 && { catches }),
-        ...(isAsBefore && assignedIn(statement.body)),
+        ...(isAsBefore && statement.body.statements.length > 1 && assignedIn(statement.body)),
+        ...(otherwise && { otherwise }),
       },
       ...(isAdded ? refusalIn(unit, statement) : []),
       ...beside.flatMap(({ statements: [first] }): Fact[] =>
@@ -183,11 +187,17 @@ function describe(versions: Versions, statement: Node, edit: Replacement, told: 
     statement.kind === "branch" ||
     (statement.kind === "loop" && !statement.variable) ||
     (statement.kind === "other" && statement.label.startsWith("assert"));
+  const other = isAdded ? versions.before : versions.after;
+  // "Now" and "no longer" would be false of what the other version does at another place.
+  const { text } = other.file.source;
+  const around = other.form === "statements" ? text : text.slice(other.syntax.start, other.syntax.end);
+  const isOnlyHere = !around.includes(unit.file.source.text.slice(statement.start, statement.end));
   return {
     type: "presence",
     role: isGuarded ? "guarded" : "statement",
     isAdded,
     code: [outlineOf(unit, statement, told)],
+    ...(isOnlyHere && !isInInnerFunction(edit) && { effect: effectOf(unit, statement), ...guardOf(versions, edit) }),
   };
 }
 

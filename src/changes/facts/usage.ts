@@ -36,7 +36,8 @@ export function librariesIn({ file }: Unit, tree: Node): { named: string[]; used
 /** Calls and libraries that the unit gained or lost altogether. They are minor, unless they sum up what is not `told`. */
 export function usageFacts({ before, after }: Versions, trees: Pair, told: Fact[]): Fact[] {
   const own = [before, after].map((unit) => (unit.form === "class" ? unit.name : (unit.owner ?? "")));
-  const [oldCalls, newCalls] = trees.map((tree) => without(calledIn(tree), own)) as Pair<string[]>;
+  const helpers = told.flatMap((fact) => (fact.type === "delegates" ? fact.names : []));
+  const [oldCalls, newCalls] = trees.map((tree) => without(calledIn(tree), [...own, ...helpers])) as Pair<string[]>;
   const [olds, news] = [librariesIn(before, trees[0]), librariesIn(after, trees[1])];
   const isSummary = told.length === 0 || told.some(({ type }) => type === "rewrite");
   const fact = (role: "call" | "library", change: "gained" | "lost", names: string[]): Fact[] => {

@@ -2,6 +2,7 @@ import type { Unit } from "../../languages/language.js";
 import type { Node } from "../../program/tree.js";
 import { allOf } from "../../program/walk.js";
 import { callsIn, leftIn, tellCalls } from "./calls.js";
+import { effectOf } from "./effects.js";
 import type { Fact } from "./fact.js";
 import { quote } from "./quote.js";
 import { defaultOf } from "./signature.js";
@@ -29,7 +30,13 @@ export function additionFacts(unit: Unit, tree: Node): Fact[] {
       : [];
   facts.push(
     ...plain.map(
-      (statement): Fact => ({ type: "presence", role: "statement", isAdded: true, code: [quote(unit, statement)] }),
+      (statement): Fact => ({
+        type: "presence",
+        role: "statement",
+        isAdded: true,
+        code: [quote(unit, statement)],
+        effect: effectOf(unit, statement),
+      }),
     ),
   );
   if (parameters.length > 0)
@@ -73,6 +80,8 @@ export function removalFacts(unit: Unit, tree: Node): Fact[] {
         role: "statement",
         isAdded: false,
         code: [outlineOf(unit, statement, covered)],
+        // A value that is set may be set again elsewhere.
+        ...(statement.kind === "call" && rest.length === 1 && { effect: effectOf(unit, statement) }),
       }),
     ),
   ];

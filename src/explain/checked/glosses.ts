@@ -1,6 +1,6 @@
 import { definitionOf, directUsersOf } from "../../changes/definitions.js";
 import { codeIn } from "../../changes/facts/kinds.js";
-import { outlineOf, purposeOf } from "../../changes/outline.js";
+import { NO_DESCRIPTION, outlineOf, purposeOf } from "../../changes/outline.js";
 import { entriesOf, lentEntries, unitOf } from "../../docstrings/lent.js";
 import { parameterNames } from "../../docstrings/renames.js";
 import type { DocProject } from "../../languages/docs.js";
@@ -29,8 +29,6 @@ export type Gloss = Pick<Ground, "text" | "ways"> & { answers: Intent[]; isPurpo
 
 const MOST = { parameters: 3, callees: 2, columns: 2, length: 160 };
 const LEAST_WORDS = 2;
-/** A ruler, a note to self, dead code or a directive to a tool. */
-const NO_DESCRIPTION = /[-=#*~]{3}|<-|^(todo|fixme|note|noqa|nolint|nocov|pylint|type:|deprecated)\b|^\W/i;
 
 const labelOf = (unit: Unit): string => code(kindOf(unit) === "function" ? `${unit.name}()` : unit.name);
 
