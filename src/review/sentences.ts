@@ -43,6 +43,8 @@ function headlineOfNew(change: UnitChange, clauses: string[]): string {
   const heading = headingOf(unit);
   if (unit.form === "statements" && !unit.isNamed)
     return `New code in ${fileOf(unit.file)}${heading ? ` (“${heading}”)` : ""} ${deed ?? `makes ${labelOf(change)}`}`;
+  if (unit.form === "class" && !outline?.purpose)
+    return `New class ${deed?.replace(/^defines /, "") ?? labelOf(change)}`;
   const parameters = unit.form === "function" ? parameterNames(unit).filter((name) => !/^(self|cls)$/.test(name)) : [];
   const shown = [...parameters.slice(0, MOST_PARAMETERS), ...(parameters.length > MOST_PARAMETERS ? ["…"] : [])];
   const label = shown.length > 0 ? code(`${change.title}(${shown.join(", ")})`) : labelOf(change);

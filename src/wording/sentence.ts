@@ -75,7 +75,7 @@ export function sentenceOfEdit(facts: Fact[]): Sentence {
   const usesNew = (fact: Fact): boolean =>
     taken.length > 0 && (clauseOf(fact, own, false).match(/[\w.]+/g) ?? []).some((word) => taken.includes(word));
   const weights = new Map(
-    own.map((fact) => [fact, Math.max(weightOf(fact), usesNew(fact) ? 8 + weightOf(fact) / 10 : 0)]),
+    own.map((fact) => [fact, Math.max(weightOf(fact), usesNew(fact) ? 6.2 + weightOf(fact) / 10 : 0)]),
   );
   const weigh = (fact: Fact | undefined): number => (fact && weights.get(fact)) ?? 0;
   const ranked = (own.length > 0 ? own : facts.slice(0, 1)).toSorted((a, b) => weigh(b) - weigh(a));

@@ -15,7 +15,7 @@ export function guided(files) {
     const { rewrites, warnings } = await writeGuide({
       snapshot: await workingTreeSnapshot(repository.dir),
       folder: "guide",
-      config: configSchema.parse(config),
+      config: configSchema.parse({ prose: "free", ...config }),
       cache: NO_CACHE,
       openModel: model && (async () => model),
       ...options,

@@ -9,14 +9,17 @@ export async function parse(path, text) {
   return (await parseDocument(documentOf(path, text)))[0];
 }
 
-/** Commits both sets of files to a real repository, and gives the pipeline's options for the second commit. */
+/**
+ * Commits both sets of files to a real repository, and gives the pipeline's options for the second commit. A scripted
+ * model's words are shown as they are, unless the config says otherwise.
+ */
 export function requestOf(before, after, { config = {}, model = null, ...options }: any = {}) {
   const repository = temporaryRepository();
   return {
     repo: repository.dir,
     base: repository.commit(before),
     head: repository.commit(after),
-    config: configSchema.parse(config),
+    config: configSchema.parse({ ...(model && { prose: "free" }), ...config }),
     cache: openCache({ root: temporaryFolder(), repository: "test" }),
     openModel: model && (async () => model),
     ...options,

@@ -38,10 +38,10 @@ export function wordyModel() {
   return model;
 }
 
-/** The report, with each file's text afterwards and what a second run would write. */
+/** By default under `prose: free`. The report, with each file's text afterwards and what a second run would write. */
 export async function mended(files, { model = wordyModel(), base, config, ...rest }: any = {}) {
   const options = {
-    ...optionsFor(files, { base, config }),
+    ...optionsFor(files, { base, config: { prose: "free", ...config } }),
     cache: NO_CACHE,
     openModel: model && (async () => model),
     ...rest,

@@ -81,7 +81,7 @@ export function removalFacts(unit: Unit, tree: Node): Fact[] {
         isAdded: false,
         code: [outlineOf(unit, statement, covered)],
         // A value that is set may be set again elsewhere.
-        ...(statement.kind === "call" && rest.length === 1 && { effect: effectOf(unit, statement) }),
+        ...(statement.kind === "call" && facts.length === 0 && { effect: effectOf(unit, statement) }),
       }),
     ),
   ];
