@@ -1,6 +1,7 @@
 import type { Snapshot } from "../git/snapshot.js";
 import { LIMITS } from "../limits.js";
-import { NO_PROJECT, openProject, type Project } from "../program/project.js";
+import { openProject } from "../program/open.js";
+import { NO_PROJECT, type Project } from "../program/project.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import type { Skipped } from "../sources/read.js";

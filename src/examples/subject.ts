@@ -4,7 +4,8 @@ import { type Home, namesIn } from "../languages/examples.js";
 import { oncePerFile, statementsOf } from "../languages/files.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import { childrenOfType, nodesOf, type Syntax } from "../languages/syntax.js";
-import { filesMentioning, openProject, type Project } from "../program/project.js";
+import { openProject } from "../program/open.js";
+import { filesMentioning, type Project } from "../program/project.js";
 import type { Classifier } from "../sources/classify.js";
 
 export interface Side {

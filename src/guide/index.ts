@@ -1,6 +1,6 @@
 import type { Rewrite } from "../docstrings/report.js";
 import type { Snapshot } from "../git/snapshot.js";
-import { openProject } from "../program/project.js";
+import { openProject } from "../program/open.js";
 import type { Guide } from "../render/guide/content.js";
 import { renderGuideIndex } from "../render/guide/front-page.js";
 import { indexPathIn, pagePathIn } from "../render/guide/links.js";

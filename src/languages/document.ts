@@ -6,6 +6,7 @@ import { isJupytext, jupytextCode } from "./notebooks/jupytext.js";
 import { knitrCode, MARKDOWN, SWEAVE } from "./notebooks/knitr.js";
 import { cellScriptCode, interludesIn } from "./notebooks/magics.js";
 import { ParseFailure } from "./parser.js";
+import { python } from "./python/index.js";
 import { isSnakefile, snakefileCode } from "./python/snakefile.js";
 
 const KNITR = [
@@ -65,7 +66,7 @@ function codeIn(path: string, content: string): Document {
   const knitr = KNITR.find(({ extension }) => extension.test(path));
   if (knitr) return { path, ...knitrCode(text, knitr.format) };
   if (PLAIN_MARKDOWN.test(path) && isJupytext(text)) return { path, ...jupytextCode(text) };
-  if (isSnakefile(path)) return { path, ...snakefileCode(text) };
+  if (isSnakefile(path)) return { path, ...snakefileCode(text, python) };
   const language = languageOf(path) ?? languageOfScript(path, text);
   if (!language) throw new ParseFailure("not R or Python");
   const { lines, unread } = (language.name === "python" && cellScriptCode(text)) || { lines: text.split("\n") };

@@ -9,7 +9,7 @@ import { explainAll } from "../explain/index.js";
 import type { Question } from "../explain/question.js";
 import type { Snapshot } from "../git/snapshot.js";
 import type { Model } from "../models/model.js";
-import { openProject } from "../program/project.js";
+import { openProject } from "../program/open.js";
 import type { Progress } from "../progress.js";
 import type { RankedShot } from "../shots/select.js";
 import type { Classifier } from "../sources/classify.js";

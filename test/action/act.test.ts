@@ -130,7 +130,10 @@ testWith("act")(
   async () => {
     const { dir } = temporaryRepository();
     await codegloss(["init", "--action", "OWNER/codegloss@main"], dir);
-    const files = { [WORKFLOW_FILE]: readFileSync(join(dir, WORKFLOW_FILE)), ".codegloss.yml": "model: ollama:test\n" };
+    const files = {
+      [WORKFLOW_FILE]: readFileSync(join(dir, WORKFLOW_FILE)),
+      ".codegloss.yml": "model: ollama:test\nprose: free\n",
+    };
     const [github, ollama] = [await startGitHub({ ...BASE, ...files }, HEAD), await startOllama()];
     const comment = ([name, event]) => act(github, ollama, { name, event });
     expect(await comment(github.say("Looks fine"))).not.toContain("OWNER/codegloss");

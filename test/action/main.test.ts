@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { packagePath } from "../../src/package-files.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { startGitHub } from "../support/github/double.js";
-import { BASE, CLEAN_AFTER, HEAD } from "../support/github/samples.js";
+import { BASE, CLEAN_AFTER, CLEAN_BEFORE, HEAD } from "../support/github/samples.js";
 import { runProgram } from "../support/process.js";
 import { temporaryFolder } from "../support/repository.js";
 import { dosing, TRUE_DOCS } from "../support/stale-docs.js";
@@ -60,12 +60,13 @@ test("with a read-only token the review is in the job summary and annotations, a
   expect([code, outputs.status]).toEqual([0, "read-only"]);
   expect(summary).toContain(ANSWER);
   expect(commands).toEqual([
-    expect.stringMatching(/^::notice title=.*drop_minors.*,file=R\/clean\.R,line=1::Computes/),
+    expect.stringMatching(/^::notice title=.*drop_minors.*,file=R\/clean\.R,line=1::min_age.*own words: Computes/),
   ]);
 });
 
 test("a dry run of a numbered request writes nothing, and no file's name becomes a workflow command", async () => {
-  const github = await startGitHub(BASE, { "##[error]x ::error::y.R": CLEAN_AFTER });
+  const path = "##[error]x ::error::y.R";
+  const github = await startGitHub({ [path]: CLEAN_BEFORE }, { [path]: CLEAN_AFTER });
   const inputs = { "dry-run": "true", "pull-request": "7" };
   const { stdout, commands, outputs } = await runAction(github, inputs, "workflow_dispatch", {});
   expect(stdout).toMatch(/Would comment on ##.\[error\]x/);

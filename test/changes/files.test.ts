@@ -17,8 +17,9 @@ test("every other changed file is named in one line, by kind", async () => {
   const report = await reviewOf(...versions(Object.fromEntries(paths.map((path) => [path, "«a¦b»"]))));
   expect(renderMarkdown(report)).toContain(
     "- Also changed, and not read: data `data/a.csv.gz`; parameters `params.yaml`; SQL `q.sql`; Stan `m.stan`; " +
-      "workflows `.github/workflows/ci.yml`; other `LICENSE` and `README.md`",
+      "workflows `.github/workflows/ci.yml`\n",
   );
+  expect(renderMarkdown(report)).toMatch(/Left out.*`LICENSE` and `README.md`/s);
   expect([hasNews(report), hasNews(await reviewOf(...versions({ "README.md": "«a¦b»" })))]).toEqual([true, false]);
 });
 

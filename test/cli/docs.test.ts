@@ -108,13 +108,17 @@ testIn("Python")("with examples on, a new docstring holds a doctest that passes"
 });
 
 const OLLAMA_HOST = process.env.CODEGLOSS_TEST_OLLAMA_HOST;
-testIf(OLLAMA_HOST, "CODEGLOSS_TEST_OLLAMA_HOST")("a real model describes a new parameter", async () => {
-  const { dir, read } = repositoryOf({
-    "f.R": roxygen(["Average", "@param x Numbers."], "f <- function(x, trim) mean(x, trim)"),
-  });
-  const { stdout } = await codegloss(["docs", "--write", "--model", "ollama:smollm2-135m"], dir, { OLLAMA_HOST });
-  expect([read("f.R"), stdout]).toEqual([
-    expect.stringMatching(/Numbers\.\n#' @param trim \S/),
-    expect.stringContaining("smollm2"),
-  ]);
-});
+testIf(OLLAMA_HOST, "CODEGLOSS_TEST_OLLAMA_HOST")(
+  "a real model describes a new parameter in its own words",
+  async () => {
+    const { dir, read } = repositoryOf({
+      "f.R": roxygen(["Average", "@param x Numbers."], "f <- function(x, trim) mean(x, trim)"),
+    });
+    const flags = ["--write", "--prose", "free", "--model", "ollama:smollm2-135m"];
+    const { stdout } = await codegloss(["docs", ...flags], dir, { OLLAMA_HOST });
+    expect([read("f.R"), stdout]).toEqual([
+      expect.stringMatching(/Numbers\.\n#' @param trim \S/),
+      expect.stringContaining("smollm2"),
+    ]);
+  },
+);

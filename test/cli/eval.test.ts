@@ -46,14 +46,17 @@ test("a model never sees the description that it writes, and a second run asks n
     { strategy: "blend", gains: { rougeL: { mean: 0 } }, answerTokens: expect.any(Number) },
   ]);
   expect(report.warnings).toEqual([expect.stringMatching(/only 6 items/)]);
-  for (const chat of ollama.chats) {
+  const described = ollama.chats.filter((chat) => !chat.includes("numbered notes"));
+  expect(described).toHaveLength(12);
+  for (const chat of described) {
     const [, verb, noun] = JSON.parse(chat)
       .messages.at(-1)
       .content.match(/def (\w+)_(\w+)/);
     expect(chat).not.toContain(`${verb}able ${noun}`);
   }
+  const { length: asked } = ollama.chats;
   expect(await codeglossJson(args, dir, variables)).toEqual(report);
-  expect(ollama.chats).toHaveLength(12);
+  expect(ollama.chats).toHaveLength(asked);
 });
 
 test("a model that is down, or an embedder that is missing, costs only its own rows", async () => {

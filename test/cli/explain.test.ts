@@ -62,11 +62,13 @@ test("asks another question for each intent, and the flag picks it", async () =>
   const { dir } = project();
   const model = scriptedModel([ANSWER]);
   for (const intent of INTENTS) await explained("lib/a.py:make", dir, { intent, openModel: async () => model });
-  const questions = model.prompts.map((messages) => messages.at(-1).content);
+  const questions = model.prompts
+    .map((messages) => messages.at(-1).content)
+    .filter((text) => text.includes("def make"));
   expect(new Set(questions).size).toBe(5);
 
   const ollama = await startOllama();
-  const args = ["explain", "lib/a.py:make", "--intent", INTENTS.at(-1), "--model", "ollama:test"];
+  const args = ["explain", "lib/a.py:make", "--prose", "free", "--intent", INTENTS.at(-1), "--model", "ollama:test"];
   expect((await codegloss(args, dir, { OLLAMA_HOST: ollama.host })).stdout).toContain(ANSWER);
   expect(JSON.parse(ollama.chats[0]).messages.at(-1).content.split("\n").at(-1)).toBe(
     questions.at(-1).split("\n").at(-1),

@@ -112,7 +112,7 @@ test("docs --write that is killed has changed no file, and the next run asks onl
   const files = Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.py`, def(`${name}()`, null, "print(1)")]));
   const dir = uncommitted(files);
   const read = () => Object.keys(files).map((path) => readFileSync(join(dir, path), "utf8"));
-  const args = ["docs", "--write", "--model", "ollama:test", "--cache-dir", temporaryFolder()];
+  const args = ["docs", "--write", "--prose", "free", "--model", "ollama:test", "--cache-dir", temporaryFolder()];
   const run = start(args, dir, { OLLAMA_HOST: ollama.host });
   await until(() => ollama.chats.length === 3);
   await run.stop("SIGKILL");

@@ -51,7 +51,7 @@ test("with no flags, from any folder, the working tree is compared with the defa
   const { code: exit, stdout, stderr } = await spawned.codegloss(["review"], join(dir, "R"));
   expect([exit, stderr]).toEqual([0, ""]);
   expect(stdout).toMatch(
-    /^1 function changed in 1 file\. \(\w{7} → working tree\)\n\nf\(\) {2}\w+ {2}R\/a.R:1\n {2}• Default of `n`: `18` → `30`\n$/,
+    /^In `f\(\)`, `n` now defaults to `30` \(was `18`\)\.\n1 function changed in 1 file\. \(\w{7} → working tree\)\n\nf\(\) {2}R\/a.R:1\n {2}`n` now defaults to `30` \(was `18`\)\.\n$/,
   );
   expect(git("status", "--short")).toBe("M R/a.R");
 });
@@ -109,7 +109,7 @@ test("an answer is cached, and a server that is down leaves the facts and the re
   const ollama = await startOllama();
   const { dir } = branch();
   const run = () =>
-    codeglossJson(["review", "--model", "ollama:test"], dir, {
+    codeglossJson(["review", "--model", "ollama:test", "--prose", "free"], dir, {
       OLLAMA_HOST: ollama.host,
       CODEGLOSS_CACHE_DIR: join(dir, ".git/cache"),
     });
@@ -133,7 +133,8 @@ const { CODEGLOSS_TEST_MODEL_DIR: folder, CODEGLOSS_TEST_OLLAMA_HOST: host } = p
 async function expectAnswers(model, variables = {}) {
   const { changes, warnings } = await spawned.codeglossJson(["demo", "--model", model], temporaryFolder(), variables);
   expect(warnings).toEqual([]);
-  expect(changes.every((change) => change.explanation || change.withheld)).toBe(true);
+  const functions = changes.filter(({ kind }) => kind === "function");
+  expect(functions.every((change) => change.explanation?.checked || change.withheld)).toBe(true);
   expect(changes.some((change) => /smollm2/i.test(change.explanation?.model ?? ""))).toBe(true);
 }
 

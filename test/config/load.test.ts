@@ -21,7 +21,7 @@ test.each([
 test("one weight can be set, and the others keep their defaults", () => {
   expect(parseConfig("shots:\n  weights:\n    variable: 0.5").shots).toEqual({
     k: 10,
-    forEdits: 0,
+    forEdits: 3,
     strategy: "blend",
     weights: { ...defaultConfig.shots.weights, variable: 0.5 },
   });

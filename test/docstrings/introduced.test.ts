@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { openCache } from "../../src/cache/store.js";
 import { changedFiles } from "../../src/changes/files.js";
 import { matchUnits } from "../../src/changes/match.js";
 import { defaultConfig } from "../../src/config/schema.js";
@@ -6,6 +7,7 @@ import { introducedBy } from "../../src/docstrings/introduced.js";
 import { classifierFor } from "../../src/sources/classify.js";
 import { findingsIn, PACKAGE, roxygen, snapshotOf } from "../support/docs.js";
 import { versions } from "../support/examples.js";
+import { temporaryFolder } from "../support/repository.js";
 
 async function introduced(files) {
   const [baseFiles, head] = versions(files).map(snapshotOf);
@@ -17,7 +19,7 @@ async function introduced(files) {
     ...head,
     read: (entries) => read.push(...entries.map(({ path }) => path)) >= 0 && head.read(entries),
   };
-  const services: any = { openModel: null };
+  const services: any = { openModel: null, cache: openCache({ root: temporaryFolder(), repository: "test" }) };
   return {
     ...(await introducedBy({ changes, pairs, baseFiles, headFiles, classifier }, defaultConfig, services)),
     read,

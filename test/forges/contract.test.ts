@@ -60,7 +60,7 @@ describe.each([
     expect([status, comments, await stage.places()]).toEqual(["published", 1, ["R/clean.R head 1"]]);
     const [[thread], [summary]] = [await stage.forge.threads(), await stage.forge.comments()];
     expect(thread).toMatchObject({ line: 1, outdated: false, resolved: false, answered: false });
-    expect(thread.body).toMatch(/18.*21/);
+    expect(thread.body).toMatch(/21.*18/);
     expect([summary.url, await stage.general()]).toEqual([summaryUrl, [expect.stringContaining(thread.url)]]);
     expect((await stage.review()).writes).toEqual([]);
 

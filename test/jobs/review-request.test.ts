@@ -46,7 +46,7 @@ test("facts are posted before the model is asked, and a second run neither asks 
   expect(await run()).toMatchObject({ status: "published", comments: 1 });
   expect(chatsAtSummary).toBe(0);
   expect(github.inline).toMatchObject([{ path: "R/clean.R", line: 1, side: "RIGHT" }]);
-  expect(visible(github.inline[0])).toMatch(new RegExp(`${ANSWER}[^]*18.*21`));
+  expect(visible(github.inline[0])).toMatch(new RegExp(`21.*18[^]*${ANSWER}`));
 
   github.takeWrites();
   await run();
@@ -57,7 +57,7 @@ test("with the model down the facts are posted, and a second run writes nothing"
   const { github, ollama, run } = await setUp(BASE, HEAD);
   ollama.stop();
   await run();
-  expect(visible(github.inline[0])).toMatch(/18.*21/);
+  expect(visible(github.inline[0])).toMatch(/21.*18/);
   expect(visible(github.conversation[0])).toContain("ollama serve");
 
   github.takeWrites();

@@ -15,6 +15,7 @@ const clean = (signature, ...entries) => roxygen(["Clean", ...entries, ...FAR], 
 const pair = (signature, ...entries) =>
   roxygen(["Pair", "@param a One.", ...entries], `pair <- function(${signature}) a`);
 const BASE = {
+  ".codegloss.yml": "prose: free\n",
   "fit.R": script(18, 18),
   "clean.R": clean("df", "@param df Rows."),
   "pair.R": pair("a, b", "@param b Two,", "  on two lines."),

@@ -92,7 +92,8 @@ export function inputsWith(text): any {
     { from: `third${path}`, to: path, through: [] },
   ];
   const run = { model: text, strategy: "none", bleu: 0, rougeL: 0, meteor: 0, seconds: 1 };
-  const counts = { items: 1, written: 1, k: 1, baseline: "none", retrieval: [], generation: [run] };
+  const claims = [{ model: text, asked: 1, explained: 1, backed: 1, unbacked: 0, contradicted: 0 }];
+  const counts = { items: 1, written: 1, k: 1, baseline: "none", retrieval: [], generation: [run], claims };
   const data = { commit: COMMITS.head, functions: 1, dropped: {}, edges: {}, records: {}, heldOut: 1 };
   return {
     text,

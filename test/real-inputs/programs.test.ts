@@ -114,7 +114,8 @@ test.each([
 });
 
 test("a package's name keeps its dot", async () => {
-  expect(asidesOf(await tried("dotted-package"))).toEqual(["Imports and exports in `a.R`. Uses `data.table`"]);
+  const { changes } = await tried("dotted-package");
+  expect(changes.flatMap(({ facts }) => facts.map(({ text }) => text))).toContain("Uses `data.table`");
 });
 
 test("a selector that sees the test rows is a hazard", async () => {

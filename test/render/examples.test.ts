@@ -31,7 +31,7 @@ test("a comment has a table with differences in bold, and one folded part for va
     "The call in row 1 is from `README.md`.",
     "- Line 5: `x > 1` was `FALSE TRUE`, then `TRUE`.\n- It also runs `g`, which changed too.",
     "The call in row 2 varies one in `README.md`.",
-    "The text in italics was written by `ollama:test`.",
+    "The text in italics is the model's own words, written by `ollama:test`, and can be wrong.",
     "</details>",
   ]);
 });

@@ -17,11 +17,11 @@ test("a comment has the explanation, the facts, the other places and its sources
   const report = await reviewOf({ "a.R": text("") }, { "a.R": text("  x <- sort(x)\n") }, { model });
   expect(renderComment(changeGroupsOf(report, "inline")[0], links).split("\n\n")).toEqual([
     "**`f()`** and 1 more",
-    "Adds `x <- sort(x)`.",
+    "Now sets `x` to `sort(x)`.",
     "*It now sorts `x` first.*",
     "The same edit is in `g()`.",
     "<details><summary>Sources</summary>",
-    "The text in italics was written by `scripted`. The most similar documented code is [`ordered`](https://forge.test/base/a.R#L2) (in common: `sort`, `sorting` and `x`).",
+    "The text in italics is the model's own words, written by `scripted`, and can be wrong. The most similar documented code is [`ordered`](https://forge.test/base/a.R#L2) (in common: `sort`, `sorting` and `x`).",
     "</details>",
   ]);
 });
@@ -68,7 +68,7 @@ const reportWith = (changes, fields?) => reportOf({ pull: { baseWhenOpened: "bas
 
 test("a summary that cannot hold even one row says how to get the review", () => {
   const summary = summaryOf(reportWith([change(0, { name: "f".repeat(70_000) })]));
-  expect(summary).toMatch(/^\*\*codegloss\*\* · 1 function changed.*too long.*`codegloss review` prints it\.$/s);
+  expect(summary).toMatch(/^\*\*codegloss\*\* · Some code changes.*too long.*`codegloss review` prints it\.$/s);
 });
 
 test("what keeps several findings from being mended is said once", () => {

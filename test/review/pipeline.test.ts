@@ -66,7 +66,7 @@ test("a second review asks the model nothing, nor does one whose lines only shif
 });
 
 test("the model is not even opened when every change is settled", async () => {
-  const outcome = { explanation: { text: "As posted.", model: "earlier" }, withheld: null };
+  const outcome = { explanation: { text: "As posted.", model: "earlier", checked: true }, withheld: null };
   const report = await reviewOf(BEFORE, AFTER, {
     openModel: () => Promise.reject(new Error("opened")),
     settled: () => outcome,

@@ -30,7 +30,7 @@ const scripts = (age, dose) => ({
     const pull = await repository.pullRequest(scripts(21, 3));
     await reviewed(1);
     const first = await pull.inline();
-    expect(on(first, "R/clean.R")).toMatchObject([{ body: expect.stringContaining("`18` → `21`") }]);
+    expect(on(first, "R/clean.R")).toMatchObject([{ body: expect.stringContaining("`21` (was `18`)") }]);
     // So small a model may fail every check. Either layer shows that it answered.
     expect(first.map(({ body }) => /"layers":\["facts","(explanation|withheld)"/.test(body))).toEqual([true, true]);
 
@@ -39,7 +39,7 @@ const scripts = (age, dose) => ({
     const second = await pull.inline();
     const written = ({ id, body, updated_at }) => ({ id, body, updated_at });
     expect(on(second, "R/clean.R").map(written)).toEqual(on(first, "R/clean.R").map(written));
-    expect(on(second, "dose.py")).toMatchObject([{ body: expect.stringContaining("`2` → `4`") }]);
+    expect(on(second, "dose.py")).toMatchObject([{ body: expect.stringContaining("`4` (was `2`)") }]);
     const summaries = (await pull.comments()).filter(({ body }) => body.includes("codegloss:summary"));
     expect(summaries).toMatchObject([{ body: expect.stringContaining(pull.head) }]);
   },

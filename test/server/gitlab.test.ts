@@ -25,6 +25,6 @@ test("a merge request is reviewed once its diff is there, and a command in its t
   expect(await send("Note Hook", "three", gitlab.comment(command, { below: comment }))).toBe(202);
   await server.idle();
   const { notes } = gitlab.discussions.find(({ notes }) => notes.includes(comment));
-  expect(notes.at(-1).body).toMatch(/codegloss:reply[\s\S]*`18` → `21`/);
+  expect(notes.at(-1).body).toMatch(/codegloss:reply[\s\S]*`21` \(was `18`\)/);
   expect(gitlab.quickActions).toEqual([]);
 });

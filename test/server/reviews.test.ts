@@ -18,7 +18,7 @@ function filesIn(folder) {
 }
 
 const documented = (name) => ({
-  ".codegloss.yml": "shots:\n  forEdits: 3\n",
+  ".codegloss.yml": "prose: free\n",
   "R/other.R": `#' Keep the rows of ${name}\n#' @param df A survey\n${CLEAN_BEFORE.replace("drop_minors", name).replace(">=", "<")}`,
 });
 
@@ -138,7 +138,7 @@ test("a review that waits on the model is killed by a newer head, by a stop, and
 
   gate.state = "up";
   await (await serve(env, { home: server.home })).idle();
-  expect(github.inline).toMatchObject([{ body: expect.stringMatching(new RegExp(`${ANSWER}[^]*25`)) }]);
+  expect(github.inline).toMatchObject([{ body: expect.stringMatching(new RegExp(`\`25\`[^]*${ANSWER}`)) }]);
 });
 
 test("while the model hangs on one request, the others get their facts, and then their turn", async () => {

@@ -69,7 +69,7 @@ test("in a large repository, shots come from the files whose words are nearest",
   expect(namesOf(await shotsFor("winnow(path) + 1", { pool }))).toEqual(["in_near"]);
 });
 
-test("there are ten at most, of which an edit is shown none unless it is asked for, and then the best that fit", async () => {
+test("there are ten at most, of which an edit is shown three, or as many of the best as are asked for and fit", async () => {
   const pool = { "pool.py": Array.from({ length: 14 }, (_, i) => documented(`f${i}`, `g(path, ${i})`)).join("") };
   async function shown(shots, context?) {
     const model = scriptedModel(["It now calls `g`."], context);
@@ -77,8 +77,8 @@ test("there are ten at most, of which an edit is shown none unless it is asked f
     return [namesOf(ranked), JSON.stringify(model.prompts[0]).match(/(?<=What )\w+(?= is for)/g) ?? []];
   }
   const [ranked, byDefault] = await shown({});
-  expect([ranked.length, byDefault]).toEqual([10, []]);
-  expect((await shown({ forEdits: 3 }))[1]).toEqual(ranked.slice(-3));
+  expect([ranked.length, byDefault]).toEqual([10, ranked.slice(-3)]);
+  expect((await shown({ forEdits: 0 }))[1]).toEqual([]);
   const [, few] = await shown({ forEdits: 10 }, 1400);
   expect(few.length).toBeGreaterThan(0);
   expect(few.length).toBeLessThan(10);

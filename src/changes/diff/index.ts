@@ -110,7 +110,11 @@ export function editsIn(before: Node, after: Node, { asCalls = false } = {}): Ed
     if (a.kind === "function" && b.kind === "function" && outer.length === 0)
       return all([...aligned(a.decorators, b.decorators), [a.body, b.body]]);
     if (a.kind === "class" && b.kind === "class")
-      return all([...aligned(a.decorators, b.decorators), ...withReplacements(aligned(a.bases, b.bases)), [a.body, b.body]]);
+      return all([
+        ...aligned(a.decorators, b.decorators),
+        ...withReplacements(aligned(a.bases, b.bases)),
+        [a.body, b.body],
+      ]);
     if (a.kind === "assignment" && b.kind === "assignment" && a.how === b.how && a.isOuter === b.isOuter)
       return all([
         [a.target, b.target],

@@ -110,8 +110,10 @@ async function columnGlosses(names: Set<string>, { unit, shots }: Question, arou
     const block = await unitOf(shot, around.docs);
     if (!block || block.id === unit.id || block.syntax.children.length > 1) continue;
     const { deeds } = outlineOf(block, treeOf(block, around.project));
+    // A function's variables have nothing to do with a script's of the same name.
+    const setting = unit.form === "statements" ? /^sets/ : /^sets column/;
     const [made, ...others] = deeds.flatMap((deed) =>
-      /^sets/.test(deed.does) && "subject" in deed ? deed.subject : [],
+      setting.test(deed.does) && "subject" in deed ? deed.subject : [],
     );
     const name = made?.match(/[\p{L}\d_.]+/gu)?.at(-1) ?? "";
     const words = others.length === 0 && names.has(name) && quoted(shot.summary, block, around);

@@ -1,5 +1,4 @@
-import { languageNamed } from "../index.js";
-import type { Document } from "../language.js";
+import type { Document, Language } from "../language.js";
 import { tokensFrom } from "./lexer.js";
 
 // Snakemake's rules as Python, line for line: `rule a:` becomes `with rule("a"):`, and `input: "x"` becomes `input("x")`.
@@ -17,7 +16,7 @@ export function isSnakefile(path: string): boolean {
 const indentOf = (line: string): number => line.search(/\S/);
 const isCode = (line: string): boolean => /^\s*[^\s#]/.test(line);
 
-export function snakefileCode(text: string): Omit<Document, "path"> {
+export function snakefileCode(text: string, language: Language): Omit<Document, "path"> {
   const lines = text.split("\n");
   /** The last line of code that is indented under this one, or lies in one of its strings or brackets. */
   function endOf(first: number): number {
@@ -54,8 +53,7 @@ export function snakefileCode(text: string): Omit<Document, "path"> {
       at = last;
     }
   }
-  const language = languageNamed("python");
   // Snakemake has more syntax than this knows, so an error here may be ours.
   const whole = { startLine: 1, endLine: lines.length, form: "script", runs: true, isTolerant: true } as const;
-  return { lines, chunks: language ? [{ language, ...whole }] : [] };
+  return { lines, chunks: [{ language, ...whole }] };
 }

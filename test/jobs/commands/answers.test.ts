@@ -3,7 +3,7 @@ import { ForgeUnavailable } from "../../../src/forges/forge.js";
 import { visible } from "../../forges/reports.js";
 import { scriptedModel } from "../../support/changes.js";
 import { ANSWER } from "../../support/counting-ollama.js";
-import { BASE, CLEAN_AFTER, CLEAN_BEFORE, HEAD, PLOT } from "../../support/github/samples.js";
+import { BASE, CLEAN_AFTER, CLEAN_BEFORE, FREE, HEAD, PLOT } from "../../support/github/samples.js";
 import { startBot } from "./support.js";
 
 test("only a person with write access is answered", async () => {
@@ -35,9 +35,7 @@ test("a bare explain reviews the request, and a reply in its thread is about tha
   expect(await bot.say("/gloss explain")).toMatch(/\[The review\]\(.*issuecomment.*\) is up to date/);
   const root = bot.github.inline.find(({ path }) => path === "R/clean.R");
 
-  expect(await bot.say("/gloss explain", { root })).toContain(`**\`drop_minors()\`**
-
-${ANSWER}`);
+  expect(await bot.say("/gloss explain", { root })).toMatch(new RegExp(`^\\*\\*\`drop_minors[^]*${ANSWER}`));
   expect(bot.lastPrompt()).toMatch(/drop_minors[\s\S]*How does it work\?$/);
   expect(await bot.say("/gloss usage draw", { root })).toMatch(/^\*\*`draw\(\)`/);
   expect(bot.lastPrompt()).toMatch(/draw[\s\S]*How is it used\?$/);
@@ -49,7 +47,7 @@ ${ANSWER}`);
   expect(answer).not.toMatch(/^\/|@ada|<b>/m);
 
   bot.model = scriptedModel(["It calls `wipe_disk`."]);
-  expect(await bot.say("/gloss say it calls wipe_disk", { root })).toMatch(/18.*21[\s\S]*No answer: .*not in the code/);
+  expect(await bot.say("/gloss say it calls wipe_disk", { root })).toMatch(/21.*18[\s\S]*No answer: .*not in the code/);
   expect(await bot.say("/gloss what is this?")).toContain("In a thread of codegloss's");
 });
 
@@ -61,7 +59,7 @@ test("an unknown or ambiguous name gets the candidates, and without a model the 
   expect(await bot.say("/gloss why @ada")).toBe(
     `This request changes nothing named \`@ada\`. It changes:\n\n${candidates}`,
   );
-  expect(await bot.say("/gloss why old.R:drop_minors")).toMatch(/`18` → `30`[\s\S]*No model is set up/);
+  expect(await bot.say("/gloss why old.R:drop_minors")).toMatch(/`30` \(was `18`\)[\s\S]*No model is set up/);
 
   bot.github.pushToMain({ ".codegloss.yml": "maxComments: many\n" });
   expect(await bot.say("/gloss why")).toMatch(/^On the target branch, \.codegloss\.yml: maxComments/);
@@ -88,7 +86,7 @@ test("ignore in a thread silences all that it speaks of, until resume", async ()
       .map((name) => CLEAN_BEFORE.replace("drop_minors", name).replace("18", age))
       .join("\n"),
   });
-  const bot = await startBot(twins("18"), twins("21"));
+  const bot = await startBot({ ...twins("18"), ...FREE }, twins("21"));
   const { github } = bot;
   await bot.review();
   const [root] = github.inline;
@@ -108,7 +106,7 @@ test("ignore in a thread silences all that it speaks of, until resume", async ()
 
   await bot.say("/gloss resume", { root });
   await bot.review();
-  expect(visible(github.inline.at(-1))).toMatch(/and 1 more[\s\S]*`18` → `25`/);
+  expect(visible(github.inline.at(-1))).toMatch(/and 1 more[\s\S]*`25` \(was `18`\)/);
 });
 
 test("a bare ignore silences the request, and only our own comments count", async () => {

@@ -103,7 +103,7 @@ test("with an empty cache the model is asked only about changed code, and its wo
   const { model, asked } = scripted();
   const run = async (files, openModel = async () => model) =>
     (await refresh(stage.connection, await stage.push(files), { openModel })).status;
-  const capped = { ".codegloss.yml": "docs: { maxUnits: 2 }" };
+  const capped = { ".codegloss.yml": "prose: free\ndocs: { maxUnits: 2 }" };
   expect([await run(capped), asked.splice(0)]).toEqual(["opened", ["first", "second"]]);
   expect(stage.double.proposals[0].body).toMatch(/`ollama:scripted`, wrote.*Left to do.*`third`.*maxUnits/s);
   expect([await run(bare("second", 3)), asked.splice(0)]).toEqual(["updated", ["second"]]);
@@ -126,7 +126,7 @@ test("a package's man/ is left to do where no code may run, and nothing under .g
 test("the guide's pages come along, and the branch spares the model their explanations", async () => {
   const stage = await githubStage({
     "a.py": "def _show():\n    print(2)\n",
-    ".codegloss.yml": "docs: { guide: guide }",
+    ".codegloss.yml": "prose: free\ndocs: { guide: guide }",
   });
   const { model, asked } = scripted();
   const run = async (push?) => (await refresh(stage.connection, await push, { openModel: async () => model })).status;
