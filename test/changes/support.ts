@@ -1,4 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { packagePath } from "../../src/package-files.js";
 import { configSchema } from "../../src/config/schema.js";
 import { completeReview } from "../../src/review/pipeline.js";
 import { temporaryRepository } from "../support/repository.js";
@@ -39,4 +42,15 @@ export function reviewOfMarked(files, options = {}) {
       ]),
     );
   return reviewOf(sideOf(0), sideOf(1), options);
+}
+
+function filesIn(folder) {
+  const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
+  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
+}
+
+/** Reviews the change from `base/` to `head/` in a folder under fixtures. */
+export function reviewOfFixture(name) {
+  const [base, head] = ["base", "head"].map((side) => filesIn(packagePath("fixtures", name, side)));
+  return reviewOf(base, { ...Object.fromEntries(Object.keys(base).map((path) => [path, null])), ...head });
 }

@@ -1,25 +1,12 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "@jest/globals";
-import { packagePath } from "../../src/package-files.js";
 import { asidesOf } from "../../src/render/wording.js";
 import { isTold } from "../../src/review/placement.js";
-import { reviewOf } from "../changes/support.js";
+import { reviewOfFixture } from "../changes/support.js";
 import { shownFacts } from "../support/changes.js";
-
-function filesOf(name, side) {
-  const folder = packagePath("fixtures/program", name, side);
-  const paths = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
-  return Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
-}
 
 /** Reviews the change from `base/` to `head/` in a folder of fixtures/program. */
 async function tried(name) {
-  const [base, head] = [filesOf(name, "base"), filesOf(name, "head")];
-  const report = await reviewOf(base, {
-    ...Object.fromEntries(Object.keys(base).map((path) => [path, null])),
-    ...head,
-  });
+  const report = await reviewOfFixture(`program/${name}`);
   const told = report.changes.filter(isTold);
   const facts = report.changes.flatMap((change) => change.facts);
   const ofKind = (kinds) => facts.filter(({ kind }) => kinds.test(kind)).map(({ text }) => text);

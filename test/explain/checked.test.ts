@@ -1,0 +1,119 @@
+import { expect, test } from "@jest/globals";
+import { renderMarkdown } from "../../src/render/markdown.js";
+import { guided } from "../guide/support.js";
+import { reviewOf, scriptedModel } from "../support/changes.js";
+import { mended, roxygen } from "../support/docs.js";
+import { versions } from "../support/examples.js";
+
+const CHECKED = { prose: "checked" };
+const BODY = '{\n  if (!is.data.frame(df)) stop("no table")\n  df[df$age >= least, ]\n}';
+const adults = (signature, lines = ["Keep the adults", "@param df Rows.", "@param least The age of majority."]) =>
+  roxygen(lines, `adults <- function(${signature}) ${BODY}`);
+const EDITED = { "R/a.R": adults("df, least = «18¦21»") };
+
+async function answered(answer, files = EDITED, config = {}) {
+  const model = scriptedModel([answer, "none"]);
+  const report = await reviewOf(...versions(files), { model, config: { ...CHECKED, ...config } });
+  return { ...report.changes[0], page: renderMarkdown(report), model };
+}
+
+const LIES = [
+  ["reversed", "`least` now defaults to `18` instead of `21`."],
+  ["reversed", "It lowers the default of `least` from `18` to `21`."],
+  ["reversed", "It now keeps rows where `df$age` is below `least`."],
+  ["invented", "It now drops rows where `age` is missing."],
+  ["invented", "The change makes `adults` faster on a large `df`."],
+  ["negated", "`least` does not default to `21`."],
+  ["old told as new", "It now stops with an error when `!is.data.frame(df)`."],
+  ["a note that is not there", "[9]"],
+];
+
+test.each(LIES)("a lie is not shown, and the report says so: %s (%#)", async (_kind, lie) => {
+  const { explanation, page } = await answered(lie);
+  expect(explanation).toBeNull();
+  expect(page).toContain("No explanation of `adults()`");
+  expect(page).not.toContain(lie.slice(4, -1) || lie);
+});
+
+test("of a sentence that is half true, that half stays", async () => {
+  const { explanation } = await answered("`least` now defaults to `21`, so it keeps more rows.");
+  expect(explanation).toMatchObject({ text: "`least` now defaults to `21`.", checked: true, adds: "" });
+});
+
+test.each([
+  "It raises the default of `least` from `18` to `21`.",
+  "The default value for `least` has changed from `18` to `21`.",
+  "It raises an error when `!is.data.frame(df)`.",
+])("a true claim stays in the model's words: %s", async (claim) => {
+  expect((await answered(claim)).explanation.text).toBe(claim);
+});
+
+test("a reference is filled in with the authors' words", async () => {
+  const { explanation, page } = await answered("[1] [2] It now returns nothing.");
+  expect(explanation.text).toBe("Documented as “Keep the adults”. `least` is documented as “The age of majority”.");
+  expect(page).toContain("is backed by the code or its documentation");
+});
+
+test("a model that used no note is asked to choose one", async () => {
+  const model = scriptedModel(["It is nicer.", "[2]"]);
+  const { changes } = await reviewOf(...versions(EDITED), { model, config: CHECKED });
+  expect(changes[0].explanation.text).toBe("`least` is documented as “The age of majority”.");
+});
+
+test("documentation that the change makes false backs nothing", async () => {
+  const files = { "R/a.R": adults("df, least = «18¦21»", ["Keep those of 18 or older"]) };
+  expect(JSON.stringify((await answered("[1] [2] Keeps those of 18 or older.", files)).explanation)).not.toContain("older");
+});
+
+test("a shot lends its words for a parameter that it uses alike", async () => {
+  const lender = roxygen(["Count adults", "@param df Rows.", "@param least The age of majority."], "count <- function(df, least) sum(df$age >= least)");
+  const files = { "R/a.R": `adults <- function(df, least = «18¦21») ${BODY}\n`, "R/b.R": lender };
+  expect((await answered("[1] [2] [3]", files)).explanation.text).toContain(
+    "`least` is documented in `count()` as “The age of majority”.",
+  );
+});
+
+test("`prose: free` shows the model's words, marked as its own", async () => {
+  const { page } = await answered("It makes `adults` stricter.", EDITED, { prose: "free" });
+  expect(page).toMatch(/It makes `adults` stricter.*the model's own words/s);
+});
+
+test("what was settled under another `prose` is asked again", async () => {
+  const settled = () => ({ explanation: { text: "It keeps children.", model: "earlier" }, withheld: null });
+  const textUnder = async (prose) => {
+    const options = { settled, model: scriptedModel(["[1]"]), config: { prose } };
+    return (await reviewOf(...versions(EDITED), options)).changes[0].explanation.text;
+  };
+  expect([await textUnder("free"), await textUnder("checked")]).toEqual([
+    "It keeps children.",
+    "Documented as “Keep the adults”.",
+  ]);
+});
+
+const PLAUSIBLE = ["Removes the rows of `df` whose age is at least `least`.", "The greatest age to keep."];
+const UNDOCUMENTED = { "a.py": "def adults(df, least):\n    rows = df[df.age >= least]\n    return rows\n" };
+
+test.each(PLAUSIBLE)("no lie is written into a file, and what is unwritten is said: %s", async (lie) => {
+  const files = { ...UNDOCUMENTED, "R/a.R": adults("df, least", ["Keep the adults", "@param df Rows."]) };
+  const result = await mended(files, { model: scriptedModel([lie]), config: CHECKED });
+  expect(Object.values(result.files).join()).not.toMatch(/Removes|greatest/);
+  expect(result.files["R/a.R"]).toBe(files["R/a.R"]);
+  expect(result.report.findings.find(({ path }) => path === "R/a.R").obstacle).toMatch(/back/);
+});
+
+test("an entry comes from a function that uses the parameter in the same way", async () => {
+  const lender = roxygen(["Count adults", "@param df Rows.", "@param least The age of majority."], "count <- function(df, least) sum(df$age >= least)");
+  const files = { "R/a.R": adults("df, least", ["Keep the adults", "@param df Rows."]), "R/b.R": lender };
+  const result = await mended(files, { model: scriptedModel([PLAUSIBLE[1]]), config: CHECKED });
+  expect(result.files["R/a.R"]).toContain("#' @param least The age of majority.");
+});
+
+test("no lie gets into the guide, and one written under `prose: free` leaves it", async () => {
+  const { update, page } = guided(UNDOCUMENTED);
+  await update({ model: scriptedModel([PLAUSIBLE[0]]), config: CHECKED });
+  expect(page("a.py")).not.toContain("Removes");
+  await update({ model: scriptedModel([PLAUSIBLE[0]]) });
+  expect(page("a.py")).toContain("Removes");
+  await update({ config: CHECKED });
+  expect(page("a.py")).not.toContain("Removes");
+});
