@@ -9,6 +9,7 @@ export function numbered(markdown) {
   const counts = { bullets: 0, comments: 0 };
   const bullet = (text) => `[b${++counts.bullets}] ${text}`;
   const lines = markdown
+    .replace(/(?<=.)<details><summary>(.*?)<\/summary>.*?<\/details>/g, "(folded: $1)")
     .replace(/<details><summary>(.*?)<\/summary>.*?<\/details>/gs, "(folded: $1)")
     .split("\n")
     .filter(Boolean);

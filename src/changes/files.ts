@@ -181,7 +181,7 @@ function whyUnreadable(path: string, before: Reading | undefined, after: Reading
     return broken && old?.broken ? { path, reason: `${reason}; it did not parse before either` } : after.skipped;
   }
   const lead = after ? "nothing to compare with; before the change: " : "deleted; it was: ";
-  return old && { path, reason: lead + old.reason };
+  return old && { path, reason: lead + old.reason, ...(after && old.broken && { mended: true }) };
 }
 
 async function movedPairs({ from, to }: Move, base: Snapshot, head: Snapshot): Promise<FilePair[]> {

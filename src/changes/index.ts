@@ -23,6 +23,7 @@ import { type Match, matchUnits } from "./match.js";
 import { reboundNames } from "./origins.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { type SettingChange, settingChanges, settingsIn } from "./parameters.js";
+import { type Remark, remarkOn } from "./remarks.js";
 import { runsOf, stillDoneIn } from "./runs.js";
 import { changeFinder, type Scene } from "./scene.js";
 import { isAnalysis, titleOf } from "./titles.js";
@@ -35,6 +36,8 @@ export interface UnitChange extends Match {
   title: string;
   /** What new code does. */
   outline: Outline | undefined;
+  /** What the authors wrote along with an edit. */
+  remark: Remark | undefined;
   isAnalysis: boolean;
   /** Where the code differs as it is written. */
   edits: Edit[];
@@ -147,6 +150,10 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
         ...match,
         title: titleOf(match, after, changedLines),
         outline: match.status === "added" && after ? outlineOf(match.unit, after) : undefined,
+        remark:
+          match.status === "modified" && match.before && match.after && isCode(match) && !isTest(match)
+            ? remarkOn(match.before, match.after, changedLines.head)
+            : undefined,
         isAnalysis: isAnalysis(match.unit, after, scene.head),
         edits: written,
         facts: inOrder([...facts, ...outputs]).map(worded),

@@ -16,13 +16,15 @@ import { isFit } from "./facts/calls.js";
 import { effectOf } from "./facts/effects.js";
 import type { Effect } from "./facts/fact.js";
 import { bodiesOf, headOf, ownSpan, pathOf, quote, textOf, valuesOf } from "./facts/quote.js";
+import { notableCallsIn } from "./facts/usage.js";
+import { NO_DESCRIPTION } from "./remarks.js";
 
 /** One thing that some code does, in the order in which it runs. */
 export type Deed =
   | { does: "reads" | "writes" | "fits" | "tests" | "calls" | "shows" | "returns" | "yields"; code: string }
   | { does: "filters" | "groups" | "joins" | "raises"; code: string }
   | { does: "sets" | "sets column"; subject: string; code: string }
-  | { does: "builds"; subject: string; from: string[]; isReturned?: boolean }
+  | { does: "builds"; subject: string; from: string[]; by?: string[]; isReturned?: boolean }
   | { does: "plots"; code: string[]; from: string | undefined }
   | { does: "defines"; names: string[]; bases?: string[] }
   | { does: "acts"; effect: Effect };
@@ -36,7 +38,7 @@ export interface Outline {
 
 /** A body of so few simple statements is told by each of them. */
 const FEW_STATEMENTS = 2;
-const LENGTH = { code: 70, purpose: 160, heading: 80 };
+const LENGTH = { code: 100, purpose: 160, heading: 80 };
 
 function brief(unit: Unit, node: Node): string {
   const isLongFunction = node.kind === "function" && textOf(unit, node).length > LENGTH.code;
@@ -44,6 +46,13 @@ function brief(unit: Unit, node: Node): string {
 }
 
 const isEffect = ({ does }: Deed): boolean => /^(reads|writes|fits|tests|plots)$/.test(does);
+
+/** The variable that a chain starts from, unless the table is put together from several. */
+function tableOf(node: Node | undefined): string | undefined {
+  const subject = subjectOf(node);
+  if (node?.kind !== "call") return rootOf(node)?.name;
+  return subject?.isSubject || subject?.role === "data" ? tableOf(subject.value) : undefined;
+}
 
 function callDeeds(unit: Unit, call: Call): Deed[] {
   const values = (...roles: Parameters<typeof argumentsIn>[1][]): string =>
@@ -61,7 +70,7 @@ function callDeeds(unit: Unit, call: Call): Deed[] {
     const mapped = allOfKind(argumentsIn(call, "aesthetics")[0], "call").slice(0, 1);
     const axes = [...mapped.flatMap((one) => one.arguments), ...argumentsIn(call, "label", "order")];
     const code = axes.slice(0, 2).flatMap(({ value }) => (value ? shorten(textOf(unit, value), 30) : []));
-    return [{ does: "plots", code, from: rootOf(subjectOf(call)?.value)?.name }];
+    return [{ does: "plots", code, from: tableOf(subjectOf(call)?.value) }];
   }
   const columns = /^(add|only|summarise)$/.test(table ?? "") ? argumentsIn(call, "new") : [];
   return [
@@ -158,6 +167,17 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
     (deed) => returned.length === 1 && returned.some((one) => "code" in one && one.code === deed.subject),
   );
   const isLong = statements.length > FEW_STATEMENTS * 2;
+  const by = statements.filter(({ kind }) => kind === "assignment").flatMap(notableCallsIn);
+  // What a function refuses comes first in it.
+  const checks = statements
+    .map((statement) => effectOf(unit, statement))
+    .filter((effect) => effect.does === "tests" && effect.body[0]?.does === "raises" && effect.otherwise.length === 0)
+    .slice(0, FEW_STATEMENTS);
+  const isCheck = unit.form === "function" && work.length === 0 && checks.length > 0 && by.length === 0;
+  if (isCheck && statements.length <= FEW_STATEMENTS * 2)
+    return statements.map((statement) => ({ does: "acts", effect: effectOf(unit, statement) }));
+  const [main] = built;
+  if (main && work.length === 0 && built.length === 1) main.by = [...new Set(by)];
   const deeds =
     unit.form !== "function"
       ? [
@@ -168,15 +188,14 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
         ? [...work, ...returned]
         : work.length > 0
           ? work
-          : [{ ...result, isReturned: true }];
+          : [{ ...result, by: [...new Set(by)], isReturned: true }];
   return deeds.length > 0 ? deeds : each.flatMap((deed) => deed ?? []).slice(0, FEW_STATEMENTS);
 }
 
-/** A ruler, a note to self, dead code or a directive to a tool. */
-export const NO_DESCRIPTION = /[-=#*~]{3}|<-|^(todo|fixme|note|noqa|nolint|nocov|pylint|type:|deprecated)\b|^\W/i;
-
 export function purposeOf({ form, documentation, file }: Unit): string | undefined {
-  const [first] = form === "statements" ? [] : sentencesOf(file.language.summarise(documentation));
+  // A comment with a ruler heads a section of the file.
+  const isOwn = form !== "statements" && !/^#(?!').*[-=#]{4}/m.test(documentation);
+  const [first] = isOwn ? sentencesOf(file.language.summarise(documentation)) : [];
   return first && first.length <= LENGTH.purpose ? first.replace(/`|\*(?=\w)|(?<=\w)\*/g, "") : undefined;
 }
 
@@ -220,7 +239,7 @@ export function outlineOfAll(units: Unit[], treeOf: (unit: Unit) => Node | undef
     );
   const [first] = blocks;
   const variables = first && variablesOf(first);
-  const names = defined.map(({ name, form }) => (form === "function" ? `${name}()` : name));
+  const names = [...new Set(defined.map(({ name, form }) => (form === "function" ? `${name}()` : name)))];
   return {
     purpose: undefined,
     deeds: [

@@ -2,12 +2,13 @@ import type { Unit } from "../languages/language.js";
 import { groupBy } from "../sets.js";
 import type { Match } from "./match.js";
 import { headingOf, type Outline, outlineOfAll } from "./outline.js";
+import { preambleOf } from "./remarks.js";
 import type { Scene } from "./scene.js";
 
 /** A file, a cell, a chunk or a run of blocks that came or went with all that is in it. */
 export interface Whole {
   scope: "file" | "cell" | "chunk" | "section";
-  /** The comment over its first block. */
+  /** The comment over its first block, or at the top of its file. */
   heading?: string;
   isAdded: boolean;
   /** Of its changes. */
@@ -55,7 +56,8 @@ export function wholesIn({ changes, compared, base, head }: Scene): Whole[] {
           units.filter(({ chunk }) => chunk.form !== "inline"),
           (unit) => trees.get(unit),
         );
-        const heading = isAdded && !isWithFile && units[0] ? headingOf(units[0]) : undefined;
+        const [first] = isAdded ? units : [];
+        const heading = first && (isWithFile ? preambleOf(first.file) : headingOf(first));
         return { scope, heading, isAdded, ids: same.map(({ id }) => id), outline };
       });
     });

@@ -7,11 +7,12 @@ import { codeSpan, printable, prose } from "./escape.js";
 import { exampleNotes, exampleTable } from "./example-markdown.js";
 import { type Evidence, evidenceOf, plainExamples } from "./example-wording.js";
 import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
-import { detailsOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
+import { detailsBesideDiff, detailsOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
 
 export function renderComment(group: ChangeGroup, links?: Links): string {
   const { lead, others } = group;
   const evidence = evidenceOf(lead, others);
+  const details = detailsBesideDiff(lead);
   const title = [
     `**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`,
     prose(tagOf(lead)),
@@ -20,9 +21,10 @@ export function renderComment(group: ChangeGroup, links?: Links): string {
     title.filter(Boolean).join(" · "),
     lead.sentence && prose(lead.sentence),
     italic(additionOf(lead)),
-    bullets(detailsOf(lead)),
+    bullets(details.shown),
     others.length > 0 && prose(othersOf(group)),
     exampleTable(evidence),
+    details.folded.length > 0 && folded("More", bullets(details.folded)),
     provenance(lead, evidence, links),
   );
 }

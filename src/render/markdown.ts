@@ -1,5 +1,5 @@
 import { additionOf, UNBACKED } from "../explain/outcome.js";
-import { verdictOf } from "../review/gist.js";
+import { gistWith, verdictOf } from "../review/gist.js";
 import { inReadingOrder, themeOf } from "../review/reading-order.js";
 import {
   type Change,
@@ -9,8 +9,9 @@ import {
   nameOf,
   type Report,
 } from "../review/report.js";
+import { mainOf } from "../review/salience.js";
 import { groupBy } from "../sets.js";
-import { count } from "../text.js";
+import { code, count } from "../text.js";
 import { breakagesOf, risksOf } from "./breakages.js";
 import { italic, provenance, renderComment } from "./comment.js";
 import { creditOf, shownOf, unbackedOf } from "./credit.js";
@@ -21,9 +22,18 @@ import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
 import { unofferedOf } from "./offered-tests.js";
 import { type Delivery, renderOffer } from "./offers.js";
 import { renderStageMap } from "./stage-map.js";
-import { asidesOf, detailsOf, leftOutOf, locationOf, othersOf, THEME_TITLES, TRIMMED_NOTE, tagOf } from "./wording.js";
+import {
+  asidesByKind,
+  detailsBesideDiff,
+  leftOutOf,
+  locationOf,
+  othersOf,
+  resultsReachedBy,
+  THEME_TITLES,
+  TRIMMED_NOTE,
+  tagOf,
+} from "./wording.js";
 
-const OPEN_ROWS = 15;
 /** Up to this many changes need no headings by theme. */
 const FEW_ROWS = 4;
 const MOST_ROWS = 200;
@@ -44,28 +54,35 @@ function urlOf(change: Change, links: Links | undefined): string | undefined {
   return links?.(change.status === "removed" ? "base" : "head", change.path, change.startLine);
 }
 
-function row(group: ChangeGroup, above: Change | undefined, { links, commented }: SummaryOptions): string {
-  const { lead, others, scope } = group;
-  const inline = commented.has(lead.id) && !group.scope;
-  const name = link(codeSpan(nameOf(lead)), commented.get(lead.id) ?? urlOf(lead, links));
-  // What breaks stands above the table, and a comment has room for the rest.
-  const left = lead.facts.filter(({ kind }) =>
+/** What a row says beside its sentence. What breaks stands above the table, and a comment has room for the rest. */
+function detailsIn({ lead, scope }: ChangeGroup, { commented }: SummaryOptions): ReturnType<typeof detailsBesideDiff> {
+  const inline = commented.has(lead.id) && !scope;
+  const facts = lead.facts.filter(({ kind }) =>
     inline ? /^(hazard|output)$/.test(kind) : !/^(caller|interface)$/.test(kind),
   );
-  const facts = [
-    lead.sentence ?? [],
-    detailsOf(
-      {
-        ...lead,
-        facts: lead.facts.map((fact) => (left.includes(fact) ? fact : { ...fact, said: true })),
-        downstream: inline ? [] : lead.downstream,
-      },
-      2,
-      above,
-    ),
-  ]
-    .flat()
-    .map(prose);
+  const { shown, folded } = detailsBesideDiff({
+    ...lead,
+    facts: lead.facts.map((fact) => (facts.includes(fact) ? fact : { ...fact, said: true })),
+  });
+  return { shown, folded: inline ? [] : folded };
+}
+
+function linkTo({ lead }: ChangeGroup, { links, commented }: SummaryOptions): string {
+  return link(codeSpan(nameOf(lead)), commented.get(lead.id) ?? urlOf(lead, links));
+}
+
+const placeOf = ({ path, cell }: Change): string => codeSpan(path) + (cell ? `, cell ${cell}` : "");
+
+function row(group: ChangeGroup, options: SummaryOptions): string {
+  const { lead, others, scope } = group;
+  const inline = options.commented.has(lead.id) && !group.scope;
+  const name = linkTo(group, options);
+  const details = detailsIn(group, options);
+  const facts = [lead.sentence ?? [], details.shown].flat().map(prose);
+  const more =
+    details.folded.length > 0
+      ? ` <details><summary>More</summary>${details.folded.map(prose).join("<br>")}</details>`
+      : "";
   const explanation = italic(additionOf(lead) + (lead.explanation?.trimmed ? ` ${TRIMMED_NOTE}` : ""));
   const same = others.length > 0 && prose(othersOf(group, 10));
   const what = inline ? [...facts, lead.status === "added" && explanation] : [...facts, explanation, same];
@@ -76,8 +93,8 @@ function row(group: ChangeGroup, above: Change | undefined, { links, commented }
   ];
   const cells = [
     title.filter(Boolean).join(" "),
-    codeSpan(lead.path) + (lead.cell ? `, cell ${lead.cell}` : ""),
-    [...what, ...exampleCell(evidenceOf(lead, others), inline)].filter(Boolean).join("<br>"),
+    placeOf(lead),
+    [...what, ...exampleCell(evidenceOf(lead, others), inline)].filter(Boolean).join("<br>") + more,
   ];
   return `| ${cells.map(inCell).join(" | ")} |`;
 }
@@ -99,8 +116,21 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
   const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
   const verdict = `**codegloss** · ${prose(report.gist)}`;
-  const isPlain = report.gist === verdictOf(report) || (groups.length <= OPEN_ROWS && report.skipped.length === 0);
-  const tally = isPlain ? [] : [verdictOf(report)];
+  const tally =
+    report.skipped.some(({ mended }) => !mended) && !report.gist.includes(verdictOf(report)) ? [verdictOf(report)] : [];
+  const { told } = gistWith(report);
+  // A row that only says again what the gist does is folded away.
+  const isSaid = (group: ChangeGroup): boolean =>
+    told.some(({ id }) => id === group.lead.id) &&
+    (options.commented.has(group.lead.id) || (!additionOf(group.lead) && group.lead.examples.length === 0));
+  const open = new Set([...mainOf(groups, report.changes)].filter((group) => !isSaid(group)));
+  const beside = groups.filter(isSaid).flatMap((group) => {
+    const lead = told.length > 1 ? `${code(nameOf(group.lead))}: ` : "";
+    return detailsIn(group, options).shown.map((detail) => lead + detail);
+  });
+  const isQuiet = report.gist === verdictOf(report);
+  const { chores, others } = asidesByKind(report);
+  const reach = resultsReachedBy(leads);
   const [breakages, risks] = [breakagesOf(report), risksOf(report)];
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
@@ -108,30 +138,30 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
     const some = (lines: string[]): string =>
       bullets(lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines);
     const table = (shown: ChangeGroup[]): string =>
-      [...groupBy(shown, ({ lead }) => (groups.length > FEW_ROWS ? THEME_TITLES[themeOf(lead)] : "Changed"))]
+      [...groupBy(shown, ({ lead }) => (shown.length > FEW_ROWS ? THEME_TITLES[themeOf(lead)] : "Changed"))]
         .map(([title, own]) =>
-          [
-            `| ${title} | In | What |`,
-            "|---|---|---|",
-            ...own.map((group, at) => row(group, own[at - 1]?.lead, options)),
-          ].join("\n"),
+          [`| ${title} | In | What |`, "|---|---|---|", ...own.map((group) => row(group, options))].join("\n"),
         )
         .join("\n\n");
-    const [first, rest] = [groups.slice(0, Math.min(most, OPEN_ROWS)), groups.slice(OPEN_ROWS, most)];
+    const listed = groups.slice(0, most);
+    const [first = [], rest = []] = [true, false].map((is) => listed.filter((group) => open.has(group) === is));
     return paragraphs(
       verdict,
+      some(beside),
+      reach && prose(`${reach}.`),
       options.news && prose(options.news),
       breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,
       risks.length > 0 && `**What this may break**\n\n${some(risks)}`,
       first.length > 0 && table(first),
-      rest.length > 0 && folded(count(rest.length, "more change"), table(rest)),
+      rest.length > 0 && folded(first.length > 0 ? count(rest.length, "more change") : "Each change", table(rest)),
       groups.length > most &&
         `${count(groups.length - most, "more change")} did not fit here. \`codegloss review\` lists them all.`,
       prose(creditOf("Text in italics", explanations)),
       offer,
       maps.length > 0 &&
         folded(`Stages of ${count(maps.length, "script")}`, maps.slice(0, Math.min(most, MOST_MAPS)).join("\n\n")),
-      some([...tally, ...asidesOf(report)]),
+      some([...tally, ...(isQuiet ? chores : []), ...others]),
+      !isQuiet && chores.length > 0 && folded("Housekeeping", some(chores)),
       ...report.warnings.slice(-Math.max(most, 1)).map((warning) => `> ${prose(warning)}`),
       leftOut.length > 0 && folded("Left out", some(leftOut)),
     );

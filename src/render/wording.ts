@@ -16,6 +16,7 @@ import { formOf, nameOf } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list } from "../text.js";
 import { textOf } from "../wording/facts.js";
+import { isEcho } from "../wording/weights.js";
 
 // What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
 
@@ -79,6 +80,23 @@ export function detailsOf(change: Change, most = FACTS_SHOWN, just?: Change): st
   return [...factLines(change.facts, most), ...(reach && !(just && reachOf(just) === reach) ? [reach] : [])];
 }
 
+/** For a reader who has the diff: the facts that add to it, and those that would only repeat it. */
+export function detailsBesideDiff(change: Change): { shown: string[]; folded: string[] } {
+  const [shown, folded] = [false, true].map((is) => factLines(change.facts.filter((fact) => isEcho(fact) === is)));
+  return { shown: shown ?? [], folded: [...(folded ?? []), ...[reachOf(change)].filter(Boolean)] };
+}
+
+/** The models and files that the edits to an analysis may affect, once for the whole request. */
+export function resultsReachedBy(changes: Change[]): string {
+  const edits = changes.filter((change) => change.status !== "added" && themeOf(change) === "analysis");
+  const isMoved = ({ facts }: Change): boolean =>
+    facts.every((fact) => fact.minor || ("role" in fact && fact.role === "write"));
+  const reached = edits.flatMap((change) => (isMoved(change) ? [] : change.downstream));
+  const results = ["model", "file"].flatMap((kind) => reached.filter((one) => one.kind === kind));
+  const named = [...new Set(results.map((one) => code(nameOf(one))))];
+  return named.length > 0 ? `May affect ${list(named, MOST_REACHED)}` : "";
+}
+
 function tallied(labels: string[]): string[] {
   return [...groupBy(labels, String)].map(([label, same]) =>
     same.length > 1 ? `${label} (${same.length} of that name)` : label,
@@ -140,6 +158,12 @@ const CHORES: Record<Chore, (changes: Change[], report: Report) => string[]> = {
 
 /** One line for each kind of change that gets no explanation. */
 export function asidesOf(report: Report): string[] {
+  const { chores, others } = asidesByKind(report);
+  return [...chores, ...others];
+}
+
+/** The `chores` are changes to code that can alter no result. */
+export function asidesByKind(report: Report): { chores: string[]; others: string[] } {
   const inWholes = new Set(report.wholes.flatMap(({ ids }) => (ids.length > 1 ? ids : [])));
   const told = new Set(
     report.changes.filter((change) => isTold(change) && inWholes.has(change.id)).map(({ path }) => path),
@@ -150,13 +174,13 @@ export function asidesOf(report: Report): string[] {
   );
   const tests = report.changes.filter((change) => change.placement === "test");
   const ignored = report.changes.filter((change) => change.placement === "ignored");
-  return [
-    ...[...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes, report) : [])),
+  const others = [
     ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : []),
     ...(ignored.length > 0 ? [`Ignored until ${code("/gloss resume")}: ${names(ignored)}`] : []),
     ...movedFilesOf(report),
     ...otherFilesOf(report.otherFiles.filter(({ kind }) => kind !== "other")),
   ];
+  return { chores: [...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes, report) : [])), others };
 }
 
 function movedFilesOf({ movedFiles }: Report): string[] {

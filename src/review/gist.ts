@@ -1,16 +1,18 @@
-import { posix } from "node:path";
 import { isBreakage } from "../changes/facts/kinds.js";
 import { groupBy, without } from "../sets.js";
 import { code, count, list, spansOf } from "../text.js";
+import { isMessage } from "../wording/weights.js";
 import { isTold } from "./placement.js";
-import { inReadingOrder, themeOf } from "./reading-order.js";
+import { inReadingOrder } from "./reading-order.js";
 import { type Change, type ChangeGroup, type Chore, formOf, nameOf, type Report } from "./report.js";
+import { bySalience, salienceOf } from "./salience.js";
 
 type Told = Pick<Report, "changes" | "wholes" | "skipped" | "otherFiles">;
 
-const LENGTH = 320;
-/** New code leads once it is this share of the changed lines. */
-const MOSTLY = 0.7;
+const LENGTH = 340;
+const MOST_NAMED = 3;
+/** A second change is told in the gist if it is at least this salient, as a share of the first. */
+const RIVAL = 0.6;
 const CHORES: Record<Chore, string> = {
   version: "the version number",
   annotations: "type annotations",
@@ -69,53 +71,65 @@ function headlineOf({ lead, others }: ChangeGroup, alike: ChangeGroup[]): string
   return `${headline}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}${breaks}`;
 }
 
-/** In reading order, except that new code leads where the request is little else. */
-function byWeight(groups: ChangeGroup[], changes: Change[]): ChangeGroup[] {
-  const sizeOf = (some: Change[]): number =>
-    some.reduce((sum, { changedLines: { base, head } }) => sum + Math.max(base.length, head.length), 0);
-  const told = changes.filter(isTold);
-  const isMostlyNew = sizeOf(told.filter(({ status }) => status === "added")) >= MOSTLY * sizeOf(told);
-  // A function that only takes over the work of another is no news.
-  const isHelper = ({ name }: Change): boolean =>
-    told.some(({ facts }) => facts.some((fact) => fact.type === "delegates" && fact.names.includes(name)));
-  const isNews = ({ lead }: ChangeGroup): boolean => lead.status === "added" && !isHelper(lead);
-  const [main] = groups.filter(isNews).sort((a, b) => Number(Boolean(b.scope)) - Number(Boolean(a.scope)));
-  const isUrgent = groups[0] && themeOf(groups[0].lead) === "broken";
-  return main && isMostlyNew && !isUrgent ? [main, ...groups.filter((group) => group !== main)] : groups;
-}
-
 function restText(groups: ChangeGroup[]): string {
+  const isNamed = ({ lead, scope }: ChangeGroup): boolean => lead.form !== "statements" || scope === "file";
+  if (groups.length > MOST_NAMED || !groups.every(isNamed)) return ` (And ${count(groups.length, "more change")}.)`;
   const verbOf = ({ lead: { status } }: ChangeGroup): string =>
     status === "added" ? "adds" : status === "removed" ? "removes" : "changes";
-  const parts = [...groupBy(groups, verbOf)].map(([verb, same]) => {
-    const [named = [], blocks = []] = [true, false].map((is) =>
-      same.filter(({ lead, scope }) => (lead.form !== "statements" || scope === "file") === is),
-    );
-    const files = [...new Set(blocks.map(({ lead }) => code(posix.basename(lead.path))))];
-    const names = [...new Set(named.map(({ lead }) => labelOf(lead)))];
-    const own = blocks.length > 0 ? [`${count(blocks.length, "block")} in ${list(files, 2)}`] : [];
-    return `${verb} ${[...(names.length > 0 ? [list(names, 4)] : []), ...own].join(", and ")}`;
-  });
+  const parts = [...groupBy(groups, verbOf)].map(
+    ([verb, same]) => `${verb} ${list([...new Set(same.map(({ lead }) => labelOf(lead)))])}`,
+  );
   return parts.length > 0 ? ` It also ${parts.join("; it ")}.` : "";
 }
 
-/** The main point or two, and what else there is. */
-export function gistOf(report: Told): string {
-  let rest = byWeight(inReadingOrder(report), report.changes);
+/** For a request in which nothing is told. */
+function quietGistOf(report: Told): string {
+  const mended = report.skipped.filter(({ mended }) => mended).map(({ path }) => code(path));
+  if (mended.length > 0)
+    return `${list(mended, 3)} did not parse before, and now ${mended.length > 1 ? "do" : "does"}.`;
+  const renames = report.changes.flatMap((change) =>
+    change.chore === "renamed" && change.before ? `${code(change.before.name)} is renamed ${code(change.name)}` : [],
+  );
+  return renames.length > 0 && renames.length <= MOST_NAMED
+    ? `${list(renames)}. ${verdictOf(report)}`
+    : verdictOf(report);
+}
+
+/** The main point or two, and what else there is. `told` are the changes that it words. */
+export function gistWith(report: Told): { gist: string; told: Change[] } {
+  let rest = bySalience(inReadingOrder(report), report.changes);
+  const isText = ({ lead }: ChangeGroup): boolean =>
+    lead.facts.some(isMessage) && lead.facts.every((fact) => fact.minor || isMessage(fact));
   const unparsed = [...new Set(report.skipped.filter(({ broken }) => broken).map(({ path }) => code(path)))];
   const shown = unparsed.length > 0 ? [`${list(unparsed, 3)} ${unparsed.length > 1 ? "do" : "does"} not parse`] : [];
+  if (shown.length === 0 && rest.length > 1 && rest.every(isText)) {
+    const files = [...new Set(rest.map(({ lead }) => code(lead.path)))];
+    return {
+      gist: `Only the wording of texts changes, in ${list(files, MOST_NAMED)}.`,
+      told: rest.map(({ lead }) => lead),
+    };
+  }
+  const told: Change[] = [];
+  const least = rest[0] ? Math.min(RIVAL * salienceOf(rest[0], report.changes), 10) : 0;
   for (let [group] = rest; group && shown.length < 2; [group] = rest) {
     const kind = kindOfEdit(group);
     const isOnData = (one: ChangeGroup): boolean =>
       one.lead.facts.some((fact) => fact.said && fact.kind === "analysis");
     const same = rest.slice(1).filter((other) => isOnData(other) && kindOfEdit(other) === kind);
     const alike = same.length > 1 && group.lead.status === "modified" ? same : [];
-    const headline = headlineOf(group, alike);
-    const isAside = group.lead.status === "added" && group.lead.form === "function" && !headline.includes("“");
+    const twins = rest.slice(1).filter(({ lead }) => lead.sentence === group.lead.sentence);
+    const others = [...group.others, ...twins.flatMap((twin) => [twin.lead, ...twin.others])];
+    const headline = headlineOf({ ...group, others }, without(alike, twins));
+    const isAside = salienceOf(group, report.changes) < (rest.length > 1 ? least : least / 2);
     if (shown.length > 0 && (isAside || shown.join().length + headline.length > LENGTH)) break;
     shown.push(headline);
-    rest = without(rest.slice(1), alike);
+    told.push(group.lead, ...twins.map(({ lead }) => lead));
+    rest = without(rest.slice(1), [...alike, ...twins]);
   }
   const unnamed = rest.filter(({ lead }) => lead.status !== "added" || !shown.join().includes(labelOf(lead)));
-  return shown.length > 0 ? `${shown.join(". ")}.${restText(unnamed)}` : verdictOf(report);
+  return { gist: shown.length > 0 ? `${shown.join(". ")}.${restText(unnamed)}` : quietGistOf(report), told };
+}
+
+export function gistOf(report: Told): string {
+  return gistWith(report).gist;
 }

@@ -12,7 +12,7 @@ import { compare } from "./comparison.js";
 import { changeEntry } from "./entries.js";
 import { codeToRun, exampleLayer } from "./evidence.js";
 import { gistOf } from "./gist.js";
-import { isTold, place, withoutEmptyComment } from "./placement.js";
+import { isTold, place, withoutEmptyComments } from "./placement.js";
 import type { Change, Outcome, Report } from "./report.js";
 import { wholeEntries } from "./sentences.js";
 import { stageChanges } from "./stage-maps.js";
@@ -97,7 +97,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
       ...report,
       ...fields,
       warnings: [...warnings],
-      changes: (fields.changes ?? entries).map(withoutEmptyComment),
+      changes: withoutEmptyComments(fields.changes ?? entries),
     };
     return { ...fuller, gist: gistOf(fuller) };
   }

@@ -4,6 +4,7 @@ import type { Unit } from "../languages/language.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
 import type { Stage } from "../stages/stage.js";
+import { isEcho } from "../wording/weights.js";
 import { themeOf } from "./reading-order.js";
 import type { Change, Fact, Placement } from "./report.js";
 import { type Swap, sharedSwaps } from "./swaps.js";
@@ -115,8 +116,8 @@ function hasConsequences({ facts, downstream }: Pick<Change, "facts" | "downstre
       isBreakage(fact) ||
       fact.kind === "hazard" ||
       fact.kind === "risk" ||
-      fact.type === "origin" ||
-      (fact.kind === "analysis" && downstream.length > 0),
+      (fact.type === "origin" && !isEcho(fact)) ||
+      (fact.kind === "analysis" && !isEcho(fact) && downstream.length > 0),
   );
 }
 
@@ -150,17 +151,24 @@ function importance(change: UnitChange): number {
   return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
 }
 
-/** It tells of a statement that came, went or moved, in little more than its own words. */
-function isEcho(fact: Fact): boolean {
-  return fact.type === "statementMoved" || (fact.type === "presence" && /^(statement|item)$/.test(fact.role));
+/** It could only repeat what stands right above it, or tell how a plot looks. */
+function isEmpty(change: Change): boolean {
+  const { status, examples, facts, form } = change;
+  const isIdle = facts.every((fact) => fact.minor || fact.kind === "output" || isEcho(fact));
+  const isSlight = (isIdle || (form === "statements" && themeOf(change) === "presentation")) && examples.length === 0;
+  return status === "added" || isSlight;
 }
 
-/** Takes back a comment that could only repeat what stands right above it, or tell how a plot looks. */
-export function withoutEmptyComment(change: Change): Change {
-  const { status, explanation, examples, downstream, facts, form } = change;
-  const shown = facts.filter(({ minor }) => !minor);
-  const isIdle = form === "statements" && downstream.length === 0 && shown.every(isEcho);
-  const isSlight = (isIdle || (form === "statements" && themeOf(change) === "presentation")) && examples.length === 0;
-  const empty = (status === "added" || isSlight) && (!explanation || explanation.checked) && !hasConsequences(change);
-  return empty && change.placement === "inline" ? { ...change, placement: "summary" } : change;
+/** Takes back the comments that are empty, or that another has said word for word. */
+export function withoutEmptyComments(changes: Change[]): Change[] {
+  const said = new Set<string | null>();
+  return changes.map((change) => {
+    const { placement, sentence, explanation, examples } = change;
+    if (placement !== "inline") return change;
+    const isNeedless = isEmpty(change) || (said.has(sentence) && examples.length === 0);
+    if (isNeedless && (!explanation || explanation.checked) && !hasConsequences(change))
+      return { ...change, placement: "summary" };
+    said.add(sentence);
+    return change;
+  });
 }

@@ -67,7 +67,9 @@ function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): 
       ),
     } satisfies Partial<Change>;
     for (const member of members) replaced.set(member, []);
-    replaced.set(first, [{ lead: { ...lead, ...whole }, others: [], scope }]);
+    replaced.set(first, [
+      { lead: { ...lead, ...whole }, others: [], scope, members: members.map((member) => member.lead) },
+    ]);
   }
   return groups.flatMap((group) => replaced.get(group) ?? group);
 }

@@ -2,6 +2,7 @@ import type { Chore } from "../changes/housekeeping.js";
 import type { Affected } from "../changes/index.js";
 import type { Status } from "../changes/match.js";
 import type { Move } from "../changes/moves.js";
+import type { Remark } from "../changes/remarks.js";
 import type { OtherFile } from "../changes/unread.js";
 import type { StaleDocs } from "../docstrings/report.js";
 import type { Example, OfferedTests, Trial } from "../examples/example.js";
@@ -69,6 +70,8 @@ export interface Change extends ExplainedUnit {
   facts: Fact[];
   /** The sentence's main point, with the unit's name. */
   headline: string | null;
+  /** What the authors wrote along with the edit. The sentence quotes it. */
+  remark?: Remark;
   /** `affects`, with the kind of each. */
   downstream: Affected[];
   /** Where the unit was in base; null if it was added. */
@@ -147,6 +150,8 @@ export function hasNews({ changes, skipped, movedFiles, otherFiles, warnings }: 
 
 /** What one comment speaks of: a change, and the others that made the same edit. */
 export interface ChangeGroup {
+  /** With a `scope`: the changes in it. */
+  members?: Change[];
   lead: Change;
   others: Change[];
   /** It stands for all that came or went there. */

@@ -2,19 +2,22 @@ import { posix } from "node:path";
 import type { Fact } from "../changes/facts/fact.js";
 import type { UnitChange } from "../changes/index.js";
 import { headingOf, outlineOf } from "../changes/outline.js";
+import type { Remark } from "../changes/remarks.js";
 import { namesBoundBy } from "../changes/scene.js";
 import type { Whole } from "../changes/wholes.js";
 import { parameterNames } from "../docstrings/renames.js";
 import { kindOf, type Unit } from "../languages/language.js";
 import { treeOf } from "../program/program.js";
 import { NO_PROJECT } from "../program/project.js";
-import { code, count } from "../text.js";
+import { code, count, list } from "../text.js";
 import { deedsClause } from "../wording/deeds.js";
 import { headlineOf, type Sentence, sentenceOfEdit, sentenceOfWhole, sentenceText } from "../wording/sentence.js";
+import { isEcho } from "../wording/weights.js";
 import { isTold, type Placed } from "./placement.js";
 import { type Change, nameOf, type WholeChange } from "./report.js";
 
 const MOST_PARAMETERS = 4;
+const MOST_MEMBERS = 2;
 
 function sentenceOf({ status, unit, facts, outline }: UnitChange): Sentence {
   if (outline) return sentenceOfWhole(outline, facts);
@@ -32,8 +35,10 @@ function subjectOf(change: UnitChange, [first = ""]: string[], said: Set<Fact>):
   const [main] = said;
   const isOfScript =
     (main?.type === "presence" && /^(statement|guarded|write|seed)$/.test(main.role)) ||
-    /^(wrapped|replaced|statementMoved|exit|rewrite)$/.test(main?.type ?? "") ||
+    /^(wrapped|replaced|statementMoved|exit)$/.test(main?.type ?? "") ||
     (/^[a-z]/.test(first) && first.includes(code(title)));
+  if (main?.type === "members" && !main.callee && namesBoundBy(unit).includes(main.subject)) return code(main.subject);
+  if (main?.type === "rewrite") return `A block of ${fileOf(unit.file)}`;
   return isOfScript || !namesBoundBy(unit).includes(title) ? fileOf(unit.file) : labelOf(change);
 }
 
@@ -52,8 +57,13 @@ function headlineOfNew(change: UnitChange, clauses: string[]): string {
   return deed ? `New ${label} ${deed}` : `${label} is new`;
 }
 
+function remarkClause({ of, texts }: Remark): string {
+  const source = of === "documentation" ? "documentation now says" : texts.length > 1 ? `${of}s say` : `${of} says`;
+  return `Its ${source} ${list(texts.map((text) => `“${text}”`))}`;
+}
+
 /** A change's sentence, and its facts with a mark on those that this tells. */
-export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" | "facts"> {
+export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" | "facts" | "remark"> {
   const { change, swap } = placed;
   const { facts, status } = change;
   if (!isTold(placed)) return { sentence: null, headline: null, facts };
@@ -68,10 +78,15 @@ export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" |
     };
   }
   const { clauses, said } = sentenceOf(change);
+  const { remark } = change;
+  const quoted = remark ? [remarkClause(remark)] : [];
+  // Code that is only repeated says less than its authors' words do.
+  const main = remark && [...said].every(isEcho) ? clauses.slice(0, 1) : clauses;
+  const edit = (): string => [headlineOf(subjectOf(change, clauses, said), main), ...quoted].join(". ");
   return {
-    sentence: sentenceText(clauses),
-    headline:
-      status === "added" ? headlineOfNew(change, clauses) : headlineOf(subjectOf(change, clauses, said), clauses),
+    sentence: sentenceText([...clauses, ...quoted]),
+    headline: status === "added" ? headlineOfNew(change, clauses) : edit(),
+    ...(remark && { remark }),
     facts: facts.map((fact) => (said.has(fact) ? { ...fact, said: true } : fact)),
   };
 }
@@ -95,6 +110,15 @@ export function wholeEntries(wholes: Whole[], changes: Change[]): WholeChange[] 
     }[scope];
     const clause = deedsClause(outline.deeds);
     const old = scope === "file" ? code(first.path) : scope === "cell" ? `Cell ${first.cell}` : `The ${place}`;
+    const members = ids.flatMap((id) => byId.get(id) ?? []).filter(({ headline }) => headline);
+    const documented = members.filter(({ form, headline }) => form !== "statements" && headline?.includes("“"));
+    const told = documented.length > 0 ? documented : members.length <= MOST_MEMBERS ? members : [];
+    if (isAdded && scope === "file" && outline.deeds.every(({ does }) => does === "defines") && told.length > 0) {
+      const each = told.slice(0, MOST_MEMBERS).map(({ headline }) => headline?.replace(/^New (class )?/, ""));
+      const more = members.length > each.length ? `. It defines ${members.length - each.length} more` : "";
+      const headline = `New ${place}${heading ? ` (“${heading}”)` : ""}: ${each.join(". ")}${more}`;
+      return { scope, ids, sentence: `${headline}.`, headline };
+    }
     if (isAdded) {
       const headline = `New ${place}${heading ? ` (“${heading}”)` : ""} ${clause}`.trim();
       return { scope, ids, sentence: `${headline}.`, headline };

@@ -14,6 +14,8 @@ export interface Skipped {
   reason: string;
   /** The change leaves this file, or a chunk of it, with a syntax error or conflict markers. */
   broken?: true;
+  /** It had one before the change, and has none now. */
+  mended?: true;
   /** Only one chunk of the file was skipped. */
   chunk?: true;
 }

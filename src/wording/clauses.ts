@@ -1,6 +1,6 @@
-import type { Consequence, Fact, Presence, Transition } from "../changes/facts/fact.js";
+import type { Consequence, Fact, Presence, Side, Transition } from "../changes/facts/fact.js";
 import { code } from "../text.js";
-import { changeText, effectsText, hasBody } from "./effects.js";
+import { changeText, effectsText, effectText, hasBody } from "./effects.js";
 import { guardText, labelOf, placeOf, sideOf, textOf } from "./facts.js";
 import { codes, either } from "./lists.js";
 import { rowsClause } from "./rows.js";
@@ -13,7 +13,13 @@ const JOINS: Partial<Record<string, string>> = {
   "left inner": ", so it drops the rows that have no match",
   "inner left": ", so it keeps the rows that have no match",
 };
-const MESSAGES = { warning: "a warning", error: "an error", message: "a message" };
+const TREATMENTS = {
+  drops: "drops missing values",
+  fills: "fills in missing values",
+  "empty rows": "drops the rows that are all missing",
+  "empty columns": "drops the columns that are all missing",
+};
+const MESSAGES = { warning: "a warning", error: "an error", message: "a message", sentence: "a sentence in a string" };
 
 const now = (isAdded: boolean): string => (isAdded ? "now" : "no longer");
 
@@ -45,15 +51,24 @@ function becoming({ before, after }: Transition): string {
   return `is now ${after.isDefault ? "left at its default, " : old ? "" : "given, as "}${code(after.code)}${old}`;
 }
 
+const stemOf = ({ code: text }: Side): string | undefined => text?.match(/[\p{L}\d]+(?=\.\w+["'])/gu)?.at(-1);
+
 function transitionClause(fact: Transition, leads: boolean): string {
-  const { role, rows, through, message } = fact;
+  const { role, rows, through, message, idiom } = fact;
   const [was, is] = [sideOf(fact, fact.before), sideOf(fact, fact.after)];
   const instead = (verb: string): string => `now ${verb} ${is} instead of ${was}`;
   const becomes = (subject: string): string => `${subject} ${becoming(fact)}`;
   if (rows) return rowsClause(rows, leads);
+  if (idiom?.of === "storage")
+    return `${now(idiom.isAdded)} stores the result of ${code(idiom.code)} in ${code(idiom.subject)}${idiom.isAdded ? "; before, it was computed and not kept" : ", and only computes it"}`;
+  if (idiom?.of === "space") {
+    const space = `${idiom.isAdded ? "gains a" : "loses the"} space at its end`;
+    return idiom.isAll ? `The string in ${is} ${space}` : `${was} becomes ${is}, which ${space}`;
+  }
   if (message) return `${leads ? "Only the" : "The"} text of ${MESSAGES[message]} changes`;
   if (through && role !== "condition")
-    return `${code(through.value)} ${now(through.isAdded)} passes through ${code(through.code)}`;
+    return `${role === "returns" && through.value === (through.isAdded ? fact.before : fact.after).code ? `Its result, ${code(through.value)},` : code(through.value)} ${now(through.isAdded)} passes through ${code(through.code)}`;
+  if (fact.isUnnamed && fact.callee) return `${code(fact.callee)} now gets ${is} instead of ${was}`;
   switch (role) {
     case "rows":
     case "oneCondition":
@@ -67,8 +82,10 @@ function transitionClause(fact: Transition, leads: boolean): string {
     case "groups":
       return instead("groups by");
     case "read":
+      return instead("reads");
     case "write":
-      return instead(`${role}s`);
+      // Files with other names may have nothing to do with each other.
+      return stemOf(fact.before) === stemOf(fact.after) ? instead("writes") : `now writes ${is}, and no longer ${was}`;
     case "model":
       return instead("fits");
     case "test":
@@ -94,7 +111,9 @@ function transitionClause(fact: Transition, leads: boolean): string {
   }
 }
 
-function presenceClause({ role, isAdded, code: quoted, subject, effect, under }: Presence): string | undefined {
+function presenceClause(fact: Presence): string | undefined {
+  const { role, isAdded, code: quoted, subject, effect, under, treats } = fact;
+  if (fact.isLoose) return `${now(isAdded)} selects the rows where ${codes(quoted, 3)}`;
   if (effect) return changeText(effect, isAdded) + guardText({ under });
   if (role === "item" && subject) return `${code(subject)} ${isAdded ? "gains" : "loses"} ${codes(quoted, 3)}`;
   const what = codes(quoted, 3);
@@ -104,7 +123,7 @@ function presenceClause({ role, isAdded, code: quoted, subject, effect, under }:
     groups: `${verb} groups by ${what}${when}`,
     read: `${verb} reads ${what}`,
     write: `${verb} writes ${what}`,
-    missing: `${verb} handles missing values with ${what}`,
+    missing: `${verb} ${treats ? TREATMENTS[treats] : "handles missing values"} with ${what}`,
     seed: `${verb} sets the seed to ${what}`,
     model: `${verb} fits ${what}`,
     test: `${verb} runs the test ${what}`,
@@ -118,16 +137,20 @@ function wrappedClause(fact: Of<"wrapped">, all: Fact[]): string | undefined {
   if (catches.length > 0 && !isAdded && test) return `now tests ${code(test)} instead of catching ${codes(catches, 3)}`;
   if (catches.length > 0) return `${now(isAdded)} catches ${codes(catches, 3)}${isLater ? "" : ` from ${code(kept)}`}`;
   if (!condition) return isLater ? undefined : `${now(isAdded)} runs ${code(kept)} inside ${code(fact.code)}`;
+  const isAll = all.every(
+    (other) =>
+      other === fact || /^(parameter|refusal)$/.test(other.type) || ("role" in other && other.role === "sideBranch"),
+  );
   if (!isAdded) return `now runs ${code(kept)} whether or not ${code(condition)}`;
   if (otherwise && !beside) {
     const own = effectsText(otherwise.effects);
     if (!isLater) return `now runs ${code(kept)} only when ${code(condition)}; otherwise it ${own}`;
-    return `When ${code(condition)}, it now ${own}; ${otherwise.isAsBefore ? "otherwise as before" : `only otherwise does it run ${code(kept)}`}`;
+    return `When ${code(condition)}, it now ${own}; ${otherwise.isAsBefore && isAll ? "otherwise as before" : `only otherwise does it run ${code(kept)}`}`;
   }
   if (!isLater) return `now runs ${code(kept)} only when ${code(condition)}`;
   if (!beside) return `now skips ${code(kept)} when ${code(condition)}`;
   const sources = `come${beside.sets.length > 1 ? "" : "s"} from ${codes(beside.from, 3)}`;
-  return `When ${code(condition)}, ${codes(beside.sets, 3)} ${sources}; otherwise as before`;
+  return `When ${code(condition)}, ${codes(beside.sets, 3)} ${sources}${isAll ? "; otherwise as before" : ""}`;
 }
 
 function defaultClause({ subject, before, after, fallsBack, choices }: Of<"default">): string | undefined {
@@ -166,7 +189,7 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
     case "default":
       return defaultClause(fact);
     case "exit":
-      return `${now(fact.isAdded)} ${deedOf(fact)}${fact.condition ? ` when ${code(fact.condition)}` : ""}${guardText(fact)}${fact.isInner ? ", in an inner function" : ""}`;
+      return `${now(fact.isAdded)} ${deedOf(fact)}${fact.isEarly ? " early" : ""}${fact.condition ? ` when ${code(fact.condition)}` : ""}${guardText(fact)}${fact.isInner ? ", in an inner function" : ""}`;
     case "parameter": {
       const same = [
         fact,
@@ -190,6 +213,18 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
       return fact.before === null ? "now runs at another point in the file" : `has moved from ${code(fact.before)}`;
     case "respelt":
       return fact.how === "otherwise" ? "is written another way" : undefined;
+    case "passes": {
+      const columns = `the column${fact.code.length > 1 ? "s" : ""} ${codes(fact.code, 3)}`;
+      return fact.as && `${now(fact.isAdded)} ${fact.as === "made" ? "sets" : "selects"} ${columns}`;
+    }
+    case "replaced": {
+      const { before, after, effect } = fact;
+      if (!effect || !`${before}${after}`.includes("…")) return undefined;
+      return `now ${effectText(effect)}${guardText(fact)}${before.includes("…") ? "" : ` (was ${code(before)})`}`;
+    }
+    case "statementMoved":
+      if (fact.into) return `moves ${code(fact.code)} into ${code(fact.into)}`;
+      return fact.outOf && `moves ${code(fact.code)} out of ${code(fact.outOf)}`;
     case "rewrite":
       return rewriteClause(fact, all);
     default:

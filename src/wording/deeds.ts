@@ -41,8 +41,11 @@ function clauseOf(same: Deed[], isBrief: boolean): string {
         [...new Set(all(deed).flatMap((one) => one.from))],
       ];
       if (subjects.length === 1 && from.includes(deed.subject)) return `updates ${code(deed.subject)}`;
-      const sources = from.filter((name) => !subjects.includes(name));
-      return `builds ${codes(subjects, 3)}${sources.length > 0 ? ` from ${codes(sources, 3)}` : ""}${deed.isReturned ? ", and returns it" : ""}`;
+      const sources = from.filter(
+        (name) => !subjects.includes(name) && all(deed).every((one) => one.from.includes(name)),
+      );
+      const calls = (deed.by ?? []).slice(-3).map((name) => `${name}()`);
+      return `builds ${codes(subjects, 3)}${sources.length > 0 ? ` from ${codes(sources, 3)}` : ""}${calls.length > 0 ? `, with ${codes(calls, 3)}` : ""}${deed.isReturned ? ", and returns it" : ""}`;
     }
     case "plots":
       if (same.length > 1) return `draws ${same.length} plots`;

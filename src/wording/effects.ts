@@ -2,7 +2,7 @@ import type { Effect } from "../changes/facts/fact.js";
 import { code, count, list } from "../text.js";
 import { codes } from "./lists.js";
 
-const MOST = { effects: 2, length: 220 };
+const MOST = { effects: 2, length: 260 };
 const SAYS = { warning: "warns", message: "prints" };
 
 const stepsText = (steps: string[]): string => codes(steps, 3);
@@ -18,12 +18,8 @@ export function effectsText(effects: Effect[], most = MOST.effects): string {
 }
 
 function branchText({ condition, body, otherwise }: Extract<Effect, { does: "tests" }>, most: number): string {
-  const [only] = body.length === 1 ? body : [];
   const deed = effectsText(body, most);
-  const own =
-    only?.does === "tests" || only?.does === "loops"
-      ? `${deed}, all only if ${code(condition)}`
-      : `${deed} when ${code(condition)}`;
+  const own = body.some(hasBody) ? `${deed}, all only if ${code(condition)}` : `${deed} when ${code(condition)}`;
   return otherwise.length > 0 ? `${own}; otherwise it ${effectsText(otherwise, most)}` : own;
 }
 
@@ -31,6 +27,8 @@ function fullText(effect: Effect, most: number): string {
   switch (effect.does) {
     case "sets":
       return `sets ${code(effect.subject)} to ${code(effect.code)}`;
+    case "cleans":
+      return `drops the missing values from ${code(effect.subject)}`;
     case "updates":
       return `updates ${code(effect.subject)} with ${stepsText(effect.steps)}`;
     case "pipes":

@@ -15,6 +15,8 @@ export function rowsClause(change: RowChange, leads: boolean): string {
   switch (change.by) {
     case "bound": {
       const { subject, before, after } = change;
+      if (before.operator[0] !== after.operator[0])
+        return `reverses a filter: it now keeps the rows where ${code(subject)} is ${boundText(after)} (was ${BOUNDS[before.operator]})`;
       const was = before.operator === after.operator ? code(before.value) : boundText(before);
       return lead
         ? `${lead}${code(subject)} must now be ${boundText(after)} (was ${was})`

@@ -1,10 +1,10 @@
 import type { Fact } from "../changes/facts/fact.js";
-import { codeIn, kindOf } from "../changes/facts/kinds.js";
+import { codeIn } from "../changes/facts/kinds.js";
 import type { Outline } from "../changes/outline.js";
 import { capitalised, code } from "../text.js";
 import { clauseOf, isLikeParameter } from "./clauses.js";
 import { deedsClause } from "./deeds.js";
-import { hasBody } from "./effects.js";
+import { isConsequence, isEcho, isMessage, weightOf } from "./weights.js";
 
 export interface Sentence {
   /** The first is the main point. One that starts in lower case has the unit for its subject. */
@@ -14,36 +14,6 @@ export interface Sentence {
 }
 
 const MOST = { clauses: 3, length: 260, headline: 200 };
-
-/** What follows from an edit, and is told beside it. */
-function isConsequence(fact: Fact): boolean {
-  return /^(broken|caller|interface|risk|hazard|output)$/.test(kindOf(fact)) || fact.type === "readers";
-}
-
-/** What a reviewer would be told first, in a conversation. */
-function weightOf(fact: Fact): number {
-  if (fact.type === "transition" && fact.message) return 1;
-  if (fact.type === "parameterRenamed" || (fact.type === "parameter" && fact.isAdded)) return 9.5;
-  if (fact.type === "delegates") return fact.moved > 0 || fact.names.length > 1 ? 9.2 : 2.5;
-  if (fact.type === "presence" && /^(groups|missing)$/.test(fact.role)) return 5;
-  if (fact.type === "presence" && fact.effect) return fact.effect.does === "says" ? 2 : hasBody(fact.effect) ? 5 : 2.8;
-  const weights: Partial<Record<ReturnType<typeof kindOf>, number>> = {
-    ...{ removed: 10, analysis: 9, default: 8, rewrite: 8, error: 7, parameter: 7, renamed: 7 },
-    ...{
-      condition: 6,
-      return: 6,
-      constant: 5,
-      argument: 4,
-      step: 4,
-      expression: 3,
-      statement: 3,
-      decorator: 3,
-      moved: 2,
-    },
-  };
-  const isVague = fact.type === "presence" && /^(guarded|sideBranch|branch)$/.test(fact.role);
-  return isVague ? 3 : (weights[kindOf(fact)] ?? 0);
-}
 
 /** The facts that the clause on this one tells as well. */
 function saidWith(fact: Fact, all: Fact[]): Fact[] {
@@ -74,12 +44,16 @@ export function sentenceOfEdit(facts: Fact[]): Sentence {
   // What a new parameter does comes right after its name.
   const usesNew = (fact: Fact): boolean =>
     taken.length > 0 && (clauseOf(fact, own, false).match(/[\w.]+/g) ?? []).some((word) => taken.includes(word));
+  // What the code does now says more than what it has stopped doing.
+  const isLoss = (fact: Fact): boolean => fact.type === "presence" && !fact.isAdded && isEcho(fact);
   const weights = new Map(
-    own.map((fact) => [fact, Math.max(weightOf(fact), usesNew(fact) ? 6.2 + weightOf(fact) / 10 : 0)]),
+    own.map((fact) => [
+      fact,
+      Math.max(weightOf(fact) / (isLoss(fact) ? 2 : 1), usesNew(fact) ? 6.2 + weightOf(fact) / 10 : 0),
+    ]),
   );
   const weigh = (fact: Fact | undefined): number => (fact && weights.get(fact)) ?? 0;
   const ranked = (own.length > 0 ? own : facts.slice(0, 1)).toSorted((a, b) => weigh(b) - weigh(a));
-  const isMessage = (fact: Fact): boolean => fact.type === "transition" && fact.message !== undefined;
   const directions = new Set(
     own.map((fact) => ("rows" in fact && fact.rows?.keeps) || (isMessage(fact) ? "text" : fact)),
   );
@@ -92,6 +66,7 @@ export function sentenceOfEdit(facts: Fact[]): Sentence {
       sentence.clauses.length >= MOST.clauses || [...sentence.clauses, clause].join().length > MOST.length;
     // A small edit beside the main one would only blur it.
     if (!isFirst && (isTooMuch || (weigh(fact) < Math.min(5, weigh(ranked[0])) && ranked.length > 2))) break;
+    if (!isFirst && isEcho(fact) && !usesNew(fact) && sentence.clauses.length > 1) break;
     if (!sentence.clauses.includes(clause)) sentence.clauses.push(clause);
     // The new text of a message is still worth a look.
     for (const one of [...(isMessage(fact) ? [] : [fact]), ...saidWith(fact, own)]) sentence.said.add(one);

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../../src/package-files.js";
 import { configSchema } from "../../src/config/schema.js";
+import { packagePath } from "../../src/package-files.js";
 import { completeReview } from "../../src/review/pipeline.js";
 import { temporaryRepository } from "../support/repository.js";
 

@@ -62,11 +62,16 @@ test("a model that used no note is asked to choose one", async () => {
 
 test("documentation that the change makes false backs nothing", async () => {
   const files = { "R/a.R": adults("df, least = «18¦21»", ["Keep those of 18 or older"]) };
-  expect(JSON.stringify((await answered("[1] [2] Keeps those of 18 or older.", files)).explanation)).not.toContain("older");
+  expect(JSON.stringify((await answered("[1] [2] Keeps those of 18 or older.", files)).explanation)).not.toContain(
+    "older",
+  );
 });
 
 test("a shot lends its words for a parameter that it uses alike", async () => {
-  const lender = roxygen(["Count adults", "@param df Rows.", "@param least The age of majority."], "count <- function(df, least) sum(df$age >= least)");
+  const lender = roxygen(
+    ["Count adults", "@param df Rows.", "@param least The age of majority."],
+    "count <- function(df, least) sum(df$age >= least)",
+  );
   const files = { "R/a.R": `adults <- function(df, least = «18¦21») ${BODY}\n`, "R/b.R": lender };
   expect((await answered("[1] [2] [3]", files)).explanation.text).toContain(
     "`least` is documented in `count()` as “The age of majority”.",
@@ -102,7 +107,10 @@ test.each(PLAUSIBLE)("no lie is written into a file, and what is unwritten is sa
 });
 
 test("an entry comes from a function that uses the parameter in the same way", async () => {
-  const lender = roxygen(["Count adults", "@param df Rows.", "@param least The age of majority."], "count <- function(df, least) sum(df$age >= least)");
+  const lender = roxygen(
+    ["Count adults", "@param df Rows.", "@param least The age of majority."],
+    "count <- function(df, least) sum(df$age >= least)",
+  );
   const files = { "R/a.R": adults("df, least", ["Keep the adults", "@param df Rows."]), "R/b.R": lender };
   const result = await mended(files, { model: scriptedModel([PLAUSIBLE[1]]), config: CHECKED });
   expect(result.files["R/a.R"]).toContain("#' @param least The age of majority.");

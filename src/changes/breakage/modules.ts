@@ -49,7 +49,7 @@ export function lostImports({ head: flow }: Run, scene: Scene): Breakage[] {
     const [old, path] = [modulePath(module, former, base), modulePath(module, file, head)];
     if (!isSure || !old || old === former.path || submoduleOf(use, file, head)) return [];
     if (!path)
-      return head.has(old) || head.pathsIn(old.replace(/\/__init__\.py$/, "")).length > 0
+      return head.has(old) || head.pathsIn(old.replace(/(\/__init__)?\.py$/, "")).length > 0
         ? []
         : [lostFile(old, use, scene)];
     const inner = submoduleOf(use, former, base);

@@ -126,7 +126,8 @@ function unlessColumn(
   // After `age <- d$age` the data is known to have the name.
   const isCopy = breakage.causes.slice(0, 1).some((cause) => mentionsOf(name, cause) > 1);
   const spots = uses.length > 0 ? uses.filter((use) => headers.lack(use) === undefined) : breakage.spots;
-  const doubt = breakage.doubt ?? { of: "data", paths: uses.flatMap(headers.pathsOf) };
+  const isOwn = breakage.doubt && breakage.doubt.of !== "packages";
+  const doubt: Doubt | undefined = isOwn ? breakage.doubt : { of: "data", paths: uses.flatMap(headers.pathsOf) };
   return isCopy || spots.length === 0 ? [] : [{ ...breakage, doubt, spots }];
 }
 
@@ -164,7 +165,9 @@ export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] 
     const failedBefore = olds.some(({ ifAbsent }) => ifAbsent === read.ifAbsent);
     if ((failedBefore && !(dropped && read.as === "function")) || mayBeSetElsewhere(read, run, scene)) return [];
     const spots = (sure.length > 0 ? sure : reads).slice(0, MOST_READS);
-    if (failedBefore && dropped) return lostPackage(dropped, read, spots, { of: "exports" }, scene);
+    // While another such package is attached, the name is as likely that one's.
+    if (failedBefore && dropped)
+      return unlisted.length > 0 ? [] : lostPackage(dropped, read, spots, { of: "exports" }, scene);
     const causes = definersOf(read, origin, run, scene).slice(0, MOST_READS);
     const doubt = doubtOf(read, run);
     if (causes.length === 0 && library) return sure.length > 0 ? lostPackage(library, read, spots, doubt, scene) : [];

@@ -54,6 +54,8 @@ function subjectIn(node: Node, { shapeOf }: Shaper): string | undefined {
       return shapeOf(node.key);
     case "branch":
       return shapeOf(node.condition);
+    case "loop":
+      return shapeOf(node.head);
     case "argument":
       return node.keyword || undefined;
     case "compound":

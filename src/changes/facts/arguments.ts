@@ -11,6 +11,7 @@ import { jobOf } from "../diff/index.js";
 import { differingParts, rowChangeOf } from "./direction.js";
 import type { Aspect, Fact, Side, Transition } from "./fact.js";
 import { termFacts } from "./formula.js";
+import { isTakenAway } from "./idioms.js";
 import { contrast, FILTER_LENGTH, QUOTE_LENGTH, textOf, titleOf, type Versions, valuesOf } from "./quote.js";
 
 // What differs between two versions of a call, by what each argument decides.
@@ -151,6 +152,8 @@ function roleFacts(versions: Versions, edit: SlotEdit): Fact[] | undefined {
   const { role, name, before, after, calls } = edit;
   const call = after.length > 0 ? calls[1] : calls[0];
   if (!role || calls.every(({ isDoubtful }) => isDoubtful)) return undefined;
+  const around = edit.within.map(([, node]) => node);
+  if (role === "rows" && isTakenAway(calls[1], around)) return undefined;
   if (role === "how" && calls.every(({ joins }) => joins))
     return calls[0].joins === calls[1].joins ? [] : [joinFact(...calls)];
   const held = (unit: Unit, given: Argument[]): string => given.map(({ value }) => likelyText(unit, value)).join();
@@ -241,5 +244,7 @@ export function slotFacts(versions: Versions, edit: SlotEdit): Fact[] | undefine
     (isFirst || !given.every(({ value }) => value?.kind === "literal" || value?.kind === "variable"))
   )
     return undefined;
-  return [{ type: "transition", role: "argument", subject: name, callee, ...sides, ...(isConstant && { isConstant }) }];
+  const isUnnamed = /^[avxyz]$/.test(name) && given.every(({ keyword }) => !keyword);
+  const marks = { ...(isConstant && { isConstant }), ...(isUnnamed && { isUnnamed }) };
+  return [{ type: "transition", role: "argument", subject: name, callee, ...sides, ...marks }];
 }

@@ -1,4 +1,5 @@
 import type { Unit } from "../../languages/language.js";
+import { nodesOf } from "../../languages/syntax.js";
 import { shaper } from "../../program/shapes.js";
 import type { Call, Node } from "../../program/tree.js";
 import { allOf, allOfKind, rootOf, subjectOf } from "../../program/walk.js";
@@ -63,6 +64,8 @@ function tellRoles(versions: Versions, edits: Edit[], told: Told): Replacement[]
 
 /** The other version has the path, the condition or the formula as often: in a helper, say. */
 function livesOn(call: Call, own: Unit, other: Unit): boolean {
+  // A function may be called by its name in a string.
+  if (nodesOf(other.syntax).some(({ type, value }) => type === "string" && value === call.name)) return true;
   const key = keyArgumentOf(call)?.value;
   const text = key && own.file.source.text.slice(key.start, key.end);
   if (!text || key.kind === "variable") return false;

@@ -3,6 +3,7 @@ import type { Argument, Assignment, Call, Node } from "../../program/tree.js";
 import { allOf, allOfKind, argumentsIn, partsOf, rootOf, subjectOf } from "../../program/walk.js";
 import { shorten } from "../../text.js";
 import type { Fact } from "./fact.js";
+import { treatmentOf } from "./idioms.js";
 import { FILTER_LENGTH, ownSpan, pathOf, QUOTE_LENGTH, textOf, valuesOf } from "./quote.js";
 
 // What the calls do that only one version has.
@@ -69,6 +70,7 @@ function summaryOf(unit: Unit, call: Call, isAdded: boolean): Fact | undefined {
         role: does,
         isAdded,
         code: [shorten(textOf(unit, does === "model" ? call : ownSpan(call)), QUOTE_LENGTH)],
+        ...(does === "missing" && treatmentOf(call) && { treats: treatmentOf(call) }),
       };
     default:
       return undefined;
@@ -109,12 +111,14 @@ export function tellCalls(unit: Unit, calls: Located[], isAdded: boolean): Told 
     ] as const) {
       if (given.length === 0) continue;
       const subject = holderOf(unit, located);
+      const isLoose = !located.assignment && unit.form === "statements";
       told.facts.unshift({
         type: "presence",
         role,
         isAdded,
         code: [shorten(valuesOf(unit, given), FILTER_LENGTH)],
         ...(subject && { subject }),
+        ...(role === "rows" && isLoose && { isLoose }),
       });
       cover(call, given);
       if (!call.entry?.does && call.style !== "brackets") told.covered.delete(call);

@@ -2,7 +2,7 @@ import type { Unit } from "../../languages/language.js";
 import { calleeName, nodesOf } from "../../languages/syntax.js";
 import { shaper } from "../../program/shapes.js";
 import type { Block, Branch, Node } from "../../program/tree.js";
-import { allOf, allOfKind, runsAtOnce, stringOf } from "../../program/walk.js";
+import { allOf, allOfKind, itemsOf, runsAtOnce, stringOf } from "../../program/walk.js";
 import { shorten } from "../../text.js";
 import type { Pair, Replacement } from "../diff/edit.js";
 import { differingParts, operandsOf } from "./direction.js";
@@ -111,14 +111,17 @@ export function passageOf(versions: Versions, pair: Pair): Transition["through"]
 }
 
 /** What is said by the call or the error whose text alone differs. */
-export function messageOf({ within }: Replacement, pair: Pair): Transition["message"] {
+export function messageOf({ within }: Replacement, pair: Node[]): Transition["message"] {
   const isText = (node: Node): boolean =>
     stringOf(node) !== undefined ||
     node.kind === "template" ||
     (node.kind === "call" && node.entry?.joins !== undefined && !node.entry.does);
-  if (!pair.every(isText)) return undefined;
+  const inText = within.findLastIndex(([, node]) => node.kind === "template");
+  if (inText < 0 && !pair.every(isText)) return undefined;
   let keyword = "";
-  for (const [, node] of within) {
+  for (const [, node] of within.slice(Math.max(inText, 0))) {
+    // A message may be a vector of lines.
+    if (itemsOf(node)) continue;
     if (node.kind === "exit") return node.how === "raise" ? "error" : undefined;
     if (node.kind === "argument") keyword = node.keyword;
     else if (node.kind === "call") {

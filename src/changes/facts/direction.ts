@@ -6,6 +6,7 @@ import { without } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Pair, SlotEdit } from "../diff/edit.js";
 import type { Bound, RowChange } from "./fact.js";
+import { negated, presentIn } from "./idioms.js";
 import { contrast, QUOTE_LENGTH, textOf, type Versions } from "./quote.js";
 
 // Whether a changed filter lets fewer rows pass, or more.
@@ -39,7 +40,9 @@ function boundIn(unit: Unit, node: Node): Bounded | undefined {
 
 function boundChange(versions: Versions, [old, current]: Pair): RowChange | undefined {
   const [before, after] = [boundIn(versions.before, old), boundIn(versions.after, current)];
-  if (!before || before.subject !== after?.subject || before.operator[0] !== after.operator[0]) return undefined;
+  if (!before || before.subject !== after?.subject) return undefined;
+  if (before.operator[0] !== after.operator[0])
+    return before.value === after.value ? { by: "bound", subject: after.subject, before, after } : undefined;
   const shift = before.value === after.value ? 0 : magnitudeOf(after.value) - magnitudeOf(before.value);
   const tightening = (after.operator[0] === ">" ? shift : -shift) || 0;
   const strictness = before.operator.length - after.operator.length;
@@ -52,11 +55,6 @@ function boundChange(versions: Versions, [old, current]: Pair): RowChange | unde
     value: value.replace(DATE, '"$1"'),
   })) as Pair<Bound>;
   return { by: "bound", subject: after.subject, before: was, after: is, keeps };
-}
-
-function negated(node: Node): Node | undefined {
-  const isNot = node.kind === "operation" && /^[!~]$/.test(node.operator) && node.operands.length === 1;
-  return isNot ? node.operands[0] : undefined;
 }
 
 /** `site %in% c("a", "b")`, `d.site.isin(["a", "b"])`, and their negations. */
@@ -79,13 +77,6 @@ function valuesChange(versions: Versions, [old, current]: Pair): RowChange | und
   if (lost.length > 0 === gained.length > 0) return undefined;
   const keeps = gained.length > 0 === after.isExcluded ? "fewer" : "more";
   return { by: "values", subject: after.subject, code: [...lost, ...gained], keeps };
-}
-
-/** What is tested for being there, in `!is.na(x)` or `x.notna()`. */
-function presentIn(node: Node): Node | undefined {
-  const test = negated(node) ?? node;
-  const names = test === node ? /^(notna|notnull|is_not_null|isNotNull)$/ : /^(is\.na|isna|isnull|is_null)$/;
-  return test.kind === "call" && names.test(test.name) ? test.arguments[0]?.value : undefined;
 }
 
 /** The operands of a run of one of these operators. */

@@ -4,11 +4,12 @@ import { allOf, allOfKind, runsAtOnce, subjectOf, variablesSetBy } from "../../p
 import { without } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Effect } from "./fact.js";
+import { dropsMissing } from "./idioms.js";
 import { bodiesOf, headOf, ownSpan, quote, textOf } from "./quote.js";
 
 // What a statement does, so that it need not be told by a quote that is cut short.
 
-const LENGTH = { value: 70, head: 80, step: 45 };
+const LENGTH = { value: 90, head: 110, step: 45 };
 /** Branches and loops inside more than this many others are only named. */
 const DEPTH = 2;
 
@@ -52,6 +53,7 @@ function sourcesOf(value: Node): string[] {
 function assignmentEffect(unit: Unit, { target }: Assignment, value: Node): Effect {
   const subject = shorten(textOf(unit, target), LENGTH.value);
   if (value.kind === "function") return { does: "defines", code: `${subject}()` };
+  if (dropsMissing(unit, value, subject)) return { does: "cleans", subject };
   const { start, steps } = chainIn(value);
   if (steps.length > 0 && textOf(unit, start) === subject)
     return { does: "updates", subject, steps: steps.map((step) => callText(unit, step, LENGTH.step * 2, true)) };

@@ -10,6 +10,7 @@ import { effectOf } from "./effects.js";
 import { entryFacts } from "./entries.js";
 import type { Aspect, Fact } from "./fact.js";
 import { termFacts } from "./formula.js";
+import { idiomOf, sentenceIn } from "./idioms.js";
 import { bodiesOf, ownSpan, QUOTE_LENGTH, quote, sidesOf, textOf, titleOf, type Versions } from "./quote.js";
 
 /** How much code is quoted around an edit to show where it is. */
@@ -127,12 +128,21 @@ function holderIn(
 
 function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, told: Set<Node>): Fact[] {
   const round = surroundings(edit);
-  const [through, message] = [edit.isStep ? undefined : passageOf(versions, pair), messageOf(edit, pair)];
+  const [through, message] = [
+    edit.isStep ? undefined : passageOf(versions, pair),
+    messageOf(edit, pair) ?? sentenceIn(edit, pair),
+  ];
+  const isStatement = pair.every((node, side) => {
+    const parent = edit.within[0]?.[side];
+    return parent?.kind === "block" && parent.statements.includes(node);
+  });
+  const idiom = message ? undefined : idiomOf(versions, pair, isStatement);
   const fact = (role: Aspect, shown: Pair, more = {}): Fact[] => [
     {
       type: "transition",
       role,
       ...more,
+      ...(idiom && { idiom }),
       ...(through && { through }),
       ...(message && { message }),
       ...(role === "returns" && guardOf(versions, edit)),
@@ -173,7 +183,7 @@ function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, tol
     return fact("term", pair, { subject: holder.subject });
   const [argument, call] = [round[1]?.[1], round[2]?.[1]];
   if (isConstant && argument?.kind === "argument" && !argument.keyword && call?.kind === "call" && isChained(call))
-    return fact("constant", pair, { callee: titleOf(call) });
+    return fact("constant", pair, { callee: titleOf(call), isConstant });
   if (holder && value && (value[1] === b || contextOf(versions, [value], told, QUOTE_LENGTH).length > 0)) {
     const { at, role, ...names } = holder;
     return fact(role === "returns" && isInInnerFunction(edit) ? "innerResult" : role, value, {
@@ -184,7 +194,12 @@ function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, tol
   const isRetargeted = round.some(
     ([x, y]) => x.kind === "assignment" && y.kind === "assignment" && shapeOf(x.target) !== shapeOf(y.target),
   );
-  return fact(isConstant && !isRetargeted ? "constant" : "expression", contextOf(versions, round, told).at(-1) ?? pair);
+  const shown = contextOf(versions, round, told).at(-1) ?? pair;
+  // A value with nothing round it needs the call that it goes to.
+  const isBare = shown[1].start === b.start && shown[1].end === b.end && argument?.kind === "argument";
+  const callee = isBare && call?.kind === "call" && call.name && call.style !== "brackets" ? titleOf(call) : undefined;
+  const role = isConstant && !isRetargeted ? "constant" : "expression";
+  return fact(role, shown, { ...(callee && { callee }), ...(callee && isConstant && { isConstant }) });
 }
 
 /** Things joined or left a list: arguments, steps of a chain, terms, items, branches. */
@@ -224,7 +239,12 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
     ).map((fact) => ({ ...fact, ...effect }));
   }
   const error = round[round.findIndex(([, outer]) => outer.kind === "exit" && outer.how === "raise") - 1];
-  if (error) return [{ type: "transition", role: "error", ...sidesOf(versions, error) }];
+  const message = messageOf(edit, []);
+  const text = message && round.find(([, outer]) => outer.kind === "template");
+  if (error || text) {
+    const sides = sidesOf(versions, error ?? (text as Pair));
+    return [{ type: "transition", role: error ? "error" : "constant", ...(text && { message }), ...sides }];
+  }
 
   const holder = holderIn(versions, round);
   const stored = holder?.role === "value" ? round[holder.at - 1] : undefined;
@@ -248,7 +268,7 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
           : undefined
       : itemsOf(parent) && "items";
   const isLong = !context || nodes.length >= RUN_OF_ARGUMENTS || node.kind === "pair";
-  if (as && isLong && holder?.subject && holder.at === 1)
+  if (as && (isLong || as === "items") && holder?.subject && holder.at === 1)
     return [
       {
         type: "members",
@@ -259,6 +279,12 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
         as,
       },
     ];
+  const table = isCall ? parent.entry?.table : undefined;
+  const isMade = table === "add" && nodes.every((one) => one.kind === "argument" && one.keyword && one.role === "new");
+  const isPicked =
+    isCall && parent.name === "select" && table !== undefined && code.every((one) => /^[\w.]+$/.test(one));
+  if (isCall && (isMade || isPicked))
+    return [{ type: "passes", isAdded, code, callee: titleOf(parent), as: isMade ? "made" : "selected" }];
   if (isCall && nodes.length >= RUN_OF_ARGUMENTS) return [{ type: "passes", isAdded, code, callee: titleOf(parent) }];
   if (isCall && (hasKeyword || !context))
     return code.map((one) => ({ type: "passes", isAdded, code: [one], callee: titleOf(parent) }));

@@ -59,6 +59,8 @@ export type RowChange = { keeps?: "fewer" | "more" } & (
 /** What one statement does. */
 export type Effect =
   | { does: "sets"; subject: string; code: string }
+  /** It takes the missing values out. */
+  | { does: "cleans"; subject: string }
   | { does: "updates" | "pipes"; subject: string; steps: string[] }
   | { does: "computes"; subject: string; from: string[]; by: string[] }
   | { does: "calls" | "runs" | "defines" | "returns" | "yields"; code: string | null }
@@ -83,6 +85,12 @@ export interface Guard {
   holds: boolean;
 }
 
+export type Idiom =
+  /** A result that was only computed is kept in `subject`, or the other way round. */
+  | { of: "storage"; isAdded: boolean; subject: string; code: string }
+  /** A string gains or loses a space at its end, which may be all that changes. */
+  | { of: "space"; isAdded: boolean; isAll: boolean };
+
 export interface Transition {
   type: "transition";
   role: Aspect;
@@ -93,6 +101,9 @@ export interface Transition {
   after: Side;
   /** Both sides are literals. */
   isConstant?: true;
+  /** The `subject` is the name of a parameter that the code does not spell, and that says nothing. */
+  isUnnamed?: true;
+  idiom?: Idiom;
   rows?: RowChange;
   /** Of a condition, with the `parts` that it gained or lost if it kept the others. */
   leadsTo?: Consequence & {
@@ -103,7 +114,7 @@ export interface Transition {
   /** One side is a call on the other. */
   through?: { isAdded: boolean; value: string; code: string };
   /** It is only the text that something says. */
-  message?: "warning" | "error" | "message";
+  message?: "warning" | "error" | "message" | "sentence";
 }
 
 /** Something that one version has and the other has not. */
@@ -119,6 +130,10 @@ export interface Presence {
   /** Of a statement that the other version has nowhere. */
   effect?: Effect;
   under?: Guard;
+  /** Of a filter whose rows no variable keeps. */
+  isLoose?: true;
+  /** What becomes of missing values. */
+  treats?: "drops" | "fills" | "empty rows" | "empty columns";
 }
 
 export type CallProblem =
@@ -209,7 +224,7 @@ type Analysis =
   | { type: "output"; path: string; state: "stale" | "new" | "changed"; before?: Size; after?: Size };
 
 type Code =
-  | { type: "passes"; isAdded: boolean; code: string[]; callee: string }
+  | { type: "passes"; isAdded: boolean; code: string[]; callee: string; as?: "made" | "selected" }
   | {
       type: "members";
       isAdded: boolean;
@@ -221,8 +236,9 @@ type Code =
   | { type: "label"; callee: string; before: string; after: string }
   | { type: "reordered"; subject: string; of: "arguments" | "entries" }
   | { type: "stepMoved"; code: string; before: string | null; after: string | null }
-  | { type: "statementMoved"; code: string }
-  | { type: "replaced"; before: string; after: string; raises: boolean }
+  /** `into` and `outOf` are the heads of the statements around it, where those differ. */
+  | { type: "statementMoved"; code: string; into?: string; outOf?: string }
+  | { type: "replaced"; before: string; after: string; raises: boolean; effect?: Effect; under?: Guard }
   | {
       type: "wrapped";
       isAdded: boolean;
@@ -237,7 +253,15 @@ type Code =
       /** What the other branch of an `if` does, and whether all that it replaces is in the first. */
       otherwise?: { effects: Effect[]; isAsBefore: boolean };
     }
-  | (Consequence & { type: "exit"; isAdded: boolean; condition?: string; isInner?: true; under?: Guard })
+  | (Consequence & {
+      type: "exit";
+      isAdded: boolean;
+      condition?: string;
+      isInner?: true;
+      /** The other version may return the same, further down. */
+      isEarly?: true;
+      under?: Guard;
+    })
   /** A new error, unless `subject` has one of these values, or with no subject unless one of these holds. */
   | { type: "refusal"; error?: string; subject?: string; code: string[] }
   | { type: "fields"; lost: string[]; gained: string[] }

@@ -131,7 +131,9 @@ export function inOrder(facts: Fact[]): Fact[] {
 export function codeIn(fact: object): string[] {
   return Object.entries(fact).flatMap(([key, value]): string[] => {
     if (
-      /^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside|effect|otherwise)$/.test(key)
+      /^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside|effect|otherwise|idiom|treats)$/.test(
+        key,
+      )
     )
       return [];
     return typeof value === "string" ? [value] : value && typeof value === "object" ? codeIn(value) : [];

@@ -9,7 +9,7 @@ import { guardOf, refusalIn, wrapperOf } from "./consequence.js";
 import { caughtBy, effectOf, effectsOf, errorOf } from "./effects.js";
 import { isInInnerFunction } from "./expressions.js";
 import type { Fact } from "./fact.js";
-import { bodiesOf, outline, quote, type Versions } from "./quote.js";
+import { bodiesOf, headOf, outline, quote, textOf, type Versions } from "./quote.js";
 
 export function isStatementEdit({ within, before, after }: Replacement): boolean {
   return within[0]?.[0].kind === "block" && !(before && after);
@@ -86,7 +86,14 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
   for (const edit of edits) {
     const { before: old, after: current } = edit;
     if (current && gone.some((node) => shapeOf(node) === shapeOf(current)))
-      facts.push({ type: "statementMoved", code: quote(after, current) });
+      facts.push(
+        movement(
+          versions,
+          current,
+          edit,
+          edits.find((one) => one.before && shapeOf(one.before) === shapeOf(current)),
+        ),
+      );
     else if ((current && inGone.has(shapeOf(current))) || (old && inCome.has(shapeOf(old)))) {
       // Told with the statement that it entered or left.
     } else if (current && holdsOneOf(gone, current)) facts.push(...wrapping(after, current, gone, true));
@@ -110,6 +117,11 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
         before: outlineOf(before, old, told),
         after: outlineOf(after, current, told),
         raises: [old, current].some((node) => exitOf(node)?.how === "raise"),
+        ...(neighbours[1] &&
+          !isInInnerFunction(neighbours[1]) && {
+            effect: effectOf(after, current),
+            ...guardOf(versions, neighbours[1]),
+          }),
       });
       continue;
     }
@@ -128,6 +140,16 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
     }
   }
   return facts;
+}
+
+function movement({ before, after }: Versions, statement: Node, arrival: Replacement, departure?: Replacement): Fact {
+  const [old, current] = [departure, arrival].map((edit) => edit?.within.slice(1).map(([, node]) => node) ?? []);
+  const headIn = (unit: Unit, edit: Replacement | undefined, side: 0 | 1, others: Node[] = []): string | undefined => {
+    const [, pair] = edit?.within ?? [];
+    return pair && !others.includes(pair[1]) && bodiesOf(pair[side]).length > 0 ? headOf(unit, pair[side]) : undefined;
+  };
+  const [into, outOf] = [headIn(after, arrival, 1, old), headIn(before, departure, 0, current)];
+  return { type: "statementMoved", code: quote(after, statement), ...(into && { into }), ...(outOf && { outOf }) };
 }
 
 /** The statement itself, or the only one that an `if` without other branches guards. */
@@ -172,6 +194,12 @@ function describe(versions: Versions, statement: Node, edit: Replacement, told: 
   if (exit?.how === "raise" || exit?.how === "return") {
     const condition = statement.kind === "branch" ? quote(unit, statement.condition) : undefined;
     const isInner = exit.how === "return" && isInInnerFunction(edit);
+    const other = isAdded ? versions.before : versions.after;
+    const isEarly =
+      !isAdded &&
+      exit.how === "return" &&
+      exit.value !== undefined &&
+      textOf(other, other.syntax).includes(textOf(unit, exit.value));
     return {
       type: "exit",
       how: exit.how,
@@ -181,6 +209,7 @@ function describe(versions: Versions, statement: Node, edit: Replacement, told: 
       ...guardOf(versions, edit),
       ...(condition && { condition }),
       ...(isInner && { isInner }),
+      ...(condition && isEarly && { isEarly }),
     };
   }
   const isGuarded =

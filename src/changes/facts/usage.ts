@@ -1,6 +1,6 @@
 import type { Unit } from "../../languages/language.js";
-import type { Node } from "../../program/tree.js";
-import { allOf } from "../../program/walk.js";
+import type { Call, Node } from "../../program/tree.js";
+import { allOf, allOfKind } from "../../program/walk.js";
 import { without } from "../../sets.js";
 import type { Pair } from "../diff/edit.js";
 import type { Fact } from "./fact.js";
@@ -14,6 +14,18 @@ export function calledIn(tree: Node): string[] {
       : [],
   );
   return [...new Set(names)];
+}
+
+/** Without those of the language itself, such as `len()`, and the methods of unknown objects. */
+export function notableCallsIn(tree: Node | undefined): string[] {
+  const isPlumbing = ({ entry, style }: Call): boolean =>
+    style === "brackets" || (entry ? /^(base|builtins)$/.test(entry.library) && !entry.does : style === "method");
+  const calls = allOfKind(tree, "call").filter((call) => call.name && !isPlumbing(call));
+  return [
+    ...new Set(
+      calls.sort((a, b) => a.end - b.end).map(({ callee, name }) => (callee?.kind === "export" ? callee.name : name)),
+    ),
+  ];
 }
 
 /** The libraries that it names, and those that it `uses` with or without a prefix. */
@@ -40,13 +52,17 @@ export function usageFacts({ before, after }: Versions, trees: Pair, told: Fact[
   const [oldCalls, newCalls] = trees.map((tree) => without(calledIn(tree), [...own, ...helpers])) as Pair<string[]>;
   const [olds, news] = [librariesIn(before, trees[0]), librariesIn(after, trees[1])];
   const isSummary = told.length === 0 || told.some(({ type }) => type === "rewrite");
+  const notable = (names: string[], tree: Node): string[] => {
+    const own = notableCallsIn(tree).filter((name) => names.includes(name));
+    return isSummary && own.length > 0 ? own : names;
+  };
   const fact = (role: "call" | "library", change: "gained" | "lost", names: string[]): Fact[] => {
     const minor = role === "library" || !isSummary;
     return names.length > 0 ? [{ type: "usage", role, change, names, ...(minor && { minor }) }] : [];
   };
   return [
-    ...fact("call", "gained", without(newCalls, oldCalls)),
-    ...fact("call", "lost", without(oldCalls, newCalls)),
+    ...fact("call", "gained", notable(without(newCalls, oldCalls), trees[1])),
+    ...fact("call", "lost", notable(without(oldCalls, newCalls), trees[0])),
     ...fact("library", "gained", without(news.named, olds.used)),
     ...fact("library", "lost", without(olds.named, news.used)),
   ];

@@ -1,6 +1,7 @@
 import { definitionOf, directUsersOf } from "../../changes/definitions.js";
 import { codeIn } from "../../changes/facts/kinds.js";
-import { NO_DESCRIPTION, outlineOf, purposeOf } from "../../changes/outline.js";
+import { outlineOf, purposeOf } from "../../changes/outline.js";
+import { NO_DESCRIPTION } from "../../changes/remarks.js";
 import { entriesOf, lentEntries, unitOf } from "../../docstrings/lent.js";
 import { parameterNames } from "../../docstrings/renames.js";
 import type { DocProject } from "../../languages/docs.js";

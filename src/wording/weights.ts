@@ -1,0 +1,65 @@
+import type { Fact } from "../changes/facts/fact.js";
+import { codeIn, type FactKind, kindOf } from "../changes/facts/kinds.js";
+import { hasBody } from "./effects.js";
+
+// How much a fact tells a reviewer who has the diff too.
+
+const WEIGHTS: Partial<Record<FactKind, number>> = {
+  ...{ removed: 10, analysis: 9, default: 8, rewrite: 8, error: 7, parameter: 7, renamed: 7, condition: 6, return: 6 },
+  ...{ constant: 5, argument: 4, step: 4, expression: 3, statement: 3, decorator: 3, moved: 2 },
+};
+/** Two quotes up to this length are compared at a glance. */
+const GLANCE = 45;
+
+/** What follows from an edit, and is told beside it. */
+export function isConsequence(fact: Fact): boolean {
+  return /^(broken|caller|interface|risk|hazard|output)$/.test(kindOf(fact)) || fact.type === "readers";
+}
+
+export function isMessage(fact: Fact): boolean {
+  return fact.type === "transition" && fact.message !== undefined;
+}
+
+/** What a reviewer would be told first, in a conversation. */
+export function weightOf(fact: Fact): number {
+  if (isMessage(fact)) return 1;
+  if (fact.type === "transition" && fact.idiom) return 8;
+  if (fact.type === "parameterRenamed" || (fact.type === "parameter" && fact.isAdded)) return 9.5;
+  if (fact.type === "delegates") return fact.moved > 0 || fact.names.length > 1 ? 7.9 : 2.5;
+  if (fact.type === "origin" && !fact.isCalled) return 6;
+  if (fact.type === "passes" && fact.as) return fact.as === "made" ? 7 : 2.5;
+  if (fact.type === "members" || fact.type === "replaced") return 5;
+  if ("role" in fact && fact.role === "write") return 5.5;
+  if (fact.type === "presence" && /^(groups|missing)$/.test(fact.role)) return 5;
+  if (fact.type === "presence" && fact.effect)
+    return fact.effect.does === "says" ? 2 : fact.effect.does === "cleans" ? 8 : hasBody(fact.effect) ? 5 : 2.8;
+  const isVague = fact.type === "presence" && /^(guarded|sideBranch|branch)$/.test(fact.role);
+  return isVague ? 3 : (WEIGHTS[kindOf(fact)] ?? 0);
+}
+
+/** It says no more than the changed lines do, and is no quicker to read. */
+export function isEcho(fact: Fact): boolean {
+  const isLong = codeIn(fact).some((text) => text.length > GLANCE || text.includes("…"));
+  switch (fact.type) {
+    case "transition":
+      if (fact.rows || fact.idiom || fact.leadsTo) return false;
+      if (fact.message || fact.role === "write" || fact.isUnnamed) return true;
+      if (/^(expression|constant|step|innerResult)$/.test(fact.role)) return !fact.isConstant || isLong;
+      return fact.role === "value" ? !fact.isConstant : kindOf(fact) !== "analysis" && isLong && !fact.through;
+    case "presence":
+      if (fact.effect?.does === "cleans") return false;
+      return fact.isLoose === true || /^(groups|write)$/.test(fact.role) || kindOf(fact) !== "analysis";
+    case "origin":
+      return fact.after === "base" && fact.isCalled;
+    case "delegates":
+      return fact.moved === 0 && fact.names.length === 1;
+    case "passes":
+      return fact.as === "selected" || (isLong && !fact.as);
+    case "wrapped":
+      return !fact.condition && !fact.catches;
+    default:
+      return /^(replaced|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keyword|takes)$/.test(
+        fact.type,
+      );
+  }
+}
