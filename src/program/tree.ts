@@ -160,7 +160,7 @@ export interface Assignment extends Span {
   target: Node;
   /** Absent where it only declares, or removes. */
   value: Node | undefined;
-  /** `set`, `remove`, or the operator of an update such as `+=`. */
+  /** `set`, `remove`, or the operator of an update: `+` for `+=`. */
   how: string;
   /** It sets a variable of the code around its function. */
   isOuter: boolean;

@@ -1,5 +1,5 @@
 import { additionOf, UNBACKED } from "../explain/outcome.js";
-import { gistWith, verdictOf } from "../review/gist.js";
+import { verdictOf } from "../review/gist.js";
 import { inReadingOrder, themeOf } from "../review/reading-order.js";
 import {
   type Change,
@@ -118,14 +118,13 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const verdict = `**codegloss** · ${prose(report.gist)}`;
   const tally =
     report.skipped.some(({ mended }) => !mended) && !report.gist.includes(verdictOf(report)) ? [verdictOf(report)] : [];
-  const { told } = gistWith(report);
   // A row that only says again what the gist does is folded away.
   const isSaid = (group: ChangeGroup): boolean =>
-    told.some(({ id }) => id === group.lead.id) &&
+    report.inGist.includes(group.lead.id) &&
     (options.commented.has(group.lead.id) || (!additionOf(group.lead) && group.lead.examples.length === 0));
   const open = new Set([...mainOf(groups, report.changes)].filter((group) => !isSaid(group)));
   const beside = groups.filter(isSaid).flatMap((group) => {
-    const lead = told.length > 1 ? `${code(nameOf(group.lead))}: ` : "";
+    const lead = report.inGist.length > 1 ? `${code(nameOf(group.lead))}: ` : "";
     return detailsIn(group, options).shown.map((detail) => lead + detail);
   });
   const isQuiet = report.gist === verdictOf(report);

@@ -63,7 +63,7 @@ export async function runExamples(entries: Change[], comparison: Comparison, opt
   const told = { changes, wholes: [], otherFiles: [], skipped: [] };
   return {
     ...told,
-    gist: gistOf(told),
+    ...gistOf(told),
     version: 1,
     base,
     head,

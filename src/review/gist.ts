@@ -95,8 +95,8 @@ function quietGistOf(report: Told): string {
     : verdictOf(report);
 }
 
-/** The main point or two, and what else there is. `told` are the changes that it words. */
-export function gistWith(report: Told): { gist: string; told: Change[] } {
+/** The main point or two, and what else there is. */
+export function gistOf(report: Told): Pick<Report, "gist" | "inGist"> {
   let rest = bySalience(inReadingOrder(report), report.changes);
   const isText = ({ lead }: ChangeGroup): boolean =>
     lead.facts.some(isMessage) && lead.facts.every((fact) => fact.minor || isMessage(fact));
@@ -106,10 +106,10 @@ export function gistWith(report: Told): { gist: string; told: Change[] } {
     const files = [...new Set(rest.map(({ lead }) => code(lead.path)))];
     return {
       gist: `Only the wording of texts changes, in ${list(files, MOST_NAMED)}.`,
-      told: rest.map(({ lead }) => lead),
+      inGist: rest.map(({ lead }) => lead.id),
     };
   }
-  const told: Change[] = [];
+  const inGist: string[] = [];
   const least = rest[0] ? Math.min(RIVAL * salienceOf(rest[0], report.changes), 10) : 0;
   for (let [group] = rest; group && shown.length < 2; [group] = rest) {
     const kind = kindOfEdit(group);
@@ -123,13 +123,9 @@ export function gistWith(report: Told): { gist: string; told: Change[] } {
     const isAside = salienceOf(group, report.changes) < (rest.length > 1 ? least : least / 2);
     if (shown.length > 0 && (isAside || shown.join().length + headline.length > LENGTH)) break;
     shown.push(headline);
-    told.push(group.lead, ...twins.map(({ lead }) => lead));
+    inGist.push(...[group, ...twins].map(({ lead }) => lead.id));
     rest = without(rest.slice(1), [...alike, ...twins]);
   }
   const unnamed = rest.filter(({ lead }) => lead.status !== "added" || !shown.join().includes(labelOf(lead)));
-  return { gist: shown.length > 0 ? `${shown.join(". ")}.${restText(unnamed)}` : quietGistOf(report), told };
-}
-
-export function gistOf(report: Told): string {
-  return gistWith(report).gist;
+  return { gist: shown.length > 0 ? `${shown.join(". ")}.${restText(unnamed)}` : quietGistOf(report), inGist };
 }

@@ -75,7 +75,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     );
   }
 
-  const report: Omit<Report, "gist"> = {
+  const report: Omit<Report, "gist" | "inGist"> = {
     version: 1,
     base,
     head,
@@ -99,7 +99,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
       warnings: [...warnings],
       changes: withoutEmptyComments(fields.changes ?? entries),
     };
-    return { ...fuller, gist: gistOf(fuller) };
+    return { ...fuller, ...gistOf(fuller) };
   }
   const evidence = exampleLayer(options);
   const asks = openModel && open.size > 0;

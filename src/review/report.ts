@@ -116,6 +116,8 @@ export interface Report {
   prose: Prose;
   /** The whole request, in a sentence or two. */
   gist: string;
+  /** The ids of the changes that the gist tells. */
+  inGist: string[];
   /** The most important first. */
   changes: Change[];
   wholes: WholeChange[];

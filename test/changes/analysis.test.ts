@@ -44,7 +44,7 @@ describe("R tells", () => cases(inR, [
   ["a data.table filter", 'd <- fread("a.csv")\na <- d[x > «1¦2»]', "Row filter: `x > 1` → `x > 2`"],
   ["a data.table filter in a function", "library(data.table)\nf <- function(d) d[x > «1¦2»]", "Row filter: `x > 1` → `x > 2`"],
   ["a changed call that now starts a pipeline", 'd <- read_csv("«a¦b».csv")«¦ %>% head()»', 'File read: `"a.csv"` → `"b.csv"`', "Adds the step `head()`"],
-  ["another edit beside a filter without quoting the filter again", "a <- g(«1¦2», subset(d, x > «1¦2»))", "Row filter: `x > 1` → `x > 2`", "Constant: `1` → `2`"],
+  ["another edit beside a filter without quoting the filter again", "a <- g(«1¦2», subset(d, x > «1¦2»))", "Row filter: `x > 1` → `x > 2`", "`g()`: `1` → `2`"],
   ["a join that changed while steps round it came and went", "a <- d %>% «filter(x > 1) %>% left_join(e)¦inner_join(e) %>% drop_na()»", "Join: left → inner", "Removes the row filter `x > 1`", "Adds the missing-value step `drop_na()`"],
   ["a filter on a model's data", "m <- lm(y ~ a, subset(d, x > «1¦2»))", "Row filter: `x > 1` → `x > 2`"],
   ["reordered conditions as no change", "a <- filter(d, «x > 1, y > 1¦y > 1 & x > 1»)", "Written another way"],

@@ -69,8 +69,8 @@ test("documentation that the change makes false backs nothing", async () => {
 
 test("a shot lends its words for a parameter that it uses alike", async () => {
   const lender = roxygen(
-    ["Count adults", "@param df Rows.", "@param least The age of majority."],
-    "count <- function(df, least) sum(df$age >= least)",
+    ["Count the adults in a table", "@param df Rows.", "@param least The age of majority."],
+    "count <- function(df, least = 16) sum(df$age >= least)",
   );
   const files = { "R/a.R": `adults <- function(df, least = «18¦21») ${BODY}\n`, "R/b.R": lender };
   expect((await answered("[1] [2] [3]", files)).explanation.text).toContain(
@@ -98,17 +98,16 @@ test("what was settled under another `prose` is asked again", async () => {
 const PLAUSIBLE = ["Removes the rows of `df` whose age is at least `least`.", "The greatest age to keep."];
 const UNDOCUMENTED = { "a.py": "def adults(df, least):\n    rows = df[df.age >= least]\n    return rows\n" };
 
-test.each(PLAUSIBLE)("no lie is written into a file, and what is unwritten is said: %s", async (lie) => {
+test.each(PLAUSIBLE)("no lie is written into a file, and a parameter is told by its use: %s", async (lie) => {
   const files = { ...UNDOCUMENTED, "R/a.R": adults("df, least", ["Keep the adults", "@param df Rows."]) };
   const result = await mended(files, { model: scriptedModel([lie]), config: CHECKED });
   expect(Object.values(result.files).join()).not.toMatch(/Removes|greatest/);
-  expect(result.files["R/a.R"]).toBe(files["R/a.R"]);
-  expect(result.report.findings.find(({ path }) => path === "R/a.R").obstacle).toMatch(/back/);
+  expect(result.files["R/a.R"]).toContain("@param least Used in `df[df$age >= least, ]`.");
 });
 
 test("an entry comes from a function that uses the parameter in the same way", async () => {
   const lender = roxygen(
-    ["Count adults", "@param df Rows.", "@param least The age of majority."],
+    ["Count the adults in a table", "@param df Rows.", "@param least The age of majority."],
     "count <- function(df, least) sum(df$age >= least)",
   );
   const files = { "R/a.R": adults("df, least", ["Keep the adults", "@param df Rows."]), "R/b.R": lender };

@@ -98,6 +98,7 @@ export function reportOf(github, changes, fields = {}): any {
     prose: "free",
     changes,
     gist: "Some code changes.",
+    inGist: [],
     wholes: [],
     stageMaps: [],
     movedFiles: [],

@@ -10,7 +10,6 @@ async function told(name) {
 }
 
 test.each([
-  ["affects-itself", '`a.R` now writes `"new/out.csv"` instead of `"old/out.csv"`.'],
   ["attribute-rename-three-comments", "`is_done` is renamed `finished` (3 places)."],
   ["condition-without-consequence", "`top()` now also returns `[]` when `n is None`."],
   ["inventory-bullets", "`size()` now returns `np.sum(np.abs(v))` instead of `sum(v)`."],
@@ -45,6 +44,12 @@ test.each([
   ["summary-row-hides-point", "now raises `ValueError` when `k < 0`"],
 ])("%s: the summary has one row, which makes the point", async (name, point) => {
   expect((await told(name)).rows).toEqual([expect.stringContaining(point)]);
+});
+
+test("a file that the sentence names is not named again as affected", async () => {
+  const { gist, summary } = await told("affects-itself");
+  expect(gist).toBe('`a.R` now writes `"new/out.csv"` instead of `"old/out.csv"`.');
+  expect(summary).not.toContain("May affect");
 });
 
 test("new code comes before a deleted file, which is one line", async () => {

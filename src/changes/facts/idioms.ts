@@ -20,7 +20,7 @@ function storageOf(versions: Versions, pair: Pair): Idiom | undefined {
   if (stored?.kind !== "assignment" || !bare || !/^(call|operation)$/.test(bare.kind)) return undefined;
   const isUpdate =
     bare.kind === "operation" &&
-    stored.how === `${bare.operator}=` &&
+    stored.how === bare.operator &&
     String(bare.operands.map(shapeOf)) === String([stored.target, stored.value].map(shapeOf));
   if (!isUpdate && !(stored.how === "set" && shapeOf(stored.value) === shapeOf(bare))) return undefined;
   const [own, other] = isAdded ? [versions.after, versions.before] : [versions.before, versions.after];
