@@ -33,6 +33,8 @@ export type Deed =
 export interface Outline {
   /** The first sentence of its own documentation. */
   purpose: string | undefined;
+  /** That is a plain comment, which may as well be a note. */
+  isComment?: boolean;
   deeds: Deed[];
 }
 
@@ -192,6 +194,10 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
   return deeds.length > 0 ? deeds : each.flatMap((deed) => deed ?? []).slice(0, FEW_STATEMENTS);
 }
 
+export function hasPlainComment({ documentation }: Unit): boolean {
+  return /^\s*#/.test(documentation) && !/^\s*#+'/m.test(documentation);
+}
+
 export function purposeOf({ form, documentation, file }: Unit): string | undefined {
   // A comment with a ruler heads a section of the file.
   const isOwn = form !== "statements" && !/^#(?!').*[-=#]{4}/m.test(documentation);
@@ -222,7 +228,11 @@ export function outlineOf(unit: Unit, tree: Node): Outline {
   if (tree.kind !== "function") return { purpose, deeds: outlineOfAll([unit], () => tree).deeds };
   const parameters = new Set(tree.parameters.map(({ name }) => name.replaceAll("*", "")));
   const statements = tree.body.statements.filter(({ kind }) => kind !== "imports");
-  return { purpose, deeds: deedsIn(unit, statements, (name) => parameters.has(name) && name !== "self") };
+  return {
+    purpose,
+    isComment: hasPlainComment(unit),
+    deeds: deedsIn(unit, statements, (name) => parameters.has(name) && name !== "self"),
+  };
 }
 
 /** For all the units of a file or a cell. */

@@ -16,7 +16,8 @@ const REWORDED = 0.6;
 
 /** A ruler, a note to self, dead code or a directive to a tool. */
 export const NO_DESCRIPTION = /[-=#*~]{3}|<-|^(todo|fixme|note|noqa|nolint|nocov|pylint|type:|deprecated)\b|^\W/i;
-const CODE = /%>%|\|>|[(,{+]$|^[\w.$[\]"']+ *(=|\()|^(import|from|return|def) .*[.:(_]|^(copyright|licen[cs]e|author)/i;
+const CODE =
+  /%>%|\|>|[(,{+]$|= *[\w.]+\(|^[\w.$[\]"']+ *(=|\()|^(import|from|return|def) .*[.:(_]|^(copyright|licen[cs]e|author)/i;
 
 function firstSentence(lines: string[], least = LEAST_WORDS): string | undefined {
   const [first = ""] = sentencesOf(lines.join(" ").replaceAll("`", "").replace(/\s+/g, " ").trim());

@@ -58,7 +58,7 @@ function urlOf(change: Change, links: Links | undefined): string | undefined {
 function detailsIn({ lead, scope }: ChangeGroup, { commented }: SummaryOptions): ReturnType<typeof detailsBesideDiff> {
   const inline = commented.has(lead.id) && !scope;
   const facts = lead.facts.filter(({ kind }) =>
-    inline ? /^(hazard|output)$/.test(kind) : !/^(caller|interface)$/.test(kind),
+    inline ? /^(hazard|output)$/.test(kind) : !/^(caller|interface|risk)$/.test(kind),
   );
   const { shown, folded } = detailsBesideDiff({
     ...lead,
@@ -160,7 +160,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
       maps.length > 0 &&
         folded(`Stages of ${count(maps.length, "script")}`, maps.slice(0, Math.min(most, MOST_MAPS)).join("\n\n")),
       some([...tally, ...(isQuiet ? chores : []), ...others]),
-      !isQuiet && chores.length > 0 && folded("Housekeeping", some(chores)),
+      !isQuiet && chores.length > 0 && folded("Housekeeping and tests", some(chores)),
       ...report.warnings.slice(-Math.max(most, 1)).map((warning) => `> ${prose(warning)}`),
       leftOut.length > 0 && folded("Left out", some(leftOut)),
     );

@@ -175,12 +175,12 @@ export function asidesByKind(report: Report): { chores: string[]; others: string
   const tests = report.changes.filter((change) => change.placement === "test");
   const ignored = report.changes.filter((change) => change.placement === "ignored");
   const others = [
-    ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : []),
     ...(ignored.length > 0 ? [`Ignored until ${code("/gloss resume")}: ${names(ignored)}`] : []),
     ...movedFilesOf(report),
     ...otherFilesOf(report.otherFiles.filter(({ kind }) => kind !== "other")),
   ];
-  return { chores: [...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes, report) : [])), others };
+  const lines = [...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes, report) : []));
+  return { chores: [...lines, ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : [])], others };
 }
 
 function movedFilesOf({ movedFiles }: Report): string[] {

@@ -110,14 +110,17 @@ function editKey(change: UnitChange, removedClasses: Set<string>): string {
 }
 
 /** Even in new or removed code of one line, this is more than the reviewer can read off the diff. */
-function hasConsequences({ facts, downstream }: Pick<Change, "facts" | "downstream">): boolean {
+function hasConsequences({ status, facts, downstream }: Pick<Change, "status" | "facts" | "downstream">): boolean {
+  // New code that reads a file, or filters into a variable of its own, alters nothing that was there.
+  const isOwnWork = (fact: Fact): boolean =>
+    fact.type === "presence" && (fact.role === "read" || fact.subject !== undefined);
   return facts.some(
     (fact) =>
       isBreakage(fact) ||
       fact.kind === "hazard" ||
       fact.kind === "risk" ||
       (fact.type === "origin" && !isEcho(fact)) ||
-      (fact.kind === "analysis" && !isEcho(fact) && downstream.length > 0),
+      (fact.kind === "analysis" && !isEcho(fact) && downstream.length > 0 && !(status === "added" && isOwnWork(fact))),
   );
 }
 

@@ -39,7 +39,11 @@ function subjectOf(change: UnitChange, [first = ""]: string[], said: Set<Fact>):
     (/^[a-z]/.test(first) && first.includes(code(title)));
   if (main?.type === "members" && !main.callee && namesBoundBy(unit).includes(main.subject)) return code(main.subject);
   if (main?.type === "rewrite") return `A block of ${fileOf(unit.file)}`;
-  return isOfScript || !namesBoundBy(unit).includes(title) ? fileOf(unit.file) : labelOf(change);
+  // In a block with several variables, an edit may be to any of them.
+  const isMixed = new Set(namesBoundBy(unit)).size > 1 && change.facts.filter(({ minor }) => !minor).length > 1;
+  return isOfScript || (isMixed && !first.includes(code(title))) || !namesBoundBy(unit).includes(title)
+    ? fileOf(unit.file)
+    : labelOf(change);
 }
 
 function headlineOfNew(change: UnitChange, clauses: string[]): string {
@@ -53,7 +57,8 @@ function headlineOfNew(change: UnitChange, clauses: string[]): string {
   const parameters = unit.form === "function" ? parameterNames(unit).filter((name) => !/^(self|cls)$/.test(name)) : [];
   const shown = [...parameters.slice(0, MOST_PARAMETERS), ...(parameters.length > MOST_PARAMETERS ? ["…"] : [])];
   const label = shown.length > 0 ? code(`${change.title}(${shown.join(", ")})`) : labelOf(change);
-  if (outline?.purpose) return `New ${label}: “${outline.purpose.replace(/\.$/, "")}”`;
+  if (outline?.purpose)
+    return `New ${label}${outline.isComment ? ", under the comment" : ":"} “${outline.purpose.replace(/\.$/, "")}”`;
   return deed ? `New ${label} ${deed}` : `${label} is new`;
 }
 

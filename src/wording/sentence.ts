@@ -75,7 +75,7 @@ export function sentenceOfEdit(facts: Fact[]): Sentence {
 }
 
 /** Code that only one version has, by what it does. Its facts on the same things are needless. */
-export function sentenceOfWhole({ purpose, deeds }: Outline, facts: Fact[]): Sentence {
+export function sentenceOfWhole({ purpose, isComment, deeds }: Outline, facts: Fact[]): Sentence {
   const clause = deedsClause(deeds);
   const isSaid = (fact: Fact): boolean =>
     fact.type === "defines" ||
@@ -84,7 +84,10 @@ export function sentenceOfWhole({ purpose, deeds }: Outline, facts: Fact[]): Sen
     (fact.type === "presence" && /^(groups|missing)$/.test(fact.role)) ||
     (fact.type === "join" && clause.includes(code(fact.table ?? "")) && !fact.keys) ||
     (fact.type === "presence" && (fact.role === "statement" || fact.code.every((one) => clause.includes(code(one)))));
-  const clauses = [...(purpose ? [`Documented as “${purpose.replace(/\.$/, "")}”`] : []), ...(clause ? [clause] : [])];
+  const clauses = [
+    ...(purpose ? [`${isComment ? "Its comment says" : "Documented as"} “${purpose.replace(/\.$/, "")}”`] : []),
+    ...(clause ? [clause] : []),
+  ];
   return clauses.length > 0 ? { clauses, said: new Set(clause ? facts.filter(isSaid) : []) } : sentenceOfEdit(facts);
 }
 

@@ -44,6 +44,13 @@ export function isEcho(fact: Fact): boolean {
     case "transition":
       if (fact.rows || fact.idiom || fact.leadsTo) return false;
       if (fact.message || fact.role === "write" || fact.isUnnamed) return true;
+      // A value that has only been given a name.
+      if (
+        fact.role === "argument" &&
+        /^[\d"']/.test(fact.before.code ?? "") &&
+        /^\p{L}[\w.]*$/u.test(fact.after.code ?? "")
+      )
+        return !fact.isConstant;
       if (/^(expression|constant|step|innerResult)$/.test(fact.role)) return !fact.isConstant || isLong;
       return fact.role === "value" ? !fact.isConstant : kindOf(fact) !== "analysis" && isLong && !fact.through;
     case "presence":
@@ -54,11 +61,11 @@ export function isEcho(fact: Fact): boolean {
     case "delegates":
       return fact.moved === 0 && fact.names.length === 1;
     case "passes":
-      return fact.as === "selected" || (isLong && !fact.as);
+      return fact.as === "selected" || (fact.as ? fact.code.some((text) => text.includes("…")) : isLong);
     case "wrapped":
       return !fact.condition && !fact.catches;
     default:
-      return /^(replaced|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keyword|takes)$/.test(
+      return /^(renamed|replaced|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keyword|takes)$/.test(
         fact.type,
       );
   }

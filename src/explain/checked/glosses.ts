@@ -1,6 +1,6 @@
 import { definitionOf, directUsersOf } from "../../changes/definitions.js";
 import { codeIn } from "../../changes/facts/kinds.js";
-import { outlineOf, purposeOf } from "../../changes/outline.js";
+import { hasPlainComment, outlineOf, purposeOf } from "../../changes/outline.js";
 import { NO_DESCRIPTION } from "../../changes/remarks.js";
 import { entriesOf, lentEntries, unitOf } from "../../docstrings/lent.js";
 import { parameterNames } from "../../docstrings/renames.js";
@@ -49,7 +49,7 @@ function thirdPerson(words: string): string[] {
 function purposesOf(unit: Unit, around: Surroundings): Gloss[] {
   const paragraph = sentencesOf(unit.file.language.summarise(unit.documentation)).slice(0, 2);
   const [first, second] = paragraph.map((sentence) => quoted(sentence, unit, around));
-  const lead = unit.form === "statements" ? "Its comment says" : "Documented as";
+  const lead = unit.form === "statements" || hasPlainComment(unit) ? "Its comment says" : "Documented as";
   const own = (words: string, text: string, answers: Intent[]): Gloss => ({ text, ways: thirdPerson(words), answers });
   const owner = unit.file.units.find(({ form, name }) => form === "class" && name === unit.owner);
   const holders = [
