@@ -1,4 +1,4 @@
-import { codeIn, FACTS_SHOWN } from "../changes/facts/kinds.js";
+import { codeIn, FACTS_SHOWN, isRewording } from "../changes/facts/kinds.js";
 import { FILE_KINDS } from "../changes/unread.js";
 import { isTold } from "../review/placement.js";
 import { type Theme, themeOf } from "../review/reading-order.js";
@@ -16,7 +16,7 @@ import { formOf, nameOf } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, count, list } from "../text.js";
 import { textOf } from "../wording/facts.js";
-import { isEcho } from "../wording/weights.js";
+import { isEcho, isMessage } from "../wording/weights.js";
 
 // What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
 
@@ -59,12 +59,16 @@ export function factLines(facts: Fact[], most = FACTS_SHOWN): string[] {
   return hidden > 1 ? [...lines, `… and ${hidden} more`] : lines;
 }
 
-/** What the change may affect, without what its heading and its facts name already. */
-export function reachOf({ downstream, facts, name: own }: Change): string {
+/** A change's heading or its facts name it already. */
+function isNamedBy({ facts, name: own }: Change, name: string): boolean {
   const written = facts.flatMap((fact) =>
     fact.type === "output" ? fact.path : "role" in fact && fact.role === "write" ? codeIn(fact) : [],
   );
-  const others = downstream.filter(({ name }) => name !== own && !written.some((text) => text.includes(name)));
+  return name === own || written.some((text) => text.includes(name));
+}
+
+export function reachOf(change: Change): string {
+  const others = change.downstream.filter(({ name }) => !isNamedBy(change, name));
   return others.length > 0
     ? `May affect ${list(
         others.map((one) => code(nameOf(one))),
@@ -81,18 +85,26 @@ export function detailsOf(change: Change, most = FACTS_SHOWN, just?: Change): st
 }
 
 /** For a reader who has the diff: the facts that add to it, and those that would only repeat it. */
-export function detailsBesideDiff(change: Change): { shown: string[]; folded: string[] } {
-  const [shown, folded] = [false, true].map((is) => factLines(change.facts.filter((fact) => isEcho(fact) === is)));
-  return { shown: shown ?? [], folded: [...(folded ?? []), ...[reachOf(change)].filter(Boolean)] };
+export function detailsBesideDiff(change: Change, showsReach = false): { shown: string[]; folded: string[] } {
+  const [shown = [], folded = []] = [false, true].map((is) =>
+    factLines(change.facts.filter((fact) => isEcho(fact) === is)),
+  );
+  const reach = reachOf(change);
+  if (reach) (showsReach ? shown : folded).push(reach);
+  return { shown, folded };
 }
 
-/** The models and files that the edits to an analysis may affect, once for the whole request. */
+/** The models, files and functions that the edits may affect, once for the whole request. */
 export function resultsReachedBy(changes: Change[]): string {
-  const edits = changes.filter((change) => change.status !== "added" && themeOf(change) === "analysis");
-  const isMoved = ({ facts }: Change): boolean =>
-    facts.every((fact) => fact.minor || ("role" in fact && fact.role === "write"));
-  const reached = edits.flatMap((change) => (isMoved(change) ? [] : change.downstream));
-  const results = ["model", "file"].flatMap((kind) => reached.filter((one) => one.kind === kind));
+  const isSlight = (fact: Fact): boolean =>
+    fact.minor || isRewording(fact) || isMessage(fact) || ("role" in fact && fact.role === "write");
+  const edits = changes.filter(
+    (change) => change.status !== "added" && themeOf(change) !== "presentation" && !change.facts.every(isSlight),
+  );
+  const reached = edits
+    .flatMap(({ downstream }) => downstream)
+    .filter(({ name }) => !changes.some((change) => isNamedBy(change, name)));
+  const results = ["model", "file", "function"].flatMap((kind) => reached.filter((one) => one.kind === kind));
   const named = [...new Set(results.map((one) => code(nameOf(one))))];
   return named.length > 0 ? `May affect ${list(named, MOST_REACHED)}` : "";
 }

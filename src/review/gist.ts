@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import { isBreakage } from "../changes/facts/kinds.js";
 import { groupBy, without } from "../sets.js";
 import { code, count, list, spansOf } from "../text.js";
+import { bareFailureOf } from "../wording/breakages.js";
 import { isMessage } from "../wording/weights.js";
 import { isTold } from "./placement.js";
 import { inReadingOrder } from "./reading-order.js";
@@ -60,6 +62,10 @@ function kindOfEdit({ lead }: ChangeGroup): string {
 }
 
 function headlineOf({ lead, others }: ChangeGroup, alike: ChangeGroup[]): string {
+  // What a script can no longer do matters more than the edit that is to blame.
+  const [failure] = lead.facts.flatMap((fact) => (fact.type === "failure" && fact.places ? fact : []));
+  if (failure && lead.form === "statements")
+    return `${code(posix.basename(failure.places?.[0]?.path ?? lead.path))} ${failure.kind === "risk" ? "may break" : "breaks"}: ${bareFailureOf(failure)}`;
   const headline = lead.headline ?? "";
   const named = [...new Set(others.filter(({ kind }) => kind === "function").map(labelOf))];
   const places = named.length === others.length ? list(named, 3) : count(others.length, "more place");
@@ -67,7 +73,8 @@ function headlineOf({ lead, others }: ChangeGroup, alike: ChangeGroup[]): string
     ...(others.length > 0 && lead.sentence !== `${headline}.` ? [`the same in ${places}`] : []),
     ...(alike.length > 0 ? [`${alike.length} more edits are of this kind`] : []),
   ];
-  const breaks = lead.facts.some(isBreakage) ? ", which breaks code" : "";
+  const harm = lead.facts.some(isBreakage) ? "breaks" : lead.facts.some(({ kind }) => kind === "risk") && "may break";
+  const breaks = harm ? `${lead.remark ? ". The edit" : ", which"} ${harm} code` : "";
   return `${headline}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}${breaks}`;
 }
 

@@ -154,10 +154,18 @@ function importance(change: UnitChange): number {
   return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
 }
 
+/** A statement has come to a block or left it, and the block leads to a model or a file. */
+export function altersResults({ status, form, facts, downstream }: Change): boolean {
+  const isOnData = (fact: Fact): boolean =>
+    fact.type === "presence" && /^(statement|step)$/.test(fact.role) && !/^(calls|says)$/.test(fact.effect?.does ?? "");
+  const reaches = downstream.some(({ kind }) => kind === "model" || kind === "file");
+  return status === "modified" && form === "statements" && reaches && facts.some(isOnData);
+}
+
 /** It could only repeat what stands right above it, or tell how a plot looks. */
-function isEmpty(change: Change): boolean {
+function isEmpty(change: Change, isRepeated: boolean): boolean {
   const { status, examples, facts, form } = change;
-  const isIdle = facts.every((fact) => fact.minor || fact.kind === "output" || isEcho(fact));
+  const isIdle = facts.every((fact) => fact.minor || isEcho(fact)) && !isRepeated && !altersResults(change);
   const isSlight = (isIdle || (form === "statements" && themeOf(change) === "presentation")) && examples.length === 0;
   return status === "added" || isSlight;
 }
@@ -165,10 +173,12 @@ function isEmpty(change: Change): boolean {
 /** Takes back the comments that are empty, or that another has said word for word. */
 export function withoutEmptyComments(changes: Change[]): Change[] {
   const said = new Set<string | null>();
+  const repeats = groupBy(changes, ({ sameAs }) => sameAs);
   return changes.map((change) => {
     const { placement, sentence, explanation, examples } = change;
     if (placement !== "inline") return change;
-    const isNeedless = isEmpty(change) || (said.has(sentence) && examples.length === 0);
+    const isNeedless =
+      isEmpty(change, (repeats.get(change.id)?.length ?? 0) > 1) || (said.has(sentence) && examples.length === 0);
     if (isNeedless && (!explanation || explanation.checked) && !hasConsequences(change))
       return { ...change, placement: "summary" };
     said.add(sentence);

@@ -44,7 +44,12 @@ function withWholes(groups: ChangeGroup[], { wholes }: Pick<Report, "wholes">): 
   for (const { scope, ids, sentence, headline } of wholes) {
     const members = ids.flatMap((id) => plain.get(id) ?? []);
     const [first] = members;
-    if (!first || (members.length < 2 && !(scope === "file" && first.lead.status === "removed"))) continue;
+    if (
+      !first ||
+      (members.length < 2 &&
+        !(scope === "file" && (first.lead.status === "removed" || first.lead.form === "statements")))
+    )
+      continue;
     const { lead } = first;
     const [start, end] = [lead, members.at(-1)?.lead ?? lead];
     const range = start.cell ? `cells ${start.cell}–${end.cell}` : `lines ${start.startLine}–${end.endLine}`;

@@ -65,6 +65,9 @@ export interface ExplainedUnit extends Outcome {
  */
 export type Placement = "inline" | "summary" | "grouped" | "housekeeping" | "test" | "ignored" | "silent";
 
+/** Its authors say what it is for, or it refuses some input, or it alters a table. */
+export type Trait = "described" | "checks" | "sets columns";
+
 export interface Change extends ExplainedUnit {
   status: Status;
   facts: Fact[];
@@ -72,6 +75,8 @@ export interface Change extends ExplainedUnit {
   headline: string | null;
   /** What the authors wrote along with the edit. The sentence quotes it. */
   remark?: Remark;
+  /** Of new code. */
+  traits?: Trait[];
   /** `affects`, with the kind of each. */
   downstream: Affected[];
   /** Where the unit was in base; null if it was added. */

@@ -2,7 +2,7 @@ import { isBreakage } from "../changes/facts/kinds.js";
 import { distinct } from "../sets.js";
 import { isConsequence, isEcho, isMessage, weightOf } from "../wording/weights.js";
 import { themeOf } from "./reading-order.js";
-import type { Change, ChangeGroup } from "./report.js";
+import type { Change, ChangeGroup, Trait } from "./report.js";
 
 // Which changes a request is about, and which only come along.
 
@@ -15,8 +15,8 @@ const MOST_OPEN = 8;
 const sizeOf = ({ changedLines: { base, head } }: Change): number => Math.max(base.length, head.length, 1);
 
 /** Edited code calls it, or has handed it some of its work. */
-function isHelper({ name, sentence }: Change, all: Change[]): boolean {
-  const isDescribed = /“|stops|raises/i.test(sentence ?? "");
+function isHelper({ name, traits = [] }: Change, all: Change[]): boolean {
+  const isDescribed = traits.includes("described") || traits.includes("checks");
   return all.some(({ facts }) =>
     facts.some((fact) => fact.type === "delegates" && (fact.moved > 0 || !isDescribed) && fact.names.includes(name)),
   );
@@ -24,15 +24,14 @@ function isHelper({ name, sentence }: Change, all: Change[]): boolean {
 
 function newsOf({ lead, scope, members = [lead] }: ChangeGroup, all: Change[]): number {
   if (members.every((member) => isHelper(member, all))) return 0;
+  const has = (trait: Trait): boolean => members.some(({ traits }) => traits?.includes(trait));
+  if (lead.form === "function" && has("sets columns")) return 14;
   if (scope === "file") return 9;
-  if (lead.form !== "statements") return /^[._]/.test(lead.name) ? 5 : lead.sentence?.includes("“") ? 10 : 7;
+  if (lead.form !== "statements") return /^[._]/.test(lead.name) ? 5 : has("described") ? 10 : 7;
   const hasResult = members.some(({ facts }) =>
     facts.some((fact) => fact.type === "presence" && /^(read|write|model|test)$/.test(fact.role)),
   );
-  return (
-    (hasResult ? 6 : members.some(({ downstream }) => downstream.length > 0) ? 4 : 0) +
-    (lead.headline?.includes("“") ? 2 : 0)
-  );
+  return (hasResult ? 6 : members.some(({ downstream }) => downstream.length > 0) ? 4 : 0) + (has("described") ? 2 : 0);
 }
 
 function editOf({ facts, remark, downstream, form }: Change): number {
@@ -46,6 +45,7 @@ function editOf({ facts, remark, downstream, form }: Change): number {
 export function salienceOf(group: ChangeGroup, all: Change[]): number {
   const { lead, others, members = [lead] } = group;
   if (lead.facts.some(isBreakage) || lead.examples.some(({ verdict }) => verdict === "fails")) return 100;
+  if (lead.facts.some(({ kind }) => kind === "risk")) return 30;
   const size = Math.min(Math.log2([...members, ...others].reduce((sum, one) => sum + sizeOf(one), 0)), 5);
   const own =
     lead.status === "added"
@@ -55,8 +55,7 @@ export function salienceOf(group: ChangeGroup, all: Change[]): number {
           ? 1
           : 5
         : editOf(lead);
-  const isSeen =
-    lead.examples.some(({ differs }) => differs) || lead.facts.some(({ kind }) => /^(hazard|risk)$/.test(kind));
+  const isSeen = lead.examples.some(({ differs }) => differs) || lead.facts.some(({ kind }) => kind === "hazard");
   return own + size + (isSeen ? NOTABLE : 0) - (themeOf(lead) === "presentation" ? 4 : 0);
 }
 
@@ -68,10 +67,12 @@ export function bySalience(groups: ChangeGroup[], all: Change[]): ChangeGroup[] 
 /** Those that a summary shows without a click. */
 export function mainOf(groups: ChangeGroup[], all: Change[]): Set<ChangeGroup> {
   const isNotable = (group: ChangeGroup): boolean => {
-    const { placement, status, facts, remark, sentence, examples, explanation } = group.lead;
+    const { placement, status, facts, remark, traits, examples, explanation } = group.lead;
     const addsMore = examples.length > 0 || (explanation !== null && !explanation.checked);
     const isPlain =
-      status === "added" ? !sentence?.includes("“") : !remark && facts.every((fact) => !fact.said || isEcho(fact));
+      status === "added"
+        ? !traits?.includes("described")
+        : !remark && facts.every((fact) => !fact.said || isEcho(fact));
     return placement === "inline" || addsMore || salienceOf(group, all) >= (isPlain ? WEIGHTY : NOTABLE);
   };
   return new Set(

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Fact } from "../changes/facts/fact.js";
 import type { UnitChange } from "../changes/index.js";
-import { headingOf, outlineOf } from "../changes/outline.js";
+import { headingOf, type Outline, outlineOf } from "../changes/outline.js";
 import type { Remark } from "../changes/remarks.js";
 import { namesBoundBy } from "../changes/scene.js";
 import type { Whole } from "../changes/wholes.js";
@@ -14,7 +14,7 @@ import { deedsClause } from "../wording/deeds.js";
 import { headlineOf, type Sentence, sentenceOfEdit, sentenceOfWhole, sentenceText } from "../wording/sentence.js";
 import { isEcho } from "../wording/weights.js";
 import { isTold, type Placed } from "./placement.js";
-import { type Change, nameOf, type WholeChange } from "./report.js";
+import { type Change, nameOf, type Trait, type WholeChange } from "./report.js";
 
 const MOST_PARAMETERS = 4;
 const MOST_MEMBERS = 2;
@@ -62,13 +62,22 @@ function headlineOfNew(change: UnitChange, clauses: string[]): string {
   return deed ? `New ${label} ${deed}` : `${label} is new`;
 }
 
+function traitsOf({ unit, facts }: UnitChange, { purpose, deeds }: Outline): Trait[] {
+  const traits: Record<Trait, boolean> = {
+    described: Boolean(purpose ?? headingOf(unit)),
+    checks: facts.some(({ type }) => type === "canRaise"),
+    "sets columns": deeds.some(({ does }) => does === "sets column"),
+  };
+  return (Object.keys(traits) as Trait[]).filter((trait) => traits[trait]);
+}
+
 function remarkClause({ of, texts }: Remark): string {
   const source = of === "documentation" ? "documentation now says" : texts.length > 1 ? `${of}s say` : `${of} says`;
   return `Its ${source} ${list(texts.map((text) => `“${text}”`))}`;
 }
 
 /** A change's sentence, and its facts with a mark on those that this tells. */
-export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" | "facts" | "remark"> {
+export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" | "facts" | "remark" | "traits"> {
   const { change, swap } = placed;
   const { facts, status } = change;
   if (!isTold(placed)) return { sentence: null, headline: null, facts };
@@ -92,6 +101,7 @@ export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" |
     sentence: sentenceText([...clauses, ...quoted]),
     headline: status === "added" ? headlineOfNew(change, clauses) : edit(),
     ...(remark && { remark }),
+    ...(change.outline && { traits: traitsOf(change, change.outline) }),
     facts: facts.map((fact) => (said.has(fact) ? { ...fact, said: true } : fact)),
   };
 }
@@ -116,7 +126,7 @@ export function wholeEntries(wholes: Whole[], changes: Change[]): WholeChange[] 
     const clause = deedsClause(outline.deeds);
     const old = scope === "file" ? code(first.path) : scope === "cell" ? `Cell ${first.cell}` : `The ${place}`;
     const members = ids.flatMap((id) => byId.get(id) ?? []).filter(({ headline }) => headline);
-    const documented = members.filter(({ form, headline }) => form !== "statements" && headline?.includes("“"));
+    const documented = members.filter(({ form, traits }) => form !== "statements" && traits?.includes("described"));
     const told = documented.length > 0 ? documented : members.length <= MOST_MEMBERS ? members : [];
     if (isAdded && scope === "file" && outline.deeds.every(({ does }) => does === "defines") && told.length > 0) {
       const each = told.slice(0, MOST_MEMBERS).map(({ headline }) => headline?.replace(/^New (class )?/, ""));

@@ -56,6 +56,8 @@ export function isEcho(fact: Fact): boolean {
     case "presence":
       if (fact.effect?.does === "cleans") return false;
       return fact.isLoose === true || /^(groups|write)$/.test(fact.role) || kindOf(fact) !== "analysis";
+    case "replaced":
+      return isLong;
     case "origin":
       return fact.after === "base" && fact.isCalled;
     case "delegates":
@@ -65,7 +67,7 @@ export function isEcho(fact: Fact): boolean {
     case "wrapped":
       return !fact.condition && !fact.catches;
     default:
-      return /^(renamed|replaced|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keyword|takes)$/.test(
+      return /^(renamed|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keyword|takes)$/.test(
         fact.type,
       );
   }

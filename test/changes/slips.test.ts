@@ -49,3 +49,8 @@ test.each([
   ],
   ["the result is read first", "a.R", "fit <- lm(y ~ x, d)\n«¦print(fit)\nfit <- lm(y ~ z, d)\n»\nsummary(fit)"],
 ])("there is none where %s", async (_, path, code) => expect(await hazardsIn(path, code)).toEqual([]));
+
+test("the codes of a factor that is made only for them are no slip", async () => {
+  const { changes } = await reviewOfMarked({ "a.R": "site <- «d$site¦as.numeric(factor(d$site))»" });
+  expect(changes[0].facts.filter(({ kind }) => kind === "hazard")).toEqual([]);
+});

@@ -156,8 +156,9 @@ export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] 
     const isEdited = (defined.has(name) ? reads : spelt.has(name) && read.as === "function" ? [] : sure).some(
       scene.changeAt,
     );
-    // A package that the change attaches may well be where the name has gone.
-    if (!(bound.has(name) || library || dropped || isEdited) || without(unlisted, unlistedBefore).length > 0) return [];
+    // A package that the change attaches may well be where a function has gone, but seldom a variable.
+    const mayHaveMoved = without(unlisted, unlistedBefore).length > 0 && (read.as === "function" || !bound.has(name));
+    if (!(bound.has(name) || library || dropped || isEdited) || mayHaveMoved) return [];
     if (read.mayBeHidden && (!run.base().hidesNames || bringsNames(scene))) return [];
     const olds = run
       .base()

@@ -234,7 +234,9 @@ function libraryValue(visit: Visit): Value {
         : joinedText(parts, separator ? (valueFor(separator).text ?? UNKNOWN) : joins)),
     };
   }
-  if (gives === "number" && first && valueFor(first).isFactor)
+  // Whoever makes a factor only to take its numbers wants its codes.
+  const isFresh = first?.value?.kind === "call" && first.value.entry?.gives === "factor";
+  if (gives === "number" && first && valueFor(first).isFactor && !isFresh)
     context.pass.codes.push({ file: context.file, node: call });
   // A verb that is not known in full still keeps the table's groups.
   const keys = subject && call.style === "function" && !call.entry?.does ? valueFor(subject).table?.keys : undefined;

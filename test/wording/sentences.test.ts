@@ -1,0 +1,118 @@
+import { expect, test } from "@jest/globals";
+import { renderMarkdown } from "../../src/render/markdown.js";
+import { reviewOf, reviewOfMarked } from "../changes/support.js";
+
+const inR = (body, signature = "d") => ({ "a.R": `f <- function(${signature}) {\n  ${body}\n}` });
+const inPython = (...lines) => ({ "a.py": ["def f(d):", ...lines].join("\n    ") });
+const sentenceOf = async (files) => (await reviewOfMarked(files)).changes[0].sentence;
+
+// biome-ignore format: one case to a line
+test.each([
+  [inR("filter(d, age >= «18¦21»)"), "Keeps fewer rows: `age` must now be at least `21` (was `18`)."],
+  [inR("filter(d, age < «65¦70»)"), "Keeps more rows: `age` must now be below `70` (was `65`)."],
+  [inR("filter(d, «18¦21» <= age)"), "Keeps fewer rows: `age` must now be at least `21` (was `18`)."],
+  [inR('filter(d, day >= as.Date("2020-0«3¦2»-01"))'), 'Keeps more rows: `day` must now be on or after `"2020-02-01"` (was `"2020-03-01"`).'],
+  [inR("filter(d, age > 3«¦, !is.na(bmi)»)"), "Now also drops the rows where `bmi` is missing."],
+  [inR("filter(d, age > 3«¦ | sick»)"), "Keeps more rows: `sick` is now also enough to pass."],
+  [inR("filter(d, age «>¦<» 3)"), "Reverses a filter: it now keeps the rows where `age` is below `3` (was above)."],
+  [inPython("return d[d.age «>¦>=» 18]"), "Keeps more rows: `d.age` must now be at least `18` (was above `18`)."],
+])("a filter's direction is worked out (%#)", async (files, sentence) => {
+  expect(await sentenceOf(files)).toBe(sentence);
+});
+
+test.each([
+  inR("d[!(d$age >= «18¦21»), ]"),
+  inR("anti_join(d, filter(d, age > «18¦21»))"),
+  inR("old <- filter(d, age > «18¦21»)\n  filter(d, !(id %in% old$id))"),
+  inPython("return d[~(d.age > «18¦21»)]"),
+  inPython("return d.drop(d[d.age > «18¦21»].index)"),
+  inPython("old = d[d.age > «18¦21»]", "return d.drop(old.index)"),
+])("rows that are picked to be left out are not said to be kept (%#)", async (files) => {
+  const sentence = await sentenceOf(files);
+  expect(sentence).toContain("21");
+  expect(sentence).not.toMatch(/fewer|more|must now/);
+});
+
+// biome-ignore format: one case to a line
+test.each([
+  [inPython("«d / sum(d)¦d /= sum(d)»", "return d"), "Now stores the result of `d / sum(d)` in `d`; before, it was computed and not kept."],
+  [inR("«d <- ¦»sort(d)\n  d"), "No longer stores the result of `sort(d)` in `d`, and only computes it."],
+  [inR("«¦d <- d[!is.na(d)]\n  »mean(d)"), "Now drops the missing values from `d`."],
+  [inPython('«d.dropna(how="all", axis=1, inplace=True)¦»', "return d"), 'No longer drops the columns that are all missing with `dropna(how="all", axis=1, inplace=True)`.'],
+  [inPython("ids = [1, 2«¦, 3»]", "return d[ids]"), "`ids` gains `3`."],
+  [inR("mutate(d, a = 1«¦, b = a / 2»)"), "Now sets the column `b = a / 2`."],
+  [inPython("return «d¦dict(d)»"), "Its result, `d`, now passes through `dict(…)`."],
+  [inR('cli::cli_abort(c("«`d`¦{.arg d}» is wrong", i = "Try again"))'), "Only the text of an error changes."],
+  [{ "a.py": "«@dataclass\n¦»class A:\n    x: int = 1" }, "Removes `@dataclass`."],
+])("an edit is told by what it means (%#)", async (files, sentence) => {
+  expect(await sentenceOf(files)).toBe(sentence);
+});
+
+test.each([
+  [inR('system(paste0("run«¦ »", d))'), "gains a space at its end"],
+  [
+    inPython("try:", "    g()", "except KeyError:", "    «pass¦log(d)»", "«log(d)¦»", "return d"),
+    "into `except KeyError:`",
+  ],
+  [inPython("«if d:", "    return g(d)", "return None¦return g(d)»"), "No longer returns `g(d)` early when `d`"],
+])("what the two quotes would hide is spelt out (%#)", async (files, words) => {
+  expect(await sentenceOf(files)).toContain(words);
+});
+
+test("a comment that comes with an edit is quoted, and an old one, a note or dead code is not", async () => {
+  const withComment = (comment) => sentenceOf(inPython(comment, "d.n = «1¦0»", "return d"));
+  expect(await withComment("«¦# The lab sent this day twice»")).toMatch(
+    /Its new comment says “The lab sent this day twice”\.$/,
+  );
+  for (const comment of [
+    "# Count each day once",
+    "«¦# TODO: ask the lab about this»",
+    "«¦# d.n = count(d, by = site)»",
+  ])
+    expect(await withComment(comment)).not.toContain("“");
+});
+
+test("a sentence that comes to the documentation is quoted, and a mended typo is not", async () => {
+  const withLine = (line) => sentenceOf(inPython(`"""Average.\n\n    ${line}\n    """`, "return «mean¦nanmean»(d)"));
+  expect(await withLine("«¦Missing values are left out of it.»")).toContain(
+    "documentation now says “Missing values are left",
+  );
+  expect(await withLine("It is the sum «devided¦divided» by the number of values.")).not.toContain("“");
+});
+
+test("a new file is told by what it says of itself, and a section's ruler describes no function", async () => {
+  const script = '"""Send the tables to the archive."""\n\nupload(read("a.csv"))\n\nlog("done")\n';
+  const { gist } = await reviewOf({ "a.py": "x = 1" }, { "send.py": script });
+  expect(gist).toContain("New file `send.py` (“Send the tables to the archive”)");
+  expect(await sentenceOf({ "a.R": "x <- 1\n«¦\n# Useful helper functions ------\nf <- function(d) d + 1»" })).toBe(
+    "Returns `d + 1`.",
+  );
+});
+
+test("the gist leads with what matters, and the rest is folded away", async () => {
+  const files = {
+    "a.R": 'say <- function() message("«Start¦Begin»")\n\nshow <- function(d) {\n  «¦print(d)»\n  d\n}',
+    "z.R": "adults <- function(d) filter(d, age >= «18¦21»)",
+  };
+  const [summary, ...comments] = renderMarkdown(await reviewOfMarked(files)).split("\n---\n");
+  expect(summary.split("<details>")[0].trim()).toBe(
+    "**codegloss** · `adults()` keeps fewer rows: `age` must now be at least `21` (was `18`). It also changes `show()` and `say()`.",
+  );
+  expect(comments).toEqual([expect.stringContaining("`adults()`")]);
+});
+
+test("what edits may affect is said once for the request", async () => {
+  const script =
+    'd <- read.csv("a.csv")\n\nd <- subset(d, age > «1¦2»)\n\nd <- subset(d, bmi > «3¦5» * k)\n\nwrite.csv(d, "out.csv")';
+  const page = renderMarkdown(await reviewOfMarked({ "a.R": script })).replace(/<details>.*?<\/details>/gs, "");
+  expect(page.match(/May affect.*/g)).toEqual(["May affect `out.csv`."]);
+});
+
+test("a file that parses again is told so", async () => {
+  expect((await reviewOfMarked({ "a.R": "x <- c(1«¦)»" })).gist).toBe("`a.R` did not parse before, and now does.");
+});
+
+test("a deleted variable is missed even though a package is newly attached", async () => {
+  const { changes } = await reviewOfMarked({ "a.R": "«¦library(ourlab)\n\n»«rows <- 1:3\n\n¦»print(sum(rows))" });
+  expect(changes.flatMap(({ facts }) => facts)).toContainEqual(expect.objectContaining({ kind: "risk" }));
+});
