@@ -143,6 +143,12 @@ function buildsIn(statements: Node[], isOutside: (name: string) => boolean): Ext
   return last.map(([subject, from]) => ({ does: "builds", subject, from: [...from] }));
 }
 
+/** The result is only the rows that this filter keeps. */
+function isFilterIn(filter: Deed, result: Deed): boolean {
+  if (filter.does !== "filters" || result.does !== "returns") return false;
+  return /^[\w.]+\[(, ?)?\]$/.test(result.code.replace(filter.code, ""));
+}
+
 function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => boolean): Deed[] {
   const work = statements.flatMap((statement) => workIn(unit, statement));
   const isSimple = (statement: Node): boolean =>
@@ -187,7 +193,7 @@ function deedsIn(unit: Unit, statements: Node[], isOutside: (name: string) => bo
           ...(isLong ? work.filter(isEffect) : work),
         ]
       : !result
-        ? [...work, ...returned]
+        ? [...work, ...returned.filter((deed) => returned.length > 1 || !work.some((one) => isFilterIn(one, deed)))]
         : work.length > 0
           ? work
           : [{ ...result, by: [...new Set(by)], isReturned: true }];

@@ -3,7 +3,7 @@ import { isAbsolute, resolve } from "node:path";
 import { UsageError } from "../errors.js";
 
 export const DEFAULT_OLLAMA_MODEL = "qwen2.5-coder:7b";
-export const DEFAULT_EMBEDDED = { kind: "hub", repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct" } as const;
+export const DEFAULT_EMBEDDED = { kind: "hub", repository: "HuggingFaceTB/SmolLM2-360M-Instruct" } as const;
 
 export type EmbeddedSpec = { kind: "hub"; repository: string } | { kind: "folder"; path: string };
 export type ModelSpec = { kind: "none" } | { kind: "ollama"; name: string } | EmbeddedSpec;

@@ -33,7 +33,7 @@ describe("choosing", () => {
 
   test("with no spec and no Ollama, the terminal turns to the embedded model", async () => {
     const settings = await settingsFor({ HF_HUB_OFFLINE: "1" });
-    expect(await unavailable(open(undefined, settings))).toMatch(/SmolLM2-1.7B-Instruct is not in the cache/);
+    expect(await unavailable(open(undefined, settings))).toMatch(/SmolLM2-360M-Instruct is not in the cache/);
   });
 
   test.each([
@@ -54,7 +54,7 @@ describe("checking", () => {
     const hub = await serveHub(fixture("tiny-llama"));
     const settings = await settingsFor({ HF_ENDPOINT: hub.url });
     expect(await checkModel(undefined, settings)).toEqual([
-      check(true, /SmolLM2-1.7B-Instruct .* will be downloaded/),
+      check(true, /SmolLM2-360M-Instruct .* will be downloaded/),
       check(true, /a posted review.*ollama serve/),
     ]);
     expect(hub.requests).toEqual([]);

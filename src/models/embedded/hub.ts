@@ -15,14 +15,26 @@ interface Pin {
   sha256?: string;
 }
 
-/** The default is the very model that was measured, whatever its publisher or a mirror serves later. */
-const DEFAULT_PIN: Pin = {
-  revision: "31b70e2e869a7173562077fd711b654946d38674",
-  sha256: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
-};
+/** These are the very models that were measured, whatever their publisher or a mirror serves later. */
+const PINS = new Map<string, Pin>([
+  [
+    DEFAULT_EMBEDDED.repository,
+    {
+      revision: "a10cc1512eabd3dde888204e902eca88bddb4951",
+      sha256: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
+    },
+  ],
+  [
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+    {
+      revision: "31b70e2e869a7173562077fd711b654946d38674",
+      sha256: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+    },
+  ],
+]);
 
 export function pinOf(repository: string): Pin {
-  return repository === DEFAULT_EMBEDDED.repository ? DEFAULT_PIN : { revision: "main" };
+  return PINS.get(repository) ?? { revision: "main" };
 }
 
 class Absent extends UnusableModel {}
