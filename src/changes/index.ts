@@ -12,6 +12,8 @@ import type { Affected } from "./downstream/affected.js";
 import { impactsOf } from "./downstream/index.js";
 import { type Edit, editsBetween } from "./edits.js";
 import { compareAll } from "./equivalence.js";
+import type { Fact } from "./facts/fact.js";
+import { heldAgainst } from "./facts/held.js";
 import { factsOf } from "./facts/index.js";
 import { inOrder } from "./facts/kinds.js";
 import { type ChangedFiles, changedFiles } from "./files.js";
@@ -111,6 +113,12 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
         : [],
     ),
   );
+  const pairOf = new Map(files.pairs.flatMap((pair) => [pair.before, pair.after].map((file) => [file, pair] as const)));
+  const held = ({ before, after, unit }: Match, facts: Fact[]): Fact[] => {
+    if (unit.form !== "statements") return before && after ? heldAgainst(facts, before, after) : facts;
+    const pair = pairOf.get(unit.file);
+    return heldAgainst(facts, before && pair?.before, pair?.after);
+  };
   const drafts = [
     ...matches.map((match) => {
       const { status, before, after } = match;
@@ -124,7 +132,7 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
           : choreOf(match, compared.get(match)?.likeness, facts, written, renames);
       return {
         match,
-        facts: [...(more ?? []), ...facts],
+        facts: [...(more ?? []), ...held(match, facts)],
         edits,
         written,
         chore,

@@ -1,5 +1,4 @@
 import { additionOf } from "../explain/outcome.js";
-import { altersResults } from "../review/placement.js";
 import type { ChangeGroup, ExplainedUnit } from "../review/report.js";
 import { nameOf } from "../review/report.js";
 import { list, spansOf } from "../text.js";
@@ -13,7 +12,7 @@ import { detailsBesideDiff, detailsOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf 
 export function renderComment(group: ChangeGroup, links?: Links): string {
   const { lead, others } = group;
   const evidence = evidenceOf(lead, others);
-  const details = detailsBesideDiff(lead, altersResults(lead));
+  const details = detailsBesideDiff(lead);
   const title = [
     `**${codeSpan(nameOf(lead))}**${others.length > 0 ? ` and ${others.length} more` : ""}`,
     prose(tagOf(lead)),

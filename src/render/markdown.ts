@@ -29,6 +29,7 @@ import {
   locationOf,
   othersOf,
   resultsReachedBy,
+  staleOutputsOf,
   THEME_TITLES,
   TRIMMED_NOTE,
   tagOf,
@@ -146,7 +147,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
     const [first = [], rest = []] = [true, false].map((is) => listed.filter((group) => open.has(group) === is));
     return paragraphs(
       verdict,
-      some(beside),
+      some([...beside, ...staleOutputsOf(leads)]),
       reach && prose(`${reach}.`),
       options.news && prose(options.news),
       breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,

@@ -13,15 +13,16 @@ import type {
   Status,
 } from "../review/report.js";
 import { formOf, nameOf } from "../review/report.js";
-import { groupBy } from "../sets.js";
+import { distinct, groupBy, without } from "../sets.js";
 import { code, count, list } from "../text.js";
 import { textOf } from "../wording/facts.js";
-import { isEcho, isMessage } from "../wording/weights.js";
+import { isConsequence, isEcho, isMessage } from "../wording/weights.js";
 
 // What the terminal and Markdown both say. All of it is text with code spans, which each escapes in its own way.
 
 const MOST_NAMES = 6;
 const MOST_REACHED = 4;
+const MOST_BULLETS = 3;
 
 export function locationOf({ path, cell, startLine }: ExplainedUnit): string {
   return cell ? `${path}, cell ${cell}` : `${path}:${startLine}`;
@@ -85,13 +86,21 @@ export function detailsOf(change: Change, most = FACTS_SHOWN, just?: Change): st
 }
 
 /** For a reader who has the diff: the facts that add to it, and those that would only repeat it. */
-export function detailsBesideDiff(change: Change, showsReach = false): { shown: string[]; folded: string[] } {
-  const [shown = [], folded = []] = [false, true].map((is) =>
-    factLines(change.facts.filter((fact) => isEcho(fact) === is)),
+export function detailsBesideDiff(change: Change): { shown: string[]; folded: string[] } {
+  const left = change.facts.filter((fact) => !fact.minor && !fact.said);
+  // The sentence has summed up new or reworked code, whose every step is in the diff.
+  const isSummed = change.status === "added" || change.facts.some(({ type }) => type === "rewrite");
+  const edits = left.filter((fact) => !isConsequence(fact) && !isEcho(fact) && !isSummed).slice(0, MOST_BULLETS);
+  const shown = left.filter((fact) => (isConsequence(fact) && !isEcho(fact)) || edits.includes(fact));
+  return { shown: factLines(shown), folded: [...factLines(without(left, shown)), reachOf(change)].filter(Boolean) };
+}
+
+/** The committed outputs that the edits lead to, and that stayed as they were. */
+export function staleOutputsOf(changes: Change[]): string[] {
+  const stale = changes.flatMap(({ facts }) =>
+    facts.filter((fact) => fact.type === "output" && fact.state === "stale"),
   );
-  const reach = reachOf(change);
-  if (reach) (showsReach ? shown : folded).push(reach);
-  return { shown, folded };
+  return factLines(distinct(stale, ({ text }) => text));
 }
 
 /** The models, files and functions that the edits may affect, once for the whole request. */

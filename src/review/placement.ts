@@ -21,6 +21,7 @@ export interface Placed {
 
 /** In syntax nodes. A smaller addition or removal reads faster than any comment on it. */
 const WORTH_EXPLAINING = 14;
+const FEW_FACTS = 2;
 /** What a change to a plot loses in importance, so that under the cap it gives way to one that can alter results. */
 const STYLING = 25;
 
@@ -110,10 +111,13 @@ function editKey(change: UnitChange, removedClasses: Set<string>): string {
 }
 
 /** Even in new or removed code of one line, this is more than the reviewer can read off the diff. */
-function hasConsequences({ status, facts, downstream }: Pick<Change, "status" | "facts" | "downstream">): boolean {
-  // New code that reads a file, or filters into a variable of its own, alters nothing that was there.
+function hasConsequences(
+  { status, facts, downstream }: Pick<Change, "status" | "facts" | "downstream">,
+  form: Unit["form"],
+): boolean {
+  // New code alters what was there only by filtering or joining a table in place.
   const isOwnWork = (fact: Fact): boolean =>
-    fact.type === "presence" && (fact.role === "read" || fact.subject !== undefined);
+    form !== "statements" || (fact.type === "presence" && (fact.role === "read" || fact.subject !== undefined));
   return facts.some(
     (fact) =>
       isBreakage(fact) ||
@@ -128,7 +132,7 @@ function earnsComment(change: UnitChange): boolean {
   const { status, unit, facts } = change;
   // A deleted file is told in one line, beside what that breaks.
   if (change.goesWithFile) return facts.some((fact) => isBreakage(fact) || /^(hazard|risk)$/.test(fact.kind));
-  if (hasConsequences(change)) return true;
+  if (hasConsequences(change, unit.form)) return true;
   const isSlight = (fact: Fact): boolean =>
     isRewording(fact) || (fact.type === "transition" && fact.message !== undefined);
   if (facts.every((fact) => fact.minor || isSlight(fact)) || (status === "removed" && unit.form !== "statements"))
@@ -148,18 +152,27 @@ function importance(change: UnitChange): number {
   const { status, unit, facts, downstream } = change;
   const exposed = unit.form === "statements" || unit.file.language.isPublic(unit) || downstream.length > 0;
   const size = Math.min(Math.log2(nodesOf(unit.syntax).length), 8);
-  if (status === "added" && !hasConsequences(change)) return (exposed ? 22 : 10) + size;
+  if (status === "added" && !hasConsequences(change, unit.form)) return (exposed ? 22 : 10) + size;
   const strongest = facts.reduce((most, fact) => Math.max(most, weightOf(fact)), 0);
-  if (status === "removed" && !hasConsequences(change)) return 36;
+  if (status === "removed" && !hasConsequences(change, unit.form)) return 36;
   return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
 }
 
-/** A statement has come to a block or left it, and the block leads to a model or a file. */
-export function altersResults({ status, form, facts, downstream }: Change): boolean {
+/** A statement has left a block, and the block leads to a model or a file. */
+function altersResults({ status, form, facts, downstream }: Change): boolean {
   const isOnData = (fact: Fact): boolean =>
-    fact.type === "presence" && /^(statement|step)$/.test(fact.role) && !/^(calls|says)$/.test(fact.effect?.does ?? "");
+    fact.type === "presence" &&
+    !fact.isAdded &&
+    /^(statement|step)$/.test(fact.role) &&
+    !/^(calls|says)$/.test(fact.effect?.does ?? "");
   const reaches = downstream.some(({ kind }) => kind === "model" || kind === "file");
-  return status === "modified" && form === "statements" && reaches && facts.some(isOnData);
+  return (
+    status === "modified" &&
+    form === "statements" &&
+    reaches &&
+    facts.some(isOnData) &&
+    facts.filter(({ minor }) => !minor).length <= FEW_FACTS
+  );
 }
 
 /** It could only repeat what stands right above it, or tell how a plot looks. */
@@ -179,7 +192,7 @@ export function withoutEmptyComments(changes: Change[]): Change[] {
     if (placement !== "inline") return change;
     const isNeedless =
       isEmpty(change, (repeats.get(change.id)?.length ?? 0) > 1) || (said.has(sentence) && examples.length === 0);
-    if (isNeedless && (!explanation || explanation.checked) && !hasConsequences(change))
+    if (isNeedless && (!explanation || explanation.checked) && !hasConsequences(change, change.form))
       return { ...change, placement: "summary" };
     said.add(sentence);
     return change;

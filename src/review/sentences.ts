@@ -12,7 +12,7 @@ import { NO_PROJECT } from "../program/project.js";
 import { code, count, list } from "../text.js";
 import { deedsClause } from "../wording/deeds.js";
 import { headlineOf, type Sentence, sentenceOfEdit, sentenceOfWhole, sentenceText } from "../wording/sentence.js";
-import { isEcho } from "../wording/weights.js";
+import { isConsequence, isEcho } from "../wording/weights.js";
 import { isTold, type Placed } from "./placement.js";
 import { type Change, nameOf, type Trait, type WholeChange } from "./report.js";
 
@@ -96,7 +96,9 @@ export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" |
   const quoted = remark ? [remarkClause(remark)] : [];
   // Code that is only repeated says less than its authors' words do.
   const main = remark && [...said].every(isEcho) ? clauses.slice(0, 1) : clauses;
-  const edit = (): string => [headlineOf(subjectOf(change, clauses, said), main), ...quoted].join(". ");
+  const unsaid = facts.filter((fact) => !fact.minor && !said.has(fact) && !isConsequence(fact)).length;
+  const more = unsaid > 1 ? ` (and ${unsaid} more edits)` : "";
+  const edit = (): string => [headlineOf(subjectOf(change, clauses, said), main) + more, ...quoted].join(". ");
   return {
     sentence: sentenceText([...clauses, ...quoted]),
     headline: status === "added" ? headlineOfNew(change, clauses) : edit(),

@@ -177,6 +177,7 @@ export function isLikeParameter(fact: Of<"parameter">, other: Fact): boolean {
 }
 
 function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined {
+  if (fact.isElsewhere) return undefined;
   switch (fact.type) {
     case "transition":
       return transitionClause(fact, leads);
@@ -234,7 +235,7 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
 
 /** The bullets that start with these words have the unit for their subject too. */
 const STARTS_WITH_VERB =
-  /^(Now|No longer|Adds|Removes|Moves|Replaces|Reorders|Imports|Filters|Joins|Groups|Seeds|Reads|Writes|Takes|Defines|Can|Uses|Breaks|Needs|Changes a)\b/;
+  /^(Has|Now|No longer|Adds|Removes|Moves|Replaces|Reorders|Imports|Filters|Joins|Groups|Seeds|Reads|Writes|Takes|Defines|Can|Uses|Breaks|Needs|Changes a|Changes which)\b/;
 
 /** `all` are the change's facts. A fact `leads` if it is all that the change does. */
 export function clauseOf(fact: Fact, all: Fact[], leads: boolean): string {

@@ -119,6 +119,10 @@ function outputText({ state, before, after }: Extract<Fact, { type: "output" }>)
 }
 
 export function textOf(fact: Fact): string {
+  if (fact.isElsewhere && (fact.type === "presence" || fact.type === "exit")) {
+    const quoted = codes(fact.type === "exit" ? [fact.condition ?? ""] : fact.code, 3);
+    return `Has ${quoted} in ${fact.isAdded ? "a new" : "another"} place`;
+  }
   switch (fact.type) {
     case "transition":
       return `${labelOf(fact)}: ${sideOf(fact, fact.before)} → ${sideOf(fact, fact.after)}`;
@@ -214,7 +218,9 @@ export function textOf(fact: Fact): string {
     case "stepMoved":
       return `Moves the step ${code(fact.code)}${fact.before && fact.after && fact.before !== fact.after ? ` from ${code(fact.before)} to ${code(fact.after)}` : ""}`;
     case "statementMoved":
-      return `Moves ${code(fact.code)}`;
+      return `Moves ${fact.isJoin ? "the join with " : ""}${code(fact.code)}`;
+    case "keywords":
+      return `Changes which arguments of ${code(fact.callee)} are given by name`;
     case "replaced":
       return `Replaces ${code(fact.before)} with ${code(fact.after)}`;
     case "wrapped":

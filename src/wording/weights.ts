@@ -20,9 +20,18 @@ export function isMessage(fact: Fact): boolean {
   return fact.type === "transition" && fact.message !== undefined;
 }
 
+/** A file of the same name is read from another folder. */
+function isSameFile(fact: Fact): boolean {
+  if (fact.type !== "transition" || fact.role !== "read") return false;
+  const [was, is] = [fact.before, fact.after].map(({ code }) => code?.match(/[^/"']+\.\w+(?=["'])/g)?.at(-1));
+  return was !== undefined && was === is;
+}
+
 /** What a reviewer would be told first, in a conversation. */
 export function weightOf(fact: Fact): number {
   if (isMessage(fact)) return 1;
+  if (fact.isElsewhere || fact.type === "keywords") return 1.5;
+  if (isSameFile(fact) || (fact.type === "presence" && fact.isLoose)) return 3.5;
   if (fact.type === "transition" && fact.idiom) return 8;
   if (fact.type === "parameterRenamed" || (fact.type === "parameter" && fact.isAdded)) return 9.5;
   if (fact.type === "delegates") return fact.moved > 0 || fact.names.length > 1 ? 7.9 : 2.5;
@@ -40,9 +49,19 @@ export function weightOf(fact: Fact): number {
 /** It says no more than the changed lines do, and is no quicker to read. */
 export function isEcho(fact: Fact): boolean {
   const isLong = codeIn(fact).some((text) => text.length > GLANCE || text.includes("…"));
+  const isUnwieldy = codeIn(fact).some((text) => text.length > 1.5 * GLANCE || text.includes("…"));
+  if (fact.isElsewhere || isSameFile(fact)) return true;
   switch (fact.type) {
+    case "output":
+      return fact.state === "stale";
+    case "exit":
+    case "members":
+      return isUnwieldy;
     case "transition":
-      if (fact.rows || fact.idiom || fact.leadsTo) return false;
+      if (fact.rows || fact.idiom) return false;
+      if (fact.leadsTo) return isUnwieldy;
+      // A label, a note or a path.
+      if (fact.isConstant && /^r?["'].*[ /\\]/.test(fact.after.code ?? "") && kindOf(fact) !== "analysis") return true;
       if (fact.message || fact.role === "write" || fact.isUnnamed) return true;
       // A value that has only been given a name.
       if (
@@ -65,9 +84,9 @@ export function isEcho(fact: Fact): boolean {
     case "passes":
       return fact.as === "selected" || (fact.as ? fact.code.some((text) => text.includes("…")) : isLong);
     case "wrapped":
-      return !fact.condition && !fact.catches;
+      return isUnwieldy || (!fact.condition && !fact.catches);
     default:
-      return /^(renamed|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keyword|takes)$/.test(
+      return /^(renamed|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keywords?|takes)$/.test(
         fact.type,
       );
   }

@@ -116,3 +116,18 @@ test("a deleted variable is missed even though a package is newly attached", asy
   const { changes } = await reviewOfMarked({ "a.R": "«¦library(ourlab)\n\n»«rows <- 1:3\n\n¦»print(sum(rows))" });
   expect(changes.flatMap(({ facts }) => facts)).toContainEqual(expect.objectContaining({ kind: "risk" }));
 });
+
+// biome-ignore format: one case to a line
+test.each([
+  ["a call that moved into a `try`", { "a.py": '«use("Agg")\n\n¦»x = 1\n«¦\ntry:\n    import a\n    use("Agg")\nexcept ImportError:\n    pass»' }, /no longer calls/i],
+  ["a file that a helper now reads", { "a.py": 'import pandas as pd\n«¦\ndef load():\n    return pd.read_csv(FILE).dropna()\n»\ndef main():\n    d = «pd.read_csv(FILE)¦load()»\n    return d' }, /no longer reads/i],
+  ["arguments that gained their names", inR("g(«d, a, b¦d = d, a = a, b = b, c = 1»)", "d, a, b"), /no longer passes/i],
+  ["a filter in a new branch", inR('«¦if (nrow(filter(d, k == 1)) == 0) {\n    log(d)\n    log(1)\n  }\n  »d'), /keeps only/i],
+  ["a filter on one of two tables", inR("d <- «a¦rbind(a, filter(b, k == 1))»\n  d"), /keeps only/i],
+  ["a branch that came before the others", inPython("«¦if d.new:", "    k = 3", "el»if d.low:", "    k = 1", "else:", "    k = 2", "return k"), /d\.low/],
+  ["an error in a branch that others come before", inPython("if d == 1:", "    k = 1", "else:", "    k = 0«¦", "    if d == 2:", "        k = 2", "    else:", "        raise ValueError()»", "return k"), /unless `d` is/],
+])("%s is not told falsely", async (_name, files, falsehood) => {
+  const { gist, changes } = await reviewOfMarked(files);
+  expect(changes.some(({ sentence }) => sentence)).toBe(true);
+  expect([gist, ...changes.map(({ sentence }) => sentence)].join(" ")).not.toMatch(falsehood);
+});

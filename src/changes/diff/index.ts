@@ -130,6 +130,19 @@ export function editsIn(before: Node, after: Node, { asCalls = false } = {}): Ed
     if (!isSameFrame(a, b) && !(a.kind === "comprehension" && b.kind === "comprehension" && a.type === b.type))
       return [];
     if (a.kind === "block" && b.kind === "block") return all(aligned(a.statements, b.statements));
+    if (a.kind === "branch" && b.kind === "branch") {
+      // A branch that came or went at the head of a chain has shifted the others.
+      const [next, nextOld] = [b, a].map(({ otherwise }) =>
+        otherwise?.statements.length === 1 ? otherwise.statements[0] : undefined,
+      );
+      const isShifted = (inner: Node | undefined, { condition }: typeof a): boolean =>
+        inner?.kind === "branch" && shapeOf(inner.condition) === shapeOf(condition);
+      const head = (branch: typeof a): Node => ({ ...branch, end: branch.body.end, otherwise: undefined });
+      if (shapeOf(a.condition) !== shapeOf(b.condition) && isShifted(next, a) !== isShifted(nextOld, b))
+        return isShifted(next, a)
+          ? [...replaced(undefined, head(b), outer), ...compare(a, next, outer)]
+          : [...replaced(head(a), undefined, outer), ...compare(nextOld, b, outer)];
+    }
     if (a.kind === "branch" && b.kind === "branch")
       return all([
         [a.condition, b.condition],

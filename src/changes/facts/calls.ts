@@ -12,6 +12,8 @@ export interface Located {
   call: Call;
   /** The statement that assigns its result. */
   assignment: Assignment | undefined;
+  /** It runs only in some cases, or its result is only one part of something else. */
+  isAside: boolean;
 }
 
 /** Facts, and the calls and arguments that they account for. */
@@ -21,13 +23,19 @@ export interface Told {
 }
 
 /** In the order in which they run. A step stands for itself, without those before it. */
-export function callsIn(root: Node | undefined, isStep = false, assignment?: Assignment): Located[] {
+export function callsIn(root: Node | undefined, isStep = false, assignment?: Assignment, isAside = false): Located[] {
   if (!root) return [];
   const holder = root.kind === "assignment" ? root : root.kind === "block" ? undefined : assignment;
+  const passesOn =
+    root.kind === "argument"
+      ? root.isSubject || /^(data|sample)$/.test(root.role ?? "")
+      : /^(assignment|block|exit|call)$/.test(root.kind);
   const inner = partsOf(root)
     .filter((part) => !(isStep && part === subjectOf(root)))
-    .flatMap((part) => callsIn(part, false, holder));
-  return root.kind === "call" ? [...inner, { call: root, assignment }] : inner;
+    .flatMap((part) =>
+      callsIn(part, false, holder, isAside || !passesOn || (root.kind === "assignment" && part === root.target)),
+    );
+  return root.kind === "call" ? [...inner, { call: root, assignment, isAside }] : inner;
 }
 
 /** What the call is about: a path, a formula or a condition. */
@@ -111,7 +119,7 @@ export function tellCalls(unit: Unit, calls: Located[], isAdded: boolean): Told 
     ] as const) {
       if (given.length === 0) continue;
       const subject = holderOf(unit, located);
-      const isLoose = !located.assignment && unit.form === "statements";
+      const isLoose = located.isAside || (!located.assignment && unit.form === "statements");
       told.facts.unshift({
         type: "presence",
         role,

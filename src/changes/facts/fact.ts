@@ -130,7 +130,7 @@ export interface Presence {
   /** Of a statement that the other version has nowhere. */
   effect?: Effect;
   under?: Guard;
-  /** Of a filter whose rows no variable keeps. */
+  /** Of a filter whose rows are not all that goes on. */
   isLoose?: true;
   /** What becomes of missing values. */
   treats?: "drops" | "fills" | "empty rows" | "empty columns";
@@ -237,7 +237,9 @@ type Code =
   | { type: "reordered"; subject: string; of: "arguments" | "entries" }
   | { type: "stepMoved"; code: string; before: string | null; after: string | null }
   /** `into` and `outOf` are the heads of the statements around it, where those differ. */
-  | { type: "statementMoved"; code: string; into?: string; outOf?: string }
+  | { type: "statementMoved"; code: string; into?: string; outOf?: string; isJoin?: true }
+  /** Some arguments are given by name, where they were given by position, or the other way round. */
+  | { type: "keywords"; callee: string }
   | { type: "replaced"; before: string; after: string; raises: boolean; effect?: Effect; under?: Guard }
   | {
       type: "wrapped";
@@ -295,6 +297,8 @@ export type Fact = (
 ) & {
   /** Other facts already tell this, so comments leave it out. */
   minor?: true;
+  /** The other version has this code too, so that it came or went here says nothing of what the unit does. */
+  isElsewhere?: true;
   /** Where the code fails. Of the facts that tell one breakage, the one that the summary lists has them. */
   places?: Place[];
 };

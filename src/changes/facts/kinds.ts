@@ -84,6 +84,7 @@ export function kindOf(fact: Fact): FactKind {
       return "step";
     case "passes":
     case "keyword":
+    case "keywords":
     case "label":
     case "reordered":
       return "argument";

@@ -71,7 +71,9 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
         ...(isAsBefore && statement.body.statements.length > 1 && assignedIn(statement.body)),
         ...(otherwise && { otherwise }),
       },
-      ...(isAdded ? refusalIn(unit, statement) : []),
+      ...(isAdded && !edits.some((edit) => edit.after === statement && isInBranch(edit))
+        ? refusalIn(unit, statement)
+        : []),
       ...beside.flatMap(({ statements: [first] }): Fact[] =>
         first ? [{ type: "presence", role: "sideBranch", isAdded, code: [quote(unit, first)] }] : [],
       ),
@@ -128,7 +130,11 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
     // A check that went while new calls came may only have moved into one of them.
     const isDelegated = neighbours.some((edit) => edit.after?.kind === "call");
     for (const edit of neighbours) {
-      if (edit.after) facts.push(...refusalIn(after, edit.after), describe(versions, edit.after, edit, told));
+      if (edit.after)
+        facts.push(
+          ...(isInBranch(edit) ? [] : refusalIn(after, edit.after)),
+          describe(versions, edit.after, edit, told),
+        );
       else if (edit.before && isDelegated)
         facts.push({
           type: "presence",
@@ -140,6 +146,11 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
     }
   }
   return facts;
+}
+
+/** The values that an outer branch takes care of never come to this code. */
+function isInBranch({ within }: Replacement): boolean {
+  return within.some(([, node]) => node.kind === "branch");
 }
 
 function movement({ before, after }: Versions, statement: Node, arrival: Replacement, departure?: Replacement): Fact {

@@ -49,7 +49,9 @@ export function librariesIn({ file }: Unit, tree: Node): { named: string[]; used
 export function usageFacts({ before, after }: Versions, trees: Pair, told: Fact[]): Fact[] {
   const own = [before, after].map((unit) => (unit.form === "class" ? unit.name : (unit.owner ?? "")));
   const helpers = told.flatMap((fact) => (fact.type === "delegates" ? fact.names : []));
-  const [oldCalls, newCalls] = trees.map((tree) => without(calledIn(tree), [...own, ...helpers])) as Pair<string[]>;
+  const [oldCalls, newCalls] = trees.map((tree) => without(calledIn(tree), [...own, ...helpers, after.name])) as Pair<
+    string[]
+  >;
   const [olds, news] = [librariesIn(before, trees[0]), librariesIn(after, trees[1])];
   const isSummary = told.length === 0 || told.some(({ type }) => type === "rewrite");
   const notable = (names: string[], tree: Node): string[] => {

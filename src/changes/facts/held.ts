@@ -1,0 +1,76 @@
+import type { ParsedFile, Unit } from "../../languages/language.js";
+import { oneLine } from "../../languages/source.js";
+import type { Fact } from "./fact.js";
+
+// "Now" and "no longer" are held against the other version, where the same code may stand in another place.
+
+const flat = (text: string): string => text.replace(/\s+/g, "").replaceAll("'", '"');
+
+const flattened = new WeakMap<object, string>();
+
+function codeOf(within: Unit | ParsedFile): string {
+  const { source } = "file" in within ? within.file : within;
+  const span = "file" in within ? within.syntax : { start: 0, end: source.text.length };
+  if (!flattened.has(within)) flattened.set(within, flat(oneLine(source, span)));
+  return flattened.get(within) ?? "";
+}
+
+/** The code by which the other version would show that it does the same. */
+function marksOf(fact: Fact): string[] {
+  if (fact.type === "exit") return fact.condition ? [fact.condition] : [];
+  if (fact.type !== "presence") return [];
+  return fact.effect?.does === "calls" || /^(rows|read|write|missing|model|test|seed)$/.test(fact.role)
+    ? fact.code
+    : [];
+}
+
+/** Joins that went in one place and came in another. */
+function withMoves(facts: Fact[]): Fact[] {
+  const twinOf = (fact: Fact): Fact | undefined =>
+    facts.find(
+      (other) =>
+        fact.type === "join" &&
+        other.type === "join" &&
+        other.isAdded !== fact.isAdded &&
+        (["how", "table", "keys"] as const).every((field) => other[field] === fact[field]),
+    );
+  return facts.flatMap((fact): Fact[] => {
+    if (fact.type !== "join" || !twinOf(fact)) return [fact];
+    return fact.isAdded ? [{ type: "statementMoved", code: fact.table ?? "", isJoin: true }] : [];
+  });
+}
+
+/** Arguments that only gained their names, or lost them. */
+function withNamings(facts: Fact[]): Fact[] {
+  const passed = facts.flatMap((fact) => (fact.type === "passes" && !fact.as ? fact : []));
+  const unnamed = (text: string): string => text.replace(/^[\w.]+ ?= ?/, "");
+  return facts.flatMap((fact): Fact[] => {
+    if (fact.type !== "passes" || fact.as) return [fact];
+    const others = passed.flatMap((other) =>
+      other.callee === fact.callee && other.isAdded !== fact.isAdded ? other.code : [],
+    );
+    const isNamed = (text: string): boolean =>
+      others.some((other) => unnamed(other) === unnamed(text) && (other === unnamed(other) || text === unnamed(text)));
+    const code = fact.code.filter((text) => !isNamed(text));
+    const naming: Fact[] = code.length < fact.code.length ? [{ type: "keywords", callee: fact.callee }] : [];
+    return code.length > 0 ? [{ ...fact, code }, ...naming] : naming;
+  });
+}
+
+/** `old` and `current` are where to look: a function's own two versions, or else the files. */
+export function heldAgainst(
+  facts: Fact[],
+  old: Unit | ParsedFile | undefined,
+  current: Unit | ParsedFile | undefined,
+): Fact[] {
+  return withNamings(withMoves(facts)).map((fact) => {
+    const other = "isAdded" in fact && (fact.isAdded ? old : current);
+    // What a function stops doing, another in its file may do for it.
+    const within =
+      other && "file" in other && fact.type === "presence" && /^(read|write)$/.test(fact.role) ? other.file : other;
+    const marks = marksOf(fact);
+    const isThere = within && marks.length > 0 && marks.every((mark) => codeOf(within).includes(flat(mark)));
+    const isRelevant = fact.type !== "exit" || (!fact.isAdded && !fact.isEarly);
+    return isThere && isRelevant ? { ...fact, isElsewhere: true } : fact;
+  });
+}
