@@ -1,4 +1,4 @@
-import { truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { startOllama } from "../support/counting-ollama.js";
@@ -90,4 +90,16 @@ test.each([
   const given = args.map((arg) => (typeof arg === "function" ? arg() : arg));
   const { code, stderr } = await codegloss(["eval", ...given], temporaryFolder());
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
+});
+
+test("it counts a model's claims about the functions that recent commits modified", async () => {
+  const repository = temporaryRepository();
+  for (const least of [18, 21])
+    repository.commit({ "a.py": `def adults(d, least=${least}):\n    return d[d.age >= least]\n` });
+  repository.commit({ "lab.py": readFileSync(join(documentedRepository(), "lab.py")) });
+  const ollama = await startOllama();
+  ollama.answer = "`least` now defaults to `21`. It is much faster. `least` now defaults to `18` instead of `21`.";
+  const args = ["eval", "--strategies", "random", "--limit", "2", "--model", "ollama:test"];
+  const { claims } = await codeglossJson(args, repository.dir, { OLLAMA_HOST: ollama.host });
+  expect(claims).toEqual([{ model: "ollama:test", asked: 1, explained: 1, backed: 1, unbacked: 1, contradicted: 1 }]);
 });

@@ -80,3 +80,10 @@ test("a file that is named is explained even if its header says not to edit it",
   write({ "made/b.R": "# Do not edit\nb <- 1" });
   expect([names(await explained("made/b.R", dir)), names(await explained("made", dir))]).toEqual([["b"], []]);
 });
+
+test("with no model it describes the code by rule", async () => {
+  const { units } = await codeglossJson(["explain", "lib/a.py:make", "--model", "none"], project().dir);
+  expect(units).toMatchObject([
+    { sentence: "Documented as “Makes a new folder”. Calls `os.mkdir(p)`.", explanation: null },
+  ]);
+});

@@ -229,3 +229,36 @@ test("400 changed files fit the cap and the body limit", async () => {
   expect(await run({ modelsFor: () => ({ openModel: null }) })).toMatchObject({ status: "published", comments: 10 });
   expect(github.conversation).toHaveLength(1);
 });
+
+test("a model's own words leave a comment under `prose: checked`, even with the model down", async () => {
+  const { github, ollama, run } = await setUp(BASE, HEAD);
+  await run();
+  // The marker is as the first release wrote it.
+  expect(github.inline[0].body).toContain(`"explanation":{"text":"${ANSWER}","model":"ollama:test"}`);
+  ollama.stop();
+  await run({ prose: "checked" });
+  expect(github.inline.map(visible)).toEqual([expect.not.stringContaining(ANSWER)]);
+  expect(visible(github.conversation[0])).not.toContain(ANSWER);
+});
+
+test("by default a note that the model picks is posted, and is not asked for again", async () => {
+  const documented = (code) => ({ "R/clean.R": `#' Keep the grown-ups\n${code}` });
+  const { github, ollama, run } = await setUp(documented(CLEAN_BEFORE), documented(CLEAN_AFTER));
+  ollama.answer = `[1] ${ANSWER}`;
+  await run();
+  expect(visible(github.inline[0])).toContain("*Documented as “Keep the grown-ups”.*");
+  expect(github.inline[0].body).not.toContain(ANSWER);
+  github.takeWrites();
+  await run();
+  expect([github.takeWrites(), ollama.chats.length]).toEqual([[], 1]);
+});
+
+test("after a push the summary says what is new since the last review", async () => {
+  const { github, run } = await setUp(BASE, HEAD);
+  await run();
+  expect(visible(github.conversation[0])).not.toContain("Since the review");
+  github.push(PLOT);
+  await run();
+  const [news] = visible(github.conversation[0]).match(/^Since the review of .*/m);
+  expect([news.includes("`draw()`"), news.includes("drop_minors")]).toEqual([true, false]);
+});

@@ -130,3 +130,13 @@ test("the facts come before a model that is wanted only for documentation", asyn
     [true, 1],
   ]);
 });
+
+test("the facts are handed over before the model is opened", async () => {
+  const order = [];
+  await reviewOf(BEFORE, AFTER, {
+    config: { prose: "free" },
+    onFacts: ({ gist, complete }) => order.push([Boolean(gist), complete]),
+    openModel: async () => order.push("opened") && scriptedModel([ANSWER]),
+  });
+  expect(order).toEqual([[true, false], "opened"]);
+});
