@@ -4,7 +4,7 @@ import type { Unit } from "../languages/language.js";
 import { isLiteral, nodesOf } from "../languages/syntax.js";
 import { groupBy } from "../sets.js";
 import type { Stage } from "../stages/stage.js";
-import { isEcho } from "../wording/weights.js";
+import { isBrief, isEcho } from "../wording/weights.js";
 import { themeOf } from "./reading-order.js";
 import type { Change, Fact, Placement } from "./report.js";
 import { type Swap, sharedSwaps } from "./swaps.js";
@@ -158,21 +158,18 @@ function importance(change: UnitChange): number {
   return strongest + Math.min(facts.filter((fact) => !fact.minor).length, 5) + (exposed ? 8 : 0);
 }
 
-/** A statement has left a block, and the block leads to a model or a file. */
+/** A small edit that is easy to pass over, and alters what a function or an analysis computes. */
 function altersResults({ status, form, facts, downstream }: Change): boolean {
   const isOnData = (fact: Fact): boolean =>
-    fact.type === "presence" &&
-    !fact.isAdded &&
-    /^(statement|step)$/.test(fact.role) &&
-    !/^(calls|says)$/.test(fact.effect?.does ?? "");
-  const reaches = downstream.some(({ kind }) => kind === "model" || kind === "file");
-  return (
-    status === "modified" &&
-    form === "statements" &&
-    reaches &&
-    facts.some(isOnData) &&
-    facts.filter(({ minor }) => !minor).length <= FEW_FACTS
-  );
+    fact.type === "transition"
+      ? /^(value|expression|constant)$/.test(fact.role) && !fact.message && isBrief(fact)
+      : fact.type === "presence" &&
+        !fact.isAdded &&
+        /^(statement|step)$/.test(fact.role) &&
+        fact.effect?.does !== "says";
+  const matters = form === "function" || downstream.some(({ kind }) => kind === "model" || kind === "file");
+  const shown = facts.filter(({ minor }) => !minor);
+  return status === "modified" && matters && shown.length <= FEW_FACTS && shown.some(isOnData);
 }
 
 /** It could only repeat what stands right above it, or tell how a plot looks. */

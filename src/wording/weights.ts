@@ -46,9 +46,13 @@ export function weightOf(fact: Fact): number {
   return isVague ? 3 : (WEIGHTS[kindOf(fact)] ?? 0);
 }
 
+export function isBrief(fact: Fact): boolean {
+  return codeIn(fact).every((text) => text.length <= GLANCE && !text.includes("…"));
+}
+
 /** It says no more than the changed lines do, and is no quicker to read. */
 export function isEcho(fact: Fact): boolean {
-  const isLong = codeIn(fact).some((text) => text.length > GLANCE || text.includes("…"));
+  const isLong = !isBrief(fact);
   const isUnwieldy = codeIn(fact).some((text) => text.length > 1.5 * GLANCE || text.includes("…"));
   if (fact.isElsewhere || isSameFile(fact)) return true;
   switch (fact.type) {
