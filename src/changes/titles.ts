@@ -3,6 +3,7 @@ import { lineAt } from "../languages/source.js";
 import type { Project } from "../program/project.js";
 import type { Node } from "../program/tree.js";
 import { allOf, allOfKind, argumentsIn, rootOf, runsAtOnce, variablesSetBy } from "../program/walk.js";
+import { bodiesOf } from "./facts/quote.js";
 import type { ChangedLines } from "./lines.js";
 import type { Match } from "./match.js";
 
@@ -33,7 +34,11 @@ export function titleOf({ unit, after, status }: Match, tree: Node | undefined, 
     const [first, last] = [lineAt(unit.file.source, start), lineAt(unit.file.source, end)];
     return [...changed].some((line) => first <= line && line <= last);
   };
-  const edited = status === "modified" ? tree.statements.filter(isEdited) : [];
+  const innermost = (statement: Node): Node[] => {
+    const inner = bodiesOf(statement).flatMap(({ statements }) => statements.filter(isEdited));
+    return inner.length > 0 ? inner.flatMap(innermost) : [statement];
+  };
+  const edited = status === "modified" ? tree.statements.filter(isEdited).flatMap(innermost) : [];
   const names = edited.flatMap((statement) => nameIn(statement) ?? []);
   if (names.length > 0 && !names.some((name) => unit.name.split(/[.:]/).includes(name) || name === unit.name))
     return names[0] ?? unit.name;

@@ -125,6 +125,10 @@ test.each([
   ["a filter in a new branch", inR('«¦if (nrow(filter(d, k == 1)) == 0) {\n    log(d)\n    log(1)\n  }\n  »d'), /keeps only/i],
   ["a filter on one of two tables", inR("d <- «a¦rbind(a, filter(b, k == 1))»\n  d"), /keeps only/i],
   ["a branch that came before the others", inPython("«¦if d.new:", "    k = 3", "el»if d.low:", "    k = 1", "else:", "    k = 2", "return k"), /d\.low/],
+  ["two branches that came before the others", inPython("«¦if d.a:", "    k = 3", "elif d.b:", "    k = 4", "el»if d.low:", "    k = 1", "return k"), /d\.low/],
+  ["arguments that changed places", inR('switch(d, «one(d), two(d), "a long text that no quote of the whole call has room for, in either version"¦"a long text that no quote of the whole call has room for, in either version", two(d), one(d)»)'), /by name/],
+  ["a name that gained its import", { "a.py": '«¦import sys\n\n»def f(d):\n    print(d, file=sys.stderr)\n    return «1¦2»' }, /stderr/],
+  ["an edit deep in a block", { "a.py": "if ready:\n    first = 1\n    last = «map(int, xs)¦list(map(int, xs))»" }, /first/],
   ["an error in a branch that others come before", inPython("if d == 1:", "    k = 1", "else:", "    k = 0«¦", "    if d == 2:", "        k = 2", "    else:", "        raise ValueError()»", "return k"), /unless `d` is/],
 ])("%s is not told falsely", async (_name, files, falsehood) => {
   const { gist, changes } = await reviewOfMarked(files);

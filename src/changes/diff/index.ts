@@ -1,6 +1,6 @@
 import type { Role } from "../../program/catalogue/traits.js";
 import { calleeOf, isSameFrame, type Shaper, shaper } from "../../program/shapes.js";
-import type { Argument, Call, Node } from "../../program/tree.js";
+import type { Argument, Branch, Call, Node } from "../../program/tree.js";
 import { allOf, argumentsIn, partsOf, rootOf, subjectOf } from "../../program/walk.js";
 import { groupBy } from "../../sets.js";
 import { type Aligned, align, type Profile, withReplacements } from "../align.js";
@@ -76,6 +76,12 @@ function chainOf(node: Node): { source: Node; steps: Call[] } {
   return { source, steps };
 }
 
+/** The `else if` of a branch. */
+function nextOf({ otherwise }: Branch): Branch | undefined {
+  const [only, ...more] = otherwise?.statements ?? [];
+  return only?.kind === "branch" && more.length === 0 ? only : undefined;
+}
+
 export function editsIn(before: Node, after: Node, { asCalls = false } = {}): Edit[] {
   const shapes = shaper();
   const { shapeOf } = shapes;
@@ -132,12 +138,11 @@ export function editsIn(before: Node, after: Node, { asCalls = false } = {}): Ed
     if (a.kind === "block" && b.kind === "block") return all(aligned(a.statements, b.statements));
     if (a.kind === "branch" && b.kind === "branch") {
       // A branch that came or went at the head of a chain has shifted the others.
-      const [next, nextOld] = [b, a].map(({ otherwise }) =>
-        otherwise?.statements.length === 1 ? otherwise.statements[0] : undefined,
-      );
-      const isShifted = (inner: Node | undefined, { condition }: typeof a): boolean =>
-        inner?.kind === "branch" && shapeOf(inner.condition) === shapeOf(condition);
-      const head = (branch: typeof a): Node => ({ ...branch, end: branch.body.end, otherwise: undefined });
+      const [next, nextOld] = [nextOf(b), nextOf(a)];
+      const isShifted = (inner: Branch | undefined, other: Branch): boolean =>
+        inner !== undefined &&
+        (shapeOf(inner.condition) === shapeOf(other.condition) || isShifted(nextOf(inner), other));
+      const head = (branch: Branch): Node => ({ ...branch, end: branch.body.end, otherwise: undefined });
       if (shapeOf(a.condition) !== shapeOf(b.condition) && isShifted(next, a) !== isShifted(nextOld, b))
         return isShifted(next, a)
           ? [...replaced(undefined, head(b), outer), ...compare(a, next, outer)]

@@ -89,7 +89,9 @@ function summaryOf(unit: Unit, call: Call, isAdded: boolean): Fact | undefined {
 function holderOf(unit: Unit, { assignment }: Located): string | undefined {
   const name = rootOf(assignment?.target)?.name;
   const isOwn = allOf(assignment?.value).some((node) => node.kind === "variable" && node.name === name);
-  return assignment && name !== unit.name && !isOwn
+  const targets = unit.form === "statements" ? unit.syntax.children.filter(({ type }) => type === "assign") : [];
+  const isOneOfMany = new Set(targets.map(({ children: [target] }) => target?.shape)).size > 1;
+  return assignment && !isOwn && (isOneOfMany || name !== unit.name)
     ? shorten(textOf(unit, assignment.target), QUOTE_LENGTH)
     : undefined;
 }

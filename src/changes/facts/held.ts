@@ -50,7 +50,9 @@ function withNamings(facts: Fact[]): Fact[] {
       other.callee === fact.callee && other.isAdded !== fact.isAdded ? other.code : [],
     );
     const isNamed = (text: string): boolean =>
-      others.some((other) => unnamed(other) === unnamed(text) && (other === unnamed(other) || text === unnamed(text)));
+      others.some(
+        (other) => unnamed(other) === unnamed(text) && (other === unnamed(other)) !== (text === unnamed(text)),
+      );
     const code = fact.code.filter((text) => !isNamed(text));
     const naming: Fact[] = code.length < fact.code.length ? [{ type: "keywords", callee: fact.callee }] : [];
     return code.length > 0 ? [{ ...fact, code }, ...naming] : naming;
@@ -63,7 +65,16 @@ export function heldAgainst(
   old: Unit | ParsedFile | undefined,
   current: Unit | ParsedFile | undefined,
 ): Fact[] {
-  return withNamings(withMoves(facts)).map((fact) => {
+  // A name that only gained its import reads the same on both sides.
+  const isVoid = (fact: Fact): boolean =>
+    fact.type === "transition" &&
+    fact.before.code === fact.after.code &&
+    fact.before.isDefault === fact.after.isDefault &&
+    !fact.after.code?.includes("…");
+  const told = facts.some((fact) => !fact.minor && !isVoid(fact))
+    ? facts.filter((fact) => !isVoid(fact))
+    : facts.map((fact): Fact => (isVoid(fact) ? { type: "respelt", how: "otherwise" } : fact));
+  return withNamings(withMoves(told)).map((fact) => {
     const other = "isAdded" in fact && (fact.isAdded ? old : current);
     // What a function stops doing, another in its file may do for it.
     const within =
