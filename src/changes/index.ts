@@ -115,6 +115,8 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
   );
   const pairOf = new Map(files.pairs.flatMap((pair) => [pair.before, pair.after].map((file) => [file, pair] as const)));
   const held = ({ before, after, unit }: Match, facts: Fact[]): Fact[] => {
+    // A chunk that stops running still has its code.
+    if (facts.some(({ type }) => type === "runs")) return facts;
     if (unit.form !== "statements") return before && after ? heldAgainst(facts, before, after) : facts;
     const pair = pairOf.get(unit.file);
     return heldAgainst(facts, before && pair?.before, pair?.after);

@@ -135,3 +135,10 @@ test.each([
   expect(changes.some(({ sentence }) => sentence)).toBe(true);
   expect([gist, ...changes.map(({ sentence }) => sentence)].join(" ")).not.toMatch(falsehood);
 });
+
+test.each(["method(speak, «Dog¦Cat»)", "method(speak«, Dog¦»)"])(
+  "%s: the class of a method is code",
+  async (target) => {
+    expect(await sentenceOf({ "a.R": `${target} <- function(x) 1` })).toContain("`Dog`");
+  },
+);

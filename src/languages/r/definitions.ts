@@ -34,7 +34,7 @@ function assignedFunction(whole: Syntax, target: Syntax, aliases: Syntax[], fn: 
     aliases: aliases.flatMap((alias) => dottedName(alias) ?? []),
     form: "function",
     whole,
-    syntax: decorated(fn, aliases),
+    syntax: decorated(fn, [...aliases, ...(signature?.children ?? [])]),
   };
 }
 
