@@ -17,11 +17,16 @@ const { values: flags } = parseArgs({
     out: text(),
     model: text(),
     part: text("dev"),
-    shots: text("{}"),
+    shots: text(JSON.stringify({ forEdits: 0 })),
     "cache-dir": text(defaultCacheRoot()),
   },
 });
-const config = configSchema.parse({ maxExplanations: 100, docs: { suggest: false }, shots: JSON.parse(flags.shots) });
+const config = configSchema.parse({
+  prose: "free",
+  maxExplanations: 100,
+  docs: { suggest: false },
+  shots: JSON.parse(flags.shots),
+});
 const root = flags["cache-dir"];
 const model = await chooseModel(flags.model, modelSettingsFrom(process.env, root), { posting: false })?.();
 

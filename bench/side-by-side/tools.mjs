@@ -16,7 +16,18 @@ export function stepsFor({ model, url, program }) {
   const env = { PATH: process.env.PATH };
 
   async function codegloss(repo, home) {
-    const flags = ["--base", "base", "--head", "HEAD", "--model", `ollama:${model}`, "--format", "json"];
+    const flags = [
+      "--base",
+      "base",
+      "--head",
+      "HEAD",
+      "--model",
+      `ollama:${model}`,
+      "--prose",
+      "free",
+      "--format",
+      "json",
+    ];
     const options = { cwd: repo, env: { ...env, HOME: home, OLLAMA_HOST: url } };
     const run = await measure(process.execPath, [packagePath("dist/src/cli/main.js"), "review", ...flags], options);
     if (run.status !== 0) throw new Error(run.stderr);

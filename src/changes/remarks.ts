@@ -1,3 +1,4 @@
+import { NOT_PROSE } from "../languages/comments.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import { isCommentLine } from "../languages/source.js";
 import { jaccard } from "../sets.js";
@@ -16,13 +17,17 @@ const REWORDED = 0.6;
 
 /** A ruler, a note to self, dead code or a directive to a tool. */
 export const NO_DESCRIPTION = /[-=#*~]{3}|<-|^(todo|fixme|note|noqa|nolint|nocov|pylint|type:|deprecated)\b|^\W/i;
-const CODE =
-  /%>%|\|>|[(,{+]$|= *[\w.]+\(|^[\w.$[\]"']+ *(=|\()|^(import|from|return|def) .*[.:(_]|^(copyright|licen[cs]e|author)/i;
+/** Part of a statement, or a byline. */
+const CODE = /[(,{+]$|= *[\w.]+\(|^author/i;
 
 function firstSentence(lines: string[], least = LEAST_WORDS): string | undefined {
   const [first = ""] = sentencesOf(lines.join(" ").replaceAll("`", "").replace(/\s+/g, " ").trim());
   const text = first.replace(/[.:\s]+$/, "");
-  const isProse = !NO_DESCRIPTION.test(text) && !CODE.test(text) && (text.match(/\p{L}{2,}/gu) ?? []).length >= least;
+  const isProse =
+    !NO_DESCRIPTION.test(text) &&
+    !NOT_PROSE.test(text) &&
+    !CODE.test(text) &&
+    (text.match(/\p{L}{2,}/gu) ?? []).length >= least;
   return isProse && text.split(" ").length >= least && text.length <= MOST_LENGTH ? text : undefined;
 }
 

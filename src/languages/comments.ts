@@ -22,7 +22,7 @@ export function commentsAbove(source: Source, line: number): string {
 }
 
 /** Code that was commented out, a note to a tool, or a legal notice. */
-const NOT_PROSE =
+export const NOT_PROSE =
   /<-|%>%|\|>|^[\w.$[\]"']+ ?=[^=]|^[\w.$:]+\(.*[),+]$|^(?:import|from \S+ import|def|return) |^[!@%)}]|^(?:noqa|nolint|nocov|styler|fmt|type|pylint|pragma|ruff|todo|fixme)\b|copyright|licen[sc]e/i;
 
 /** A shebang, an encoding, an editor's mode, a chunk's option or a stage. Prose may stand beside it. */

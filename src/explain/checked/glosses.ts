@@ -116,11 +116,12 @@ async function columnGlosses(names: Set<string>, { unit, shots }: Question, arou
     const [made, ...others] = deeds.flatMap((deed) =>
       setting.test(deed.does) && "subject" in deed ? deed.subject : [],
     );
-    const name = made?.match(/[\p{L}\d_.]+/gu)?.at(-1) ?? "";
-    const words = others.length === 0 && names.has(name) && quoted(shot.summary, block, around);
+    const name = made?.match(/[\p{L}\d_.]+/gu)?.at(-1);
+    if (!made || !name || others.length > 0 || !names.has(name)) continue;
+    const words = quoted(shot.summary, block, around);
     if (words)
       glosses.push({
-        text: `${code(shot.path)} sets ${code(made ?? "")} under ${words}.`,
+        text: `${code(shot.path)} sets ${code(made)} under ${words}.`,
         ways: [],
         answers: ["what"],
       });
