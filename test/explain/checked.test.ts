@@ -129,10 +129,10 @@ test("a shot lends its comment only for a column that it makes", async () => {
   const files = {
     "R/a.R": "size <- function(d, ...) mean(d$bmi, «¦trim = 0.1, »...)\nheavy <- function(d) d$bmi > «25¦30»\n",
     "prepare.R":
-      "# Weight over the square of height\nd <- mutate(d, bmi = kg / m^2)\n\n# Print the mean for the log\nprint(mean(d$bmi, ...))\n",
+      "# Weight over the square of height\nd$bmi <- d$kg / d$m^2\n\n# Print the mean for the log\nprint(mean(d$bmi, ...))\n",
   };
   const { changes } = await reviewOf(...versions(files), { model: scriptedModel(["[1] [2] [3]"]), config: CHECKED });
   const said = changes.map(({ explanation }) => explanation?.text).join();
-  expect(said).toContain("`prepare.R` sets `bmi` under “Weight over the square of height”.");
+  expect(said).toContain("`prepare.R` sets `d$bmi` under “Weight over the square of height”.");
   expect(said).not.toContain("for the log");
 });

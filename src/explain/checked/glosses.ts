@@ -111,11 +111,11 @@ async function columnGlosses(names: Set<string>, { unit, shots }: Question, arou
     const block = await unitOf(shot, around.docs);
     if (!block || block.id === unit.id || block.syntax.children.length > 1) continue;
     const { deeds } = outlineOf(block, treeOf(block, around.project));
-    // A function's variables have nothing to do with a script's of the same name.
-    const setting = unit.form === "statements" ? /^sets/ : /^sets column/;
-    const [made, ...others] = deeds.flatMap((deed) =>
-      setting.test(deed.does) && "subject" in deed ? deed.subject : [],
-    );
+    const [made, ...others] = deeds.flatMap((deed) => {
+      if (deed.does !== "sets" && deed.does !== "sets column") return [];
+      // A function's variables have nothing to do with a script's of the same name.
+      return unit.form === "statements" || deed.does === "sets column" || /[$[]/.test(deed.subject) ? deed.subject : [];
+    });
     const name = made?.match(/[\p{L}\d_.]+/gu)?.at(-1);
     if (!made || !name || others.length > 0 || !names.has(name)) continue;
     const words = quoted(shot.summary, block, around);
