@@ -29,7 +29,8 @@ test("a cache in which every file is cut short gives the same report, and is who
   const [{ stdout }] = await together();
   const files = pathsIn()
     .map((path) => join(cache, path))
-    .filter((path) => statSync(path).isFile());
+    // The tally of writes depends on which of the two runs came first.
+    .filter((path) => statSync(path).isFile() && !path.endsWith("written"));
   const sizes = () => files.map((path) => statSync(path).size);
   const whole = sizes();
   expect(files.join()).toMatch(/weights\.bin.*results/);

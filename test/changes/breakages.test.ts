@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { breakagesOf } from "../../src/render/breakages.js";
 import { scriptedModel } from "../support/changes.js";
-import { reviewOf } from "./support.js";
+import { reviewOf, reviewOfMarked } from "./support.js";
 
 /** In the first file, `«old|new»` marks the edit. */
 async function breakages(files, added = {}) {
@@ -192,4 +192,14 @@ test("the cause of a breakage is a caller, and the changed code that fails is br
   );
   const [cause, user] = ["d", "m"].map((name) => changes.find((change) => change.name === name));
   expect([cause.facts[0].kind, user.facts[0].kind, user.explanation]).toEqual(["caller", "broken", null]);
+});
+
+test("a deleted variable is missed even though a package is newly attached", async () => {
+  const { changes } = await reviewOfMarked({ "a.R": "«¦library(ourlab)\n\n»«rows <- 1:3\n\n¦»print(sum(rows))" });
+  expect(changes.flatMap(({ facts }) => facts)).toContainEqual(expect.objectContaining({ kind: "risk" }));
+});
+
+test("a dropped import is missed where it only opens a `with` that catches errors", async () => {
+  const code = "«from contextlib import suppress\n¦»def f(d):\n    with suppress(KeyError):\n        return d[1]";
+  expect((await reviewOfMarked({ "a.py": code })).gist).toMatch(/breaks: `suppress`/);
 });

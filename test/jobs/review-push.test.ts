@@ -41,7 +41,7 @@ test("a new branch is compared with the default branch", async () => {
 test("in a repository's first push everything is new", async () => {
   const github = await startGitHub(BASE, HEAD);
   const { changes } = await pushed(github, "main", null, github.pushToMain(file("one")));
-  expect(changes).toEqual(["added drop_minors", "added one"]);
+  expect(changes).toEqual(["added drop_minors", "added library", "added one"]);
 });
 
 test("a forced push is explained from where the histories part", async () => {

@@ -112,11 +112,6 @@ test("a file that parses again is told so", async () => {
   expect((await reviewOfMarked({ "a.R": "x <- c(1«¦)»" })).gist).toBe("`a.R` did not parse before, and now does.");
 });
 
-test("a deleted variable is missed even though a package is newly attached", async () => {
-  const { changes } = await reviewOfMarked({ "a.R": "«¦library(ourlab)\n\n»«rows <- 1:3\n\n¦»print(sum(rows))" });
-  expect(changes.flatMap(({ facts }) => facts)).toContainEqual(expect.objectContaining({ kind: "risk" }));
-});
-
 // biome-ignore format: one case to a line
 test.each([
   ["a call that moved into a `try`", { "a.py": '«use("Agg")\n\n¦»x = 1\n«¦\ntry:\n    import a\n    use("Agg")\nexcept ImportError:\n    pass»' }, /no longer calls/i],
@@ -142,3 +137,16 @@ test.each(["method(speak, «Dog¦Cat»)", "method(speak«, Dog¦»)"])(
     expect(await sentenceOf({ "a.R": `${target} <- function(x) 1` })).toContain("`Dog`");
   },
 );
+
+test("the authors' words are the same in a file with CRLF and a byte-order mark", async () => {
+  const saved = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+  const versions = ["def f(d):\n    return d + 1\n", "def f(d):\n    # Count the day itself too\n    return d + 2\n"];
+  const added = '"""Send the tables to the archive."""\n\nupload(1)\n';
+  const wordsOf = async (save) => {
+    const [before, after] = versions.map(save);
+    const { changes, wholes } = await reviewOf({ "a.py": before }, { "a.py": after, "b.py": save(added) });
+    return [...changes, ...wholes].map(({ sentence }) => sentence).join();
+  };
+  expect(await wordsOf(String)).toMatch(/“Count the day itself too”.*“Send the tables to the archive”/);
+  expect(await wordsOf(saved)).toBe(await wordsOf(String));
+});

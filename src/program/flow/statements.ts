@@ -139,7 +139,8 @@ function executeCompound(node: Compound, context: Context): Value {
     isDeferred: context.isDeferred || isRule,
   };
   const heads = madeOf(
-    node.heads.map((head) => evaluate(head, within)),
+    // What catches the errors of the body does not catch its own.
+    node.heads.map((head) => evaluate(head, { ...within, isCaught: context.isCaught })),
     context,
   );
   if (node.runs === "always") executeBlock(node.body, within);
