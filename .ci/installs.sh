@@ -9,8 +9,8 @@ for source in "$tarball" "git+file://$checkout"; do
   cd "$(mktemp -d -p "$work")"
   npm install --prefix . --loglevel error "$source"
   node_modules/.bin/codegloss demo --model "embedded:$CODEGLOSS_TEST_MODEL_DIR" --cache-dir cache | tee report.txt
-  # Either shows that the model ran. So small a one may fail every check.
-  grep --quiet --extended-regexp "Sentences are by|No explanation: the model's answer" report.txt
+  # Either shows that the model ran. So small a one may say nothing that is backed.
+  grep --quiet --extended-regexp 'Text after ">" is from|No explanation of' report.txt
   grep --quiet "analysis block" report.txt
   node --input-type module --eval 'import { review } from "codegloss"'
 done
