@@ -124,6 +124,10 @@ test.each([
   ["arguments that changed places", inR('switch(d, «one(d), two(d), "a long text that no quote of the whole call has room for, in either version"¦"a long text that no quote of the whole call has room for, in either version", two(d), one(d)»)'), /by name/],
   ["a name that gained its import", { "a.py": '«¦import sys\n\n»def f(d):\n    print(d, file=sys.stderr)\n    return «1¦2»' }, /stderr/],
   ["an edit deep in a block", { "a.py": "if ready:\n    first = 1\n    last = «map(int, xs)¦list(map(int, xs))»" }, /first/],
+  ["rows that a negative index leaves out", inR("d[-which(d$age > «18¦21»), ]"), /keeps/i],
+  ["a copy without missing values that nothing keeps", inPython("«¦d.dropna()»", "return d"), /drops|handles/i],
+  ["a filtered copy that nothing keeps", inR("«¦filter(d, age > 18)»\n  d"), /keeps/i],
+  ["a joined copy that nothing keeps", inR("«¦left_join(d, sites)»\n  d"), /the left join/i],
   ["an error in a branch that others come before", inPython("if d == 1:", "    k = 1", "else:", "    k = 0«¦", "    if d == 2:", "        k = 2", "    else:", "        raise ValueError()»", "return k"), /unless `d` is/],
 ])("%s is not told falsely", async (_name, files, falsehood) => {
   const { gist, changes } = await reviewOfMarked(files);

@@ -12,6 +12,7 @@ import { callsIn, keyArgumentOf, type Located, leftIn, type Told, tellCalls } fr
 import { isOnlyNamed } from "./entries.js";
 import { expressionFacts } from "./expressions.js";
 import type { Fact } from "./fact.js";
+import { isDiscarded } from "./idioms.js";
 import { inOrder, kindOf } from "./kinds.js";
 import { bodiesOf, ownSpan, QUOTE_LENGTH, textOf, titleOf, type Versions } from "./quote.js";
 import { importFacts, isStatementEdit, statementFacts } from "./statements.js";
@@ -82,10 +83,12 @@ function tellLooseCalls(versions: Versions, edits: Replacement[], told: Told, st
       .find((node) => node.kind === "assignment" || node.kind === "block") as Located["assignment"];
   const assigned = (edit: Replacement, side: 0 | 1): Located["assignment"] =>
     holderOf(edit, side)?.kind === "assignment" ? holderOf(edit, side) : undefined;
+  const callsOf = (edit: Replacement, root: Node | undefined, side: 0 | 1): Located[] =>
+    isDiscarded(root, edit.within[0]?.[side]) ? [] : callsIn(root, edit.isStep, assigned(edit, side));
   const loose = edits.map((edit) => ({
     edit,
-    gone: callsIn(edit.before, edit.isStep, assigned(edit, 0)),
-    come: callsIn(edit.after, edit.isStep, assigned(edit, 1)),
+    gone: callsOf(edit, edit.before, 0),
+    come: callsOf(edit, edit.after, 1),
   }));
   const identityOf = ({ call }: Located): string => stepShapeOf(call, subjectOf(call));
   const waiting = groupBy(loose.flatMap(({ come }) => come).reverse(), identityOf);

@@ -1,10 +1,11 @@
 import type { Unit } from "../../languages/language.js";
 import { shaper } from "../../program/shapes.js";
-import type { Call, Node } from "../../program/tree.js";
-import { allOf, isLiteralOf, rootOf, stringOf, subjectOf } from "../../program/walk.js";
+import type { Argument, Call, Node } from "../../program/tree.js";
+import { allOf, argumentsIn, isLiteralOf, rootOf, stringOf, subjectOf } from "../../program/walk.js";
 import { jaccard } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Pair, Replacement } from "../diff/edit.js";
+import { jobOf } from "../diff/index.js";
 import type { Idiom, Presence } from "./fact.js";
 import { QUOTE_LENGTH, textOf, type Versions } from "./quote.js";
 
@@ -82,8 +83,20 @@ export function treatmentOf({ name, arguments: given }: Call): Presence["treats"
   return axis || isPositional ? undefined : "drops";
 }
 
+/** A statement that only makes an altered copy of a table, such as `d.dropna()`, leaves the table as it was. */
+export function isDiscarded(statement: Node | undefined, parent: Node | undefined): boolean {
+  if (statement?.kind !== "call" || parent?.kind !== "block" || !parent.statements.includes(statement)) return false;
+  const isInPlace = statement.arguments.some(
+    ({ keyword, value }) => keyword === "inplace" && !isLiteralOf(value, "false"),
+  );
+  return /^(missing|filter|join)$/.test(jobOf(statement) ?? "") && !isInPlace;
+}
+
 /** The rows that a filter lets pass are the ones to be left out: `d.drop(d[d.age > 65].index)`. */
 export function isTakenAway(filter: Call, around: Node[]): boolean {
+  const isNegative = ({ value }: Argument): boolean =>
+    value?.kind === "operation" && value.operator === "-" && value.operands.length === 1;
+  if (argumentsIn(filter, "rows").some(isNegative)) return true;
   const holder = around.find((node) => node.kind === "assignment");
   const name = holder?.kind === "assignment" ? rootOf(holder.target)?.name : undefined;
   const isIt = (node: Node): boolean =>
