@@ -4,6 +4,7 @@ import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "@jest/globals";
+import { openDatabase } from "../../src/server/queue/database.js";
 import { codegloss } from "../support/cli.js";
 import { BASE, HEAD } from "../support/github/samples.js";
 import { testWith } from "../support/needs.js";
@@ -105,3 +106,18 @@ testWith("initdb")("while the database is down no delivery is acknowledged, and 
   await server.idle();
   expect(github.inline).toHaveLength(1);
 });
+
+testWith("initdb")(
+  "a connection that is in use when the database goes down throws nothing at the process",
+  async () => {
+    const postgres = await startPostgres();
+    const database = await openDatabase(postgres.url, "", { warn() {} } as any);
+    const client: any = await database.pool.connect();
+    // An error that nothing listens for ends the process.
+    expect(() => client.emit("error", new Error("Connection terminated unexpectedly"))).not.toThrow();
+    await postgres.stop();
+    await expect(client.query("select 1")).rejects.toThrow();
+    client.release(true);
+    await database.close();
+  },
+);

@@ -22,6 +22,8 @@ function postgres(connectionString: string, log: Logger): Database {
     keepAlive: true,
   });
   pool.on("error", (error) => log.warn(`The database dropped a connection: ${error.message}`));
+  // The pool hears only of idle connections. One that is in use fails its query, and must not end the process too.
+  pool.on("connect", (client) => client.on("error", () => {}));
   return { pool, close: () => pool.end() };
 }
 
