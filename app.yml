@@ -11,6 +11,7 @@ default_events:
   - issue_comment
   - pull_request_review_comment
   - check_run
+  - check_suite
 
 default_permissions:
   metadata: read

@@ -107,5 +107,8 @@ export type Note = (text: string) => void;
 /** Worth another try, but a write may have gone through. */
 export class ForgeUnavailable extends Error {}
 
+/** The forge has never answered, and failed as it would with a wrong address, proxy or certificate. */
+export class Misconfigured extends ForgeUnavailable {}
+
 /** The token may not do this, or may not see the thing. */
 export class ForgeDenied extends Error {}

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { lock } from "proper-lockfile";
-import { environmentFor, isDenial, type Remote } from "./remote.js";
+import { environmentFor, type Remote, whyUnread } from "./remote.js";
 import { GitError, git, gitOrNull } from "./run.js";
 
 /** What git says of a repository that a crash or a cleaner has spoilt. The remote's own complaints do not count. */
@@ -61,11 +61,8 @@ export function fetchCommit(
       await git(dir, [...FETCH, "--", remote.url, `+${source}:${ref}`], { env });
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
-      const cause = isDenial(error)
-        ? "the token may not read it. It needs read access to the contents."
-        : error.message;
       const Failure = AWAY.test(error.stderr) ? RemoteUnavailable : GitError;
-      throw new Failure(`Cannot fetch ${source} from ${remote.url}: ${cause}`, error.stderr);
+      throw new Failure(`Cannot fetch ${source} from ${remote.url}: ${whyUnread(remote, error)}`, error.stderr);
     }
     return git(dir, ["rev-parse", "--verify", `${ref}^{commit}`]);
   });

@@ -12,7 +12,7 @@ export function hostsFrom(env: NodeJS.ProcessEnv): Map<ForgeName, Host> {
 }
 
 /** Tells of a wrong address or token now, and not at the first review. The forge may only be down, so nothing stops. */
-export async function checkHosts(hosts: Map<ForgeName, Host>, log: Logger): Promise<void> {
+export async function checkHosts(hosts: (readonly [ForgeName, Pick<Host, "check">])[], log: Logger): Promise<void> {
   for (const [forge, host] of hosts) {
     await host
       .check((text) => log.info({ forge }, text))

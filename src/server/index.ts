@@ -37,14 +37,14 @@ export async function startServer({ role, queueDir, review, env }: ServerOptions
     formatters: { level: (level) => ({ level }) },
     hooks: { streamWrite: printableJsonText },
   });
-  const app = await githubApp(settings, env, log);
+  const app = await githubApp(env, log);
   const hosts = hostsFrom(env);
   if (role !== "both" && !settings.DATABASE_URL) throw new UsageError(`--role ${role} needs DATABASE_URL.`);
   if (!app && hosts.size === 0) {
     // Someone who meant another forge should not be offered a GitHub App.
     const begun = Object.keys(env).find((name) => /^GIT(LAB|EA)_(URL|WEBHOOK_SECRET)$/.test(name) && isSet(env, name));
     if (begun) throw new UsageError(`${begun} is set, so ${begun.split("_")[0]}_TOKEN must be too.`);
-    if (role === "both") return serveRegistration(log);
+    if (role === "both") return serveRegistration(env, log);
     throw new UsageError("No forge is set up. Set APP_ID, GITLAB_TOKEN or GITEA_TOKEN.");
   }
 
@@ -94,7 +94,7 @@ export async function startServer({ role, queueDir, review, env }: ServerOptions
     });
   log.info({ url: http.url, role, forges: [...(app ? ["github"] : []), ...hosts.keys()] }, `Listening on ${http.url}`);
   for (const { forge, path } of hooks) log.info({ forge }, `Send webhooks to ${path}`);
-  void checkHosts(hosts, log);
+  void checkHosts([...(app ? [["github", app] as const] : []), ...hosts], log);
 
   return {
     // Webhooks are taken to the last, since no forge sends one again by itself.

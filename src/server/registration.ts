@@ -2,10 +2,17 @@ import { appendFileSync, chmodSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Logger } from "pino";
 import { run } from "probot";
+import { setGlobalDispatcher } from "undici";
+import { appServerFrom } from "../forges/github/app.js";
+import { proxyFor } from "../forges/shared/network.js";
+import { dispatcherFor } from "../forges/shared/transport.js";
 import { packagePath } from "../package-files.js";
 
 /** Serves Probot's page that registers a GitHub App from `app.yml`. The credentials go to `.env`. */
-export async function serveRegistration(log: Logger): Promise<{ stop(): Promise<void> }> {
+export async function serveRegistration(env: NodeJS.ProcessEnv, log: Logger): Promise<{ stop(): Promise<void> }> {
+  const { network, apiUrl } = appServerFrom(env);
+  // Probot's page takes no `fetch` of ours. This process reviews nothing, so it sends no prompt.
+  setGlobalDispatcher(dispatcherFor(proxyFor(network, apiUrl)));
   const file = resolve(".env");
   const updateEnv = <T extends object>(values: T): T => {
     const lines = Object.entries(values).map(([name, value]) => `${name}=${String(value).replaceAll("\n", "\\n")}\n`);

@@ -16,14 +16,7 @@ const environmentSchema = z.object({
     .string()
     .regex(/^postgres(ql)?:\/\//, "a postgres:// URL")
     .optional(),
-  APP_ID: z.string().regex(/^\d+$/, "the GitHub App's number").transform(Number).optional(),
-  WEBHOOK_SECRET: z.string().optional(),
   WEBHOOK_PATH: z.string().startsWith("/", "a path that starts with /").default("/api/github/webhooks"),
-  GHE_HOST: z
-    .string()
-    .regex(/^[\w.-]+(:\d+)?$/, "a host name, with no scheme or path")
-    .optional(),
-  GHE_PROTOCOL: z.enum(["https", "http"], "https or http").default("https"),
   CODEGLOSS_CONCURRENCY: numberFrom(1, 64).int("a whole number").default(1),
   // An installation's token lasts an hour.
   CODEGLOSS_JOB_TIMEOUT: numberFrom(1, 3500).default(3300),

@@ -47,7 +47,8 @@ function storable(remark: Remark): Remark {
 function tasksOf(forge: ForgeName, event: AppDelivery["event"]): Task[] | string {
   switch (event.kind) {
     case "rerun":
-      return [{ ...event, kind: "request" }];
+      if (event.numbers.length === 0) return "No pull request was reviewed at this commit.";
+      return event.numbers.map((number) => ({ kind: "request", number, head: event.head }));
     case "request":
       if (event.request.draft) return "A draft is reviewed when it is marked ready.";
       if (isDocsRequest(event.request)) return "The request is codegloss's own.";
@@ -76,8 +77,8 @@ export async function receive(request: IncomingMessage, sender: Sender, intake: 
     const { id, repository } = delivery;
     const installation = "installation" in delivery ? delivery.installation : undefined;
     let isNew = false;
-    for (const task of tasks) {
-      const key = task.kind === "refresh" ? `${id}/refresh` : id;
+    for (const [index, task] of tasks.entries()) {
+      const key = task.kind === "refresh" ? `${id}/refresh` : index > 0 ? `${id}/${index}` : id;
       const added = await intake.add({ delivery: key, forge, repository, installation, task });
       log.info(
         { forge, delivery: id, repository: repository.path, task: task.kind },

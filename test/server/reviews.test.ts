@@ -196,3 +196,18 @@ test("a job that passes its time limit is killed, and the limit is named", async
     cause: expect.stringContaining("passed 0.2 s (CODEGLOSS_JOB_TIMEOUT)"),
   });
 });
+
+test("Re-run all checks reviews a fork's request again, though the event names none", async () => {
+  const app = await startApp();
+  const [server, github] = [await serve(app.env), await app.repository(BASE, HEAD, { fork: true })];
+  const suite = (action) =>
+    github.delivery("check_suite", { action, check_suite: { head_sha: github.pull.head, pull_requests: [] } });
+  expect(await server.send(suite("rerequested"))).toBe(200);
+  await server.send(github.delivery());
+  await server.idle();
+
+  github.conversation.length = 0;
+  expect([await server.send(suite("requested")), await server.send(suite("rerequested"))]).toEqual([200, 202]);
+  await server.idle();
+  expect([github.conversation.length, github.checks.length]).toEqual([1, 1]);
+});

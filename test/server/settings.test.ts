@@ -42,7 +42,7 @@ test("a token or an address that does not work is told at the start", async () =
   const said = [];
   const log: any = { info: (_, text) => said.push(text), error: (_, text) => said.push(text) };
   for (const wrong of [{ GITLAB_URL: `${gitlab.url}/api/v4` }, { GITLAB_TOKEN: "expired" }]) {
-    await checkHosts(hostsFrom({ ...gitlab.env, GITLAB_WEBHOOK_SECRET: "secret", ...wrong }), log);
+    await checkHosts([...hostsFrom({ ...gitlab.env, GITLAB_WEBHOOK_SECRET: "secret", ...wrong })], log);
   }
   expect(said).toEqual(["The token works.", expect.stringContaining("does not accept GITLAB_TOKEN")]);
 });

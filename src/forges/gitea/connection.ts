@@ -2,6 +2,7 @@ import type { Note } from "../forge.js";
 import type { Connection } from "../host.js";
 import { type Client, remembered, restClient } from "../shared/client.js";
 import { linksUnder } from "../shared/links.js";
+import { remoteAt } from "../shared/network.js";
 import type { Access } from "../shared/settings.js";
 import { giteaConversation } from "./conversation.js";
 import { giteaForge } from "./forge.js";
@@ -33,7 +34,7 @@ export function giteaConnection(access: Access, fullName: string, note: Note): C
   });
   return {
     project: {
-      remote: { url: `${home}.git`, username: "oauth2", password: access.token, extraCa: access.extraCa },
+      remote: remoteAt(`${home}.git`, "oauth2", access.token, access.network),
       links: linksUnder(`${home}/src/commit`, "display=source"),
       commitUrl: (commit) => `${home}/commit/${commit}`,
     },

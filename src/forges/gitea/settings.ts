@@ -1,28 +1,16 @@
 import { z } from "zod";
-import {
-  type Access,
-  caSchema,
-  type Environment,
-  pathSchema,
-  tokenSchema,
-  urlSchema,
-  variablesOf,
-} from "../shared/settings.js";
+import { networkFrom } from "../shared/network.js";
+import { type Access, type Environment, pathSchema, tokenSchema, urlSchema, variablesOf } from "../shared/settings.js";
 
 const ACCESS = {
   GITEA_URL: z.string("must be set to the address of the Gitea or Forgejo server").pipe(urlSchema),
   GITEA_TOKEN: tokenSchema("must be set to a token with the scopes write:repository, write:issue and read:user"),
-  NODE_EXTRA_CA_CERTS: caSchema,
 };
 
 export function giteaAccessFrom(env: Environment): Access {
   const given = variablesOf(ACCESS, env);
-  return {
-    name: "Gitea",
-    url: given.GITEA_URL.replace(/\/api\/v1$/, ""),
-    token: given.GITEA_TOKEN,
-    extraCa: given.NODE_EXTRA_CA_CERTS,
-  };
+  const url = given.GITEA_URL.replace(/\/api\/v1$/, "");
+  return { name: "Gitea", url, token: given.GITEA_TOKEN, network: networkFrom(env, [url]) };
 }
 
 export function giteaRepositoryFrom(env: Environment): string {

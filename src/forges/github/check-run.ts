@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type CheckNews, renderCheck } from "../../render/check.js";
 import { ForgeDenied, type Note, type Project } from "../forge.js";
-import { githubClient } from "./client.js";
+import { type Client, githubClient } from "./client.js";
 import { REPOSITORY } from "./pull.js";
 import type { GitHubSettings } from "./settings.js";
 
@@ -16,6 +16,24 @@ const runsSchema = z.object({
     }),
   ),
 });
+
+type Run = z.infer<typeof runsSchema>["check_runs"][number];
+
+async function runsAt(client: Client, app_id: number, head: string): Promise<Run[]> {
+  const query = { check_name: NAME, app_id, filter: "all" };
+  return (await client.ask(runsSchema, `GET ${REPOSITORY}/commits/${head}/check-runs`, query)).check_runs;
+}
+
+/** The pull requests that these runs of ours are about. A push's run names none. */
+export function requestsOf(runs: Pick<Run, "external_id">[]): number[] {
+  return [...new Set(runs.flatMap(({ external_id }) => (external_id?.match(/^[1-9]\d*$/) ? Number(external_id) : [])))];
+}
+
+/** A webhook waits for this, so no rate limit is waited out. */
+export async function requestsCheckedAt(settings: GitHubSettings & { appId: number }, head: string): Promise<number[]> {
+  const client = githubClient(settings, () => {}, { mostWaits: 0 });
+  return requestsOf(await runsAt(client, settings.appId, head));
+}
 
 /** Makes a commit's check run say this. A push has no `number`. */
 export type Check = (
@@ -36,9 +54,9 @@ export function githubCheck(
     const external_id = String(number ?? "push");
     const output = renderCheck(news, project.links);
     try {
-      const query = { check_name: NAME, app_id: settings.appId, filter: "all" };
-      const { check_runs } = await client.ask(runsSchema, `GET ${REPOSITORY}/commits/${head}/check-runs`, query);
-      const run = check_runs.find((candidate) => candidate.external_id === external_id);
+      const run = (await runsAt(client, settings.appId, head)).find(
+        (candidate) => candidate.external_id === external_id,
+      );
       const isSaid = run?.output.title === output.title && run.output.summary?.trim() === output.summary.trim();
       if (isSaid || (run && "onlyIfNew" in news)) return;
       await beforeWrite();

@@ -4,10 +4,10 @@ import { z } from "zod";
 import { messageOf } from "../../errors.js";
 import { ForgeDenied, ForgeUnavailable, type Note } from "../forge.js";
 import { Rejected } from "../shared/failures.js";
+import { type Endpoint, transportTo } from "../shared/transport.js";
 import { graphqlSchema } from "./schema.js";
-import type { GitHubSettings } from "./settings.js";
+import type { GitHubAccess, GitHubSettings } from "./settings.js";
 
-const TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 15 * 60;
 const MOST_WAITS = 3;
 
@@ -19,16 +19,24 @@ export interface Client {
   query<T>(schema: z.ZodType<T>, query: string, variables?: Record<string, unknown>): Promise<T>;
 }
 
-export type Pacing = Pick<ThrottlingOptions, "retryAfterBaseValue">;
+export type Pacing = Pick<ThrottlingOptions, "retryAfterBaseValue"> & { mostWaits?: number };
 
 /** Stands in for the limiters that keep writes apart. */
 const AT_ONCE = { key: () => ({ schedule: async () => {} }) } as unknown as ThrottlingOptions["write"];
 
+export function endpointOf({ apiUrl, variable, network }: Omit<GitHubAccess, "token">): Endpoint {
+  return { name: "GitHub", url: apiUrl, variable, network };
+}
+
 /** Waits out rate limits, which GitHub applies before it writes, and repeats nothing else. */
-export function githubClient(settings: GitHubSettings, note: Note, pacing: Pacing = {}): Client {
+export function githubClient(
+  settings: GitHubAccess & Partial<GitHubSettings>,
+  note: Note,
+  { mostWaits = MOST_WAITS, ...pacing }: Pacing = {},
+): Client {
   const { owner, repo, apiUrl } = settings;
   const onLimit = (seconds: number, _options: unknown, _octokit: unknown, waits: number): boolean => {
-    const wait = seconds <= LONGEST_WAIT_SECONDS && waits < MOST_WAITS;
+    const wait = seconds <= LONGEST_WAIT_SECONDS && waits < mostWaits;
     if (wait) note(`GitHub's rate limit is reached. Waiting ${seconds} s.`);
     return wait;
   };
@@ -38,9 +46,7 @@ export function githubClient(settings: GitHubSettings, note: Note, pacing: Pacin
     baseUrl: apiUrl,
     userAgent: "codegloss",
     log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
-    request: {
-      fetch: (url: string, init: RequestInit) => fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) }),
-    },
+    request: { fetch: transportTo(endpointOf(settings)) },
     throttle: {
       ...pacing,
       ...(!settings.paced && { write: AT_ONCE, notifications: AT_ONCE }),
@@ -55,7 +61,7 @@ export function githubClient(settings: GitHubSettings, note: Note, pacing: Pacin
       throw explain(error, what, apiUrl);
     });
     const { data, error } = schema.safeParse(reply);
-    if (error) throw new Error(`${apiUrl} did not answer ${what} as GitHub does. Check GITHUB_API_URL.`);
+    if (error) throw new Error(`${apiUrl} did not answer ${what} as GitHub does. Check ${settings.variable}.`);
     return data;
   }
   const ask: Client["ask"] = (schema, route, parameters) => {
@@ -84,6 +90,8 @@ export function githubClient(settings: GitHubSettings, note: Note, pacing: Pacin
 const failureSchema = z.object({ response: z.object({ status: z.number() }) });
 
 function explain(error: unknown, what: string, apiUrl: string): Error {
+  const { cause: inner } = error as Error;
+  if (inner instanceof ForgeUnavailable) return inner;
   const status = failureSchema.safeParse(error).data?.response.status;
   const cause = messageOf(error).replace(/\s+/g, " ").slice(0, 300);
   if (status === undefined) return new ForgeUnavailable(`GitHub at ${apiUrl} cannot be reached: ${cause}`);

@@ -3,9 +3,10 @@ import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
 import { BadPayload, type Delivery, type ForgeEvent } from "../host.js";
 import { commitSchema } from "../shared/push.js";
+import { requestsOf } from "./check-run.js";
 import { parseEvent } from "./event.js";
 
-const EVENTS = ["pull_request", "push", "issue_comment", "pull_request_review_comment", "check_run"];
+const EVENTS = ["pull_request", "push", "issue_comment", "pull_request_review_comment", "check_run", "check_suite"];
 const CALLS_FOR_REVIEW = ["opened", "reopened", "synchronize", "ready_for_review"];
 
 const actionSchema = z.object({
@@ -20,10 +21,13 @@ const sourceSchema = z.object({
 
 const checkSchema = z.object({ check_run: z.object({ head_sha: commitSchema, external_id: z.string().nullable() }) });
 
-/** "Re-run" on our check. */
+const suiteSchema = z.object({ check_suite: z.object({ head_sha: commitSchema }) });
+
+/** "Re-run" on our check, or "Re-run all checks". */
 export interface Rerun {
   kind: "rerun";
-  number: number;
+  /** Empty for a suite, whose event names no fork's request. Its check runs tell them all. */
+  numbers: number[];
   head: string;
 }
 
@@ -32,10 +36,14 @@ export type AppDelivery = Omit<Delivery, "event"> & { installation: number; even
 function eventOf(name: string, payload: unknown): ForgeEvent | Rerun {
   if (!EVENTS.includes(name)) return { kind: "ignored", reason: "codegloss has no use for this event." };
   const { action = "", changes } = actionSchema.parse(payload);
-  if (name === "check_run") {
-    const run = action === "rerequested" ? checkSchema.parse(payload).check_run : undefined;
-    if (!run?.external_id?.match(/^[1-9]\d*$/)) return { kind: "ignored", reason: "No review was asked for again." };
-    return { kind: "rerun", number: Number(run.external_id), head: run.head_sha };
+  if (name.startsWith("check_")) {
+    const unasked = { kind: "ignored", reason: "No review was asked for again." } as const;
+    if (action !== "rerequested") return unasked;
+    if (name === "check_suite")
+      return { kind: "rerun", numbers: [], head: suiteSchema.parse(payload).check_suite.head_sha };
+    const run = checkSchema.parse(payload).check_run;
+    const numbers = requestsOf([run]);
+    return numbers.length > 0 ? { kind: "rerun", numbers, head: run.head_sha } : unasked;
   }
   const isRetargeted = action === "edited" && changes?.base !== undefined;
   if (name === "pull_request" && !CALLS_FOR_REVIEW.includes(action) && !isRetargeted) {

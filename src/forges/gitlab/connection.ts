@@ -2,6 +2,7 @@ import type { Note } from "../forge.js";
 import type { Connection, Repository } from "../host.js";
 import { type Client, type Pause, remembered, restClient } from "../shared/client.js";
 import { linksUnder } from "../shared/links.js";
+import { remoteAt } from "../shared/network.js";
 import type { Access } from "../shared/settings.js";
 import { gitlabConversation } from "./conversation.js";
 import { gitlabForge } from "./forge.js";
@@ -34,7 +35,7 @@ export function gitlabConnection(access: Access, repository: Repository, note: N
   };
   return {
     project: {
-      remote: { url: `${home}.git`, username: "oauth2", password: access.token, extraCa: access.extraCa },
+      remote: remoteAt(`${home}.git`, "oauth2", access.token, access.network),
       links: linksUnder(`${home}/-/blob`, "plain=1"),
       commitUrl: (commit) => `${home}/-/commit/${commit}`,
     },

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Push } from "../forge.js";
+import { networkFrom } from "../shared/network.js";
 import { pushEventOf, refUpdateSchema } from "../shared/push.js";
-import { type Access, caSchema, type Environment, tokenSchema, urlSchema, variablesOf } from "../shared/settings.js";
+import { type Access, type Environment, tokenSchema, urlSchema, variablesOf } from "../shared/settings.js";
 
 const PUBLIC_SERVER = "https://gitlab.com";
 const PROJECT_ADVICE = "must be set to the project's path or number, such as lab/team/survey, outside a pipeline";
@@ -13,14 +14,13 @@ const ACCESS = {
   CI_SERVER_URL: urlSchema.optional(),
   CI_API_V4_URL: serverSchema,
   GITLAB_TOKEN: tokenSchema("must be set to a token with the api scope. A job's own token cannot comment"),
-  NODE_EXTRA_CA_CERTS: caSchema,
 };
 
 /** A pipeline's own server comes before the default, so that a self-managed host's token never goes to gitlab.com. */
 export function gitlabAccessFrom(env: Environment): Access {
   const given = variablesOf(ACCESS, env);
   const url = given.GITLAB_URL ?? given.CI_SERVER_URL ?? given.CI_API_V4_URL ?? PUBLIC_SERVER;
-  return { name: "GitLab", url, token: given.GITLAB_TOKEN, extraCa: given.NODE_EXTRA_CA_CERTS };
+  return { name: "GitLab", url, token: given.GITLAB_TOKEN, network: networkFrom(env, [url]) };
 }
 
 const PLACE = {

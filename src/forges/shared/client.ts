@@ -1,10 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { ForgeUnavailable, type Note } from "../forge.js";
-import { type Reply, refusalOf, unreachable } from "./failures.js";
+import { type Reply, refusalOf } from "./failures.js";
 import type { Access } from "./settings.js";
+import { transportTo } from "./transport.js";
 
-const TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_SECONDS = 60;
 const MOST_WAITS = 3;
 const POLL_PAUSES_MS = [250, 500, 1_000, 2_000, 4_000, 8_000];
@@ -31,21 +31,18 @@ export type Pause = (ms: number) => Promise<unknown>;
 
 /** Waits out a short rate limit, which a forge applies before it writes, and repeats nothing else. */
 export function restClient(access: Access, api: Api, note: Note, pause: Pause = setTimeout): Client {
+  const transport = transportTo({ ...access, variable: `${access.name.toUpperCase()}_URL` });
+
   async function exchange(route: Route, fields?: object): Promise<Reply> {
     const [method, path] = route.split(" ");
-    try {
-      const response = await fetch(`${access.url}${api.root}${path}`, {
-        method,
-        headers: { ...api.headers, "user-agent": "codegloss", ...(fields && { "content-type": "application/json" }) },
-        body: fields && JSON.stringify(fields),
-        // The token would go along to wherever a redirect leads.
-        redirect: "manual",
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      return { status: response.status, headers: response.headers, text: await response.text() };
-    } catch (error) {
-      throw unreachable(access, error);
-    }
+    const response = await transport(`${access.url}${api.root}${path}`, {
+      method,
+      headers: { ...api.headers, "user-agent": "codegloss", ...(fields && { "content-type": "application/json" }) },
+      body: fields && JSON.stringify(fields),
+      // The token would go along to wherever a redirect leads.
+      redirect: "manual",
+    });
+    return { status: response.status, headers: response.headers, text: await response.text() };
   }
 
   async function call(route: Route, fields?: object): Promise<Reply> {

@@ -1,10 +1,9 @@
-import { messageOf } from "../../errors.js";
 import { ForgeDenied, ForgeUnavailable } from "../forge.js";
 import type { Access } from "./settings.js";
 
 export interface Reply {
   status: number;
-  headers: Headers;
+  headers: { get(name: string): string | null };
   text: string;
 }
 
@@ -13,16 +12,6 @@ export class Missing extends ForgeDenied {}
 
 /** A 400 or 422: the forge understood the write and made no part of it. */
 export class Rejected extends Error {}
-
-const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/;
-
-export function unreachable({ name, url }: Access, error: unknown): Error {
-  const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-  if (UNTRUSTED.test(String(cause.code))) {
-    return new Error(`${name} at ${url} has a certificate that is not trusted. Name its CA in NODE_EXTRA_CA_CERTS.`);
-  }
-  return new ForgeUnavailable(`${name} at ${url} cannot be reached: ${messageOf(cause) || cause.code}`);
-}
 
 export function refusalOf({ name, url, token }: Access, route: string, { status, text }: Reply): Error {
   const prefix = name.toUpperCase();

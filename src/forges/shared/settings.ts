@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { z } from "zod";
 import { UsageError } from "../../errors.js";
+import type { Network } from "./network.js";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -10,8 +10,7 @@ export interface Access {
   /** With any sub-path, and no slash at the end. */
   url: string;
   token: string;
-  /** A file of certificates to trust beside the usual ones. */
-  extraCa?: string;
+  network: Network;
 }
 
 export const urlSchema = z
@@ -19,8 +18,6 @@ export const urlSchema = z
   .refine((value) => !/^\w+:\/\/[^/]*@/.test(value), "must not hold credentials")
   .refine((value) => !/[?#]/.test(value), "must not hold a query or a fragment")
   .transform((value) => value.replace(/\/+$/, ""));
-
-export const caSchema = z.string().refine(existsSync, "must name a file of certificates").optional();
 
 export function tokenSchema(advice: string): z.ZodString {
   return z.string(advice).regex(/^[!-~]+$/, advice);

@@ -1,11 +1,14 @@
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { afterEach, expect } from "@jest/globals";
+import { certify } from "../certificate.js";
 import { temporaryFolder, temporaryRepository } from "../repository.js";
 import { gitIn, tipIn } from "./git.js";
 import { pullReply, userOf } from "./routes.js";
-import { serverOf } from "./server.js";
+import { handlerOf } from "./server.js";
 
 const running = [];
 afterEach(() => {
@@ -18,7 +21,7 @@ afterEach(() => {
  * A GitHub on loopback until the test ends, with one private repository. Its `main` holds `base`, and pull request 7
  * commits `head` on it. A request or reply that breaks GitHub's OpenAPI description fails the test.
  */
-export async function startGitHub(base, head, { enterprise = false, fork = false } = {}) {
+export async function startGitHub(base, head, { enterprise = false, fork = false, tls = false } = {}) {
   const root = temporaryFolder();
   const fullName = "lab/survey";
   const state: any = {
@@ -50,10 +53,10 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     /** As the API tells it. A push is let in all the same, as for a token that is exempt. */
     protectedBranches: [],
   };
-  const server = serverOf(state).listen(0, "127.0.0.1");
-  await once(server, "listening");
+  const server = tls ? createTlsServer(certify(root), handlerOf(state)) : createServer(handlerOf(state));
+  await once(server.listen(0, "127.0.0.1"), "listening");
   running.push({ server, state });
-  state.serverUrl = `http://127.0.0.1:${(server.address() as any).port}`;
+  state.serverUrl = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as any).port}`;
   state.apiUrl = state.serverUrl + (enterprise ? "/api/v3" : "");
   state.graphqlUrl = state.serverUrl + (enterprise ? "/api/graphql" : "/graphql");
   state.home = `${state.serverUrl}/${fullName}`;
@@ -65,6 +68,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
   const github = Object.assign(state, {
     /** A clone that stands on the pull request's branch. */
     author,
+    caFile: join(root, "ca.pem"),
     /** Commits to the pull request. A fork's commits are on no branch of the repository. */
     push(files) {
       state.pull.head = author.commit(files);

@@ -1,4 +1,3 @@
-import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { serveGit } from "./git.js";
 import { operationOf } from "./openapi.js";
@@ -41,7 +40,7 @@ function match(routes, method, path) {
   return null;
 }
 
-export function serverOf(state) {
+export function handlerOf(state) {
   const routes = { ...routesOf(state), ...proposalRoutesOf(state) };
 
   function rest(method, url, caller, body) {
@@ -108,7 +107,7 @@ export function serverOf(state) {
     await serveGit(state.root, url, request, bytes, response, caller.login);
   }
 
-  return createServer(async (request, response) => {
+  return async (request, response) => {
     const url = new URL(request.url, state.serverUrl);
     const bytes = await buffer(request);
     if (url.pathname.includes(".git/")) {
@@ -122,5 +121,5 @@ export function serverOf(state) {
       if (!(error instanceof Refusal)) state.violations.push(error.message);
       sendJson(response, error.status ?? 400, { message: error.message, errors: error.errors });
     }
-  });
+  };
 }

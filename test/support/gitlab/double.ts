@@ -1,12 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { afterEach, expect } from "@jest/globals";
 import { gitlabConnection } from "../../../src/forges/gitlab/connection.js";
 import { gitlabAccessFrom } from "../../../src/forges/gitlab/settings.js";
+import { certify } from "../certificate.js";
 import { gitIn, tipIn } from "../github/git.js";
 import { temporaryFolder, temporaryRepository } from "../repository.js";
 import { diffRefsOf, noteOf, requestFieldsOf, startDiscussion, tracePositions, USERS } from "./routes.js";
@@ -18,19 +17,6 @@ afterEach(() => {
   for (const { server } of stopped) server.close().closeAllConnections();
   expect(stopped.flatMap(({ state }) => state.violations)).toEqual([]);
 });
-
-/** A certificate for 127.0.0.1, from an authority whose own is left in `ca.pem`. */
-function certify(folder) {
-  const openssl = (name, ...args) => {
-    const key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", `${name}.key`];
-    const subject = ["-subj", `/CN=${name}`, "-days", "2", "-out", `${name}.pem`];
-    execFileSync("openssl", ["req", "-x509", ...key, ...subject, ...args], { cwd: folder, stdio: "pipe" });
-  };
-  openssl("ca");
-  const extensions = ["-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=CA:FALSE"];
-  openssl("server", "-CA", "ca.pem", "-CAkey", "ca.key", ...extensions);
-  return { key: readFileSync(join(folder, "server.key")), cert: readFileSync(join(folder, "server.pem")) };
-}
 
 /**
  * A GitLab on loopback until the test ends, under a sub-path, with one private project in a subgroup. Its `main` holds

@@ -1,14 +1,19 @@
 import { createHmac, generateKeyPairSync, randomUUID, verify } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer, request as forward } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { afterEach, expect } from "@jest/globals";
+import { parse } from "yaml";
+import { packagePath } from "../../../src/package-files.js";
 import { startGitHub } from "../github/double.js";
 import { operationOf } from "../github/openapi.js";
 
 const keys = generateKeyPairSync("rsa", { modulusLength: 2048 });
 const SECRET = "a webhook secret";
 const [APP_ID, INSTALLATION] = [41, 5];
+
+const MANIFEST = parse(readFileSync(packagePath("app.yml"), "utf8"));
 
 const running = [];
 afterEach(() => {
@@ -40,7 +45,13 @@ function isAppsOwn(jwt) {
 export async function startApp() {
   const repositories = [];
   const tokens = new Map();
-  const app: any = { tokens, violations: [], down: false };
+  const app: any = {
+    tokens,
+    violations: [],
+    down: false,
+    permissions: { ...MANIFEST.default_permissions },
+    events: MANIFEST.default_events,
+  };
 
   function answer(route, url, body, value) {
     const operation = operationOf(route);
@@ -50,6 +61,10 @@ export async function startApp() {
 
   function own(method, url, token, body) {
     const path = url.pathname.replace("/api/v3", "");
+    if (path === "/app") {
+      if (!isAppsOwn(token)) return [401, { message: "A JSON web token could not be decoded" }];
+      return answer("GET /app", url, body, { name: "explainer", permissions: app.permissions, events: app.events });
+    }
     if (path === `/app/installations/${INSTALLATION}/access_tokens`) {
       if (!isAppsOwn(token)) return [401, { message: "A JSON web token could not be decoded" }];
       const repository = repositories.find(({ id }) => String(id) === String(body.repository_ids));
