@@ -8,7 +8,8 @@ const SOURCES = ["package.json", "package-lock.json", ".npmrc", "LICENSE", "tsco
 const BUILT = /^(dist|vendor)(\/|$)/;
 
 /** Most of the download, and no part of the build. */
-const TEST_TOOLS = /^(@biomejs\/|@jest\/|@swc\/|@octokit\/openapi$|jest$|ajv|fast-check$|markdown-it$)/;
+const TEST_TOOLS =
+  /^(@biomejs\/|@jest\/|@swc\/|@octokit\/(openapi|graphql-schema)$|graphql$|jest$|ajv|fast-check$|markdown-it$)/;
 
 /** All that npm and the build see of the job's environment, which holds tokens. */
 const PASSED_ON = [

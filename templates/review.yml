@@ -4,19 +4,25 @@ spec:
   inputs:
     image:
       description: An image with codegloss and git on the PATH, such as the one that its Dockerfile builds
+      type: string
     model:
       description: ollama:NAME, embedded, embedded:ID or none. Empty leaves it to .codegloss.yml.
+      type: string
       default: ""
     ollama-host:
       description: Where Ollama listens. Empty leaves it to OLLAMA_HOST.
+      type: string
       default: ""
     dry-run:
       description: Logs each write and makes none
       type: boolean
       default: false
     job-name:
+      type: string
       default: codegloss
     stage:
+      description: It must be one of the pipeline's stages
+      type: string
       default: test
     tags:
       description: The runners to use

@@ -46,6 +46,12 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     pageSize: 100,
     /** Paths that are listed with no patch, as large files are. */
     withoutPatch: [],
+    /** The status with which the list of files gives up, as it does on a diff that takes too long. */
+    diffTooSlow: 0,
+    /** Reasons for which the next pushes are rejected, one each. */
+    pushRejections: [],
+    /** Each GraphQL request's body, with the reply. */
+    queries: [],
     /** Paths on which every comment gets a 422, whatever their patch says. */
     unresolvable: [],
     /** By login. Anyone else is no user. */

@@ -112,7 +112,10 @@ export function routesOf(state) {
       return { name, commit: { author: {}, committer: {} }, protected: state.protectedBranches.includes(name) };
     },
     [`GET ${pulls}`]: () => pullReply(state),
-    [`GET ${pulls}/files`]: () => files(pull.head),
+    [`GET ${pulls}/files`]: () => {
+      if (state.diffTooSlow) throw new Refusal(state.diffTooSlow, "Sorry, this diff is taking too long to generate.");
+      return files(pull.head);
+    },
     [`GET ${pulls}/comments`]: () => visible().map(inlineReply),
     [`POST ${pulls}/comments`]: ({ login, body }) => {
       addReview(login, { commit_id: body.commit_id, event: "COMMENT", comments: [body] });
@@ -181,7 +184,7 @@ function lineNow({ dir, pull }, { commit, path, side, line, start_line = line })
   return isInHunk(patch, side, line) ? line : null;
 }
 
-/** Answers the two queries that codegloss makes. It matches them by text, and checks no GraphQL schema. */
+/** Answers the two queries that codegloss makes. It matches them by text, and test/forges/github/graphql.test.ts checks both sides. */
 export function graphqlReply(state, login, { query, variables }) {
   if (/\bviewer\b/.test(query)) return { data: { viewer: { login } } };
   const threads = state.inline.filter((comment) => !comment.replyTo);

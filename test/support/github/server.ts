@@ -14,6 +14,8 @@ export const TOKENS = {
   "personal-token": { login: "maintainer", access: "write", pushes: true },
 };
 
+const packet = (text) => (text.length + 4).toString(16).padStart(4, "0") + text;
+
 function sendJson(response, status, json, headers = {}) {
   response.writeHead(status, { "content-type": "application/json; charset=utf-8", ...headers });
   response.end(JSON.stringify(json));
@@ -81,10 +83,11 @@ export function handlerOf(state) {
     const fault = state.faults.find(({ on, times }) => times > 0 && on.test(line));
     if (fault) fault.times--;
     fault?.meanwhile?.();
-    const answer = () =>
-      isGraphql
-        ? { status: 200, json: graphqlReply(state, caller.login, body) }
-        : rest(request.method, url, caller, body);
+    const answer = () => {
+      if (!isGraphql) return rest(request.method, url, caller, body);
+      state.queries.push({ ...body, reply: graphqlReply(state, caller.login, body) });
+      return { status: 200, json: state.queries.at(-1).reply };
+    };
     if (!fault?.status) return answer();
     if (fault.afterWriting) answer();
     if (fault.status === "hang up") request.socket.destroy();
@@ -102,6 +105,12 @@ export function handlerOf(state) {
     if (!caller) return response.writeHead(401, { "www-authenticate": 'Basic realm="GitHub"' }).end();
     if (isPush && !caller.pushes) {
       return response.writeHead(403, { "content-type": "text/plain" }).end("Write access to repository not granted.");
+    }
+    if (isPush && request.method === "POST" && state.pushRejections.length > 0) {
+      const ref = /refs\/[^\0]+/.exec(bytes.toString("latin1"));
+      const report = `${packet("unpack ok\n")}${packet(`ng ${ref} ${state.pushRejections.shift()}\n`)}0000`;
+      const headers = { "content-type": "application/x-git-receive-pack-result" };
+      return response.writeHead(200, headers).end(`${packet(`\x01${report}`)}0000`);
     }
     if (isPush && request.method === "POST") state.writes.push(`PUSH ${/refs\/[^\0]+/.exec(bytes.toString("latin1"))}`);
     await serveGit(state.root, url, request, bytes, response, caller.login);

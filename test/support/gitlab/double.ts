@@ -31,6 +31,7 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
     subPath: "/gitlab",
     dir: join(root, `${project.path_with_namespace}.git`),
     merge: { iid: 7, state: "opened", target: "main", draft: false, fork },
+    version: "18.4.1-ee",
     refs: null,
     /** How many more reads of the merge request get the `diff_refs` from before its last push. */
     lateReads: 0,

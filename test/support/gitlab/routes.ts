@@ -88,6 +88,9 @@ export function routesOf(state) {
   function textOf(body) {
     const text = withoutQuickActions(state, body);
     if (!text || text.length > 1_000_000) throw new Refusal(400, "400 Bad request - Note is blank or too long");
+    for (const [fence, above] of text.matchAll(/^`{3,}suggestion:-(\d+)/gm)) {
+      if (Number(above) > 100) state.violations.push(`GitLab would apply ${fence} to only 100 lines above`);
+    }
     return text;
   }
   function checkPosition(position) {
@@ -125,7 +128,9 @@ export function routesOf(state) {
 
   const at = "/projects/:project/merge_requests/:iid";
   return {
-    "GET /user": ({ user }) => ({ id: user.id, state: "active", bot: user.bot ?? false }),
+    "GET /user": ({ user }) => ({ id: user.id, username: `user-${user.id}`, state: "active", bot: user.bot ?? false }),
+    "GET /version": () => ({ version: state.version }),
+    "GET /personal_access_tokens/self": ({ writes }) => ({ scopes: [writes ? "api" : "read_api"] }),
     "GET /users/:id": ({ id }) => ({ state: "active", bot: false, ...userOf(id), level: undefined }),
     "GET /projects/:project": () => state.project,
     "GET /projects/:project/members/all/:id": ({ id }) => {
@@ -139,6 +144,8 @@ export function routesOf(state) {
       diff_refs: state.lateReads-- > 0 ? state.earlierRefs : state.refs,
     }),
     [`GET ${at}/diffs`]: ({ query }) => {
+      const [major, minor] = state.version.split(".").map(Number);
+      if (major * 100 + minor < 1507) throw new Refusal(404, "404 Not Found");
       if (Number(query.get("per_page")) > 30) throw new Refusal(500, "500 Internal Server Error");
       return (state.lateReads > 0 ? [] : files()).map(({ filename, previous_filename, patch }) => {
         const [collapsed, too_large] = [state.collapsed, state.tooLarge].map((paths) => paths.includes(filename));

@@ -35,7 +35,7 @@ export function handlerOf(state) {
     if (!isKnown || !numbers.includes(Number(iid))) throw new Refusal(404, "404 Not found");
     if (!line.startsWith("GET") && !caller.writes) throw new Refusal(403, "insufficient_scope");
 
-    const json = route.answer({ ...call, user: caller.user, query, body });
+    const json = route.answer({ ...call, ...caller, query, body });
     if (Array.isArray(json)) return pageOf(json, query, state.pageSize);
     return { status: json ? (line.startsWith("POST") ? 201 : 200) : 204, json };
   }

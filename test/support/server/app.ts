@@ -61,6 +61,9 @@ export async function startApp() {
 
   function own(method, url, token, body) {
     const path = url.pathname.replace("/api/v3", "");
+    if (path === "/app-manifests/made/conversions") {
+      return [201, { id: APP_ID, pem: app.env.PRIVATE_KEY, webhook_secret: SECRET, html_url: "/apps/explainer" }];
+    }
     if (path === "/app") {
       if (!isAppsOwn(token)) return [401, { message: "A JSON web token could not be decoded" }];
       return answer("GET /app", url, body, { name: "explainer", permissions: app.permissions, events: app.events });
