@@ -79,8 +79,13 @@ export interface Thread extends Comment {
 export interface Forge {
   number: number;
   maxBodyLength: number;
-  /** The info string of a block that replaces its line and some above, if not `suggestion`. Null if none is applied. */
-  suggestionFence?: ((above: number) => string) | null;
+  /**
+   * The info string of a block that replaces its line and some above, if not `suggestion`. It gives null for more lines
+   * than the forge would replace, and is null where none is applied.
+   */
+  suggestionFence?: ((above: number) => string | null) | null;
+  /** A comment may stand on any line of a changed file, and not only in a hunk. */
+  takesAnyLine?: boolean;
   request(): Promise<Request>;
   diff(): Promise<FileDiff[]>;
   threads(): Promise<Thread[]>;

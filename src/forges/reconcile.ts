@@ -3,6 +3,7 @@ import type { Links } from "../render/markup.js";
 import { type Delivery, patchesLeftBy } from "../render/offers.js";
 import { isTold } from "../review/placement.js";
 import { hasNews, type Report } from "../review/report.js";
+import { diffFor } from "./diff.js";
 import type { Forge, Note, Request, Write } from "./forge.js";
 import { commentedIn, type Plan, planThreads } from "./plan.js";
 import { type Posted, readInline, readPosted } from "./posted.js";
@@ -15,7 +16,7 @@ export interface ReconcileSettings {
   /** The branch that the report was made against. */
   targetBranch: string;
   maxComments: number;
-  /** Without it, no branch is read or written. */
+  /** Without it, no branch is read or written, and only the forge's diff is used. */
   sideBranch?: SideBranch;
   /** By default it does. */
   runsExamples?: boolean;
@@ -42,7 +43,8 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
   if (seenBefore && !summary.marker.partial && !report.complete) return publishedIn(report, posted);
 
   const refused = seenBefore ? [...summary.marker.refused] : [];
-  const layout = { ...settings, maxBodyLength: forge.maxBodyLength, refused, diff: await forge.diff() };
+  const diff = await diffFor(forge, report, settings.sideBranch?.repo, settings.note);
+  const layout = { ...settings, maxBodyLength: forge.maxBodyLength, refused, diff };
   const comments = planThreads(report, posted.threads, layout);
   const room = { ...layout, maxComments: settings.maxComments - comments.size, suggestionFence: forge.suggestionFence };
   const settled = posted.suggestions.filter(({ marker }) =>
@@ -77,7 +79,8 @@ export async function addTests(forge: Forge, report: Report, settings: Reconcile
   const offers = suggestionsIn(report);
   const { maxBodyLength, suggestionFence } = forge;
   const maxComments = settings.maxComments - posted.threads.length;
-  const room = { ...settings, maxComments, maxBodyLength, suggestionFence, refused: [], diff: await forge.diff() };
+  const diff = await diffFor(forge, report, settings.sideBranch?.repo, settings.note);
+  const room = { ...settings, maxComments, maxBodyLength, suggestionFence, refused: [], diff };
   const plan = { ...planSuggestions(offers, posted.suggestions, room), edit: [], remove: [] };
   const writes = threadWrites(forge, report.head, [plan], () => {});
   await perform(forge, report, writes, settings);

@@ -64,11 +64,12 @@ export function planSuggestions(all: Suggestion[], threads: PostedSuggestion[], 
     const file = settings.diff.find((other) => other.path === path);
     const [placed] = ways.flatMap((way) => {
       const anchor = file && isVerbatim(way.lines.join("\n")) && rangeAnchor(file, way);
-      return anchor && (!earlier || earlier.line === way.endLine) ? [{ way, anchor }] : [];
+      const fence = suggestionFence?.(way.endLine - way.startLine);
+      return anchor && fence && (!earlier || earlier.line === way.endLine) ? [{ way, anchor, fence }] : [];
     });
-    if (!placed || !suggestionFence || plan.size >= settings.maxComments) continue;
-    const { way, anchor } = placed;
-    const text = renderSuggestion(lead, way.lines, suggestionFence(way.endLine - way.startLine));
+    if (!placed || plan.size >= settings.maxComments) continue;
+    const { way, anchor, fence } = placed;
+    const text = renderSuggestion(lead, way.lines, fence);
     const body = `${writeMarker("suggestion", marker)}\n${text}`;
     if (body.length > settings.maxBodyLength) continue;
 

@@ -285,3 +285,10 @@ test("tests for a workflow's path are delivered in no way, and the summary says 
   expect(summaryOf(github)).not.toContain("on offer");
   expect(summaryOf(github)).toContain("Tests for `.github/workflows/test.yml`: only a patch to one regular file");
 });
+
+test("a suggestion stays while GitHub gives no diff", async () => {
+  const github = await delivered([IN_DIFF]);
+  github.diffTooSlow = 422;
+  await deliver(github, [IN_DIFF]);
+  expect([suggestionsOn(github).length, github.writes]).toEqual([1, []]);
+});

@@ -262,3 +262,14 @@ test("after a push the summary says what is new since the last review", async ()
   const [news] = visible(github.conversation[0]).match(/^Since the review of .*/m);
   expect([news.includes("`draw()`"), news.includes("drop_minors")]).toEqual([true, false]);
 });
+
+test.each([422, 500, 503])("a %d for the list of files loses no comment, and moves none", async (status) => {
+  const { github, run } = await setUp(BASE, HEAD);
+  github.diffTooSlow = status;
+  expect(await run()).toMatchObject({ status: "published", comments: 1 });
+  expect(github.inline).toMatchObject([{ path: "R/clean.R", line: 1, side: "RIGHT" }]);
+  github.diffTooSlow = 0;
+  github.takeWrites();
+  await run();
+  expect(github.writes).toEqual([]);
+});

@@ -2,7 +2,7 @@ import { expect, test } from "@jest/globals";
 import { createPatch } from "diff";
 import fc from "fast-check";
 import { anchorOf, changedLinesOf, rangeAnchor } from "../../src/forges/anchor.js";
-import { filesIn } from "../../src/forges/gitea/diff.js";
+import { filesIn } from "../../src/forges/diff.js";
 import { completeReview } from "../../src/review/pipeline.js";
 import { change } from "../forges/reports.js";
 import { requestOf } from "../support/changes.js";

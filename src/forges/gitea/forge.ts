@@ -1,6 +1,6 @@
+import { filesIn } from "../diff.js";
 import type { Forge } from "../forge.js";
 import { deleting, editing } from "../shared/failures.js";
-import { filesIn } from "./diff.js";
 import { addComment, ownComments, type Pull, settled } from "./pull.js";
 import { deleteReviewComment, submitReview } from "./reviews.js";
 import { listThreads } from "./threads.js";

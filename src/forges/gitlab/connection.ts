@@ -10,21 +10,21 @@ import type { MergeRequest } from "./merge-request.js";
 import { gitlabProposals } from "./proposals.js";
 import { projectSchema, userSchema } from "./schema.js";
 
-function clientFor(access: Access, note: Note, pause?: Pause): Client {
+export function gitlabClient(access: Access, note: Note, pause?: Pause): Client {
   return restClient(access, { root: "/api/v4", headers: { "private-token": access.token } }, note, pause);
 }
 
 export function findAccount(access: Access, note: Note, pause?: Pause): Promise<{ id: number }> {
-  return clientFor(access, note, pause).ask(userSchema, "GET /user");
+  return gitlabClient(access, note, pause).ask(userSchema, "GET /user");
 }
 
 /** By its path or its number. */
 export function findProject(access: Access, project: string, note: Note): Promise<Repository> {
-  return clientFor(access, note).ask(projectSchema, `GET /projects/${encodeURIComponent(project)}`);
+  return gitlabClient(access, note).ask(projectSchema, `GET /projects/${encodeURIComponent(project)}`);
 }
 
 export function gitlabConnection(access: Access, repository: Repository, note: Note, pause?: Pause): Connection {
-  const client = clientFor(access, note, pause);
+  const client = gitlabClient(access, note, pause);
   const home = `${access.url}/${repository.path}`;
   const account = remembered(async () => (await findAccount(access, note, pause)).id);
   // By number, since GitLab refuses writes to a moved project's old path.

@@ -1,10 +1,14 @@
 import { changedLinesOf } from "../anchor.js";
 import type { Forge } from "../forge.js";
-import { deleting, editing } from "../shared/failures.js";
+import { deleting, editing, Missing } from "../shared/failures.js";
 import { addComment, type MergeRequest, ownComments, settled } from "./merge-request.js";
 import { disarm } from "./quick-actions.js";
 import { fileSchema } from "./schema.js";
 import { listThreads, openingNote, openThreads } from "./threads.js";
+import { assertRecent } from "./version.js";
+
+/** GitLab takes a greater number for this one without a word, and so would leave old lines standing. */
+const MOST_LINES_ABOVE = 100;
 
 export function gitlabForge(merge: MergeRequest): Forge {
   const { client, path } = merge;
@@ -14,17 +18,20 @@ export function gitlabForge(merge: MergeRequest): Forge {
     number: merge.number,
     // Half of GitLab's limit, which leaves room for what `disarm` adds.
     maxBodyLength: 500_000,
-    suggestionFence: (above) => `suggestion:-${above}+0`,
+    suggestionFence: (above) => (above <= MOST_LINES_ABOVE ? `suggestion:-${above}+0` : null),
+    takesAnyLine: true,
     request: async () => (await settled(merge)).request,
     async diff() {
       await settled(merge);
       // Some versions answer 500 to pages of more than 30.
-      const files = await client.list(fileSchema, `GET ${path}/diffs?per_page=20`);
+      const files = await client.list(fileSchema, `GET ${path}/diffs?per_page=20`).catch(async (error: unknown) => {
+        if (error instanceof Missing) await assertRecent(client);
+        throw error;
+      });
       return files.map(({ old_path, new_path, diff, too_large }) => ({
         path: new_path,
         basePath: old_path,
         ...changedLinesOf(diff ?? ""),
-        // GitLab takes a comment on any line of a changed file.
         spans: diff ? [[1, Number.POSITIVE_INFINITY]] : [],
         folded: !diff && !too_large,
       }));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { UsageError } from "../../errors.js";
 import type { Push } from "../forge.js";
 import { networkFrom } from "../shared/network.js";
 import { pushEventOf, refUpdateSchema } from "../shared/push.js";
@@ -19,6 +20,12 @@ const ACCESS = {
 /** A pipeline's own server comes before the default, so that a self-managed host's token never goes to gitlab.com. */
 export function gitlabAccessFrom(env: Environment): Access {
   const given = variablesOf(ACCESS, env);
+  // GitLab answers it with a 401, as if it had expired.
+  if (given.GITLAB_TOKEN === env.CI_JOB_TOKEN || given.GITLAB_TOKEN.startsWith("glcbt-")) {
+    throw new UsageError(
+      "GITLAB_TOKEN is a job's own token, which cannot comment. Make an access token with the api scope.",
+    );
+  }
   const url = given.GITLAB_URL ?? given.CI_SERVER_URL ?? given.CI_API_V4_URL ?? PUBLIC_SERVER;
   return { name: "GitLab", url, token: given.GITLAB_TOKEN, network: networkFrom(env, [url]) };
 }

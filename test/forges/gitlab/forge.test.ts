@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { createTwoFilesPatch } from "diff";
 import { ForgeDenied, ForgeUnavailable } from "../../../src/forges/forge.js";
 import { reconcile, Superseded } from "../../../src/forges/reconcile.js";
 import { retrying } from "../../../src/forges/retry.js";
@@ -8,9 +9,9 @@ import { change, EDITS, explained, fileWith, reportOf } from "../reports.js";
 const start = () =>
   startGitLab({ "a.R": fileWith(), "b.R": fileWith() }, { "a.R": fileWith(EDITS), "b.R": fileWith(EDITS) });
 
-async function publish(gitlab, changes, token?) {
+async function publish(gitlab, changes, token?, fields = {}) {
   const { forge, project, notes, pauses } = gitlab.connect(token);
-  const report = reportOf({ pull: { baseWhenOpened: gitlab.refs.base_sha, head: gitlab.merge.head } }, changes);
+  const report = reportOf({ pull: { baseWhenOpened: gitlab.refs.base_sha, head: gitlab.merge.head } }, changes, fields);
   const settings = { links: project.links(report), targetBranch: "main", maxComments: 10, dryRun: false, note() {} };
   return { ...(await retrying(() => reconcile(forge(7), report, settings), [0, 0])), notes, pauses };
 }
@@ -159,4 +160,23 @@ test("links lead to lines under the sub-path, and the default branch is protecte
   const url = project.links({ base: "b", head: "h" })("base", "my (own).Rmd", 3);
   expect(url).toBe(`${gitlab.home}/-/blob/b/my%20%28own%29.Rmd?plain=1#L3`);
   expect([await conversation(7).isProtected("main"), await conversation(7).isProtected("a/b")]).toEqual([true, false]);
+});
+
+test.each([
+  [101, ["suggestion:-100+0"]],
+  [102, []],
+])("a mend of %d lines is suggested as %j", async (endLine, fences) => {
+  const text = (last) => `${"#' word\n".repeat(110)}${last}\n`;
+  const gitlab = await startGitLab({ "a.R": text("old") }, { "a.R": text("new") });
+  const patch = createTwoFilesPatch("a/a.R", "b/a.R", text("new"), text("new").slice((endLine - 1) * 8));
+  const edits = [{ id: "f", reasons: ["Is long"], ways: [{ startLine: 1, endLine, lines: ["#' word"] }] }];
+  const docs = { files: [{ path: "a.R", patch, edits }], words: {}, findings: [] };
+  await publish(gitlab, [], undefined, { docs });
+  expect(gitlab.inline().map(({ body }) => /suggestion:-\S+/.exec(body)[0])).toEqual(fences);
+});
+
+test("a GitLab too old to list diffs is named as such, and not taken for a token that may only read", async () => {
+  const gitlab = await start();
+  gitlab.version = "15.6.0";
+  await expect(publish(gitlab, [change(0)])).rejects.toThrow("version 15.6.0, and codegloss needs 15.7 or later");
 });
