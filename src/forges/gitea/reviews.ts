@@ -1,8 +1,11 @@
 import { z } from "zod";
 import type { Anchor } from "../forge.js";
 import { hasMarker } from "../marker.js";
+import { Missing, Unsupported } from "../shared/failures.js";
 import type { Pull } from "./pull.js";
 import { type LineComment, lineCommentSchema, type Review, reviewSchema } from "./schema.js";
+
+const WITHDRAWN = "This note by codegloss no longer applies.";
 
 export type ReviewComment = LineComment & { review: Review };
 
@@ -57,7 +60,14 @@ export async function deleteReviewComment(pull: Pull, id: string): Promise<void>
   const review = (await reviewComments(pull)).find((comment) => comment.id === id)?.review;
   if (!review) return;
   const isLast = review.comments_count === 1 && review.body === "" && review.state === "COMMENT";
-  await pull.client.send(
-    isLast ? `DELETE ${pull.path}/reviews/${review.id}` : `DELETE ${pull.repository}/issues/comments/${id}`,
-  );
+  const { client, path, repository } = pull;
+  if (isLast) return void (await client.send(`DELETE ${path}/reviews/${review.id}`));
+  await client.send(`DELETE ${repository}/issues/comments/${id}`);
+  // Forgejo, and some versions of Gitea, answer that with success and keep a comment that is on a line.
+  if (!(await commentsIn(pull, review)).some((comment) => comment.id === id)) return;
+  // Only Forgejo has this route. Without it, the comment can only lose its text and its marker.
+  await client.send(`DELETE ${path}/reviews/${review.id}/comments/${id}`).catch((error: unknown) => {
+    if (!(error instanceof Unsupported || error instanceof Missing)) throw error;
+    return client.send(`PATCH ${repository}/issues/comments/${id}`, { body: WITHDRAWN });
+  });
 }

@@ -10,6 +10,9 @@ export interface Reply {
 /** A 404: the thing is gone, or hidden from the token. */
 export class Missing extends ForgeDenied {}
 
+/** A 405: this version of the forge does not have the route. */
+export class Unsupported extends Error {}
+
 /** A 400 or 422: the forge understood the write and made no part of it. */
 export class Rejected extends Error {}
 
@@ -28,6 +31,7 @@ export function refusalOf({ name, url, token }: Access, route: string, { status,
   const message = `${name} answered ${status} to ${route}: ${cause}`;
   if (status >= 500 || status === 429 || status === 408) return new ForgeUnavailable(message);
   if (status === 404) return new Missing(message);
+  if (status === 405) return new Unsupported(message);
   if (status === 403 || status === 423) return new ForgeDenied(message);
   return status === 400 || status === 422 ? new Rejected(message) : new Error(message);
 }

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, request as forward } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { afterAll, expect, test } from "@jest/globals";
 import { UsageError } from "../../../src/errors.js";
@@ -167,6 +167,42 @@ testWithGitea("a request that is opened with no branch, through AGit, counts as 
   await repository.send("HEAD:refs/for/main/ages");
   expect(await forge.request()).toMatchObject({ head, fromFork: true });
 });
+
+/** Stands before the real Gitea as a server whose route for deleting a comment keeps one that is on a line. */
+async function keepingLineComments(gitea, { hasOwnRoute }) {
+  const front = createServer(async (request, response) => {
+    const { method, headers } = request;
+    if (method === "DELETE" && request.url.includes("/issues/comments/")) return response.writeHead(204).end();
+    const isOwnRoute = hasOwnRoute && method === "DELETE";
+    const url = isOwnRoute ? request.url.replace(/pulls\/\d+\/reviews\/\d+\/comments/, "issues/comments") : request.url;
+    const onward = forward(gitea.url + url, { method, headers, agent: false }, (inner) =>
+      inner.pipe(response.writeHead(inner.statusCode, inner.headers)),
+    );
+    request.pipe(onward);
+  }).listen(0, "127.0.0.1");
+  await once(front, "listening");
+  return { url: `http://127.0.0.1:${(front.address() as any).port}`, stop: () => front.close().closeAllConnections() };
+}
+
+for (const [name, hasOwnRoute, left] of [
+  ["Forgejo's own route deletes it", true, []],
+  ["without such a route it loses its text and its marker", false, ["This note by codegloss no longer applies."]],
+] as const) {
+  testWithGitea(`where a comment on a line outlives its deletion, ${name}`, async () => {
+    const { gitea, repository, forge, open } = await start();
+    const pull = await open();
+    await forge.openThreads(pull.head, [draft(1), draft(2, "g")]);
+    const [first, second] = await forge.threads();
+    const front = await keepingLineComments(gitea, { hasOwnRoute });
+    const host = giteaHost({ ...ENV, ...gitea.env, GITEA_URL: front.url });
+    await host
+      .connect(repository, () => {})
+      .forge(1)
+      .deleteThread(first.id)
+      .finally(front.stop);
+    expect((await pull.inline()).map(({ body }) => body)).toEqual([...left, second.body]);
+  });
+}
 
 testWithGitea("review --post comments with links that Gitea serves, and an outage is told as one", async () => {
   const { gitea, repository, forge, project, open } = await start();
