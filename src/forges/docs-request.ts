@@ -5,7 +5,7 @@ import { moveBranch, PushRejected, remoteTip } from "../git/push.js";
 import { gitOrNull } from "../git/run.js";
 import { type DocsOffer, PAUSED, renderDocsRequest, TITLE, WITHDRAWN } from "../render/docs-request.js";
 import { paragraphs } from "../render/markup.js";
-import type { Note, Project, Write } from "./forge.js";
+import { ForgeUnavailable, type Note, type Project, type Write } from "./forge.js";
 import { DOCS_BRANCH, type Proposal, type Proposals } from "./proposals.js";
 import { type RefreshMarker, readRefreshMarker, writeRefreshMarker } from "./refresh-marker.js";
 
@@ -98,7 +98,11 @@ export async function ensureOffered(
   const writes = commit === standing.tip ? [] : [moving(desk, standing, commit)];
   if (!open) {
     const run = async (): Promise<void> => {
-      ({ url } = await proposals.open(TITLE, { target, body }));
+      ({ url } = await proposals.open(TITLE, { target, body }).catch(async (error: unknown) => {
+        // The run for another push may just have opened it, and a forge refuses a second.
+        const isTaken = !(error instanceof ForgeUnavailable) && (await proposals.latest())?.state === "open";
+        throw isTaken ? new Overtaken() : error;
+      }));
     };
     writes.push({ what: `open a request from ${DOCS_BRANCH} into ${target}`, run });
   } else if (open.body !== null && (open.body.replaceAll("\r", "").trim() !== body || open.target !== target)) {
@@ -130,5 +134,6 @@ async function isAsFound({ repo, project, proposals, target, head }: Desk, found
   if ((await remoteTip(repo, project.remote, target)) !== head) return false;
   if ((await remoteTip(repo, project.remote, DOCS_BRANCH)) !== found.tip) return false;
   const now = await proposals.latest();
-  return now?.number === found.proposal?.number && now?.state === found.proposal?.state;
+  // The body holds the oldest push that the request answers for.
+  return (["number", "state", "body"] as const).every((field) => now?.[field] === found.proposal?.[field]);
 }

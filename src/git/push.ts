@@ -6,6 +6,9 @@ export class PushDenied extends GitError {}
 /** The branch has moved, or a rule of the repository keeps the push out. */
 export class PushRejected extends GitError {}
 
+/** GitHub keeps out a push that may change a branch's workflow files, as moving it to a newer parent can. */
+export class WorkflowsRejected extends PushRejected {}
+
 const PUSH = ["push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
 
 /** Null if the remote has no such branch. */
@@ -38,12 +41,24 @@ export async function moveBranch(
 ): Promise<void> {
   const ref = `refs/heads/${branch}`;
   const args = [...PUSH, `--force-with-lease=${ref}:${from ?? ""}`, "--", remote.url, `${to ?? ""}:${ref}`];
-  await git(repo, args, { env: environmentFor(remote) }).catch(explainPush);
+  const push = (): Promise<string> => git(repo, args, { env: environmentFor(remote) });
+  // In a large repository GitHub's search for changed workflow files can time out, and a second often does not.
+  const isTimeout = (error: unknown): boolean =>
+    error instanceof GitError && /workflow.*due to timeout/.test(error.stderr);
+  await push()
+    .catch((error: unknown) => (isTimeout(error) ? push() : Promise.reject(error)))
+    .catch(explainPush);
 }
 
 function explainPush(error: unknown): never {
   if (!(error instanceof GitError)) throw error;
   const rejection = /\[(?:remote )?rejected\].*\((.+)\)/.exec(error.stderr)?.[1];
+  if (rejection && /`workflows?` (permission|scope)/.test(rejection)) {
+    throw new WorkflowsRejected(
+      "GitHub rejected the push, since it may change the branch's workflow files. That takes an app's or a " +
+        `person's token with the "workflows" permission, which a workflow's own token cannot have`,
+    );
+  }
   if (rejection) throw new PushRejected(`the push was rejected (${rejection})`);
   throw isDenial(error) ? new PushDenied("the token may not push") : error;
 }

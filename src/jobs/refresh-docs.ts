@@ -18,7 +18,7 @@ import { DOCS_BRANCH, type Proposals } from "../forges/proposals.js";
 import { retrying } from "../forges/retry.js";
 import { commitDocs, servesAs } from "../git/docs-commit.js";
 import { fetchCommit, fetchIfThere, seedFrom } from "../git/fetch.js";
-import { checkMayPush, defaultBranchOf, PushDenied, PushRejected } from "../git/push.js";
+import { checkMayPush, defaultBranchOf, PushDenied, PushRejected, WorkflowsRejected } from "../git/push.js";
 import { git, gitOrNull } from "../git/run.js";
 import { commitSnapshot, type Snapshot } from "../git/snapshot.js";
 import { type Draft, draftDocs } from "./refresh/draft.js";
@@ -89,6 +89,7 @@ async function settle(job: RefreshJob, workspace: Workspace, push: Push | undefi
 }
 
 function denialOf(error: unknown): string {
+  if (error instanceof WorkflowsRejected) return `${error.message}. Or delete ${DOCS_BRANCH}, which is then made anew.`;
   if (error instanceof PushRejected) return `On ${DOCS_BRANCH}, ${error.message}.`;
   if (error instanceof PushDenied) {
     return "The token may not push. Give it write access to the contents, or set docs.refresh to false.";

@@ -5,7 +5,8 @@ name: codegloss
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, ready_for_review]
+    # `edited` tells of a new base branch.
+    types: [opened, synchronize, reopened, ready_for_review, edited]
   # For `/gloss` commands. Remove both to do without them.
   issue_comment:
     types: [created]
@@ -21,17 +22,20 @@ permissions:
   contents: read
   pull-requests: write
 
-# Two reviews of one pull request would race to post. Each comment has a group of its own, so that it cancels nothing.
-# A push waits for the one before, since each compares the code with the commit that it followed.
+# Two reviews of one pull request would race to post, so the newer cancels the older. Every other run has a group of its
+# own: a group keeps only one waiting run, and would drop a comment, or the middle one of three pushes.
 concurrency:
-  group: codegloss-${{ github.event.comment.node_id || github.event.pull_request.number || github.ref }}
-  cancel-in-progress: ${{ github.event_name != 'push' }}
+  group: >-
+    codegloss-${{ github.event_name == 'pull_request' && (github.event.action != 'edited' || github.event.changes.base) &&
+    github.event.pull_request.number || format('run-{0}', github.run_id) }}
+  cancel-in-progress: true
 
 jobs:
   explain:
     # This only saves a runner's time: codegloss asks GitHub whether the comment's author has write access.
     if: >-
-      (github.event_name == 'pull_request' && !github.event.pull_request.draft) ||
+      (github.event_name == 'pull_request' && !github.event.pull_request.draft &&
+      (github.event.action != 'edited' || github.event.changes.base)) ||
       (startsWith(github.event.comment.body, '/gloss') && github.event.comment.user.type != 'Bot' &&
       (github.event.issue.pull_request || github.event.pull_request))
     # Add your GPU runner's own label, if you have other runners.

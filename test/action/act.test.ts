@@ -62,14 +62,21 @@ async function act(
   writeFileSync(join(workspace, ".npmrc"), "script-shell=no-such-shell\n");
 
   const args = [
-    [name, "--eventpath", github.eventFile(event), "--platform", "self-hosted=-self-hosted"],
-    ["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
-    ["--action-offline-mode", "--container-daemon-socket", "-", "--action-cache-path", join(runner, "act")],
+    [name, "--eventpath", github.eventFile(event)],
     ["--local-repository", `OWNER/codegloss@main=${cleanClone()}`, "--secret", `GITHUB_TOKEN=${token}`],
     Object.entries({ ...github.env, OLLAMA_HOST: ollama.host }).flatMap(([variable, value]) => [
       "--env",
       `${variable}=${value}`,
     ]),
+  ].flat();
+  return runAct(workspace, args);
+}
+
+async function runAct(workspace, given) {
+  const args = [
+    [...given, "--platform", "self-hosted=-self-hosted"],
+    ["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
+    ["--action-offline-mode", "--container-daemon-socket", "-", "--action-cache-path", join(runner, "act")],
   ].flat();
   const env = { ...process.env, ACT_DISABLE_VERSION_CHECK: "1", XDG_CONFIG_HOME: runner, XDG_CACHE_HOME: runner };
   const { code, stdout, stderr } = await runProgram("act", args, { cwd: workspace, env });
@@ -142,6 +149,34 @@ testWith("act")(
   },
   TIMEOUT,
 );
+
+testWith("act")("the starter workflow reviews on a new base, and a new title or a push cancels no run", async () => {
+  const github = await startGitHub(BASE, HEAD);
+  const workspace = github.author.dir;
+  const workflow = parse(readFileSync(TEMPLATE, "utf8"));
+  expect(workflow.on.pull_request.types).toContain("edited");
+  // Act has no concurrency, but it can work out the group's name.
+  for (const [name, job] of Object.entries<any>(workflow.jobs)) {
+    job.steps = [{ run: `echo "${name} is in ${workflow.concurrency.group}"` }];
+  }
+  workflow.jobs.always = {
+    ...workflow.jobs.docs,
+    if: "true",
+    steps: [{ run: `echo "run is in ${workflow.concurrency.group}"` }],
+  };
+  github.author.write({ [WORKFLOW_FILE]: stringify(workflow) });
+  const said = async (name, event) => {
+    const log = await runAct(workspace, [name, "--eventpath", github.eventFile(event)]);
+    return [...log.matchAll(/\| (\w+ is in \S+)/g)].map(([, line]) => line).sort();
+  };
+  const edit = (changes) => ({ ...github.pullEvent(), action: "edited", changes });
+  const reviewed = ["explain is in codegloss-7", "run is in codegloss-7"];
+  expect(await said("pull_request", github.pullEvent())).toEqual(reviewed);
+  expect(await said("pull_request", edit({ base: { ref: { from: "old" } } }))).toEqual(reviewed);
+  expect(await said("pull_request", edit({ title: { from: "Old" } }))).toEqual(["run is in codegloss-run-1"]);
+  const push = github.pushEvent("refs/heads/main", github.pull.baseWhenOpened, github.pull.head);
+  expect(await said("push", push)).toContain("docs is in codegloss-run-1");
+});
 
 testWith("actionlint")("actionlint passes on the workflow templates and the project's own", async () => {
   const own = packagePath(".github/workflows");

@@ -3,7 +3,7 @@ import { Superseded } from "../../forges/reconcile.js";
 import { isOffered, type Reply } from "../../forges/replies.js";
 import { fetchCommit } from "../../git/fetch.js";
 import { isOwn } from "../../git/own-commit.js";
-import { defaultBranchOf, moveBranch, PushDenied, PushRejected, remoteTip } from "../../git/push.js";
+import { defaultBranchOf, moveBranch, PushDenied, PushRejected, remoteTip, WorkflowsRejected } from "../../git/push.js";
 import { GitError, git } from "../../git/run.js";
 import { codeSpan, prose } from "../../render/escape.js";
 import { link } from "../../render/markup.js";
@@ -82,6 +82,7 @@ async function push({ job, request }: Invocation, repo: string, commit: string):
     if (error instanceof PushDenied) {
       throw declined("the token of codegloss may not push. It needs write access to the repository's contents.");
     }
+    if (error instanceof WorkflowsRejected) throw declined(`${prose(error.message)}.`);
     if (!(error instanceof PushRejected)) throw error;
     const moved = (await remoteTip(repo, job.project.remote, sourceBranch)) !== head;
     throw declined(

@@ -138,3 +138,26 @@ test("the guide's pages come along, and the branch spares the model their explan
   expect(await run(stage.push({ "notes.md": "More" }))).toBe("declined");
   expect(await run(stage.push(dosing("weight", "load")))).toBe("opened");
 });
+
+test("where another push's run opens the request first, this one updates it", async () => {
+  const { github, run } = await drifted();
+  const theirs = { number: 8, state: "open", login: "github-actions[bot]", branch: DOCS_BRANCH, target: "main" };
+  github.fail(/^POST \/pulls$/, { meanwhile: () => github.proposals.push({ ...theirs, body: "" }) });
+  expect(await run()).toBe("updated");
+  expect(github.proposals).toMatchObject([{ body: expect.stringContaining("mass") }]);
+});
+
+test("a push that needs the workflows permission says so, and one whose check timed out is made again", async () => {
+  const { github, first, connection, run } = await drifted();
+  github.pushRejections.push(
+    "refusing to allow a GitHub App to create or update workflow `.github/workflows/ci.yml` without `workflows` permission",
+  );
+  expect(await refresh(connection, first)).toMatchObject({
+    status: "denied",
+    text: expect.stringMatching(/with the "workflows" permission.*Or delete codegloss\/docs/),
+  });
+  github.pushRejections.push(
+    "Unable to determine if workflow can be created or updated due to timeout; `workflows` scope may be required.",
+  );
+  expect([await run(), github.pushRejections]).toEqual(["opened", []]);
+});
