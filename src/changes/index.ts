@@ -25,6 +25,7 @@ import { type Match, matchUnits } from "./match.js";
 import { reboundNames } from "./origins.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { type SettingChange, settingChanges, settingsIn } from "./parameters.js";
+import { placeIdsOf } from "./places.js";
 import { type Remark, remarkOn } from "./remarks.js";
 import { runsOf, stillDoneIn } from "./runs.js";
 import { changeFinder, type Scene } from "./scene.js";
@@ -229,9 +230,13 @@ export function isCode({ unit: { chunk } }: Match): boolean {
   return chunk.form !== "inline" && chunk.form !== "parameters";
 }
 
-/** The ids under which it may have been ignored: its own, and that of the unit which it is a part of. */
+/** The ids under which it may have been ignored: its own, the unit's that it is a part of, its file's and folders'. */
 export function idsOf({ id, before, after }: Match): string[] {
-  return [id, ...[before, after].flatMap((unit) => unit?.whole?.id ?? [])];
+  return [
+    id,
+    ...[before, after].flatMap((unit) => unit?.whole?.id ?? []),
+    ...placeIdsOf((after ?? before)?.file.path ?? ""),
+  ];
 }
 
 function byPlace({ unit: a }: Match, { unit: b }: Match): number {

@@ -4,6 +4,7 @@ import { readReplyMarker } from "./marker.js";
 /** What `/gloss ignore` has silenced on a request. */
 export interface Ignored {
   all: boolean;
+  /** The ids of units, files and folders. */
   units: Set<string>;
 }
 

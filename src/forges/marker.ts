@@ -75,7 +75,7 @@ const replySchema = z.object({
   /** The remark that it answers. */
   to: z.string(),
   offered,
-  /** The ids of units, or `all` for the whole request. */
+  /** The ids of units, files and folders, or `all` for the whole request. */
   ignore: scope,
   resume: scope,
 });

@@ -20,7 +20,7 @@ export const HELP = paragraphs(
     "- `/gloss examples [NAME]`: runs the code before and after, and offers tests",
     "- `/gloss apply`: puts the offered commit on this branch",
     "- `/gloss docs [NAME]`: missing and stale documentation",
-    "- `/gloss ignore [NAME]`, `resume [NAME]`: stops and restarts comments",
+    "- `/gloss ignore [NAME]`, `resume [NAME]`: stops and restarts comments. `NAME` may be a file or a folder",
   ].join("\n"),
   "In a thread of codegloss's, leave out the name, or put a question after `/gloss`. Commands take no options.",
 );

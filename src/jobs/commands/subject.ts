@@ -11,7 +11,7 @@ function spellingsOf({ name, path, id }: Change): string[] {
   return [name, `${path}:${name}`, id];
 }
 
-function named(name: string, changes: Change[]): Change[] {
+export function named(name: string, changes: Change[]): Change[] {
   const bare = name.replace(/\(\)$/, "");
   const exact = changes.filter((change) => spellingsOf(change).some((known) => known === name || known === bare));
   if (exact.length > 0) return exact;
