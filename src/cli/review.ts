@@ -62,7 +62,7 @@ async function local(flags: ReviewFlags): Promise<Report> {
   const base = flags.base ?? (await defaultBase(repo));
   const report = await review({ ...flags, repo, base });
   if (!flags.base && base === "HEAD") {
-    say("Found no main or master branch, so compared with HEAD. To review commits too, name a branch with --base.");
+    say("Found no default branch, so compared with HEAD. To review commits too, name a branch with --base.");
   } else if (!flags.base && !hasNews(report)) {
     say(`Compared with ${base}. For the last commit, run: codegloss review --base HEAD~1`);
   }

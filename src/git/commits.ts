@@ -47,20 +47,39 @@ async function remedyFor(repo: string, ref: string): Promise<string> {
   return (await isShallow(repo)) ? DEEPEN : `The history of ${start} does not go back that far.`;
 }
 
+/** In the order in which they are believed. A repository with both `main` and `develop` mostly has `main` as its default. */
+const USUAL_NAMES = [
+  ["main", "master"],
+  ["develop", "trunk"],
+];
+
 /** The branch that a request would most likely target, or HEAD if there is none. */
 export async function defaultBase(repo: string): Promise<string> {
-  for (const ref of ["origin/HEAD", "origin/main", "origin/master", "main", "master"]) {
-    if (await commitOrNull(repo, ref)) return ref;
-  }
-  return "HEAD";
+  const listing = await gitOrNull(repo, ["for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"]);
+  const refs = (listing ?? "").split("\n").map((ref) => ref.replace(/^refs\/(heads|remotes)\//, ""));
+  // A clone records its remote's default branch, under whatever name the remote has.
+  const recorded = ["origin/HEAD", ...refs.filter((ref) => ref.endsWith("/HEAD"))].find((ref) => refs.includes(ref));
+  if (recorded) return recorded;
+  // A bare repository's own HEAD is the default branch.
+  const isBare = (await gitOrNull(repo, ["rev-parse", "--is-bare-repository"])) === "true";
+  const own = isBare ? await gitOrNull(repo, ["symbolic-ref", "--quiet", "--short", "HEAD"]) : null;
+  if (own && refs.includes(own)) return own;
+
+  const preferred = await gitOrNull(repo, ["config", "init.defaultBranch"]);
+  const candidates = USUAL_NAMES.toSpliced(1, 0, preferred ? [preferred] : []).flatMap((names) => [
+    ...names.map((name) => `origin/${name}`),
+    ...names,
+  ]);
+  return candidates.find((ref) => refs.includes(ref)) ?? "HEAD";
 }
 
 /** By name, as far as a clone can tell. */
 export async function likelyDefaultBranch(repo: string): Promise<string> {
   const base = await defaultBase(repo);
-  const ref = base.endsWith("HEAD") ? await gitOrNull(repo, ["rev-parse", "--symbolic-full-name", base]) : base;
-  const named = ref ?? (await gitOrNull(repo, ["symbolic-ref", "--quiet", "HEAD"]));
-  return named && named !== "HEAD" ? named.replace(/^(refs\/heads|(refs\/remotes\/)?origin)\//, "") : "main";
+  const ref =
+    (await gitOrNull(repo, ["rev-parse", "--symbolic-full-name", base])) ||
+    (base === "HEAD" ? await gitOrNull(repo, ["symbolic-ref", "--quiet", "HEAD"]) : base);
+  return ref && ref !== "HEAD" ? ref.replace(/^(refs\/heads|refs\/remotes\/[^/]+|origin)\//, "") : "main";
 }
 
 /** Git's empty tree stands for "before everything", and is its own merge base. */

@@ -53,8 +53,8 @@ test.each([
   expect(stderr).toMatch(cause);
 });
 
-test("with no main or master, review says that it left the commits out", async () => {
-  const { code, stdout, stderr } = await codegloss(["review"], join(repositoryWith(1, "trunk").dir, "R"));
+test("with no default branch, review says that it left the commits out", async () => {
+  const { code, stdout, stderr } = await codegloss(["review"], join(repositoryWith(1, "work").dir, "R"));
   expect([code, stdout, stderr]).toEqual([0, expect.stringContaining("R/dose.R"), expect.stringContaining("--base")]);
 });
 
