@@ -1,6 +1,6 @@
 import type { Note } from "../forge.js";
 import type { Connection } from "../host.js";
-import { type Client, remembered, restClient } from "../shared/client.js";
+import { type Client, type Pause, remembered, restClient } from "../shared/client.js";
 import { linksUnder } from "../shared/links.js";
 import { remoteAt } from "../shared/network.js";
 import type { Access } from "../shared/settings.js";
@@ -10,17 +10,17 @@ import { giteaProposals } from "./proposals.js";
 import type { Pull } from "./pull.js";
 import { userSchema } from "./schema.js";
 
-function clientFor(access: Access, note: Note): Client {
-  return restClient(access, { root: "/api/v1", headers: { authorization: `token ${access.token}` } }, note);
+export function giteaClient(access: Access, note: Note, pause?: Pause): Client {
+  return restClient(access, { root: "/api/v1", headers: { authorization: `token ${access.token}` } }, note, pause);
 }
 
 export function findAccount(access: Access, note: Note): Promise<{ id: number }> {
-  return clientFor(access, note).ask(userSchema, "GET /user");
+  return giteaClient(access, note).ask(userSchema, "GET /user");
 }
 
 /** Gitea's routes take only `OWNER/NAME`. */
 export function giteaConnection(access: Access, fullName: string, note: Note): Connection {
-  const client = clientFor(access, note);
+  const client = giteaClient(access, note);
   const home = `${access.url}/${fullName}`;
   const account = remembered(async () => (await findAccount(access, note)).id);
   const repository = `/repos/${fullName}` as const;
