@@ -74,6 +74,7 @@ export async function runTune(flags: TuneFlags): Promise<void> {
         name: nameOf(flags.name, repo),
         trainer: flags.trainer ? trainerOf(flags.trainer) : undefined,
         root: join(root, "tuning"),
+        note: (text) => console.error(text),
         models: modelSettingsOf(flags),
       });
   print(report, flags.format, { text: renderTuneTerminal, markdown: renderTuneMarkdown });

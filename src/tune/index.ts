@@ -17,6 +17,7 @@ import { type DataOptions, dataOf, type Sandbox } from "./data.js";
 import { DATA_FILES, type Data, readData, writeData } from "./data-files.js";
 import { trainingPython } from "./environment.js";
 import { filtered } from "./filter.js";
+import { checkGpu } from "./gpu.js";
 import { driftOf, FAR_DRIFT, fingerprintOf, ORIGIN_KEY, type Origin } from "./origin.js";
 import { ownModel, readsAlike, register, remove, rename, unload } from "./registry.js";
 import type { Tuned, TuneReport } from "./report.js";
@@ -44,6 +45,8 @@ export interface TuneOptions extends SourceOptions {
   /** An interpreter that has the training packages. Without it, an environment is made. */
   trainer?: string;
   ifDrifted?: boolean;
+  /** Is told, before the long work, what the user may want to stop it for. */
+  note?(text: string): void;
   /** Holds that environment, and the files of unfinished runs. */
   root: string;
   models: ModelSettings;
@@ -106,6 +109,11 @@ export async function tune(options: TuneOptions): Promise<TuneReport> {
     const python = options.trainer ?? (await trainingPython(root, examples.env, progress));
     const steps = trainerFor({ python, base, env: examples.env, progress });
     const checked = await steps.check();
+    const onCpu = await checkGpu(checked, python, examples.env);
+    if (onCpu) {
+      options.note?.(onCpu);
+      common.warnings.push(onCpu);
+    }
     const run = { ...options, ...common, code, server, sandbox, steps, checked, isNameTaken: earlier !== undefined };
     const key = [packageVersion, commit, config, base, epochs, rank, sandbox !== undefined];
     return { ...common, ...(await inWorkspace(root, { owner: name, key }, (folder) => tuneIn(folder, run))) };

@@ -10,6 +10,8 @@ const baseSchema = z.object({
   parameters: z.number(),
   /** What the GPU has free. Null without one. */
   gpuBytes: z.number().nullable(),
+  /** The version of CUDA that PyTorch was built for, if any. */
+  cuda: z.string().nullish(),
   /** Its chat template in Ollama's language, and the token that ends a turn. */
   template: z.string(),
   stop: z.string(),

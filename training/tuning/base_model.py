@@ -73,6 +73,7 @@ def describe(base: Base) -> dict[str, object]:
     return {
         "parameters": parameters,
         "gpuBytes": torch.cuda.mem_get_info()[0] if torch.cuda.is_available() else None,
+        "cuda": torch.version.cuda,
         "template": base.chat.go_template(),
         "stop": base.chat.stop,
         "probe": {"messages": PROBE, "tokens": len(base.chat.prompt_tokens(PROBE))},
