@@ -1,12 +1,15 @@
 import type { StageMap } from "../review/report.js";
 import type { SegmentReport } from "../review/segmenting.js";
 import type { Segment, Stage } from "../stages/stage.js";
+import { count } from "../text.js";
 import { codeSpan, mermaidText, prose } from "./escape.js";
 
 /** In a review or a guide, where the map is only there to find one's way by. */
 const MOST_STEPS = 9;
-/** Mermaid refuses a diagram of more than 500 edges, and long before that nobody reads it. */
+/** Nobody reads more. It also keeps a file's diagram under the 5,000 characters that Forgejo draws. */
 const MOST_NODES = 60;
+/** Mermaid refuses more than 500 edges or 50,000 characters. Some of those are left for the first and last line. */
+const MERMAID = { edges: 500, characters: 49_800 };
 
 interface Step {
   first: Segment;
@@ -97,15 +100,32 @@ export function renderSegmentsMarkdown(report: SegmentReport): string {
   return [...files, ...notesOf(report).map((note) => `> ${prose(note)}`)].join("\n\n");
 }
 
-/** One diagram, with a box round each file. */
+/** Mermaid counts the edges of all boxes together, and the length of the text without its comments. */
+function isDrawable(boxes: string[][]): boolean {
+  const lines = boxes.flat();
+  const edges = lines.filter((line) => line.includes(" --> ")).length;
+  return edges <= MERMAID.edges && lines.join("\n  ").length <= MERMAID.characters;
+}
+
+/** One diagram, with a box round each file. Past Mermaid's limits each file gets fewer steps, and then some get none. */
 export function renderSegmentsMermaid(report: SegmentReport): string {
-  const files = report.files.flatMap((file, index) => [
-    `subgraph f${index}["${mermaidText(file.path)}"]`,
-    ...["direction TB", ...diagramLines(stageRuns({ ...file, changedLines: [] }, MOST_NODES), `f${index}s`)].map(
-      (line) => `  ${line}`,
-    ),
-    "end",
-  ]);
+  const boxesOf = (most: number): string[][] =>
+    report.files.map((file, index) => [
+      `subgraph f${index}["${mermaidText(file.path)}"]`,
+      ...["direction TB", ...diagramLines(stageRuns({ ...file, changedLines: [] }, most), `f${index}s`)].map(
+        (line) => `  ${line}`,
+      ),
+      "end",
+    ]);
+  let boxes = boxesOf(MOST_NODES);
+  for (const most of [20, MOST_STEPS, 3]) if (!isDrawable(boxes)) boxes = boxesOf(most);
+  const shown: string[][] = [];
+  for (const box of boxes) {
+    if (!isDrawable([...shown, box])) break;
+    shown.push(box);
+  }
+  const left = boxes.length - shown.length;
+  const rest = left > 0 ? [`rest["${count(left, "more file")} did not fit. Name fewer paths."]`] : [];
   const notes = notesOf(report).map((note) => `%% ${mermaidText(note.replaceAll("`", ""))}`);
-  return ["flowchart TD", ...[...files, ...notes].map((line) => `  ${line}`)].join("\n");
+  return ["flowchart TD", ...[...shown.flat(), ...rest, ...notes].map((line) => `  ${line}`)].join("\n");
 }

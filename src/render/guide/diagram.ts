@@ -7,13 +7,15 @@ import type { Feed } from "./content.js";
 
 /** Past these, a diagram is a tangle. */
 const MOST = { nodes: 24, edges: 40, diagrams: 6, label: 48 };
+/** Forgejo, and Gitea in older versions, refuse to draw a longer one. */
+const MOST_CHARACTERS = 5000;
 
 function nodesIn(feeds: Feed[]): string[] {
   return [...new Set(feeds.flatMap(({ from, to }) => [from, to]))].sort();
 }
 
 function fits(feeds: Feed[]): boolean {
-  return feeds.length <= MOST.edges && nodesIn(feeds).length <= MOST.nodes;
+  return feeds.length <= MOST.edges && nodesIn(feeds).length <= MOST.nodes && drawn(feeds).length <= MOST_CHARACTERS;
 }
 
 /** The feeds of each set of files that are joined, the largest first. */
