@@ -4,10 +4,12 @@ import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test } from "@jest/globals";
+import { pino } from "pino";
 import { openDatabase } from "../../src/server/queue/database.js";
 import { codegloss } from "../support/cli.js";
 import { BASE, HEAD } from "../support/github/samples.js";
 import { testWith } from "../support/needs.js";
+import { hidden, startProxy } from "../support/proxy.js";
 import { temporaryFolder } from "../support/repository.js";
 import { signed, startApp } from "../support/server/app.js";
 import { startPostgres } from "../support/server/postgres.js";
@@ -121,3 +123,18 @@ testWith("initdb")(
     await database.close();
   },
 );
+
+testWith("initdb")("options in DATABASE_URL are kept, and do not hide the queue's tables", async () => {
+  const url = `${(await startPostgres()).url}&options=-c%20statement_timeout%3D9000`;
+  const { pool, close } = await openDatabase(url, "", pino({ level: "silent" }));
+  const asking = pool.query("SELECT count(*) AS jobs, current_setting('statement_timeout') AS timeout FROM job");
+  expect((await asking.finally(close)).rows).toEqual([{ jobs: "0", timeout: "9s" }]);
+});
+
+test("the registration takes the app's credentials from GitHub through the proxy", async () => {
+  const [app, proxy] = [await startApp(), await startProxy()];
+  const { GHE_HOST, GHE_PROTOCOL } = hidden(app.env);
+  const setup = await serve({ PORT: await freePort(), GHE_HOST, GHE_PROTOCOL, HTTP_PROXY: proxy.url });
+  await fetch(`${setup.url}/probot/setup?code=made`, { redirect: "manual" });
+  expect(readFileSync(join(setup.home, ".env"), "utf8")).toContain(`APP_ID=${app.env.APP_ID}`);
+});

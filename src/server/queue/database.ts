@@ -13,13 +13,23 @@ export interface Database {
 /** A database that does not answer must not hold a webhook until the forge gives up. */
 const PATIENCE_MS = 5_000;
 
-function postgres(connectionString: string, log: Logger): Database {
+/** `pg` lets the `options` in a URL replace those beside it, and BullMQ's queries name no schema. */
+function withSearchPath(url: string): string {
+  const [, address, query] = /^([^?]*)\??(.*)$/s.exec(url) ?? [];
+  const parameters = new URLSearchParams(query);
+  const options = `${parameters.get("options") ?? ""} -c search_path=bullmq`.trim();
+  const others = query?.split("&").filter((pair) => pair && !pair.startsWith("options=")) ?? [];
+  return `${address}?${[...others, new URLSearchParams({ options })].join("&")}`;
+}
+
+function postgres(url: string, log: Logger): Database {
   const pool = new pg.Pool({
-    connectionString,
-    options: "-c search_path=bullmq",
+    connectionString: withSearchPath(url),
     connectionTimeoutMillis: PATIENCE_MS,
     query_timeout: 4 * PATIENCE_MS,
+    // BullMQ takes this as leave to wait long on one connection. By default the first probe would come after two hours.
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
   });
   pool.on("error", (error) => log.warn(`The database dropped a connection: ${error.message}`));
   // The pool hears only of idle connections. One that is in use fails its query, and must not end the process too.
