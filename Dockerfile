@@ -1,16 +1,21 @@
 FROM node:24-bookworm-slim AS build
 WORKDIR /source
 COPY . .
-RUN npm ci && npm pack --pack-destination /tmp
+# The package's own files, with the versions in the lock file and no dependency's install script.
+RUN npm ci && npm pack --pack-destination /tmp \
+  && mkdir /package && tar --extract --file /tmp/codegloss-*.tgz --directory /package --strip-components 1 \
+  && cp package-lock.json /package && npm ci --prefix /package --omit dev --ignore-scripts
 
 FROM node:24-bookworm-slim
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends bubblewrap ca-certificates git tini \
   && rm -rf /var/lib/apt/lists/* \
-  && install --directory --owner node --group node /data
-RUN --mount=from=build,source=/tmp,target=/packed npm install --global /packed/codegloss-*.tgz && npm cache clean --force
+  && install --directory --owner node --group root --mode 770 /data
+COPY --from=build /package /opt/codegloss
+RUN chmod +x /opt/codegloss/dist/src/cli/main.js && ln --symbolic /opt/codegloss/dist/src/cli/main.js /usr/local/bin/codegloss
 
-USER node
+# By number, since Kubernetes cannot tell from a name that it is not root. It is the user `node`.
+USER 1000
 WORKDIR /data
 VOLUME /data
 ENV HOST=0.0.0.0 CODEGLOSS_CACHE_DIR=/data

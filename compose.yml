@@ -4,6 +4,9 @@ services:
     build: .
     env_file: .env
     environment:
+      # Whatever .env says, since the published port leads here.
+      HOST: 0.0.0.0
+      PORT: "3000"
       OLLAMA_HOST: ollama:11434
       CODEGLOSS_MODEL: ollama:${OLLAMA_MODEL:-qwen2.5-coder:7b}
     ports:
@@ -18,6 +21,8 @@ services:
     image: ollama/ollama
     environment:
       OLLAMA_NO_CLOUD: "1"
+      # For its downloads, if .env or the shell names one.
+      HTTPS_PROXY:
     volumes:
       - ollama:/root/.ollama
     deploy:
@@ -35,6 +40,8 @@ services:
     command: [pull, "${OLLAMA_MODEL:-qwen2.5-coder:7b}"]
     environment:
       OLLAMA_HOST: ollama:11434
+      # Docker may give every container a proxy, which does not know this name.
+      NO_PROXY: ollama
     depends_on: [ollama]
     restart: on-failure
 
