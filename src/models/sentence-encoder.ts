@@ -6,6 +6,7 @@ import { Tokenizer } from "@huggingface/tokenizers";
 import { replaceFiles } from "../disk/replace.js";
 import { causeOf } from "./cause.js";
 import { hubSource } from "./embedded/hub.js";
+import { UnusableModel } from "./embedded/source.js";
 import { EMBEDDING_MODEL, type SentenceEncoder } from "./embedder.js";
 import { ModelUnavailable } from "./model.js";
 import { loadRuntime, openSession } from "./onnxruntime.js";
@@ -32,7 +33,8 @@ async function download(folder: string, settings: ModelSettings): Promise<Tokeni
   }
   const source = hubSource(repository, settings, EMBEDDING_MODEL);
   try {
-    const vocabulary = (await source.text("tokenizer.json")) ?? "";
+    const vocabulary = await source.text("tokenizer.json");
+    if (vocabulary === undefined) throw new UnusableModel("it has no tokenizer.json");
     await replaceFiles([
       { path: join(folder, "tokenizer.json"), content: vocabulary },
       { path: join(folder, "model.onnx"), content: await buffer(source.bytes(EMBEDDING_MODEL.file)) },
@@ -72,8 +74,9 @@ export async function openSentenceEncoder(settings: ModelSettings): Promise<Sent
     };
   } catch (error) {
     if (error instanceof ModelUnavailable) throw error;
+    const suspect = error instanceof UnusableModel ? "HF_ENDPOINT" : "the free space and permissions of the cache";
     throw new ModelUnavailable(
-      `${repository} does not load (${causeOf(error)}). Check the free space and permissions of the cache, or change shots.strategy.`,
+      `${repository} does not load (${causeOf(error)}). Check ${suspect}, or change shots.strategy.`,
     );
   }
 }

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { basename, join } from "node:path";
 import { runInThisContext } from "node:vm";
 import { afterEach, expect } from "@jest/globals";
@@ -19,12 +20,12 @@ afterEach(async () => {
 });
 
 /** A loopback server for the length of one test. */
-export async function serve(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
+export async function serve(handle, tls?) {
+  const server = (tls ? createTlsServer(tls, handle) : createServer(handle)).listen(0, "127.0.0.1");
   await once(server, "listening");
   const close = () => new Promise((closed) => server.close(closed).closeAllConnections());
   closers.push(close);
-  return { url: `http://127.0.0.1:${(server.address() as any).port}`, close };
+  return { url: `http${tls ? "s" : ""}://127.0.0.1:${(server.address() as any).port}`, close };
 }
 
 export async function closedUrl() {
@@ -97,7 +98,9 @@ export async function serveOllama({ name = "m:latest", listed = {}, shown = {}, 
     if (request.url === "/api/tags") return reply(response, { models: [{ name, digest: "d1", ...listed }] });
     if (request.url === "/api/show") return reply(response, shown);
     chats.push({ ...JSON.parse(body), authorization: request.headers.authorization });
-    return chat ? chat(response, chats.length) : reply(response, answering("Fine."));
+    const asked = chats.at(-1);
+    if (chat) return chat(response, chats.length, asked);
+    return reply(response, answering(asked.format ? JSON.stringify(asked.format.enum.at(-1)) : "Fine."));
   });
   return { ...server, chats };
 }

@@ -1,14 +1,16 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { EnvHttpProxyAgent, fetch, type Response } from "undici";
-import { causeOf } from "../cause.js";
+import { cappedText, TooLarge } from "../capped.js";
 import { ModelUnavailable } from "../model.js";
 import type { ModelSettings } from "../settings.js";
 import { DEFAULT_EMBEDDED } from "../spec.js";
+import { Absent, hubClient, type Resolved, Transient } from "./hub-request.js";
 import { type Source, UnusableModel } from "./source.js";
 
 /** The pauses before each new try, while no byte arrives. */
 const RETRY_MILLISECONDS = [250, 1000];
+/** A text file is held in memory, and a repository's config may name any model. */
+const MOST_TEXT_BYTES = 100_000_000;
 
 interface Pin {
   revision: string;
@@ -37,86 +39,68 @@ export function pinOf(repository: string): Pin {
   return PINS.get(repository) ?? { revision: "main" };
 }
 
-class Absent extends UnusableModel {}
-
 export function hubSource(
   repository: string,
   settings: ModelSettings,
-  { revision, sha256 }: Pin = pinOf(repository),
+  pin: Pin = pinOf(repository),
 ): Source & { close(): Promise<void> } {
-  const { host } = new URL(settings.hubUrl);
-  const silence = settings.timeoutSeconds * 1000;
-  const failed = (cause: string, remedy: string): Error =>
-    new ModelUnavailable(`${repository} could not be downloaded from ${host} (${cause}). ${remedy}`);
-  const { httpProxy, httpsProxy } = settings.proxy;
-  if ([httpProxy, httpsProxy].some((url) => url && !URL.canParse(url))) {
-    throw failed("the proxy is not a URL", "Check HTTPS_PROXY and HTTP_PROXY.");
-  }
-  const dispatcher = new EnvHttpProxyAgent({ ...settings.proxy, headersTimeout: silence, bodyTimeout: silence });
+  const hub = hubClient(repository, settings);
+  // A branch is read at one commit, or a push during the download would mix the files of two models.
+  let commit: string | undefined;
 
-  async function request(file: string, headers: Record<string, string>): Promise<Response> {
-    // fetch drops the token when a redirect leaves the hub.
-    const response = await fetch(`${settings.hubUrl}/${repository}/resolve/${revision}/${file}`, {
-      dispatcher,
-      headers: {
-        ...headers,
-        "accept-encoding": "identity",
-        ...(settings.hubToken && { authorization: `Bearer ${settings.hubToken}` }),
-      },
-    });
-    if (response.ok) return response;
-    await response.body?.cancel();
-    const { status } = response;
-    if (status === 404 && file !== "config.json") throw new Absent(`it has no ${file}`);
-    if (status === 429 || status >= 500) throw new Error(`status ${status}`);
-    throw failed(`status ${status}`, "Check the name, and set HF_TOKEN if the model is gated or private.");
+  /** Where in the file the body of a reply to a range starts. A server may ignore the range and send it all. */
+  function startOf({ response }: Resolved, received: number, etag: string | null): number {
+    const start = /^bytes (\d+)-/.exec(response.headers.get("content-range") ?? "")?.[1];
+    const from = response.status === 206 ? Number(start ?? received) : 0;
+    const isSameFile = response.status === 206 || (etag !== null && response.headers.get("etag") === etag);
+    if (!isSameFile || from > received) throw hub.failed("the connection dropped", "Try again.");
+    return from;
   }
 
   /** A dropped connection goes on from the byte where it stopped. */
-  async function* download(file: string): AsyncGenerator<Uint8Array> {
+  async function* download(file: string, pinnedSha256?: string): AsyncGenerator<Uint8Array> {
+    const hash = createHash("sha256");
     let received = 0;
-    let version: string | null = null;
-    for (let failures = 0; ; failures++) {
+    let first: Resolved | undefined;
+    for (let failures = 0; received !== first?.size; failures++) {
       try {
-        const resume = { range: `bytes=${received}-`, ...(version && { "if-range": version }) };
-        const response: Response = await request(file, received > 0 ? resume : {});
-        if (received > 0 && response.status !== 206) throw failed("the connection dropped", "Try again.");
-        version ??= response.headers.get("etag");
-        for await (const chunk of response.body ?? []) {
-          received += chunk.length;
+        const etag = first?.response.headers.get("etag") ?? null;
+        const resume = { range: `bytes=${received}-`, ...(etag && { "if-range": etag }) };
+        const resolved = await hub.request(commit ?? pin.revision, file, received > 0 ? resume : {});
+        commit ??= resolved.commit;
+        if (received === 0) first = resolved;
+        let at = received > 0 ? startOf(resolved, received, etag) : 0;
+        for await (const chunk of resolved.response.body ?? []) {
+          const fresh: Uint8Array = chunk.subarray(received - at);
+          at += chunk.length;
+          if (fresh.length === 0) continue;
+          received += fresh.length;
           failures = 0;
-          yield chunk;
+          hash.update(fresh);
+          yield fresh;
         }
-        return;
+        if (received >= (first?.size ?? 0)) break;
+        throw new Error("the connection dropped");
       } catch (error) {
         if (error instanceof ModelUnavailable || error instanceof Absent) throw error;
         const pause = RETRY_MILLISECONDS[failures];
-        if (pause === undefined) throw failed(causeOf(error), "Check the network or HF_ENDPOINT, or use Ollama.");
-        await sleep(pause);
+        const asked = (error instanceof Transient && error.seconds) || 0;
+        if (pause === undefined || asked > settings.timeoutSeconds) throw hub.gaveUp(error);
+        await sleep(pause + asked * 1000);
       }
     }
+    const sha256 = pinnedSha256 ?? first?.sha256;
+    if (sha256 && hash.digest("hex") !== sha256) throw hub.failed("wrong checksum", "Try again, or check HF_ENDPOINT.");
   }
 
   return {
     verb: "Downloading",
-    async text(file) {
-      const chunks: Uint8Array[] = [];
-      try {
-        for await (const chunk of download(file)) chunks.push(chunk);
-      } catch (error) {
+    text: (file) =>
+      cappedText(download(file), MOST_TEXT_BYTES).catch((error: unknown) => {
         if (error instanceof Absent) return undefined;
-        throw error;
-      }
-      return Buffer.concat(chunks).toString("utf8");
-    },
-    async *bytes(file) {
-      const hash = createHash("sha256");
-      for await (const chunk of download(file)) {
-        if (sha256) hash.update(chunk);
-        yield chunk;
-      }
-      if (sha256 && hash.digest("hex") !== sha256) throw failed("wrong checksum", "Try again, or check HF_ENDPOINT.");
-    },
-    close: () => dispatcher.destroy(),
+        throw error instanceof TooLarge ? new UnusableModel(`${file} is over ${MOST_TEXT_BYTES / 1e6} MB`) : error;
+      }),
+    bytes: (file) => download(file, pin.sha256),
+    close: hub.close,
   };
 }
