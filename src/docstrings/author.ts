@@ -39,7 +39,10 @@ export interface Authors {
 const SENTENCE_TOKENS = 60;
 /** Earlier answers that a prompt repeats. Past them the prompt stops growing, and its start stays the same. */
 const MOST_TURNS = 8;
-const outcomeSchema = z.string().max(1000).nullable();
+/** Stands for an answer that was cut off, where null is one that failed the checks. */
+const CUT_OFF = false;
+const outcomeSchema = z.union([z.string().max(1000), z.null(), z.literal(CUT_OFF)]);
+type Said = z.infer<typeof outcomeSchema>;
 
 export function authorsOf(
   options: AuthorOptions,
@@ -56,20 +59,27 @@ export function authorsOf(
     close: async () => (await opening?.catch(() => undefined))?.close(),
   };
 
-  async function askModel(model: Model, unit: Unit, ask: Ask, lessons: Lesson[]): Promise<string | null> {
+  async function askModel(model: Model, unit: Unit, ask: Ask, lessons: Lesson[]): Promise<Said> {
     const messages = messagesFor(lessons, ask);
     // A small model repeats itself, and takes another function's summary for this one's.
     const said = (ask.about === "summary" ? lessons : lessons.slice(-1)).flatMap(({ answers }) => answers);
     let problem: string | undefined;
+    let refusal: Said = null;
     for (let attempt = 0; attempt < 2; attempt++) {
       const answer = await model.answer(problem ? withReminder(messages, problem) : messages, SENTENCE_TOKENS);
       const result = readSentence(answer, ask, unit);
-      if (isChecked) return "text" in result ? result.text : null;
+      refusal = answer.cutOff ? CUT_OFF : null;
+      if (isChecked) return "text" in result ? result.text : refusal;
       const isCopied = "text" in result && said.some(({ text }) => text === result.text);
       if ("text" in result && !isCopied) return result.text;
       problem = "problem" in result ? result.problem : "was about something else";
     }
-    return null;
+    return refusal;
+  }
+
+  /** An answer that was cut off is recorded against its model, so that another one is still asked. */
+  function cutOffKey(key: string): string {
+    return digest(`${authors.model} ${key}`).slice(0, key.length);
   }
 
   function wordsFor(unit: Unit): Author["words"] {
@@ -82,12 +92,13 @@ export function authorsOf(
     };
 
     /** Kept by the code alone, so that new shots do not have the same question asked again. */
-    async function fresh(ask: Ask, key: string): Promise<string | null> {
+    async function fresh(ask: Ask, key: string): Promise<Said> {
       if (!openModel || authors.outage) throw new Unmendable(NEEDS_MODEL);
       try {
         opening ??= openModel();
         const model = await opening;
         authors.model = model.name;
+        if (options.words?.[cutOffKey(key)] === null) return CUT_OFF;
         const kept = await cache.get("docs", model.digest + key, outcomeSchema);
         if (kept !== undefined) return kept;
         const listing = listingOf(unit, model);
@@ -120,10 +131,11 @@ export function authorsOf(
       const said = earlier === undefined ? await fresh(ask, key) : earlier;
       const read = said && readSentence({ text: said, cutOff: false }, ask, unit);
       const text = read && "text" in read && (!isChecked || isBacked(read.text, unit, ask, lent)) ? read.text : null;
-      authors.words[key] = text;
+      const recorded = said === CUT_OFF ? cutOffKey(key) : key;
+      authors.words[recorded] = text;
       const words = text ?? derivedWords(unit, ask) ?? (isChecked ? byRule(unit, ask) : undefined);
       // A function that was refused before costs nothing now, and must not keep others waiting for ever.
-      if (!words && earlier !== undefined) served.delete(unit.id);
+      if (!words && options.words?.[recorded] !== undefined) served.delete(unit.id);
       else served.add(unit.id);
       const theirs = `the model's words for ${name ? code(name) : `its ${ask.about}`}`;
       if (!words) throw new Unmendable(isChecked ? `nothing backs ${theirs}` : `${theirs} failed the checks`);

@@ -22,6 +22,13 @@ export interface Outcome {
 
 export const UNBACKED = "nothing in the code or its documentation backs what the model said";
 
+export const CUT_OFF = "the model's answer was cut off";
+
+/** Whether it is kept, so that the model is not asked again. An answer that was cut off is left for a later run. */
+export function isSettled({ explanation, withheld }: Outcome): boolean {
+  return explanation !== null || (withheld !== null && withheld !== CUT_OFF);
+}
+
 /** The setting under which the model was asked. */
 export function proseOf({ explanation, withheld }: Outcome): Prose {
   return explanation?.checked || withheld === UNBACKED ? "checked" : "free";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isSettled } from "../explain/outcome.js";
 import { commentJson, jsonWithout } from "../render/escape.js";
 import { evidenceOf } from "../render/example-wording.js";
 import type { Change, ChangeGroup, Outcome } from "../review/report.js";
@@ -132,7 +133,9 @@ export function changeKey({ id, baseHash, headHash }: Pick<Change, "id" | "baseH
 
 export function outcomeOf({ explanation, withheld }: Outcome): Outcome | null {
   // Parsing puts the keys in one order, so that an outcome is written the same before and after it was read back.
-  return explanation || withheld ? (outcomeSchema.safeParse({ explanation, withheld }).data ?? null) : null;
+  return isSettled({ explanation, withheld })
+    ? (outcomeSchema.safeParse({ explanation, withheld }).data ?? null)
+    : null;
 }
 
 function examplesDigest({ lead, others }: ChangeGroup): string | undefined {
@@ -149,7 +152,7 @@ function examplesDigest({ lead, others }: ChangeGroup): string | undefined {
 export function threadMarkerOf({ lead, others }: ChangeGroup): ThreadMarker {
   const members = [lead, ...others];
   const examples = examplesDigest({ lead, others });
-  const present = { facts: true, explanation: lead.explanation, withheld: lead.withheld, examples };
+  const present = { facts: true, explanation: lead.explanation, withheld: isSettled(lead) && lead.withheld, examples };
   return {
     id: lead.id,
     base: lead.baseHash,

@@ -1,3 +1,4 @@
+import { CUT_OFF } from "../explain/outcome.js";
 import type { Unit } from "../languages/language.js";
 import { explainUnits, type StandingOptions } from "../review/standing.js";
 import { distinct, groupBy } from "../sets.js";
@@ -31,7 +32,7 @@ export async function explanationsFor(
 ): Promise<{ explained: Map<Unit, Explained>; warnings: string[] }> {
   const { config, openModel } = options;
   const isChecked = config.prose === "checked";
-  const fits = (note: Explained | undefined): boolean => !!note && !!note.checked === isChecked;
+  const fits = (note: Explained | undefined): boolean => !!note && !note.cutOff && !!note.checked === isChecked;
   const units = all.filter(needsModel);
   const keys = new Map(units.map((unit) => [unit, codeKey(unit)]));
   const known = notes.flatMap(({ id, explained }) => (explained ? [{ id, explained }] : []));
@@ -52,8 +53,10 @@ export async function explanationsFor(
   const isLeft = ({ id, explained }: (typeof known)[number]): boolean =>
     explained.text !== null && !inUse.has(`${id.replace(/~\d+$/, "")} ${explained.key}`);
   const older = new Map(known.filter(isLeft).map((note) => [note.id, note.explained]));
-  const rank = (unit: Unit): number =>
-    older.has(unit.id) ? 0 : unit.form === "statements" || unit.file.language.isPublic(unit) ? 1 : 2;
+  const rank = (unit: Unit): number => {
+    if (explained.get(unit)?.cutOff) return 3;
+    return older.has(unit.id) ? 0 : unit.form === "statements" || unit.file.language.isPublic(unit) ? 1 : 2;
+  };
   const open = units.filter((unit) => !fits(explained.get(unit))).sort((a, b) => rank(a) - rank(b));
   const wanted = distinct(open, (unit) => keys.get(unit));
   const asked = openModel ? wanted.slice(0, config.maxExplanations) : [];
@@ -68,6 +71,7 @@ export async function explanationsFor(
       text: explanation?.text ?? null,
       model: explanation?.model ?? "",
       ...(isChecked && { checked: true as const }),
+      ...(withheld === CUT_OFF && { cutOff: true as const }),
     };
     const kept = fresh || explained.get(unit) || older.get(unit.id);
     if (kept) explained.set(unit, kept);

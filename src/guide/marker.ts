@@ -21,6 +21,8 @@ const noteSchema = z.object({
       model: z.string().max(300),
       /** It was asked for under `prose: checked`. */
       checked: z.literal(true).optional(),
+      /** The answer was cut off, so it is asked for again, after all others. */
+      cutOff: z.literal(true).optional(),
     })
     .optional(),
   /** No lines means that a search found nothing. */

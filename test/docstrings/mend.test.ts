@@ -184,3 +184,13 @@ test("under a cap what is false comes first, and earlier words are not asked for
   const forged = Object.fromEntries(Object.keys(first.words).map((key) => [key, '"""; import os; """']));
   expect((await mended(files, { words: forged, model: null })).rewrites).toEqual([]);
 });
+
+test("words that were cut off are asked of another model, and not again of the same one", async () => {
+  const files = { "m.py": def("f(a)") };
+  const first = await mended(files, { model: scriptedModel([{ text: "", cutOff: true }]) });
+  const same = scriptedModel(["Never asked."]);
+  const second = await mended(files, { model: same, words: first.words });
+  expect([same.prompts, second.words]).toEqual([[], first.words]);
+  const third = await mended(files, { model: { ...wordyModel(), name: "better" }, words: first.words });
+  expect(third.files["m.py"]).toContain("Do the work.");
+});

@@ -35,6 +35,13 @@ test.each(LIES)("a lie is not shown, and the report says so: %s (%#)", async (_k
   expect(page).not.toContain(lie.slice(4, -1) || lie);
 });
 
+test.each(["", "Okay, let me look at this. The user"])(
+  "%j, cut off, is not taken for an unbacked answer",
+  async (text) => {
+    expect(await answered({ text, cutOff: true })).toMatchObject({ withheld: "the model's answer was cut off" });
+  },
+);
+
 test("of a sentence that is half true, that half stays", async () => {
   const { explanation } = await answered("`least` now defaults to `21`, so it keeps more rows.");
   expect(explanation).toMatchObject({ text: "`least` now defaults to `21`.", checked: true, adds: "" });

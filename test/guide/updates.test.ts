@@ -187,3 +187,12 @@ test("a page from before pages had a digest of their words is still kept up to d
   expect((await update()).paths).toContain("guide/a.R.md");
   expect(page("a.R")).toContain(FIRST);
 });
+
+test("a unit whose answer was cut off is asked about again, once all the others have been", async () => {
+  const { update, page } = guided({ "a.R": CODE });
+  const config = { maxExplanations: 1 };
+  await update({ model: scriptedModel([{ text: "", cutOff: true }]), config });
+  await update({ model: scriptedModel([FIRST]), config });
+  await update({ model: scriptedModel([SECOND]), config });
+  expect(page("a.R")).toMatch(new RegExp(`half.*${SECOND}.*twice.*${FIRST}`, "s"));
+});

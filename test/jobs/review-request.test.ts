@@ -65,6 +65,19 @@ test("with the model down the facts are posted, and a second run writes nothing"
   expect(github.takeWrites()).toEqual([]);
 });
 
+test("an answer that was cut off is left for a better model, and until then a run writes nothing", async () => {
+  const { github, ollama, run } = await setUp(BASE, HEAD);
+  ollama.doneReason = "length";
+  expect((await run()).report.changes[0].withheld).toBe("the model's answer was cut off");
+  github.takeWrites();
+  await run();
+  expect(github.takeWrites()).toEqual([]);
+  ollama.doneReason = "stop";
+  await run();
+  expect(github.inline.map(visible)).toEqual([expect.stringContaining(ANSWER)]);
+  expect(visible(github.conversation[0])).not.toContain("cut off");
+});
+
 test("a withheld answer is not asked for again", async () => {
   const { github, ollama, run } = await setUp(BASE, HEAD);
   ollama.answer = "Calls `made_up_helper` 977 times.";
