@@ -5,7 +5,7 @@ export interface Message {
 
 export interface Answer {
   text: string;
-  /** The model reached `maxTokens` before it finished. */
+  /** The model ran out of tokens before it finished. */
   cutOff: boolean;
 }
 
@@ -13,7 +13,7 @@ export interface Answer {
 export interface Model {
   /** As readers see it, and as `--model` takes it, but without a local folder's parents. */
   name: string;
-  /** Changes whenever the weights do. */
+  /** Changes whenever the weights do, as far as their server tells. */
   digest: string;
   /** The prompt and the answer must fit in this many tokens together. */
   contextTokens: number;
@@ -21,7 +21,7 @@ export interface Model {
   countTokens(text: string): number;
   /**
    * May be called many times at once: the engine bounds its own parallel work. With `choices`, none of which may
-   * begin another, the answer is one of them.
+   * begin another, the answer is one of them, or else empty and cut off.
    */
   answer(messages: Message[], maxTokens: number, choices?: string[]): Promise<Answer>;
   close(): Promise<void>;

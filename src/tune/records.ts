@@ -4,7 +4,7 @@ import { firstStatementOf } from "../examples/places.js";
 import type { Unit } from "../languages/language.js";
 import { classOf, codeOf } from "../languages/units.js";
 import type { Message } from "../models/model.js";
-import { DEFAULT_CONTEXT, defused, estimateTokens } from "../models/ollama/engine.js";
+import { DEFAULT_CONTEXT, defused, estimateTokens } from "../models/remote/tokens.js";
 import { answerOf } from "./calls.js";
 
 /** One line of the training data. */

@@ -1,17 +1,12 @@
-import querystring from "node:querystring";
-import { type ChatRequest, Ollama } from "ollama";
-import { Agent, fetch, type RequestInit } from "undici";
+import { Ollama, type ChatRequest as OllamaRequest } from "ollama";
+import type { RequestInit } from "undici";
 import { z } from "zod";
-import { causeOf } from "../cause.js";
-import { type Answer, type Message, ModelUnavailable, PromptTooLong } from "../model.js";
+import { addressOf } from "../address.js";
+import { ModelUnavailable } from "../model.js";
+import { connect, LOOKUP_SECONDS, type Send } from "../remote/connection.js";
+import type { ChatRequest } from "../remote/engine.js";
+import type { Reply } from "../remote/reply.js";
 import type { ModelSettings } from "../settings.js";
-
-/** Listing models loads nothing, so a server that takes longer than this is as good as down. */
-const LOOKUP_SECONDS = 10;
-
-const MOST_REPLY_BYTES = 4_000_000;
-/** No token is longer, so an answer past this has ignored its limit. */
-const MOST_CHARACTERS_PER_TOKEN = 32;
 
 const tagsSchema = z.object({
   models: z.array(z.object({ name: z.string(), digest: z.string(), remote_host: z.string().optional() })),
@@ -20,17 +15,26 @@ const showSchema = z.object({
   remote_host: z.string().optional(),
   capabilities: z.array(z.string()).optional(),
   model_info: z.record(z.string(), z.unknown()).nullish(),
+  thinking: z
+    .object({ values: z.array(z.union([z.boolean(), z.string()])) })
+    .optional()
+    .catch(undefined),
 });
 const chatSchema = z.object({
-  message: z.object({ content: z.string() }),
+  message: z.object({ content: z.string(), thinking: z.string().default("") }),
   done: z.boolean(),
   done_reason: z.string().optional(),
 });
 const versionSchema = z.object({ version: z.string().regex(/^[\w.+-]{1,40}$/) });
 
+/** A value of `think`: off, on, or a level that the model names. */
+type Think = boolean | string;
+
 export interface InstalledModel {
   digest: string;
   trainedContext: number | undefined;
+  /** What turns its thinking on, at the lowest level. False for a model that Ollama knows no thinking of. */
+  leastThinking: Think;
   /** The keys of its GGUF file. */
   metadata: Record<string, unknown>;
 }
@@ -44,91 +48,47 @@ export interface OllamaServer {
   label: string;
   version(): Promise<string>;
   find(model: string): Promise<InstalledModel>;
-  chat(
-    model: string,
-    messages: Message[],
-    contextTokens: number,
-    maxTokens: number,
-    choices?: string[],
-  ): Promise<Answer>;
+  chat(model: string, request: Omit<ChatRequest, "thinks">, window: number, think: Think): Promise<Reply>;
   ask<T>(request: Asking, schema: z.ZodType<T>, seconds: number): Promise<T>;
   close(): Promise<void>;
 }
 
 export class NoSuchModel extends ModelUnavailable {}
 
-class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    body: string,
-  ) {
-    super(/"error"\s*:\s*"((?:[^"\\]|\\.)*)"/.exec(body)?.[1] ?? "");
+function leastThinkingOf({ thinking, capabilities, model_info }: z.infer<typeof showSchema>): Think {
+  if (thinking) {
+    const offered = thinking.values.filter(Boolean);
+    return ["minimal", "low"].find((level) => offered.includes(level)) ?? offered[0] ?? false;
   }
-}
-
-class TooLarge extends Error {}
-
-/** Counted once it is unpacked, which undici's own limit is not. */
-async function cappedText(body: AsyncIterable<Uint8Array> | null): Promise<string> {
-  const pieces: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const piece of body ?? []) {
-    bytes += piece.length;
-    if (bytes > MOST_REPLY_BYTES) throw new TooLarge();
-    pieces.push(piece);
-  }
-  return Buffer.concat(pieces).toString();
+  if (!capabilities?.includes("thinking")) return false;
+  // Servers that do not list a model's levels know them only for gpt-oss, and some refuse one for any other model.
+  return /^gpt-?oss$/.test(String(model_info?.["general.architecture"])) ? "low" : true;
 }
 
 export function connectOllama(settings: ModelSettings): OllamaServer {
-  const url = new URL(settings.ollamaUrl);
-  const label = `Ollama at ${url.host}`;
-  const login = Buffer.from(querystring.unescape(`${url.username}:${url.password}`)).toString("base64");
-  // Node's own fetch gives up after 300 s without headers, and Ollama sends none while it queues or loads.
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  const address = addressOf(settings.ollamaUrl);
+  const label = `Ollama at ${address.host}`;
+  const missing = (model: string): Error =>
+    new NoSuchModel(`${label} has no model "${model}". Run: ollama pull ${model}`);
+  const connection = connect(address, {
+    label,
+    variable: "OLLAMA_HOST",
+    protocol: "Ollama does",
+    remedies: {
+      unreachable: "Run: ollama serve, or set OLLAMA_HOST.",
+      address: "Check OLLAMA_HOST.",
+      login: "Check OLLAMA_HOST, and the user:password@ in it.",
+    },
+    missing,
+  });
 
-  async function ask<T>(request: Asking, schema: z.ZodType<T>, seconds: number, model?: string): Promise<T> {
-    const signal = AbortSignal.timeout(seconds * 1000);
-    const guardedFetch = async (target: string, init: RequestInit): Promise<unknown> => {
-      // A redirect would take the code to a host that nobody configured.
-      const response = await fetch(target, { ...init, dispatcher, signal, redirect: "manual" });
-      const body = await cappedText(response.body);
-      // Left to the client, an error that is not JSON is logged on standard output, in the middle of the report.
-      if (!response.ok) throw new Refusal(response.status, body);
-      return new Response(body);
-    };
-    const host = url.origin + url.pathname.replace(/\/$/, "");
-    const headers: Record<string, string> = url.username ? { Authorization: `Basic ${login}` } : {};
-    const client = new Ollama({ host, headers, fetch: guardedFetch as typeof globalThis.fetch });
-    try {
-      return schema.parse(await request(client, (path, init) => guardedFetch(host + path, { ...init, headers })));
-    } catch (error) {
-      if (!signal.aborted) throw explained(error, model);
-      const remedy = model ? "Raise CODEGLOSS_TIMEOUT or use a smaller model." : "Check the server and OLLAMA_HOST.";
-      throw new ModelUnavailable(`${label} did not answer within ${seconds} s. ${remedy}`);
-    }
-  }
-
-  function explained(error: unknown, model: string | undefined): Error {
-    const unavailable = (text: string): Error => new ModelUnavailable(`${label} ${text}`);
-    if (error instanceof z.ZodError || (error as Error).name === "SyntaxError") {
-      return unavailable("does not answer as Ollama does. Check OLLAMA_HOST.");
-    }
-    if (error instanceof TooLarge) {
-      return unavailable(`sent a reply of more than ${MOST_REPLY_BYTES / 1e6} MB. Check OLLAMA_HOST and the model.`);
-    }
-    if (!(error instanceof Refusal)) {
-      return unavailable(`cannot be reached (${causeOf(error)}). Run: ollama serve, or set OLLAMA_HOST.`);
-    }
-    if (/context (length|size|window)/i.test(error.message)) return new PromptTooLong(causeOf(error));
-    if (error.status === 404 && model) return missing(model);
-    if (error.status === 503) return unavailable("is too busy. Try again later, or lower CODEGLOSS_PARALLEL.");
-    if (!error.message) return unavailable(`answered with status ${error.status}. Check OLLAMA_HOST.`);
-    return unavailable(`failed: ${causeOf(error)}. See the server's log.`);
-  }
-
-  function missing(model: string): Error {
-    return new NoSuchModel(`${label} has no model "${model}". Run: ollama pull ${model}`);
+  function ask<T>(request: Asking, schema: z.ZodType<T>, seconds: number, model?: string): Promise<T> {
+    // The client never sees a failure: it logs one that is not JSON on standard output, in the middle of the report.
+    const withClient = (send: Send): Promise<unknown> =>
+      request(new Ollama({ host: address.base, fetch: send as typeof globalThis.fetch }), (path, init) =>
+        send(address.base + path, init),
+      );
+    return connection.ask(withClient, schema, seconds, model);
   }
 
   const lookupSeconds = Math.min(LOOKUP_SECONDS, settings.timeoutSeconds);
@@ -153,31 +113,37 @@ export function connectOllama(settings: ModelSettings): OllamaServer {
       }
       const metadata = shown.model_info ?? {};
       const context = metadata[`${metadata["general.architecture"]}.context_length`];
-      return { digest: listed.digest, trainedContext: z.int().positive().safeParse(context).data, metadata };
+      const trainedContext = z.int().positive().safeParse(context).data;
+      return { digest: listed.digest, trainedContext, leastThinking: leastThinkingOf(shown), metadata };
     },
 
-    async chat(model, messages, contextTokens, maxTokens, choices) {
-      const request: ChatRequest & { stream: false; truncate: false; shift: false } = {
+    async chat(model, { messages, maxTokens, choices }, window, think) {
+      const request: OllamaRequest & { stream: false; truncate: false; shift: false } = {
         model,
         messages,
         stream: false,
-        think: false,
+        think: think as OllamaRequest["think"],
         format: choices && { type: "string", enum: choices },
         // By default Ollama cuts an overlong prompt without a word, and the instructions go first.
         truncate: false,
         shift: false,
-        // The default repeat penalty would steer the model away from the names that it has just read.
-        options: { num_ctx: contextTokens, num_predict: maxTokens, temperature: 0, seed: 0, repeat_penalty: 1 },
+        options: {
+          num_ctx: window,
+          num_predict: maxTokens,
+          temperature: 0,
+          seed: 0,
+          // Ollama's or the model's own penalties would steer it away from the names that it has just read.
+          repeat_penalty: 1,
+          presence_penalty: 0,
+          frequency_penalty: 0,
+        },
       };
       const reply = await ask((client) => client.chat(request), chatSchema, settings.timeoutSeconds, model);
       // Ollama abandons an answer that loops, without marking it done. Other prompts are not affected.
-      if (!reply.done || reply.message.content.length > maxTokens * MOST_CHARACTERS_PER_TOKEN)
-        return { text: "", cutOff: true };
-      // A choice comes back as a JSON string.
-      const text = choices ? reply.message.content.trim().slice(1, -1) : reply.message.content;
-      return { text, cutOff: reply.done_reason === "length" };
+      if (!reply.done) return { content: "", thinking: reply.message.thinking, cutOff: true };
+      return { ...reply.message, cutOff: reply.done_reason === "length" };
     },
 
-    close: () => dispatcher.destroy(),
+    close: connection.close,
   };
 }
