@@ -9,7 +9,7 @@ inputs:
     description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch, /gloss apply and the documentation pull request take write access to the contents.
     default: ${{ github.token }}
   model:
-    description: ollama:NAME, embedded, embedded:ID or none. Comes before the model in .codegloss.yml.
+    description: ollama:NAME, openai:NAME, embedded, embedded:ID or none. Comes before the model in .codegloss.yml.
   ollama-host:
     description: Where Ollama listens. Comes before OLLAMA_HOST.
   pull-request:

@@ -6,7 +6,7 @@ spec:
       description: An image with codegloss and git on the PATH, such as the one that its Dockerfile builds
       type: string
     model:
-      description: ollama:NAME, embedded, embedded:ID or none. Empty leaves it to .codegloss.yml.
+      description: ollama:NAME, openai:NAME, embedded, embedded:ID or none. Empty leaves it to .codegloss.yml.
       type: string
       default: ""
     ollama-host:

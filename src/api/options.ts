@@ -18,7 +18,7 @@ export interface Options {
   repo?: string;
   /** Where models and results are kept. */
   cacheDir?: string;
-  /** `ollama:NAME`, `embedded`, `embedded:OWNER/NAME`, `embedded:FOLDER` or `none`. */
+  /** `ollama:NAME`, `openai:NAME`, `embedded`, `embedded:OWNER/NAME`, `embedded:FOLDER` or `none`. */
   model?: string;
   /** `checked` shows only the claims that something backs. By default the config decides. */
   prose?: Config["prose"];

@@ -55,7 +55,8 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
     }
   } else {
     checks.push({
-      ok: !flags.repo,
+      ok: false,
+      ...(!flags.repo && { optional: true }),
       text: `${flags.repo ?? "This folder"} is not in a git repository, which review needs.`,
     });
   }
@@ -70,9 +71,13 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
   checks.push(...(await checkExamples(examples, examples.enabled ?? config.examples.enabled, snapshot)));
 
   const lines = (escaped: (text: string) => string, bullet: string): string =>
-    checks.map(({ ok, text }) => `${bullet}${ok ? "✓" : "✗"} ${escaped(text)}`).join("\n");
+    checks.map((check) => `${bullet}${markOf(check)} ${escaped(check.text)}`).join("\n");
   print({ version: 1, checks }, flags.format, { text: () => lines(printable, ""), markdown: () => lines(prose, "- ") });
-  if (checks.some(({ ok }) => !ok)) process.exitCode = 1;
+  if (checks.some(({ ok, optional }) => !ok && !optional)) process.exitCode = 1;
+}
+
+function markOf({ ok, optional }: Check): string {
+  return ok ? "✓" : optional ? "!" : "✗";
 }
 
 async function checkModels(flags: CommonOptions, config: Config, snapshot: Snapshot | undefined): Promise<Check[]> {

@@ -25,9 +25,10 @@ const cacheOption = (): Option =>
   new Option("--cache-dir <dir>", "where models and results are kept").env("CODEGLOSS_CACHE_DIR");
 
 const modelOption = (): Option =>
-  new Option("--model <model>", "ollama:NAME, embedded, embedded:OWNER/NAME, embedded:./FOLDER or none").env(
-    "CODEGLOSS_MODEL",
-  );
+  new Option(
+    "--model <model>",
+    "ollama:NAME, openai:NAME, embedded, embedded:OWNER/NAME, embedded:./FOLDER or none",
+  ).env("CODEGLOSS_MODEL");
 
 export function withProseOption(command: Command): Command {
   const help =

@@ -13,14 +13,17 @@ const glob = path
 const globs = z.array(glob).max(200).default([]);
 
 /** A repository may pick a model by name. A folder or a host is the operator's to give. */
-const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama(:\w[\w./:-]*)?)$/;
+const MODEL_NAME = /^(none|embedded(:\w[\w-]*\/\w[\w.-]*)?|ollama(:\w[\w./:-]*)?|openai:\w[\w./:@+-]*)$/;
 
 const folderBelow = path.regex(
   /^(?!\/|.*\.\.)[^\\:]{1,200}$/,
   "expected a relative path with / between its folders, and no ..",
 );
 
-const model = z.string().regex(MODEL_NAME, "expected ollama:NAME, embedded, embedded:OWNER/NAME or none").optional();
+const model = z
+  .string()
+  .regex(MODEL_NAME, "expected ollama:NAME, openai:NAME, embedded, embedded:OWNER/NAME or none")
+  .optional();
 
 const examples = z.strictObject({
   enabled: z.boolean().default(false).describe("The --examples flag and the Action's input come before it."),

@@ -22,8 +22,8 @@ export async function checkExamples(
 ): Promise<Check[]> {
   const launcher = await launcherFor(settings).catch(messageOf);
   if (!enabled) {
-    const state = typeof launcher === "string" ? launcher : "Check their set-up with --examples.";
-    return [{ ok: true, text: `Examples are off. ${state}` }];
+    if (typeof launcher === "string") return [{ ok: false, optional: true, text: `Examples are off. ${launcher}` }];
+    return [{ ok: true, text: "Examples are off. Check their set-up with --examples." }];
   }
   if (typeof launcher === "string") return [{ ok: false, text: launcher }];
   const checks = [{ ok: true, text: settings.unsandboxed ? "Examples run with no sandbox." : "The sandbox starts." }];

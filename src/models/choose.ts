@@ -23,6 +23,7 @@ export function chooseModel(
   const parsed = parseSpec(spec);
   if (parsed.kind === "none") return null;
   if (parsed.kind === "ollama") return () => openOllama(parsed.name, settings);
+  if (parsed.kind === "openai") return () => openOpenAi(parsed.name, settings);
   return () => openEmbedded(parsed, settings, options.progress);
 }
 
@@ -64,6 +65,10 @@ async function openDefault(settings: ModelSettings, { posting, progress }: Choos
 
 async function openOllama(name: string, settings: ModelSettings): Promise<Model> {
   return (await import("./ollama/engine.js")).openOllama(name, settings);
+}
+
+async function openOpenAi(name: string, settings: ModelSettings): Promise<Model> {
+  return (await import("./openai/engine.js")).openOpenAi(name, settings);
 }
 
 async function openEmbedded(spec: EmbeddedSpec, settings: ModelSettings, progress?: Progress): Promise<Model> {

@@ -5,6 +5,8 @@ import { UsageError } from "../errors.js";
 export interface ModelSettings {
   /** May hold a user and password, so messages show only its host. */
   ollamaUrl: string;
+  /** As given, since they are checked only when used. The address has no default, so that code never leaves unasked. */
+  openai: { url: string | undefined; key: string | undefined };
   hubUrl: string;
   hubToken: string | undefined;
   hubOffline: boolean;
@@ -16,9 +18,9 @@ export interface ModelSettings {
   encoderRoot: string | undefined;
   /** The operator's choice of a model that writes example calls. */
   exampleModel: string | undefined;
-  /** For one answer from Ollama, and for silence from the hub. */
+  /** For one answer from a server, and for silence from the hub. */
   timeoutSeconds: number;
-  /** Requests in flight to Ollama. */
+  /** Requests in flight to a server. */
   parallel: number;
   /** Each engine has its own default. */
   contextTokens: number | undefined;
@@ -80,6 +82,7 @@ export function modelSettingsFrom(env: Record<string, string | undefined>, cache
   if (!data) throw new UsageError(`${String(error.issues[0]?.path[0])} must be ${error.issues[0]?.message}.`);
   return {
     ollamaUrl: data.OLLAMA_HOST,
+    openai: { url: given.OPENAI_BASE_URL, key: given.OPENAI_API_KEY },
     hubUrl: data.HF_ENDPOINT,
     hubToken: data.HF_TOKEN,
     hubOffline: data.HF_HUB_OFFLINE,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { packagePath } from "../../../src/package-files.js";
+import { serveOpenAi } from "../../models/openai-double.js";
 import { ANSWER, startOllama } from "../../support/counting-ollama.js";
 import { BASE, HEAD } from "../../support/github/samples.js";
 import { startGitLab } from "../../support/gitlab/double.js";
@@ -67,4 +68,10 @@ test("outside a merge request, the job for the default branch posts the document
   const script = `codegloss() { echo "$@"; }\n${job.script.join("\n")}`;
   const { stdout } = await runProgram("sh", ["-ec", script], { env: { PATH: process.env.PATH, ...job.variables } });
   expect(stdout).toBe("docs --write --post --dry-run\n");
+});
+
+test("a server with OpenAI's protocol is found by the project's variables", async () => {
+  const [gitlab, server] = [await startGitLab(BASE, HEAD), await serveOpenAi({ key: "key" })];
+  await runJob(gitlab, { model: "openai:m" }, { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: "key" });
+  expect(gitlab.inline()).toMatchObject([{ body: expect.stringContaining("Gives a result.") }]);
 });
