@@ -1,9 +1,11 @@
 import { afterAll, describe, expect } from "@jest/globals";
+import { z } from "zod";
 import { checkModel } from "../../src/models/check.js";
 import { chooseModel } from "../../src/models/choose.js";
 import { PromptTooLong } from "../../src/models/model.js";
-import { estimateTokens } from "../../src/models/ollama/engine.js";
 import { connectOllama } from "../../src/models/ollama/server.js";
+import { connectOpenAi } from "../../src/models/openai/server.js";
+import { estimateTokens } from "../../src/models/remote/tokens.js";
 import { byRanges, lineByLine } from "../../src/stages/prompted.js";
 import { STAGES } from "../../src/stages/stage.js";
 import { outline } from "../stages/support.js";
@@ -11,14 +13,23 @@ import { testIf } from "../support/needs.js";
 import { temporaryFolder } from "../support/repository.js";
 import { asking, open, settingsFor, unavailable } from "./support.js";
 
-// .ci/models.sh sets these up, both with SmolLM2-135M-Instruct.
-const { CODEGLOSS_TEST_MODEL_DIR: folder, CODEGLOSS_TEST_OLLAMA_HOST: host } = process.env;
-const OLLAMA_MODEL = "smollm2-135m";
+// .ci/models.sh sets these up, all with SmolLM2-135M-Instruct.
+const {
+  CODEGLOSS_TEST_MODEL_DIR: folder,
+  CODEGLOSS_TEST_OLLAMA_HOST: host,
+  CODEGLOSS_TEST_OPENAI_URL: url,
+} = process.env;
+const NAME = "smollm2-135m";
 const withFolder = testIf(folder, "CODEGLOSS_TEST_MODEL_DIR");
 const withOllama = testIf(host, "CODEGLOSS_TEST_OLLAMA_HOST");
+const withLlama = testIf(url, "CODEGLOSS_TEST_OPENAI_URL");
 
 const cacheRoot = temporaryFolder();
-const realSettings = () => settingsFor({ CODEGLOSS_CONTEXT: "512", ...(host && { OLLAMA_HOST: host }) }, cacheRoot);
+const realSettings = (env = {}) =>
+  settingsFor(
+    { CODEGLOSS_CONTEXT: "512", ...(host && { OLLAMA_HOST: host }), OPENAI_BASE_URL: url, ...env },
+    cacheRoot,
+  );
 const FRANCE = [{ role: "system" as const, content: "Be brief." }, ...asking("What is the capital of France?")];
 
 const models = new Map();
@@ -34,7 +45,8 @@ async function shared(spec) {
 
 describe.each([
   ["the embedded engine", withFolder, `embedded:${folder}`],
-  ["Ollama", withOllama, `ollama:${OLLAMA_MODEL}`],
+  ["Ollama", withOllama, `ollama:${NAME}`],
+  ["llama-server", withLlama, `openai:${NAME}`],
 ])("%s, with a real model,", (_, test, spec) => {
   const start = () => shared(spec);
 
@@ -67,6 +79,19 @@ describe.each([
     }
   });
 
+  test("gives a whole choice, however few tokens it is allowed", async () => {
+    const choices = ["It is the city of Rome", "It is the city of Paris"];
+    const answer = await (await start()).answer(FRANCE, 2, choices);
+    expect(answer).toEqual({ text: expect.stringMatching(/^It is the city of (Rome|Paris)$/), cutOff: false });
+  });
+
+  test("passes the check", async () => {
+    expect(await checkModel(spec, await realSettings())).toEqual([
+      { ok: true, text: expect.stringMatching(/is ready|has the model/) },
+      { ok: true, text: expect.stringContaining("keeps to the choices") },
+    ]);
+  });
+
   test("refuses a prompt that does not fit", async () => {
     await expect((await start()).answer(asking("word ".repeat(600)), 20)).rejects.toThrow(PromptTooLong);
   });
@@ -74,20 +99,32 @@ describe.each([
 
 withOllama("Ollama's own refusal of a long prompt is understood", async () => {
   const server = connectOllama(await realSettings());
-  await expect(server.chat(OLLAMA_MODEL, asking("word ".repeat(600)), 512, 20)).rejects.toThrow(PromptTooLong);
+  const request = { messages: asking("word ".repeat(600)), maxTokens: 20 };
+  await expect(server.chat(NAME, request, 512, false)).rejects.toThrow(PromptTooLong);
   await server.close();
 });
 
-withOllama(
-  "Ollama passes the check with a model that it has, and names the command for one that it lacks",
-  async () => {
-    const settings = await realSettings();
-    expect(await checkModel(`ollama:${OLLAMA_MODEL}`, settings)).toMatchObject([{ ok: true }]);
-    expect(await unavailable(open("ollama:x", settings))).toBe(
-      `Ollama at ${host} has no model "x". Run: ollama pull x`,
-    );
-  },
-);
+withOllama("Ollama names the command for a model that it lacks", async () => {
+  const message = await unavailable(open("ollama:x", await realSettings()));
+  expect(message).toBe(`Ollama at ${host} has no model "x". Run: ollama pull x`);
+});
+
+withLlama("llama-server's own refusal of a long prompt is understood", async () => {
+  const server = connectOpenAi(await realSettings());
+  const request = { model: NAME, messages: asking("word ".repeat(1100)), max_tokens: 20 };
+  await expect(server.complete(request, z.unknown())).rejects.toThrow(PromptTooLong);
+  await server.close();
+});
+
+withLlama("llama-server's context is kept to, though the operator names a larger one", async () => {
+  const model = await open(`openai:${NAME}`, await realSettings({ CODEGLOSS_CONTEXT: "8192" }));
+  expect(model.contextTokens).toBe(896);
+});
+
+withLlama("llama-server would answer to a wrong name, so that is refused with the right one", async () => {
+  const message = await unavailable(open("openai:x", await realSettings()));
+  expect(message).toMatch(/has no model "x". Name one that it has: "smollm2-135m".$/);
+});
 
 withFolder("the estimate used for Ollama is above a real tokenizer's count", async () => {
   const model = await shared(`embedded:${folder}`);
