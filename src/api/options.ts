@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename, posix, resolve } from "node:path";
 import { diskLimitsFrom } from "../cache/limits.js";
 import { type Cache, defaultCacheRoot, openCache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
@@ -9,6 +9,7 @@ import { chooseEmbedder, type OpenEmbedder } from "../models/embedder.js";
 import type { Model } from "../models/model.js";
 import { type ModelSettings, modelSettingsFrom } from "../models/settings.js";
 import type { Progress } from "../progress.js";
+import type { Show } from "../results/result.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
 import { chooseEncoder } from "../stages/index.js";
 import type { Segmenter } from "../stages/segmenter.js";
@@ -37,7 +38,20 @@ export interface ExampleOptions {
   unsandboxed?: boolean;
 }
 
-export interface ExampleFlags extends ExampleOptions {
+export interface ResultOptions {
+  /** Whether to run the analysis on both sides, in a sandbox. By default the config decides. */
+  results?: boolean;
+  /** The commands that run it, in order. They imply `results`. */
+  run?: string[];
+  /** Folders of data that is not committed, each as `DIR` or `DIR:PLACE`. */
+  data?: string[];
+  /** How much may be told of a run on `data`. By default, only whether each result changed. */
+  dataShow?: Show;
+  /** The report holds the figures that changed. */
+  pictures?: boolean;
+}
+
+export interface ExampleFlags extends ExampleOptions, ResultOptions {
   runForks?: boolean;
 }
 
@@ -49,6 +63,13 @@ export function sandboxSettingsOf(flags: ExampleFlags, checkout?: string): Sandb
   }
   return {
     enabled: flags.examples,
+    results: {
+      enabled: flags.results,
+      run: flags.run,
+      data: flags.data?.map(dataFolderOf),
+      dataShow: flags.dataShow,
+      keepsPictures: flags.pictures,
+    },
     python: interpreterOf(flags.python),
     rscript: interpreterOf(flags.rscript),
     rLibraries: (flags.rLibrary ?? []).map((dir) => resolve(dir)),
@@ -57,6 +78,14 @@ export function sandboxSettingsOf(flags: ExampleFlags, checkout?: string): Sandb
     checkout,
     env: process.env,
   };
+}
+
+function dataFolderOf(given: string): { folder: string; place: string } {
+  const [, dir = given, place = basename(resolve(dir))] = /^(.{2,}?):(.+)$/s.exec(given) ?? [];
+  if (!statSync(dir, { throwIfNoEntry: false })) throw new UsageError(`--data names ${dir}, which does not exist.`);
+  if (/^(\.\.(\/|$)|[./]*$)/.test(posix.normalize(place)))
+    throw new UsageError(`In --data ${given}, the place must be a folder of the repository, or an absolute path.`);
+  return { folder: resolve(dir), place: posix.normalize(place).replace(/\/$/, "") };
 }
 
 /** A bare name that is no folder here is left for the PATH. */

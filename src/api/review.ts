@@ -6,9 +6,9 @@ import { git } from "../git/run.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { completeReview } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
-import { type ExampleOptions, type Options, sandboxSettingsOf, servicesFor } from "./options.js";
+import { type ExampleOptions, type Options, type ResultOptions, sandboxSettingsOf, servicesFor } from "./options.js";
 
-export interface ReviewOptions extends Options, ExampleOptions {
+export interface ReviewOptions extends Options, ExampleOptions, ResultOptions {
   /** Default: the default branch. */
   base?: string;
   /** Default: the working tree. */

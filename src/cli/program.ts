@@ -13,6 +13,7 @@ import {
   withModelOptions,
   withProseOption,
   withReportOptions,
+  withResultOptions,
   withRunOptions,
 } from "./flags.js";
 import { progressBar } from "./progress-bar.js";
@@ -39,6 +40,7 @@ Examples:
   codegloss review --base HEAD~1 --head HEAD      the last commit
   codegloss review --model none                   facts only, at once
   codegloss review --examples                     run the changed code, before and after
+  codegloss review --results                      run the analysis, and say which results change
   codegloss explain R/clean.R:drop_minors --intent how
   codegloss segment analysis.R                    the stage of each line
   codegloss docs --check                          missing and stale documentation
@@ -184,4 +186,5 @@ demo.action(async (flags) => (await import("./demo.js")).runDemo(flags));
 
 for (const command of program.commands) {
   if (["review", "explain", "docs", "serve", "demo"].includes(command.name())) withProseOption(command);
+  if (["review", "serve"].includes(command.name())) withResultOptions(command);
 }

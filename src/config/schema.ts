@@ -35,6 +35,35 @@ const examples = z.strictObject({
   maxUnits: z.int().min(1).max(100).default(20).describe("The most functions and blocks that one review runs."),
 });
 
+const results = z.strictObject({
+  enabled: z.boolean().default(false).describe("The --results flag and the Action's input come before it."),
+  run: z
+    .union(
+      [
+        z
+          .string()
+          .min(1)
+          .transform((command) => [command]),
+        z.array(z.string().min(1)).max(20),
+      ],
+      "expected a list of commands",
+    )
+    .default([])
+    .describe("The commands that run the analysis, in order, from the root. By default they are inferred."),
+  show: z
+    .enum(["statistics", "values"])
+    .default("statistics")
+    .describe("statistics posts no record of the data. values adds cells and pictures."),
+  tolerance: z
+    .number()
+    .min(0)
+    .max(0.5)
+    .optional()
+    .describe("Numbers that differ by less than this share are the same. By default, only noise in the last digits."),
+  seconds: z.int().min(1).max(7200).default(300).describe("The most time for one command."),
+  reruns: z.int().min(0).max(50).default(8).describe("The most runs, with an edit reverted, that look for causes."),
+});
+
 const docs = z.strictObject({
   style: z
     .enum(["auto", "numpy", "google", "sphinx"])
@@ -84,6 +113,13 @@ export const configSchema = z
       )
       .prefault({})
       .describe("Calls that are run before and after a change. true is short for enabled: true."),
+    results: z
+      .union(
+        [z.boolean().transform((enabled) => results.parse({ enabled })), results],
+        "expected true, false or keys such as enabled",
+      )
+      .prefault({})
+      .describe("Running the analysis before and after a change. true is short for enabled: true."),
     docs: docs.prefault({}).describe("How documentation is checked and written."),
     shots: z
       .strictObject({

@@ -15,7 +15,8 @@ export interface Entry {
 /** The files of a commit, or of the working tree. */
 export interface Snapshot {
   entries: Map<string, Entry>;
-  read(entries: Entry[]): Promise<(Buffer | Error)[]>;
+  /** What is read only `once` is not kept in memory. */
+  read(entries: Entry[], once?: "once"): Promise<(Buffer | Error)[]>;
   /** The file as it was before each of the last few commits that added or removed the word, the latest first. */
   before?(path: string, word: string): AsyncIterable<Buffer>;
 }
@@ -128,7 +129,8 @@ export async function readText(snapshot: Snapshot, path: string): Promise<string
 export function keepingBlobs(snapshot: Snapshot, kept: Map<string, Buffer>): Snapshot {
   return {
     ...snapshot,
-    async read(entries) {
+    async read(entries, once) {
+      if (once) return snapshot.read(entries);
       const unread = entries.filter(({ blob }) => !blob || !kept.has(blob));
       const read = new Map((await snapshot.read(unread)).map((content, index) => [unread[index], content]));
       for (const [entry, content] of read) if (entry?.blob && content instanceof Buffer) kept.set(entry.blob, content);

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
+import { type Access, type Connections, connectionsIn } from "../program/connections.js";
 import { isSameFile, type Location, UNKNOWN } from "../program/paths.js";
 import type { Project } from "../program/project.js";
 import type { Feed } from "../render/guide/content.js";
 import { groupBy } from "../sets.js";
-import { type Access, type Connections, connectionsIn } from "./connections.js";
 import type { Source } from "./sources.js";
 
 interface Writer {

@@ -2,9 +2,9 @@ import { namesIn } from "../languages/examples.js";
 import type { Unit } from "../languages/language.js";
 import { assignedName, nodesOf } from "../languages/syntax.js";
 import { hashOf } from "../languages/units.js";
+import type { Connections } from "../program/connections.js";
 import { groupBy } from "../sets.js";
 import { digest } from "../text.js";
-import type { Connections } from "./connections.js";
 import type { Source } from "./sources.js";
 
 // Each key changes exactly when what was made under it may no longer be true.

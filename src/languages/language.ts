@@ -1,4 +1,5 @@
 import type { ProgramRules } from "../program/rules.js";
+import type { AnalysisRules } from "./analysis.js";
 import type { DocRules } from "./docs.js";
 import type { ExampleRules } from "./examples.js";
 import type { PackageRules } from "./packages.js";
@@ -25,6 +26,8 @@ export interface Chunk {
   runsAt?: number[];
   /** A failure in it stops nothing, or it runs only on some condition. */
   isTolerant?: boolean;
+  /** That condition, in R. */
+  condition?: string;
 }
 
 /** What a document does to its session between the chunks of R and Python. */
@@ -169,6 +172,7 @@ export interface Language extends ImportRules, CallRules {
   packages: PackageRules;
   program: ProgramRules;
   examples: ExampleRules;
+  analysis: AnalysisRules;
   docs: DocRules;
   /** The file's top-level statements. */
   normalise(root: RawNode, text: string): Syntax[];

@@ -7,6 +7,7 @@ import { codeSpan, printable, prose } from "./escape.js";
 import { exampleNotes, exampleTable } from "./example-markdown.js";
 import { type Evidence, evidenceOf, plainExamples } from "./example-wording.js";
 import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
+import { renderEffects, rowText } from "./results.js";
 import { detailsBesideDiff, detailsOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
 
 export function renderComment(group: ChangeGroup, links?: Links): string {
@@ -23,6 +24,7 @@ export function renderComment(group: ChangeGroup, links?: Links): string {
     italic(additionOf(lead)),
     bullets(details.shown),
     others.length > 0 && prose(othersOf(group)),
+    renderEffects([lead, ...others]),
     exampleTable(evidence),
     details.folded.length > 0 && folded("More", bullets(details.folded)),
     provenance(lead, evidence, links),
@@ -57,6 +59,7 @@ export function plainComment(group: ChangeGroup): { title: string; text: string 
     ...shownOf([lead]).map(({ checked }) => (checked ? "" : "In the model's own words: ") + additionOf(lead)),
     ...detailsOf(lead).map((line) => `- ${line}`),
     ...(others.length > 0 ? [othersOf(group)] : []),
+    ...[lead, ...others].flatMap(({ alters = [] }) => alters.map((row) => `- ${rowText(row)}`)),
     ...plainExamples(evidenceOf(lead, others)),
   ];
   const plain = (line: string): string =>

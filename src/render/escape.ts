@@ -25,7 +25,7 @@ export function prose(text: string): string {
   return spansOf(printable(text).trim())
     .map((span) => (span.isCode ? codeSpan(span.text) : literal(span.text)))
     .join("")
-    .replace(/^([/=+-])|^(\d+)([.)])/, (_, mark, digits, stop) => (mark ? `\\${mark}` : `${digits}\\${stop}`));
+    .replace(/^([/=+-])|^(\d+)([.)])(?=\s|$)/, (_, mark, digits, stop) => (mark ? `\\${mark}` : `${digits}\\${stop}`));
 }
 
 function literal(text: string): string {

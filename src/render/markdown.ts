@@ -21,6 +21,7 @@ import { evidenceOf, lostCallsOf } from "./example-wording.js";
 import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
 import { unofferedOf } from "./offered-tests.js";
 import { type Delivery, renderOffer } from "./offers.js";
+import { renderResults } from "./results.js";
 import { renderStageMap } from "./stage-map.js";
 import {
   asidesByKind,
@@ -49,6 +50,8 @@ export interface SummaryOptions {
   news?: string;
   /** By default, all tests are given as a patch. */
   delivery?: Delivery;
+  /** Where the forge keeps a picture, given as its `data:` address. */
+  pictures?: (picture: string) => string | undefined;
 }
 
 function urlOf(change: Change, links: Links | undefined): string | undefined {
@@ -123,14 +126,20 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const isSaid = (group: ChangeGroup): boolean =>
     report.inGist.includes(group.lead.id) &&
     (options.commented.has(group.lead.id) || (!additionOf(group.lead) && group.lead.examples.length === 0));
-  const open = new Set([...mainOf(groups, report.changes)].filter((group) => !isSaid(group)));
+  const isSame = report.results?.verdict === "same" && report.results.ran.length > 0 && report.inGist.length === 0;
+  const open = new Set([...mainOf(groups, report.changes)].filter((group) => !isSaid(group) && !isSame));
+  const compared = new Set(report.results?.items.map(({ path }) => path));
   const beside = groups.filter(isSaid).flatMap((group) => {
     const lead = report.inGist.length > 1 ? `${code(nameOf(group.lead))}: ` : "";
-    return detailsIn(group, options).shown.map((detail) => lead + detail);
+    // The table of results says more of a committed output.
+    const facts = group.lead.facts.filter((fact) => !(fact.type === "output" && compared.has(fact.path)));
+    return detailsIn({ ...group, lead: { ...group.lead, facts } }, options).shown.map((detail) => lead + detail);
   });
   const isQuiet = report.gist === verdictOf(report);
   const { chores, others } = asidesByKind(report);
-  const reach = resultsReachedBy(leads);
+  // What a run has shown needs no guess.
+  const wasRun = !!report.results?.ran.length && report.results.items.every(({ status }) => status !== "failed");
+  const reach = wasRun ? "" : resultsReachedBy(leads);
   const [breakages, risks] = [breakagesOf(report), risksOf(report)];
   const maps = report.stageMaps.map(renderStageMap).filter(Boolean);
 
@@ -152,6 +161,7 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
       options.news && prose(options.news),
       breakages.length > 0 && `**What this breaks**\n\n${some(breakages)}`,
       risks.length > 0 && `**What this may break**\n\n${some(risks)}`,
+      renderResults(report, most, options.pictures),
       first.length > 0 && table(first),
       rest.length > 0 && folded(first.length > 0 ? count(rest.length, "more change") : "Each change", table(rest)),
       groups.length > most &&

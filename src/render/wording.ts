@@ -198,7 +198,7 @@ export function asidesByKind(report: Report): { chores: string[]; others: string
   const others = [
     ...(ignored.length > 0 ? [`Ignored until ${code("/gloss resume")}: ${names(ignored)}`] : []),
     ...movedFilesOf(report),
-    ...otherFilesOf(report.otherFiles.filter(({ kind }) => kind !== "other")),
+    ...otherFilesOf(unreadFilesOf(report).filter(({ kind }) => kind !== "other")),
   ];
   const lines = [...chores].flatMap(([chore, changes]) => (chore ? CHORES[chore](changes, report) : []));
   return { chores: [...lines, ...(tests.length > 0 ? [`Tests changed in ${paths(tests)}`] : [])], others };
@@ -207,6 +207,11 @@ export function asidesByKind(report: Report): { chores: string[]; others: string
 function movedFilesOf({ movedFiles }: Report): string[] {
   const routes = movedFiles.map(({ from, to }) => `${code(from)} → ${code(to)}`);
   return routes.length > 0 ? [`${count(routes.length, "file")} moved unchanged: ${list(routes, 2)}`] : [];
+}
+
+function unreadFilesOf({ otherFiles, results }: Report): Report["otherFiles"] {
+  const compared = new Set(results?.items.flatMap(({ source, path }) => (source === "committed" ? path : [])));
+  return otherFiles.filter(({ path }) => !compared.has(path));
 }
 
 function otherFilesOf(otherFiles: Report["otherFiles"]): string[] {
@@ -226,7 +231,7 @@ export function leftOutOf(report: Report): string[] {
   );
   return [
     ...(cosmetic.length > 0 ? [`Only formatting, comments or documentation: ${names(cosmetic)}`] : []),
-    ...otherFilesOf(report.otherFiles.filter(({ kind }) => kind === "other")),
+    ...otherFilesOf(unreadFilesOf(report).filter(({ kind }) => kind === "other")),
     ...[...skipped].map(
       ([reason, files]) =>
         `Skipped ${list(

@@ -70,6 +70,7 @@ export async function runExamples(entries: Change[], comparison: Comparison, opt
     workingTree: false,
     prose: options.config.prose,
     stageMaps: [],
+    results: null,
     tests,
     docs: null,
     movedFiles: [],

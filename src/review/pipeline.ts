@@ -4,6 +4,7 @@ import { NEEDS_MODEL, type Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
 import { proseOf } from "../explain/outcome.js";
 import type { Model } from "../models/model.js";
+import { resultsOf } from "../results/rank.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
 import { type ShotOptions, shotFinder } from "../shots/index.js";
 import type { RankedShot } from "../shots/select.js";
@@ -14,6 +15,7 @@ import { codeToRun, exampleLayer } from "./evidence.js";
 import { gistOf } from "./gist.js";
 import { isTold, place, withoutEmptyComments } from "./placement.js";
 import type { Change, Outcome, Report } from "./report.js";
+import { analysisLayer, committedLayer, gistWithResults, withResults } from "./results.js";
 import { wholeEntries } from "./sentences.js";
 import { stageChanges } from "./stage-maps.js";
 import type { StageOptions } from "./stages.js";
@@ -44,7 +46,7 @@ export interface ReviewOptions extends StageOptions, ShotOptions, Pick<ExampleOp
 /** Further down the ranking, shots would cost much and be shown to nobody. */
 const MOST_WITH_SHOTS = 200;
 
-/** Yields a fuller report after each layer: the facts, the explanations, then the examples and documentation. */
+/** Yields a fuller report after each layer: the facts, the explanations, then examples, results and documentation. */
 export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const { config, cache, openModel, progress } = options;
   const comparison = await compare(options);
@@ -75,6 +77,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     );
   }
 
+  const committed = await committedLayer(comparison, options);
   const report: Omit<Report, "gist" | "inGist"> = {
     version: 1,
     base,
@@ -84,6 +87,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     changes: entries,
     wholes: wholeEntries(comparison.wholes, entries),
     stageMaps: staging.maps,
+    results: resultsOf(committed, undefined),
     tests: [],
     docs: null,
     movedFiles,
@@ -97,13 +101,14 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
       ...report,
       ...fields,
       warnings: [...warnings],
-      changes: withoutEmptyComments(fields.changes ?? entries),
+      changes: withResults(withoutEmptyComments(fields.changes ?? entries), fields.results ?? null),
     };
-    return { ...fuller, ...gistOf(fuller) };
+    return { ...fuller, ...gistWithResults({ ...fuller, ...gistOf(fuller) }) };
   }
   const evidence = exampleLayer(options);
+  const analyse = analysisLayer(options);
   const asks = openModel && open.size > 0;
-  if (asks || evidence) yield reportWith({ complete: false });
+  if (asks || evidence || analyse) yield reportWith({ complete: false });
 
   let explained = entries;
   if (asks) {
@@ -112,14 +117,15 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     const { outcomes, warning } = await explainChanges(open, comparison, { config, openModel, cache, progress });
     explained = entries.map((entry) => ({ ...entry, ...outcomes.get(entry) }));
     if (warning) warnings.push(warning);
-    if (evidence) yield reportWith({ changes: explained, complete: false });
+    if (evidence || analyse) yield reportWith({ changes: explained, complete: false });
   }
 
   const found = await evidence?.(explained, codeToRun(comparison, entries.filter(isTold)));
   warnings.push(...(found?.warnings ?? []));
+  const results = resultsOf(committed, await analyse?.(comparison, warnings));
   const sides = { ...comparison, changes: heeded.filter((change) => !change.isTest && isCode(change)) };
   const services = { cache, openModel, openEmbedder: options.openEmbedder, words: options.words };
-  const isFirst = !asks && !evidence;
+  const isFirst = !asks && !evidence && !analyse;
   let docs = config.docs.suggest
     ? await introducedBy(sides, config, { ...services, ...(isFirst && { openModel: null }) })
     : null;
@@ -127,7 +133,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
     yield reportWith({ complete: false });
     docs = await introducedBy(sides, config, services);
   }
-  yield reportWith({ changes: found?.units ?? explained, tests: found?.tests ?? [], docs });
+  yield reportWith({ changes: found?.units ?? explained, tests: found?.tests ?? [], results, docs });
 }
 
 /** The complete report. `onPartial` is given each one ahead of it. */

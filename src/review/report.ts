@@ -8,10 +8,13 @@ import type { StaleDocs } from "../docstrings/report.js";
 import type { Example, OfferedTests, Trial } from "../examples/example.js";
 import type { Explanation, Outcome, Prose } from "../explain/outcome.js";
 import type { LanguageName, Unit, UnitKind } from "../languages/language.js";
+import type { Results } from "../results/result.js";
 import { groupBy } from "../sets.js";
 import type { Skipped } from "../sources/read.js";
 import type { Segment, Stage } from "../stages/stage.js";
 import type { WordedFact as Fact } from "../wording/facts.js";
+
+import type { ResultRow } from "../wording/results.js";
 
 export type { Chore, Example, Explanation, Fact, OfferedTests, Outcome, Skipped, Status, Trial };
 
@@ -75,6 +78,8 @@ export interface Change extends ExplainedUnit {
   headline: string | null;
   /** What the authors wrote along with the edit. The sentence quotes it. */
   remark?: Remark;
+  /** The first few results that a rerun showed it to change, in words. */
+  alters?: ResultRow[];
   /** Of new code. */
   traits?: Trait[];
   /** `affects`, with the kind of each. */
@@ -127,6 +132,8 @@ export interface Report {
   changes: Change[];
   wholes: WholeChange[];
   stageMaps: StageMap[];
+  /** Null if nothing was run, and no committed result changed. */
+  results: Results | null;
   tests: OfferedTests[];
   /** The documentation that the change made false. Null until the report is complete, or if that is not looked for. */
   docs: StaleDocs | null;
@@ -148,8 +155,9 @@ export interface ExplainReport {
 }
 
 /** A request that only edits prose or pictures gets no comment. */
-export function hasNews({ changes, skipped, movedFiles, otherFiles, warnings }: Report): boolean {
+export function hasNews({ changes, skipped, movedFiles, otherFiles, warnings, results }: Report): boolean {
   return (
+    results?.items.some(({ source, status }) => source === "run" || status !== "same") ||
     changes.length + skipped.length + movedFiles.length + warnings.length > 0 ||
     otherFiles.some(({ kind }) => kind !== "other")
   );

@@ -20,7 +20,10 @@ export interface Interpreter {
 }
 
 /** Only these, since a prefix may be a home folder. */
-const IN_PREFIX = ["bin", "lib", "lib64", "libexec", "share/zoneinfo", "share/proj", "share/gdal", "pyvenv.cfg"];
+const IN_PREFIX = [
+  ...["bin", "lib", "lib64", "libexec", "pyvenv.cfg", "fonts", "etc/fonts", "var/cache/fontconfig"],
+  ...["zoneinfo", "proj", "gdal", "udunits", "fonts", "fontconfig"].map((folder) => `share/${folder}`),
+];
 
 async function isProgram(path: string): Promise<boolean> {
   return access(path, constants.X_OK)

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { mkdtemp } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
+import { dirname, isAbsolute, join } from "node:path";
 import { onExit } from "signal-exit";
 import { tether } from "../tether.js";
 import type { Interpreter } from "./interpreter.js";
@@ -13,6 +13,19 @@ export interface Launch {
   command(harness: string): string[];
   /** With PATH, HOME and TMPDIR, the whole of its environment. */
   variables: Record<string, string>;
+  /** With it, the tree is writable and is the working folder. */
+  analysis?: AnalysisLaunch;
+}
+
+export interface AnalysisLaunch {
+  /** A writable folder that outlasts the process. */
+  scratch: string;
+  /** Folders of the host, and where each is seen: a path in the tree, or an absolute one. */
+  data: { folder: string; place: string }[];
+  /** They come before all others. */
+  variables(places: Running["places"]): Record<string, string>;
+  /** Open files, for standard output and standard error. */
+  output: [number, number];
 }
 
 export interface Running {
@@ -27,12 +40,31 @@ export interface Running {
 
 export type Launcher = (launch: Launch) => Promise<Running>;
 
+export function environmentOf(
+  { interpreter, variables, analysis }: Launch,
+  places: Running["places"],
+): Record<string, string> {
+  const PATH = `${dirname(interpreter.program)}:/usr/bin:/bin`;
+  return { ...variables, PATH, HOME: places.scratch, TMPDIR: places.scratch, ...analysis?.variables(places) };
+}
+
 /** Keeps the cleared environment, the copied tree and the limits on time and output. It confines nothing. */
-export const unconfined: Launcher = async ({ interpreter, tree, harness, command, variables }) => {
-  const scratch = await mkdtemp(join(dirname(tree), "scratch-"));
-  const env = { ...variables, PATH: `${dirname(interpreter.program)}:/usr/bin:/bin`, HOME: scratch, TMPDIR: scratch };
-  const child = spawn(interpreter.program, command(harness), { cwd: scratch, env, detached: true });
-  const { cut } = tether(child, { variable: `HOME=${scratch}`, leadsGroup: true });
+export const unconfined: Launcher = async (launch) => {
+  const { interpreter, tree, harness, command, analysis } = launch;
+  const scratch = analysis?.scratch ?? (await mkdtemp(join(dirname(tree), "scratch-")));
+  for (const { folder, place } of analysis?.data.filter(({ place }) => !isAbsolute(place)) ?? []) {
+    await rm(join(tree, place), { recursive: true, force: true });
+    await mkdir(dirname(join(tree, place)), { recursive: true });
+    await symlink(folder, join(tree, place));
+  }
+  const env = environmentOf(launch, { tree, harness, scratch });
+  const child = spawn(interpreter.program, command(harness), {
+    cwd: analysis ? tree : scratch,
+    env,
+    detached: true,
+    stdio: analysis ? ["ignore", ...analysis.output] : "pipe",
+  });
+  const { cut } = tether(child, { variable: `HOME=${env.HOME}`, leadsGroup: true });
   const kill = (): void => {
     cut();
     try {

@@ -15,7 +15,20 @@ export const SANDBOX_LIMITS = {
   treeFiles: 20_000,
 } as const;
 
+/** For one step of an analysis. Its time is the config's. */
+export const ANALYSIS_LIMITS = {
+  memoryBytes: 8 * 2 ** 30,
+  /** What it writes, beyond the copy of the repository. */
+  diskBytes: 2_000_000_000,
+  outputBytes: 20_000_000,
+  treeBytes: 2_000_000_000,
+  treeFiles: 50_000,
+  steps: 20,
+  /** The written files that are compared. */
+  files: 500,
+} as const;
+
 export const OUT_OF_TIME = `The search for examples stopped at its limit of ${SANDBOX_LIMITS.reviewSeconds / 60} minutes.`;
 
-/** Examples cannot run at all. The message has the cause and the remedy, and is fit to post: it holds no host path. */
+/** Repository code cannot run at all. The message has the cause and the remedy, and is fit to post: it holds no host path. */
 export class CannotRun extends Error {}

@@ -1,7 +1,20 @@
+/** What the operator says of running the analysis. It comes before the repository's config. */
+export interface ResultSettings {
+  enabled?: boolean;
+  run?: string[];
+  /** Folders that are not committed, and where the analysis expects each. */
+  data?: { folder: string; place: string }[];
+  /** How much may be posted of a run on those. By default, only whether each result changed. */
+  dataShow?: "status" | "statistics" | "values";
+  /** The report is for a page on the operator's own machine, and holds the figures. */
+  keepsPictures?: boolean;
+}
+
 /** How repository code may be run. These are the operator's alone: no config key sets one. */
 export interface SandboxSettings {
   /** Comes before the repository's config. */
   enabled?: boolean;
+  results?: ResultSettings;
   /** An interpreter, or the folder of a virtualenv or conda environment. By default, the one on the PATH. */
   python?: string;
   rscript?: string;

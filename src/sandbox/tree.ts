@@ -24,7 +24,7 @@ export interface Tree {
 }
 
 /** A commit can be made by hand with any name in it. */
-const UNSAFE = /(^|\/)(\.\.?|\.git|)(\/|$)|\\/i;
+export const UNSAFE = /(^|\/)(\.\.?|\.git|)(\/|$)|\\/i;
 const INSTALLED = /(^|\/)(\.?venv|\.tox|node_modules|site-packages|renv\/library|packrat\/lib)\//;
 
 /** Lends a folder for trees. A temporary folder with no room costs only what would have run. */

@@ -1,5 +1,7 @@
 import type { Entry, Snapshot } from "../../git/snapshot.js";
 import type { Location } from "../../program/paths.js";
+import { readTable } from "../../results/tables/read.js";
+import { UnreadableTable } from "../../results/tables/table.js";
 import type { Fact, Size } from "../facts/fact.js";
 
 export interface Output {
@@ -9,11 +11,6 @@ export interface Output {
 }
 
 const MOST_BYTES = 20_000_000;
-const DELIMITERS = [",", "\t", ";", "|"];
-
-export function isTable(path: string): boolean {
-  return /\.[ct]sv$/i.test(path);
-}
 
 export function isUnchanged(path: string, base: Snapshot, head: Snapshot): boolean {
   const blob = base.entries.get(path)?.blob;
@@ -36,30 +33,12 @@ export async function outputFact(
 async function sizeOf(snapshot: Snapshot, entry: Entry | undefined, isHeadless: boolean): Promise<Size | undefined> {
   const [content] =
     entry?.type === "file" && !entry.absent && entry.size <= MOST_BYTES ? await snapshot.read([entry]) : [];
-  if (!(content instanceof Buffer) || content.includes(0)) return undefined;
-  const opening = content.toString("utf8", 0, 100_000).split(/[\r\n]/, 1)[0] ?? "";
-  if (opening.startsWith("version https://git-lfs.github.com/spec/")) return undefined;
-  const bare = opening.replace(/"[^"]*"/g, "");
-  const usual = entry?.path.toLowerCase().endsWith(".tsv") ? "\t" : ",";
-  const delimiter = [usual, ...DELIMITERS].find((candidate) => bare.includes(candidate)) ?? usual;
-  let [records, columns] = [0, 0];
-  const tally = (record: string[]): null => {
-    records++;
-    columns = Math.max(columns, record.length);
-    return null;
-  };
-  const { parse } = await import("csv-parse/sync");
+  if (!entry || !(content instanceof Buffer)) return undefined;
   try {
-    parse(content, {
-      delimiter,
-      bom: true,
-      relax_column_count: true,
-      relax_quotes: true,
-      skip_empty_lines: true,
-      on_record: tally,
-    });
-  } catch {
-    return undefined;
+    const { rows, columns, hasHeader } = await readTable(entry.path, content);
+    return { rows: rows + Number(isHeadless && hasHeader === true), columns: columns.length };
+  } catch (error) {
+    if (error instanceof UnreadableTable) return undefined;
+    throw error;
   }
-  return { rows: Math.max(0, records - (isHeadless ? 0 : 1)), columns };
 }

@@ -10,6 +10,8 @@ export interface ChunkOptions {
   label: string | undefined;
   runs: boolean;
   isTolerant: boolean;
+  /** The R expression that decides whether it runs. */
+  condition: string | undefined;
   /** The labels of the chunks that it runs, and the paths of the documents. */
   reuses: string[];
   children: string[];
@@ -62,6 +64,13 @@ export function chunkOptions(header: string, body: string[], defaults: Defaults)
     label: strings("label")?.[0] ?? /^[\s,]*["']?([^\s,="']+)["']?\s*(,|$)/.exec(header)?.[1],
     runs: !FALSE.test(evaluates),
     isTolerant: !(FALSE.test(evaluates) || TRUE.test(evaluates)) || TRUE.test(option("error") ?? defaults.error ?? ""),
+    condition:
+      FALSE.test(evaluates) || TRUE.test(evaluates)
+        ? undefined
+        : evaluates
+            .replace(/^!expr\s+/, "")
+            .replace(/^(["'])(.*)\1$/, "$2")
+            .replace(/^[^)]*\([^)]*$/, "$&)"),
     reuses: reuses ?? [],
     children: children ?? [],
     defines: strings("output.var")?.[0],

@@ -5,7 +5,7 @@ import type { Chunk, Document, Language, Unread } from "../language.js";
 import { ParseFailure } from "../parser.js";
 import { cellCode } from "./magics.js";
 
-// Outputs are not in the schema, so nothing downstream can see them.
+// Outputs are not in the schema, so no prompt can see them.
 const notebookSchema = z.object({
   metadata: z
     .object({
@@ -48,15 +48,17 @@ export function jupyterCode(json: string): Omit<Document, "path"> {
   return { lines, chunks, unread };
 }
 
-function notebookIn(json: string): Notebook {
-  let data: unknown;
+export function notebookJson(json: string): unknown {
   try {
-    data = JSON.parse(json.replace(NOT_A_NUMBER, "null"));
+    return JSON.parse(json.replace(NOT_A_NUMBER, "null"));
   } catch {
     const cause = /^<{7} /m.test(json) ? "it has merge conflict markers" : "it is not valid JSON";
     throw new ParseFailure(`not a readable notebook: ${cause}`, 1);
   }
-  const notebook = notebookSchema.safeParse(data);
+}
+
+function notebookIn(json: string): Notebook {
+  const notebook = notebookSchema.safeParse(notebookJson(json));
   if (!notebook.success) throw new ParseFailure("not a notebook of format 4; open and save it in Jupyter");
   return notebook.data;
 }

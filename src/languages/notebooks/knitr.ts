@@ -72,7 +72,7 @@ export function knitrCode(text: string, format: Format): Omit<Document, "path"> 
     const language = languageNamed(engine);
     const body = written.slice(line, end);
     const options = chunkOptions(opening.options, body, defaults);
-    const { runs, isTolerant } = options;
+    const { runs, isTolerant, condition } = options;
     if (runs) {
       for (const label of options.reuses) reuses.push({ label, line });
       for (const child of options.children) interludes.push({ line, child });
@@ -88,7 +88,7 @@ export function knitrCode(text: string, format: Format): Omit<Document, "path"> 
         lines[line + offset] = label ? "" : code;
       }
       const chunk: Chunk = { language, startLine: line + 1, endLine: end, form: "chunk", runs };
-      chunks.push(Object.assign(chunk, isTolerant && { isTolerant }));
+      chunks.push(Object.assign(chunk, isTolerant && { isTolerant }, condition && { condition }));
       if (options.label) labelled.set(options.label, chunk);
       if (runs) defaults = optionsSetBy(body, defaults);
     }

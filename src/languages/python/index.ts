@@ -1,6 +1,7 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, type Syntax } from "../syntax.js";
+import { analysis } from "./analysis.js";
 import { callRules } from "./calls.js";
 import { definitionsIn, readsAnnotation } from "./definitions.js";
 import { docs } from "./docs/index.js";
@@ -48,6 +49,7 @@ export const python: Language = {
   packages,
   program,
   examples,
+  analysis,
   docs,
   ...importRules,
   ...callRules,

@@ -1,6 +1,7 @@
 import { firstParagraph, summariseComments } from "../comments.js";
 import type { Language, Unit } from "../language.js";
 import { calleeName, dottedName, type Syntax } from "../syntax.js";
+import { analysis } from "./analysis.js";
 import { callRules } from "./calls.js";
 import { CLASS_MAKERS, definitionsIn } from "./definitions.js";
 import { docs } from "./docs/index.js";
@@ -53,6 +54,7 @@ export const r: Language = {
   packages,
   program,
   examples,
+  analysis,
   docs,
   ...importRules,
   ...callRules,

@@ -148,6 +148,8 @@ export const traitsSchema = z.strictObject({
   isStrict: z.boolean().optional(),
   /** It writes no row of column names. */
   isHeadless: z.boolean().optional(),
+  /** It gives a number that says how good a model is. */
+  isScore: z.boolean().optional(),
   /** Its first argument is a path. */
   isAboutPath: z.boolean().optional(),
 });

@@ -1,8 +1,8 @@
 import type { ParsedFile } from "../languages/language.js";
-import { type Flow, flowOf } from "../program/flow/index.js";
-import { covers, type Location, locate, UNKNOWN } from "../program/paths.js";
-import { modulePath, type Project } from "../program/project.js";
 import { distinct } from "../sets.js";
+import { type Flow, flowOf } from "./flow/index.js";
+import { covers, type Location, locate, UNKNOWN } from "./paths.js";
+import { modulePath, type Project } from "./project.js";
 
 /** A file or an address that code reads or writes. */
 export interface Access {

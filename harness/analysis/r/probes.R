@@ -1,0 +1,160 @@
+# What the probes in the analysis call. Each gives its value back untouched, and appends what it saw to a file, so that
+# a failure loses nothing. `src/results/run/records.ts` has the format.
+
+MOST <- list(values = 20, marks = 200, terms = 200, cells = 1e6)
+# A table that is saved in one of these is also copied as text, which is what gets compared.
+OPAQUE <- "\\.(rds|rda|rdata|qs|fst|feather|xlsx?|dta|sav)$"
+FEW <- 10
+seen <- new.env()
+state <- new.env()
+
+number <- function(value) ifelse(is.finite(value), sprintf("%.17g", value), "null")
+
+emit <- function(site, kind, ...) {
+  fields <- c(site = site, kind = json_string(kind), ...)
+  line <- paste0("{", paste0("\"", names(fields), "\":", fields, collapse = ","), "}\n")
+  cat(line, file = file.path(folder, "records"), append = TRUE)
+}
+
+count <- function(value) if (is.numeric(value) && length(value) == 1) number(as.numeric(value))
+
+# Past the first few visits to a place, only a sum is kept.
+is_kept <- function(site, kind, most, amount = 0) {
+  key <- paste(site, kind)
+  tally <- seen[[key]]
+  if (is.null(tally)) tally <- c(0, 0)
+  isKept <- tally[1] < most
+  seen[[key]] <- tally + c(1, if (isKept) 0 else sum(amount, na.rm = TRUE))
+  isKept
+}
+
+emit_description <- function(site, one, given) {
+  rows <- unlist(lapply(Filter(length, one$values), function(table) {
+    terms <- if (is.null(rownames(table))) character(nrow(table)) else rownames(table)
+    kept <- seq_len(min(nrow(table), MOST$terms))
+    cells <- paste0(
+      "[", json_string(terms[kept]), ",", json_string(rep(colnames(table), each = length(kept))), ",",
+      number(as.vector(table[kept, ])), "]"
+    )
+    c(cells, if (nrow(table) > MOST$terms) paste0("[\"other terms\",\"sum\",", number(sum(table[-kept, 1], na.rm = TRUE)), "]"))
+  }))
+  support <- utils::head(one$support, MOST$terms)
+  emit(
+    site, one$kind,
+    type = json_string(one$type), n = count(one$n), given = count(given), degrees = count(one$degrees),
+    isIterative = if (isTRUE(one$isIterative)) "true", values = paste0("[", paste(rows, collapse = ","), "]"),
+    support = if (length(support)) paste0("{", paste0(json_string(names(support)), ":", number(support), collapse = ","), "}")
+  )
+}
+
+# Describing must use up no random numbers, and raise nothing that the analysis could hear.
+quietly <- function(code) {
+  seed <- globalenv()$.Random.seed
+  on.exit(if (!is.null(seed)) assign(".Random.seed", seed, globalenv()))
+  attempt(suppressWarnings(suppressMessages(code)))
+}
+
+rows_in <- function(value) if (is.data.frame(value) || is.matrix(value)) dim(value)[1]
+
+note_statistics <- function(site, value, given) {
+  tally <- seen[[paste(site, "statistics")]]
+  if (!is.null(tally) && tally[1] >= MOST$values) {
+    brief <- attempt(if (inherits(value, "htest")) value$p.value else unlist(estimates_of(value)))
+    return(is_kept(site, "statistics", MOST$values, if (is.numeric(brief)) brief else 0))
+  }
+  if (!identical(value, state$described)) {
+    found <- quietly(describe(value))
+    if (!length(found)) {
+      return()
+    }
+    state$described <- value
+    state$description <- found
+  }
+  is_kept(site, "statistics", MOST$values)
+  for (one in state$description) emit_description(site, one, given)
+}
+
+note <- function(site, value, given) {
+  if (is.data.frame(value)) {
+    rows <- .row_names_info(value, 2L)
+    if (is_kept(site, "rows", MOST$values, rows)) emit(site, "rows", out = count(rows), given = count(given))
+    if (inherits(value, "anova") || ".metric" %in% names(value)) note_statistics(site, value, NULL)
+  } else if (is.object(value)) {
+    note_statistics(site, value, given)
+  } else if (length(value) && is.object(value[[1]]) && !is.data.frame(value[[1]])) {
+    for (item in utils::head(value, MOST$values)) if (is.object(item)) note_statistics(site, item, NULL)
+  }
+}
+
+# Says how much has been printed, which ties each line to the code that printed it.
+mark <- function(site) {
+  if (!is_kept(site, "mark", MOST$marks)) {
+    return()
+  }
+  sizes <- file.size(file.path(folder, c("stdout", "stderr")))
+  if (!identical(sizes, state$sizes)) emit(site, "mark", out = count(sizes[1]), err = count(sizes[2]))
+  state$sizes <- sizes
+}
+
+# R prints a value after the probe has returned it, so that is marked when the next probe starts.
+settle <- function() {
+  if (!is.null(state$showing)) mark(state$showing)
+  state$showing <- NULL
+}
+
+probes <- list(
+  value = function(site, value, input = NULL) {
+    shown <- withVisible(value)
+    if (is.list(value) || is.object(value)) note(site, value, attempt(rows_in(input)))
+    if (shown$visible) value else invisible(value)
+  },
+  subset = function(site, value, input = NULL) {
+    shown <- withVisible(value)
+    isFew <- (is.atomic(value) || is.data.frame(value)) && NROW(value) < FEW
+    given <- if (isFew || is.data.frame(value)) attempt(NROW(input))
+    # A part of what was small already gives away no more than that did.
+    if (isFew && !isTRUE(given > 0 && given < FEW) && is_kept(site, "few", 1)) emit(site, "few")
+    if (is.data.frame(value)) note(site, value, if (isTRUE(given > 0)) given)
+    if (shown$visible) value else invisible(value)
+  },
+  prints = function(site, value, input = NULL) {
+    settle()
+    shown <- withVisible(value)
+    mark(site)
+    if (shown$visible) value else invisible(value)
+  },
+  statement = function(site, value, input = NULL) {
+    settle()
+    mark(0L)
+    state$running <- site
+    shown <- withVisible(value)
+    state$running <- NULL
+    state$showing <- site
+    if (shown$visible) value else invisible(value)
+  },
+  path = function(site, value, input = NULL) {
+    if (is.character(value) && length(value) == 1 && nzchar(value) && is_kept(site, "path", MOST$marks)) {
+      path <- if (startsWith(value, "/")) value else file.path(getwd(), value)
+      # Git keeps no empty folder, and the authors have this one.
+      if (startsWith(path, Sys.getenv("CODEGLOSS_TREE"))) dir.create(dirname(path), FALSE, TRUE)
+      saved <- if (grepl(OPAQUE, path, ignore.case = TRUE)) attempt(input)
+      copy <- if (is.data.frame(saved) && prod(dim(saved)) <= MOST$cells) paste0(site, "-", seen[[paste(site, "path")]][1], ".csv")
+      if (length(copy)) attempt(utils::write.csv(saved, file.path(folder, "tables", copy), row.names = FALSE))
+      holdsCode <- inherits(saved, "ggplot") || (is.object(saved) && length(quietly(describe(saved))))
+      emit(site, "path", path = json_string(path), copy = if (length(copy)) json_string(copy), holdsCode = if (holdsCode) "true")
+    }
+    value
+  }
+)
+for (name in names(probes)) assign(paste0(".cg_", name), probes[[name]], baseenv())
+
+finish <- function(...) {
+  settle()
+  for (key in grep("(rows|statistics)$", ls(seen), value = TRUE)) {
+    tally <- seen[[key]]
+    if (tally[1] > MOST$values) emit(sub(" .*", "", key), "rest", visits = count(tally[1]), sum = count(tally[2]))
+  }
+  if (!is.null(state$running)) emit(state$running, "stop")
+  if (is.null(state$isSeeded) && !identical(globalenv()$.Random.seed, state$seed)) emit(0L, "unseeded")
+}
+reg.finalizer(state, finish, onexit = TRUE)

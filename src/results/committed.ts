@@ -1,0 +1,101 @@
+import { posix } from "node:path";
+import type { Config } from "../config/schema.js";
+import type { Entry, Snapshot } from "../git/snapshot.js";
+import { isJupyter } from "../languages/document.js";
+import type { ParsedFile } from "../languages/language.js";
+import { openProject } from "../program/open.js";
+import { NO_PROJECT } from "../program/project.js";
+import { groupBy } from "../sets.js";
+import type { Sides } from "./analysis.js";
+import { compareFiles } from "./compare/files.js";
+import { dataIn, recordFinder } from "./compare/records.js";
+import type { Rules } from "./compare/rules.js";
+import type { ResultItem } from "./result.js";
+import { storedResults } from "./stored.js";
+import { TOO_LARGE } from "./tables/read.js";
+import { TABLE_LIMITS } from "./tables/table.js";
+import { codeOf, vocabularyOf } from "./vocabulary.js";
+import { isFigure, isMetrics, isTable, OF_RESULTS } from "./which.js";
+
+// The results that were committed with the change. Nothing is run.
+
+/** For one review. */
+const MOST = { files: 100, bytes: 600_000_000 };
+
+async function contentOf(snapshot: Snapshot, entry: Entry | undefined): Promise<Buffer | undefined> {
+  const [content] = entry ? await snapshot.read([entry], isJupyter(entry.path) ? undefined : "once") : [];
+  return content instanceof Buffer ? content : undefined;
+}
+
+export async function committedResults(
+  sides: Sides,
+  paths: string[],
+  config: Config["results"],
+  keepsPictures: boolean,
+): Promise<ResultItem[]> {
+  const { baseFiles, headFiles, classifier, pairs } = sides;
+  const project = sides.project === NO_PROJECT ? await openProject(headFiles, classifier, []) : sides.project;
+  const filesOf = (some: typeof pairs, side: "before" | "after"): ParsedFile[] =>
+    some.flatMap((pair) => (pair[side]?.host ? [] : (pair[side] ?? [])));
+  const namers = (path: string): string[] => project.containing(posix.parse(path).name).slice(0, 3);
+  const wanted = paths.filter(
+    (path) => !isFigure(path) || OF_RESULTS.test(path) || project.containing(posix.basename(path)).length > 0,
+  );
+  const code = [
+    ...filesOf(pairs, "before"),
+    ...filesOf(pairs, "after"),
+    ...wanted
+      .slice(0, MOST.files)
+      .filter((path) => !isFigure(path))
+      .flatMap(namers)
+      .flatMap(project.sparing(300_000).filesAt),
+  ];
+  const hasText = wanted.some((path) => isJupyter(path) || isMetrics(path));
+  const rules: Rules = {
+    tolerance: config.tolerance,
+    show: config.show,
+    keepsPictures: keepsPictures || config.show === "values",
+    vocabulary: vocabularyOf(codeOf([...new Set(code)])),
+    reworded: new Set(),
+    isRecord: recordFinder(hasText ? await dataIn([baseFiles, headFiles], (path) => !OF_RESULTS.test(path)) : []),
+    isCoarse: false,
+  };
+
+  const items: ResultItem[] = [];
+  const notebooks = groupBy(pairs, ({ after }) => after?.path);
+  let [files, bytes] = [0, 0];
+  for (const path of wanted) {
+    const own = notebooks.get(path) ?? [];
+    const entries = [baseFiles.entries.get(own[0]?.before?.path ?? path), headFiles.entries.get(path)];
+    if (entries.some((entry) => entry && entry.type !== "file")) continue;
+    const sizes = entries.map((entry) => entry?.size ?? 0);
+    const place = { name: path, path, line: null, source: "committed", causes: [] } satisfies Partial<ResultItem>;
+    const isLarge = Math.max(...sizes) > TABLE_LIMITS.bytes;
+    if (!isLarge) bytes += Math.max(...sizes) * 2;
+    const reason = isLarge
+      ? TOO_LARGE
+      : (++files > MOST.files || bytes > MOST.bytes) &&
+        `it is past the limit of ${MOST.files} files or ${MOST.bytes / 1e6} MB in one review`;
+    if (reason) {
+      const status = !entries[0] ? "added" : entries[1] ? "changed" : "removed";
+      if (!isJupyter(path))
+        items.push({
+          kind: isTable(path) ? "table" : isFigure(path) ? "figure" : "metric",
+          ...place,
+          status,
+          values: [],
+          notes: [{ type: "unread", reason }],
+        });
+      continue;
+    }
+    const [before, after] = [await contentOf(baseFiles, entries[0]), await contentOf(headFiles, entries[1])];
+    if (isJupyter(path)) {
+      if (before && after)
+        items.push(...(await storedResults([filesOf(own, "before"), filesOf(own, "after")], [before, after], rules)));
+    } else if (before ?? after) {
+      const { kind = "table", ...difference } = await compareFiles(path, [before, after], rules);
+      items.push({ kind, ...place, ...difference });
+    }
+  }
+  return items;
+}

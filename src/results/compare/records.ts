@@ -1,0 +1,54 @@
+import { otherFile } from "../../changes/unread.js";
+import type { Snapshot } from "../../git/snapshot.js";
+import { distinct } from "../../sets.js";
+
+const MOST_BYTES = 100_000_000;
+
+/** The committed data that is text, the smallest files first. */
+export async function dataIn(snapshots: Snapshot[], isInput: (path: string) => boolean): Promise<Buffer[]> {
+  let bytes = 0;
+  const isText = (path: string): boolean =>
+    otherFile(path).kind === "data" && /\.([ctp]sv|tab|dat|txt|jsonl?)$/i.test(path);
+  const all = snapshots.flatMap((snapshot) => [...snapshot.entries.values()].map((entry) => ({ snapshot, entry })));
+  const wanted = distinct(all, ({ entry }) => entry.blob ?? entry)
+    .filter(({ entry }) => entry.type === "file" && !entry.absent && isText(entry.path) && isInput(entry.path))
+    .sort((a, b) => a.entry.size - b.entry.size)
+    .filter(({ entry }) => {
+      bytes += entry.size;
+      return bytes <= MOST_BYTES;
+    });
+  const contents = snapshots.map((side) =>
+    side.read(
+      wanted.flatMap(({ snapshot, entry }) => (snapshot === side ? entry : [])),
+      "once",
+    ),
+  );
+  return (await Promise.all(contents)).flat().filter((content) => Buffer.isBuffer(content));
+}
+
+/** A number with fewer digits than this is in any large table by chance. */
+const TELLING_DIGITS = 5;
+
+/** Tells whether a number stands in one of these files of data. `counts` are known to be sizes of tables. */
+export function recordFinder(data: Buffer[], counts: ReadonlySet<number> = new Set()): (number: string) => boolean {
+  const isDigit = (byte: number | undefined): boolean => byte !== undefined && byte >= 0x30 && byte <= 0x39;
+  function isIn(content: Buffer, text: string, mayGoOn: boolean): boolean {
+    for (let at = content.indexOf(text); at >= 0; at = content.indexOf(text, at + 1)) {
+      const starts = !isDigit(content[at - 1]) && content[at - 1] !== 0x2e;
+      if (starts && (mayGoOn || !isDigit(content[at + text.length]))) return true;
+    }
+    return false;
+  }
+  return (number) => {
+    const text = number
+      .replace(/^-|,/g, "")
+      .replace(/(\.\d*?)0+$/, "$1")
+      .replace(/\.$/, "");
+    const digits = text.replace(/^[0.]+|\./g, "").length;
+    if (digits < TELLING_DIGITS || counts.has(Number(text))) return false;
+    // A long one may have been rounded as it was printed.
+    const [sought, mayGoOn] =
+      digits > TELLING_DIGITS + 1 && /\.\d/.test(text) ? [text.slice(0, -1), true] : [text, false];
+    return data.some((content) => isIn(content, sought, mayGoOn));
+  };
+}

@@ -1,0 +1,116 @@
+import type { Snapshot } from "../git/snapshot.js";
+import { without } from "../sets.js";
+import type { Blame } from "./causes.js";
+import { dataIn, recordFinder } from "./compare/records.js";
+import { countsIn } from "./compare/rows.js";
+import type { Rules } from "./compare/rules.js";
+import type { Finding } from "./compare/runs.js";
+import { causeOf } from "./failures.js";
+import { FEWEST_ROWS, type ResultItem } from "./result.js";
+import type { RunOptions } from "./run/index.js";
+import type { Observation, Run } from "./run/records.js";
+import { joinedVocabulary, masked, type Vocabulary } from "./vocabulary.js";
+
+// From what runs yielded to what a report may say.
+
+function vocabularyIn({ vocabulary: { names, strings, labels } }: Run): Vocabulary {
+  return { names: new Set(names), strings: new Set(strings), labels: new Set(labels) };
+}
+
+export async function rulesForRuns(
+  base: Run,
+  head: Run,
+  snapshots: Snapshot[],
+  given: Pick<Rules, "tolerance" | "show" | "keepsPictures">,
+): Promise<Rules> {
+  const [old, current] = [vocabularyIn(base), vocabularyIn(head)];
+  const [oldCounts, newCounts] = [countsIn(base), countsIn(head)];
+  const [gone, come] = [without(oldCounts, newCounts), without(newCounts, oldCounts)];
+  const isNear = (counts: number[], others: Set<number>): boolean =>
+    counts.some(
+      (n) => n >= FEWEST_ROWS && [...others].some((other) => other >= FEWEST_ROWS && Math.abs(n - other) < FEWEST_ROWS),
+    );
+  const written = new Set(
+    [base, head].flatMap(({ observations }) => observations.flatMap((one) => (one.kind === "file" ? one.file : []))),
+  );
+  const vocabulary = joinedVocabulary(old, current);
+  const data = await dataIn(snapshots, (path) => !written.has(path));
+  return {
+    ...given,
+    vocabulary,
+    reworded: new Set([...without(old.strings, current.strings), ...without(current.strings, old.strings)]),
+    isRecord: recordFinder(data, new Set([...oldCounts, ...newCounts])),
+    isCoarse: isNear(gone, newCounts) || isNear(come, oldCounts),
+  };
+}
+
+function blamed({ edits, note }: Blame = { edits: [] }): Pick<ResultItem, "causes" | "notes"> {
+  return { causes: [...new Set(edits.map(({ name }) => name))], notes: note ? [note] : [] };
+}
+
+export function itemOf(
+  finding: Finding,
+  blame: Blame | undefined,
+  rules: Rules,
+  isCommitted: (path: string) => boolean,
+): ResultItem {
+  const one = (finding.after ?? finding.before) as Observation;
+  const { kind, status, values, pictures } = finding;
+  const { causes, notes } = blamed(blame);
+  const file = one.kind === "file" ? one.file : null;
+  // A file may be named for a person.
+  const shown =
+    file &&
+    (isCommitted(file) || rules.show === "values"
+      ? file
+      : file.replace(/^(.*?)(\.\w{1,7})?$/s, (_, stem, extension = "") => masked(stem, rules.vocabulary) + extension));
+  const place = shown
+    ? { name: shown, path: shown, line: null }
+    : {
+        name: "type" in one && one.type === "ANOVA" && one.isNamed ? `ANOVA of ${one.name}` : one.name,
+        path: one.path,
+        line: one.line,
+        ...(one.cell && { cell: one.cell }),
+      };
+  const isBare = rules.show === "status";
+  return {
+    kind,
+    ...place,
+    source: "run",
+    status,
+    values: isBare ? [] : values,
+    causes,
+    notes: [...(isBare ? [] : finding.notes), ...notes],
+    ...(pictures && { pictures }),
+  };
+}
+
+export function failedItems(
+  base: Run,
+  head: Run,
+  { steps, machine }: RunOptions,
+  rules: Rules,
+  blameOf: (step: number) => Blame | undefined,
+): ResultItem[] {
+  return steps.flatMap(({ title }, step): ResultItem[] => {
+    const [before, after] = [base, head].map(({ failures }) => failures.find((one) => one.step === step));
+    const failure = after ?? before;
+    if (!failure) return [];
+    const side = !after ? "before" : before || !base.steps.includes(step) ? "both" : "after";
+    const { causes } = blamed(blameOf(step));
+    const notes: ResultItem["notes"] = [{ type: "failure", side, cause: causeOf(failure, machine, rules) }];
+    return [
+      {
+        kind: "printed",
+        name: title,
+        path: failure.path,
+        line: failure.line,
+        source: "run",
+        status: "failed",
+        values: [],
+        causes,
+        notes,
+      },
+    ];
+  });
+}

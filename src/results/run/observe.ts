@@ -1,0 +1,228 @@
+import { createHash } from "node:crypto";
+import { join, posix } from "node:path";
+import { placeOf } from "../../changes/scene.js";
+import { languages } from "../../languages/index.js";
+import { oneLine } from "../../languages/source.js";
+import { ANALYSIS_LIMITS } from "../../sandbox/limits.js";
+import { groupBy } from "../../sets.js";
+import { shorten } from "../../text.js";
+import { TABLE_LIMITS } from "../tables/table.js";
+import { filesUnder, readLeft, writeUnder } from "./copy.js";
+import { fewFinder } from "./few.js";
+import type { Instrumented } from "./instrument.js";
+import { type Observation, type ProbeRecord, type Run, recordsIn, type StepFailure } from "./records.js";
+import type { Ending } from "./shell.js";
+import type { Site } from "./sites.js";
+import { isRowStep } from "./watched.js";
+
+/** One command that has ended, with what it left. */
+export interface Ended extends Ending {
+  step: number;
+  /** The script or document that it ran, as far as that is known. */
+  path: string;
+  tree: string;
+  /** Where its records, output and figures are. */
+  folder: string;
+  /** The paths in the tree that it wrote. */
+  written: string[];
+  /** The files of all runs go here, under their digests. */
+  store: string;
+  code: Instrumented[];
+}
+
+const MOST = { recordBytes: 50_000_000, codeLength: 50, printed: 1_000_000, message: 2000 };
+const NO_RESULT =
+  /(^|\/)(\.[^/]+|__pycache__|_targets|renv|[^/]+_cache|node_modules)(\/|$)|\.(pyc|rout|log|aux|lock|o|so)$/i;
+
+type Place = Pick<Observation, "step" | "path" | "line" | "cell" | "name" | "isNamed" | "owner" | "shape" | "isFew">;
+
+function codeOf({ file, call, start, end, kind }: Site): string {
+  const whole = oneLine(file.source, { start, end });
+  const own =
+    call && kind !== "statement" && whole.length > MOST.codeLength && !/^\.?(fit|score)\b/.test(call.name)
+      ? oneLine(file.source, call.own)
+      : whole;
+  return shorten(own, MOST.codeLength);
+}
+
+function statisticsAndRows(
+  records: ProbeRecord[],
+  sites: ReadonlyMap<number, Site>,
+  placeAt: (site?: Site) => Place,
+): Observation[] {
+  const found: Observation[] = [];
+  const lastRows = new Map<Site | undefined, number>();
+  const seen = new Map<string, Observation>();
+  const lastAt = new Map<Site | undefined, Observation>();
+  for (const record of records) {
+    const site = sites.get(record.site);
+    if (!site) continue;
+    const place = placeAt(site);
+    if (record.kind === "rows") {
+      lastRows.set(site, record.out);
+      const given = site.feeder ? lastRows.get(site.feeder) : record.given;
+      found.push({ ...place, kind: "rows", out: record.out, given, isStep: isRowStep(site.call) });
+    } else if (record.kind === "rest") {
+      const first = lastAt.get(site);
+      if (first && "values" in first && record.sum !== 0)
+        found.push({
+          ...first,
+          type: "rest",
+          name: `${first.name}, the later ones`,
+          n: undefined,
+          given: undefined,
+          support: undefined,
+          isFew: true,
+          values: [["", "sum", record.sum]],
+        });
+    } else if ("values" in record) {
+      // A function that returns a fit, and the list that holds it, show the same one again.
+      const key = JSON.stringify([record.kind, record.values]);
+      const earlier =
+        /^(model|test)$/.test(site.call?.entry?.does ?? "") || site.kind === "metric" ? undefined : seen.get(key);
+      if (earlier && place.isNamed && (earlier.owner !== place.owner || !earlier.isNamed) && !lastAt.has(site))
+        Object.assign(earlier, { name: place.name, isNamed: true });
+      const { site: _, ...statistics } = record;
+      const observation = earlier ?? { ...statistics, ...place };
+      if (!earlier) found.push(observation);
+      seen.set(key, observation);
+      lastAt.set(site, observation);
+    }
+  }
+  return found;
+}
+
+function printedBy(
+  records: ProbeRecord[],
+  sites: ReadonlyMap<number, Site>,
+  [out, err]: Buffer[],
+): Map<Site | undefined, string> {
+  const texts = new Map<Site | undefined, string>();
+  const add = (site: Site | undefined, text = ""): unknown => texts.set(site, (texts.get(site) ?? "") + text);
+  let [outAt, errAt] = [0, 0];
+  for (const record of records) {
+    if (record.kind !== "mark") continue;
+    const site = sites.get(record.site);
+    add(site, out?.toString("utf8", outAt, record.out));
+    // The rest of standard error is warnings, and what packages say as they load.
+    if (site?.kind === "prints" && site.call?.entry?.says)
+      add(site, err?.toString("utf8", errAt, record.err).match(/.*\n?$/)?.[0]);
+    [outAt, errAt] = [Math.max(outAt, record.out), Math.max(errAt, record.err)];
+  }
+  add(undefined, out?.toString("utf8", outAt));
+  return new Map([...texts].filter(([, text]) => text.trim() !== ""));
+}
+
+async function filesOf(
+  ended: Ended,
+  records: ProbeRecord[],
+  sites: ReadonlyMap<number, Site>,
+  placeAt: (site?: Site) => Place,
+): Promise<Observation[]> {
+  const { tree, folder, root, store } = ended;
+  const notes = new Map(
+    records.flatMap((record) => (record.kind === "path" ? [[posix.relative(root, record.path), record]] : [])),
+  );
+  const copies = filesUnder(folder, "tables");
+  const sources = [
+    ...ended.written
+      .filter((path) => !NO_RESULT.test(path) && !notes.get(path)?.holdsCode)
+      .map((file) => {
+        const copy = `tables/${notes.get(file)?.copy}`;
+        return copies.has(copy) ? { file, from: join(folder, copy) } : { file, from: join(tree, file) };
+      }),
+    ...[...filesUnder(folder, "figures").keys()].sort().map((path) => ({ file: null, from: join(folder, path) })),
+  ];
+  const found: Observation[] = [];
+  for (const { file, from } of sources.slice(0, ANALYSIS_LIMITS.files)) {
+    // One byte more than can be compared tells that it is too large.
+    const content = await readLeft(from, TABLE_LIMITS.bytes + 1);
+    const digest = createHash("sha1").update(content).digest("hex");
+    writeUnder(store, digest, content, 0o600);
+    const place = placeAt(sites.get(notes.get(file ?? "")?.site ?? 0));
+    const name = file ?? `plot ${found.filter((one) => one.kind === "file" && !one.file).length + 1}`;
+    found.push({
+      ...place,
+      kind: "file",
+      name,
+      file,
+      format: posix.basename(from).replace(/^[^.]*/, "file"),
+      digest,
+      size: content.length,
+    });
+  }
+  return found;
+}
+
+function failureOf(ended: Ended, stderr: string, last: Site | undefined): StepFailure {
+  const { step, path, limit, root } = ended;
+  const found = languages.flatMap(({ analysis }) => analysis.failureIn(stderr) ?? []).at(-1);
+  const frame = found?.frames.findLast(
+    (one) => !posix.relative(root, posix.resolve(root, one.path)).startsWith("..") && !one.path.startsWith("<"),
+  );
+  const place = frame
+    ? { path: posix.relative(root, posix.resolve(root, frame.path)), line: frame.line }
+    : last && placeOf({ file: last.file, node: last });
+  const isOurs = ended.code.some(({ sites }) => sites[0]?.file.path === place?.path);
+  const message = (found?.message ?? stderr.trim().split("\n").slice(-3).join("\n")).replaceAll(`${root}/`, "");
+  return {
+    step,
+    path: place && isOurs ? place.path : path,
+    line: place && isOurs ? place.line : null,
+    limit,
+    message: shorten(message, MOST.message),
+  };
+}
+
+/** Turns what a command left into results. What came before a failure counts. */
+export async function observed(ended: Ended): Promise<Pick<Run, "observations" | "failures" | "isUnseeded">> {
+  const { step, folder, root, code } = ended;
+  const records = recordsIn((await readLeft(join(folder, "records"), MOST.recordBytes)).toString());
+  const streams = await Promise.all(
+    ["stdout", "stderr"].map((name) => readLeft(join(folder, name), ANALYSIS_LIMITS.outputBytes)),
+  );
+  const sites = new Map(code.flatMap((one) => one.sites).map((site) => [site.id, site]));
+  const reached = groupBy(records, (record) => sites.get(record.site)?.file.path);
+  const isFew = fewFinder(
+    records,
+    sites,
+    code.flatMap((one) => (reached.has(one.sites[0]?.file.path) ? one.statements : [])),
+  );
+  function placeAt(site?: Site): Place {
+    if (!site)
+      return { step, path: ended.path, line: null, name: "output", isNamed: false, owner: "", shape: "", isFew: false };
+    const { variable, owner, shape } = site;
+    return {
+      step,
+      ...placeOf({ file: site.file, node: site }),
+      name: variable ?? codeOf(site),
+      isNamed: variable !== undefined,
+      owner,
+      shape,
+      isFew: isFew(site),
+    };
+  }
+  const printed = [...printedBy(records, sites, streams)].map(([site, whole]): Observation => {
+    const text = whole.replaceAll(root, ".");
+    // The digest stands for what is cut off.
+    const rest = text.length > MOST.printed ? `\nx${createHash("sha1").update(text).digest("hex")}` : "";
+    // Nothing is known of text that no probe saw printed.
+    return {
+      ...placeAt(site),
+      ...(!site && { isFew: true }),
+      kind: "printed",
+      text: text.slice(0, MOST.printed) + rest,
+      labels: site?.labels() ?? [],
+    };
+  });
+  const stop = sites.get(records.findLast(({ kind }) => kind === "stop")?.site ?? 0);
+  return {
+    observations: [
+      ...statisticsAndRows(records, sites, placeAt),
+      ...printed,
+      ...(await filesOf(ended, records, sites, placeAt)),
+    ],
+    failures: ended.hasFailed ? [failureOf(ended, streams[1]?.subarray(-100_000).toString() ?? "", stop)] : [],
+    isUnseeded: records.some(({ kind }) => kind === "unseeded"),
+  };
+}

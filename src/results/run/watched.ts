@@ -1,0 +1,60 @@
+import type { ProbeKind } from "../../languages/analysis.js";
+import type { Names } from "../../program/rules.js";
+import type { Argument, Call, Node } from "../../program/tree.js";
+import { argumentsIn, subjectOf, valueIn } from "../../program/walk.js";
+import { tableBehind } from "../picks.js";
+
+// Which calls are worth a probe, and where one would alter what the code does.
+
+/** Whether any probe may go in, or only one around a fit, since a table's library may read or translate the code. */
+export type Room = "any" | "fits";
+
+const DROPS_ROWS = /^(rows|first|distinct|join)$/;
+
+export function isRowStep(call: Call | undefined): boolean {
+  if (!call?.entry) return false;
+  if (call.style === "brackets")
+    return argumentsIn(call, "rows", "byRows", "table").length > 0 || call.entry.does === "filter";
+  return DROPS_ROWS.test(call.entry.table ?? "") || /^(filter|join)$/.test(call.entry.does ?? "");
+}
+
+/** Rows that are picked by a comparison, from a vector too. */
+function isSubset(call: Call): boolean {
+  const key = call.style === "brackets" ? call.arguments[1]?.value : undefined;
+  return isRowStep(call) || (key?.kind === "operation" && /^([<>=!]=|[<>&|]|%in%)$/.test(key.operator));
+}
+
+export function kindOf(call: Call, room: Room): ProbeKind | undefined {
+  const { does, effect, says, isScore } = call.entry ?? {};
+  if (isScore) return "metric";
+  if (does === "model" || does === "test") return effect === "learns" ? "fit" : "value";
+  if (room === "fits") return undefined;
+  if (effect === "prints" || says === "message") return "prints";
+  return isSubset(call) && effect !== "mutates" ? "subset" : undefined;
+}
+
+export function roomIn({ evaluation, verbatim, isSubject }: Argument, call: Call, room: Room): Room | undefined {
+  if (isSubject) return room;
+  if (evaluation === "quoted" || verbatim !== undefined) return undefined;
+  if (evaluation === "label") return call.entry?.does === "test" ? room : undefined;
+  return evaluation === "masked" || evaluation === "unknown" ? "fits" : room;
+}
+
+export const variableIn = (node: Node | undefined): string | undefined =>
+  node?.kind === "variable" && /^\p{L}[\p{L}\d_.]*$/u.test(node.name) ? node.name : undefined;
+
+export function inputOf(call: Call, kind: ProbeKind): string | undefined {
+  if (kind === "subset") return variableIn(call.style === "brackets" ? tableBehind(call) : subjectOf(call)?.value);
+  const first = kind === "value" ? undefined : call.arguments.find(({ isSubject }) => !isSubject)?.value;
+  return variableIn(valueIn(call, "sample", "data") ?? first ?? subjectOf(call)?.value);
+}
+
+/** A call whose value may be a table or a model, for all that the catalogue says. */
+export function mayGiveResult(node: Node, isHot: boolean, names: Names): boolean {
+  if (node.kind !== "call") return node.kind === "operation" && node.definition !== undefined && !isHot;
+  if (!node.entry) return !isHot || (node.style === "function" && names.meaningOf(node.name) !== "own");
+  if (node.style === "brackets") return !isHot && node.entry.effect !== "mutates";
+  return node.entry.table !== undefined
+    ? !/^(plot|layer|itself)$/.test(node.entry.table)
+    : !isHot || !node.entry.isPure;
+}
