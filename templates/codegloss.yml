@@ -20,6 +20,14 @@ version: 1
 #   data: [tests/fixtures/]
 #   maxUnits: 20
 
+# results:   # runs the analysis in a sandbox, and says which results change
+#   enabled: false
+#   run: [Rscript analysis.R]   # by default, what lies downstream of the change
+#   show: statistics   # or values, which posts cells and pictures
+#   tolerance: 0.001   # by default, only noise in the last digits
+#   seconds: 300
+#   reruns: 8
+
 # docs:
 #   style: auto   # or numpy, google, sphinx
 #   missing: true
