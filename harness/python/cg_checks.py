@@ -37,6 +37,17 @@ def checks_of(value: Any) -> list[dict[str, Any]]:
         if value.ndim == 2:
             outline += check("list(result.columns)", list(value.columns))
         return check("result.shape", value.shape) + (rows or outline)
+    if is_a(value, "polars", "DataFrame"):
+        # The value may have been collected from a lazy one, and polars promises no order of rows.
+        table = "result.lazy().collect()"
+        floats = {"Float32", "Float64"} & set(map(str, value.dtypes))
+        text = f"{table}.write_csv({'float_precision=8' if floats else ''})"
+        is_flat = not any(kind.is_nested() for kind in value.dtypes)
+        lines = sorted(value.write_csv(float_precision=8).splitlines()) if is_flat else None
+        rows = check(f"sorted({text}.splitlines())", lines) if lines else []
+        return check(f"{table}.shape", value.shape) + (rows or check(f"{table}.columns", value.columns))
+    if is_a(value, "polars", "Series"):
+        return check("result.to_list()", value.to_list()) or check("len(result)", len(value))
     if is_a(value, "numpy", "number", "bool_", "str_"):
         return checks_of(value.item()) if type(value.item()) is not bool else check("bool(result)", bool(value))
     if is_a(value, "numpy", "ndarray", "generic"):

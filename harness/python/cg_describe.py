@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-import hashlib
 import itertools
 import numbers
 import sys
@@ -14,9 +13,9 @@ HEAD = 8
 MOST_ITEMS = 100
 MOST_PARTS = 300
 DEEPEST = 5
-# Past its first parts a value is compared by a checksum of this many, and past those it is never called the same.
-MOST_SUMMED = 10_000
-UNCOMPARED = ("", "more than is compared")
+# How far an iterator is run, by how many others it lies in, and how far all of a value's together.
+MOST_YIELDED = (2000, 200, 50)
+MOST_YIELDED_IN_ALL = 10_000
 
 
 class Yielded(list[Any]):
@@ -25,29 +24,49 @@ class Yielded(list[Any]):
     more = False
 
 
-def settled(value: Any, depth: int = 0) -> Any:
-    """With its iterators run, since that is when a generator's code runs."""
-    if depth < 3 and isinstance(value, Iterator):
-        most = MOST_ITEMS >> (2 * depth)
-        items = Yielded(settled(item, depth + 1) for item in itertools.islice(value, most + 1))
-        items.more = len(items) > most
-        del items[most:]
-        return items
-    if depth < 3 and type(value) in (list, tuple) and any(isinstance(item, Iterator) for item in value[:MOST_ITEMS]):
-        return type(value)(settled(item, depth + 1) for item in value)
-    return value
+def settled(value: Any) -> Any:
+    """With its iterators run and its lazy tables collected, since that is when their code runs."""
+    room = MOST_YIELDED_IN_ALL
+
+    def run(item: Any, depth: int) -> Any:
+        nonlocal room
+        if is_a(item, "polars", "LazyFrame"):
+            return item.collect()
+        if depth == len(MOST_YIELDED):
+            return item
+        if isinstance(item, Iterator):
+            items = Yielded()
+            for inner in item:
+                items.more = len(items) >= (MOST_YIELDED[depth] if room > 0 else HEAD)
+                if items.more:
+                    break
+                room -= 1
+                items.append(run(inner, depth + 1))
+            return items
+        if type(item) in (list, tuple) and any(map(is_lazy, item[:MOST_ITEMS])):
+            return type(item)(run(inner, depth + 1) for inner in item)
+        if type(item) is dict and any(map(is_lazy, itertools.islice(item.values(), MOST_ITEMS))):
+            return {key: run(inner, depth + 1) for key, inner in item.items()}
+        return item
+
+    return run(value, 0)
+
+
+def is_lazy(value: Any) -> bool:
+    return isinstance(value, Iterator) or is_a(value, "polars", "LazyFrame")
 
 
 def is_a(value: Any, module: str, *classes: str) -> bool:
-    return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in classes))
+    loaded = sys.modules.get(module)
+    return loaded is not None and isinstance(value, tuple(getattr(loaded, name, ()) for name in classes))
 
 
 def kind_of(value: Any) -> str:
     if value is None:
         return "none"
-    if is_a(value, "pandas", "DataFrame"):
+    if is_a(value, "pandas", "DataFrame") or is_a(value, "polars", "DataFrame", "LazyFrame"):
         return "table"
-    if is_a(value, "pandas", "Series") or is_a(value, "numpy", "ndarray"):
+    if is_a(value, "pandas", "Series") or is_a(value, "polars", "Series") or is_a(value, "numpy", "ndarray"):
         return "array"
     kinds: list[tuple[Any, str]] = [
         (bool, "flag"),
@@ -75,7 +94,9 @@ def listed(items: Any, length: int, depth: int) -> str:
 
 
 def fields_of(value: Any) -> dict[str, Any]:
-    return {name: field for name, field in sorted(getattr(value, "__dict__", {}).items()) if not name.startswith("_")}
+    slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ()) if name[0] != "_"]
+    fields = {**{name: getattr(value, name, None) for name in slots}, **getattr(value, "__dict__", {})}
+    return {name: fields[name] for name in sorted(fields) if not name.startswith("_")}
 
 
 def describe(value: Any, depth: int = 0) -> str:
@@ -108,6 +129,8 @@ def describe_data(value: Any, depth: int) -> str | None:
         missing = value.isna().sum().sum() if hasattr(value, "isna") else sum(map(sum, value.null_count().rows()))
         names = ", ".join(str(name) for name in value.columns[:HEAD]) + (", …" if width > HEAD else "")
         return f"{count(rows, 'row')} × {width}{f' ({names})' if width else ''}{f', {missing} NA' if missing else ''}"
+    if is_a(value, "polars", "LazyFrame"):
+        return "a LazyFrame"
     if is_a(value, "pandas", "Series") and value.index.dtype.kind not in "iu":
         pairs = [f"{label}: {describe(item, depth + 1)}" for label, item in value.iloc[:HEAD].items()]
         return f"Series [{', '.join(pairs)}{f', … ({len(value)} in all)' if len(value) > HEAD else ''}]"
@@ -140,47 +163,45 @@ def runs_of(label: str, items: Any, depth: int) -> Iterator[tuple[str, str]]:
         yield f"{label}[{start}:]" if start else label, listed(run, len(run), depth)
 
 
-def walk(value: Any, label: str, depth: int, whole: bool = False) -> Iterator[tuple[str, str]]:
-    if depth > (10 * DEEPEST if whole else DEEPEST):
-        yield from [UNCOMPARED] if whole else []
-    elif is_a(value, "pandas", "DataFrame"):
+def walk(value: Any, label: str, depth: int) -> Iterator[tuple[str, str]]:
+    if depth > DEEPEST:
+        return
+    if is_a(value, "pandas", "DataFrame"):
         yield f"{label} columns", ", ".join(map(str, value.columns))
-        share = len(value) if whole else max(HEAD, HEAD * MOST_PARTS // (2 * value.shape[1] + 2))
+        share = share_of(value)
         for name, column in value.items():
             yield from runs_of(f"{label} {name}", column.iloc[:share], depth)
             yield f"{label} type of {name}", str(column.dtype)
-            if len(column) > share:
-                yield f"{label} distinct and last of {name}", describe([column.nunique(), column.iloc[-1]])
+            if is_a(column.dtype, "pandas", "CategoricalDtype"):
+                yield from runs_of(f"{label} categories of {name}", column.cat.categories[:share], depth)
         yield from runs_of(f"{label} index", value.index[:share], depth)
     elif is_a(value, "polars", "DataFrame"):
-        rows = value.head(HEAD * MOST_SUMMED if whole else MOST_ITEMS)
-        yield from walk(rows.to_dict(as_series=False), label, depth + 1, whole)
-    elif is_a(value, "pandas", "Series", "Index") or is_a(value, "numpy", "ndarray"):
+        yield f"{label} columns", ", ".join(value.columns)
+        for column in value.head(share_of(value)).get_columns():
+            yield from runs_of(f"{label} {column.name}", column.to_list(), depth)
+            yield f"{label} type of {column.name}", str(column.dtype)
+    elif is_a(value, "pandas", "Series", "Index") or is_a(value, "polars", "Series") or is_a(value, "numpy", "ndarray"):
         yield f"{label} type", str(value.dtype)
-        yield from runs_of(label, getattr(value, "flat", value), depth)
+        yield from runs_of(label, value.flat if is_a(value, "numpy", "ndarray") else value, depth)
         if is_a(value, "pandas", "Series"):
             yield from runs_of(f"{label} index", value.index, depth)
     elif type(value) in (list, tuple, Yielded):
         for index, item in enumerate(value):
-            yield from walk(item, f"{label}[{index}]", depth + 1, whole)
+            yield from walk(item, f"{label}[{index}]", depth + 1)
         yield f"{label} type", "iterator" if type(value) is Yielded else type(value).__name__
-    elif whole and isinstance(value, (set, frozenset)) and len(value) > HEAD:
-        yield from ((label, text) for text in sorted(map(describe, value)))
-    elif (type(value) is dict and value) or (whole and isinstance(value, Mapping) and len(value) > HEAD):
+    elif type(value) is dict and value:
         for key in sorted(value, key=describe):
-            yield from walk(value[key], f"{label}[{describe(key)}]", depth + 1, whole)
+            yield from walk(value[key], f"{label}[{describe(key)}]", depth + 1)
     else:
         text = describe(value, 1)
         for start in range(0, len(text), 200):
             yield f"{label} from character {start}" if start else label, text[start : start + 200]
 
 
-def parts_of(value: Any, scrub: Callable[[str], str] = str) -> list[tuple[str, str]]:
-    def first(most: int, whole: bool) -> list[tuple[str, str]]:
-        return [(label.strip(), scrub(text)) for label, text in itertools.islice(walk(value, "", 0, whole), most)]
+def share_of(table: Any) -> int:
+    """The rows of each column that there is room for among the parts."""
+    return max(HEAD, HEAD * MOST_PARTS // (2 * int(table.shape[1]) + 2))
 
-    parts, everything = first(MOST_PARTS, False), first(MOST_SUMMED + 1, True)
-    if everything == parts:
-        return parts
-    checksum = ("checksum of all its values", hashlib.sha256(ascii(everything).encode()).hexdigest()[:8])
-    return [*parts, checksum, *([UNCOMPARED] if len(everything) > MOST_SUMMED or UNCOMPARED in everything else [])]
+
+def parts_of(value: Any, scrub: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    return [(label.strip(), scrub(text)) for label, text in itertools.islice(walk(value, "", 0), MOST_PARTS)]

@@ -11,8 +11,10 @@ from types import CoroutineType
 from typing import Any
 
 import cg_clock
+import cg_polars
 import cg_project
 from cg_checks import checks_of
+from cg_checksum import checksum_of
 from cg_describe import describe, kind_of, parts_of, settled
 
 MOST_PROBED = 3
@@ -73,6 +75,7 @@ def observe(request: dict[str, Any]) -> dict[str, Any]:
             warnings.simplefilter("ignore")
             failed = cg_project.bring_in(request["load"], request["imports"], names)
             cg_clock.seed()
+            cg_polars.keep_order()
             exec(compile(request["setup"], "<set-up>", "exec", dont_inherit=True), names)  # noqa: S102
     except (Exception, SystemExit) as error:  # noqa: BLE001
         return {**failure(error, failed), "inSetup": True}
@@ -81,7 +84,7 @@ def observe(request: dict[str, Any]) -> dict[str, Any]:
     inputs = [value_of(source, names) for source in request["inputs"]]
     reply["inputs"] = [kind_of(value) for value in inputs]
     if request["isolated"] and "parts" in reply and not reply["mutated"]:
-        reply["echo"] = any(has_parts(value, reply["parts"]) for value in inputs)
+        reply["echo"] = any(has_checksum(value, reply["checksum"]) for value in inputs)
     reply["foreign"] = cg_project.foreign_module()
     return reply
 
@@ -99,7 +102,7 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
 
     def watch(label: str, value: Any) -> Any:
         if kind_of(value) in MUTABLE and id(value) not in watched:
-            watched[id(value)] = (label, value, parts_of(value))
+            watched[id(value)] = (label, value, checksum_of(value, cg_project.scrub)[0])
         return value
 
     hooks = vars(builtins)
@@ -110,30 +113,35 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
         try:
             value = evaluate(request["call"], names)
             warned = list(caught)
+            checksum, is_whole = checksum_of(value, cg_project.scrub)
             reply = {
                 "value": cg_project.scrub(describe(value)),
                 "kind": kind_of(value),
                 "parts": parts_of(value, cg_project.scrub),
+                "checksum": checksum,
+                "partial": not is_whole,
                 "opaque": bool(cg_project.figures()),
                 "checks": checks_of(value) if request["isolated"] else [],
             }
         except (Exception, SystemExit) as error:  # noqa: BLE001
             reply, warned = failure(error, failed), list(caught)
         cg_project.unhook()
-        mutated = [(label, describe(item)) for label, item, parts in watched.values() if parts_of(item) != parts]
+        now = [(label, item, old, checksum_of(item, cg_project.scrub)[0]) for label, item, old in watched.values()]
+        mutated = [(label, describe(item), new) for label, item, old, new in now if new != old]
     texts = [cg_project.scrub(f"{item.category.__name__}: {item.message}") for item in warned]
     return {
         **reply,
         "warnings": list(dict.fromkeys(texts)),
-        "mutated": mutated,
+        "mutated": [(label, text) for label, text, _ in mutated],
+        "mutatedChecksums": [new for _, _, new in mutated],
         "marks": sorted(marks),
         "probes": probes,
     }
 
 
-def has_parts(value: Any, parts: list[tuple[str, str]]) -> bool:
+def has_checksum(value: Any, checksum: str) -> bool:
     try:
-        return parts_of(value, cg_project.scrub) == parts
+        return checksum_of(value, cg_project.scrub)[0] == checksum
     except Exception:  # noqa: BLE001
         return False
 

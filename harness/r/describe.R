@@ -3,9 +3,6 @@
 HEAD <- 8L
 MOST_PARTS <- 300L
 DEEPEST <- 5L
-# Past its first parts a value is compared by a checksum of this many items, and past those it is never called the same.
-MOST_SUMMED <- 80000L
-UNCOMPARED <- c("", "more than is compared")
 
 kind_of <- function(value) {
   classes <- c(data.frame = "table", factor = "factor", Date = "date", POSIXt = "time", difftime = "duration")
@@ -104,43 +101,13 @@ describe <- function(value, depth = 0L) {
   }
 }
 
-# Every item of a value as text, or NULL if there are too many.
-all_items <- function(value) {
-  room <- MOST_SUMMED
-  gather <- function(value, depth) {
-    room <<- room - if (depth > 4L * DEEPEST) Inf else if (is_flat(value)) length(value) else HEAD
-    if (room < 0) {
-      character()
-    } else if (is_flat(value)) {
-      c(items_of(value, length(value)), names(value), levels(value))
-    } else if (is_plot(value)) {
-      gather(value$data, depth)
-    } else if (is.null(value) || is.function(value) || is.language(value) || is_opaque(value)) {
-      describe(value)
-    } else {
-      fields <- fields_of(value)
-      c(names(fields), unlist(lapply(fields, function(field) if (room >= 0) gather(field, depth + 1L)), use.names = FALSE))
-    }
-  }
-  items <- gather(value, 0L)
-  if (room >= 0) as.character(items)
-}
-
-checksum_of <- function(items) {
-  bytes <- as.numeric(charToRaw(scrub(paste(items, collapse = "\n"))))
-  position <- seq_along(bytes)
-  sprintf("%08x", as.integer(sum(bytes * ((position * position) %% 1000003 + 1)) %% 2147483647))
-}
-
 parts_of <- function(value) {
   parts <- list()
-  is_whole <- TRUE
   add <- function(label, text) {
-    if (length(parts) < MOST_PARTS) parts[[length(parts) + 1L]] <<- c(trimws(label), text) else is_whole <<- FALSE
+    if (length(parts) < MOST_PARTS) parts[[length(parts) + 1L]] <<- c(trimws(label), text)
   }
   walk <- function(value, label, depth, share) {
     if (depth > DEEPEST || length(parts) >= MOST_PARTS) {
-      is_whole <<- FALSE
       return()
     }
     if (is_flat(value)) {
@@ -150,7 +117,6 @@ parts_of <- function(value) {
         add(if (start) paste(label, "from", start + 1) else label, paste(run, collapse = " "))
       }
       if (length(value) > share) {
-        is_whole <<- FALSE
         add(paste(label, "distinct and last"), paste(length(unique(value)), items_of(value[length(value)], 1)))
       }
     } else if (is_plot(value)) {
@@ -171,10 +137,6 @@ parts_of <- function(value) {
     if (!isS4(value)) for (name in sort(others)) walk(attr(value, name), paste(label, name), depth + 2L, 25L * HEAD)
   }
   walk(value, "", 0L, 100L * HEAD)
-  if (!is_whole) {
-    items <- all_items(value)
-    parts <- c(parts, list(if (is.null(items)) UNCOMPARED else c("checksum of all its values", checksum_of(items))))
-  }
   lapply(parts, scrub)
 }
 

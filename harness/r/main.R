@@ -9,7 +9,7 @@ local(envir = new.env(parent = baseenv()), {
     if (length(line)) eval(str2lang(line), baseenv())
   }
   job <- next_request()
-  for (part in c("json", "project", "describe", "observe", "runner", "shown", "trace")) {
+  for (part in c("json", "project", "describe", "checksum", "observe", "runner", "shown", "trace")) {
     sys.source(file.path(job$harness, paste0(part, ".R")), environment(), keep.source = FALSE)
   }
   respond <- function(reply) {

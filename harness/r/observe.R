@@ -36,7 +36,7 @@ observe <- function(request) {
     reply <- observe_call(request, names, failed)
     inputs <- lapply(request$inputs, function(code) tryCatch(quietly(evaluate(code, names)), error = identity))
     reply$inputs <- lapply(inputs, function(value) tryCatch(quietly(kind_of(value)), error = function(error) "object"))
-    is_result <- function(value) tryCatch(identical(quietly(parts_of(value)), reply$parts), error = function(error) FALSE)
+    is_result <- function(value) tryCatch(identical(quietly(checksum_of(value))$checksum, reply$checksum), error = function(error) FALSE)
     reply$echo <- request$isolated && !length(reply$mutated) && any(vapply(inputs, is_result, NA))
     reply$foreign <- foreign_package()
   }
@@ -56,7 +56,7 @@ observe_call <- function(request, names, failed) {
   }
   # Anything else is copied when it changes.
   watched <- Filter(function(item) is.environment(item) || inherits(item, "data.table"), as.list(names))
-  before <- lapply(watched, parts_of)
+  before <- lapply(watched, checksum_of)
 
   reply <- tryCatch(
     {
@@ -75,19 +75,25 @@ observe_call <- function(request, names, failed) {
   unhook()
   if (is.null(reply)) {
     reply <- tryCatch(
-      quietly(list(
-        value = scrub(describe(value)), kind = kind_of(value), parts = parts_of(value),
-        opaque = is_opaque(value) || grDevices::dev.cur() > 1,
-        checks = as.list(if (request$isolated) checks_of(value))
-      )),
+      quietly({
+        whole <- checksum_of(value)
+        list(
+          value = scrub(describe(value)), kind = kind_of(value), parts = parts_of(value),
+          checksum = whole$checksum, partial = !whole$is_whole,
+          opaque = is_opaque(value) || grDevices::dev.cur() > 1,
+          checks = as.list(if (request$isolated) checks_of(value))
+        )
+      }),
       error = function(error) list(stopped = "unreadable")
     )
   }
-  changed <- Filter(function(name) !identical(parts_of(watched[[name]]), before[[name]]), sort(names(watched)))
+  after <- lapply(watched, checksum_of)
+  changed <- Filter(function(name) !identical(after[[name]], before[[name]]), sort(names(watched)))
   c(
     reply,
     list(warnings = as.list(warned), marks = as.list(marks)),
     list(mutated = lapply(changed, function(name) c(name, describe(watched[[name]])))),
+    list(mutatedChecksums = lapply(changed, function(name) after[[name]]$checksum)),
     if (length(probes)) list(probes = lapply(probes, as.list))
   )
 }

@@ -20,8 +20,6 @@ export type Judgement = { verdict: Verdict } | { verdict?: undefined; problem?: 
 export type Judged = Run & Judgement;
 
 const WIDTH = 120;
-/** The last part of a value that the harness could not go through to its end. */
-const UNCOMPARED = "more than is compared";
 export const MISSING_PACKAGE = /^ModuleNotFoundError|no package called|(is|are) (not installed|required)\b/;
 const STOPS: Record<Stop, string> = {
   time: "did not finish in time",
@@ -32,9 +30,14 @@ const STOPS: Record<Stop, string> = {
   unreadable: "gave a value that cannot be shown",
 };
 
-/** Equal when two runs did the same, as far as can be seen. */
-export function outcomeKey({ stopped, parts, error, warnings, printed, mutated, wrote }: Reply): string {
+/** Equal when two runs did the same, as far as can be shown. */
+export function shownKey({ stopped, parts, error, warnings, printed, mutated, wrote }: Reply): string {
   return JSON.stringify([stopped, parts, error, warnings, printed, mutated, wrote]);
+}
+
+/** Equal when two runs did the same, to the end of each value. */
+export function outcomeKey(reply: Reply): string {
+  return shownKey(reply) + JSON.stringify([reply.checksum, reply.mutatedChecksums]);
 }
 
 export function showsChange({ verdict }: Judgement): boolean {
@@ -76,7 +79,7 @@ export function judge({ candidate, before, after }: Run, subject: Subject): Judg
   if (replies.every(({ error }) => error) && !(isMeant && (before || current.entered))) return failed || {};
   if (!before) return { verdict: "new" };
   if (outcomeKey(before) === outcomeKey(after) || (before.error && before.error === after.error)) {
-    if (after.parts.at(-1)?.[1] === UNCOMPARED) return { problem: "its result is too large to be compared in full" };
+    if (replies.some(({ partial }) => partial)) return { problem: "its result is too large to be compared in full" };
     if (after.opaque) return { problem: "its result, such as a plot, cannot be compared" };
     // Two functions that are never called, or two tables that made-up rows never reach, are alike whatever changed.
     const isBlank =
@@ -123,6 +126,16 @@ function contrasted(a: string, b: string): [string, string] {
   return [cut(a), cut(b)];
 }
 
+/** For runs that differ only past what can be shown: the first checksum that tells them apart. */
+function checksumsOf(before: Reply, after: Reply): [string, string][] {
+  const [old = [], current = []] = [before, after].map(({ checksum, mutated, mutatedChecksums }) => [
+    `checksum of all its values: ${checksum.slice(0, 8)}`,
+    ...mutated.map(([name], index) => `checksum of ${name}: ${mutatedChecksums[index]?.slice(0, 8)}`),
+  ]);
+  const index = current.findIndex((text, i) => text !== old[i]);
+  return index < 0 || after.error ? [] : [[old[index] ?? "", current[index] ?? ""]];
+}
+
 /** Each side in one line. Where the outlines of two values agree, the first piece that does not is added. */
 export function resultsOf({ before, after }: Run): { before: string; after: string } {
   // Libraries warn of and print much that the change has no part in.
@@ -141,6 +154,7 @@ export function resultsOf({ before, after }: Run): { before: string; after: stri
     const piece = ({ parts }: Reply): string => oneLine(parts[index]?.filter(Boolean).join(": ") ?? "nothing more");
     pairs.splice(1, 0, contrasted(piece(before), piece(after)));
   }
+  if (before && pairs.every(([a, b]) => a === b)) pairs.push(...checksumsOf(before, after));
   const joined = (side: 0 | 1): string =>
     pairs
       .map((pair) => pair[side])

@@ -1,6 +1,6 @@
 import { MASK } from "../credentials/names.js";
 import type { Reply } from "../sandbox/protocol.js";
-import { type Judged, judge, outcomeKey } from "./compare.js";
+import { type Judged, judge, shownKey } from "./compare.js";
 import type { Confirmed } from "./confirm.js";
 import { type Batch, secretsOf, withRunners } from "./runner.js";
 import type { Subject } from "./subject.js";
@@ -18,7 +18,7 @@ export async function checkUnmasked(found: Map<Subject, Confirmed>, batch: Batch
   const secrets = secretsOf(batch).sort((a, b) => b.length - a.length);
   if (secrets.length === 0) return;
   const agree = (a: unknown, b: unknown): boolean => masked(String(a), secrets) === masked(String(b), secrets);
-  const isSame = (a: Reply | undefined, b: Reply | undefined): boolean => agree(a && outcomeKey(a), b && outcomeKey(b));
+  const isSame = (a: Reply | undefined, b: Reply | undefined): boolean => agree(a && shownKey(a), b && shownKey(b));
 
   await withRunners(
     batch,

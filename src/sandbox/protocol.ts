@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { z } from "zod";
 import { KINDS } from "../languages/examples.js";
 
@@ -45,8 +46,21 @@ export interface TraceRequest extends Pick<TestRequest, "load" | "imports" | "se
 
 export type Request = CallRequest | TestRequest | ShownRequest | TraceRequest;
 
-const text = z.string().transform((value) => value.slice(0, 4000));
-const texts = z.array(text).transform((items) => items.slice(0, 20));
+const MOST = { characters: 4000, texts: 20 };
+
+/** It stands for what is cut off, so that two replies which differ only there still differ. */
+function restOf(whole: string): string {
+  return `… (checksum ${createHash("sha256").update(whole).digest("hex").slice(0, 16)})`;
+}
+
+const text = z
+  .string()
+  .transform((value) => (value.length > MOST.characters ? value.slice(0, MOST.characters) + restOf(value) : value));
+const texts = z
+  .array(text)
+  .transform((items) =>
+    items.length > MOST.texts ? [...items.slice(0, MOST.texts), restOf(JSON.stringify(items))] : items,
+  );
 const kind = z.enum(KINDS).catch("object");
 
 /** The project's code shares a process with the harness, so a reply is as untrusted as that code. */
@@ -54,8 +68,12 @@ export const replySchema = z.object({
   stopped: z.enum(["time", "memory", "processes", "output", "crash", "unreadable"]).optional(),
   value: text.optional(),
   kind: kind.default("object"),
-  /** All of the value that is compared, as labelled pieces. */
+  /** The start of the value, as labelled pieces that can be shown. */
   parts: z.array(z.tuple([text, text])).default([]),
+  /** Of the whole value. */
+  checksum: text.default(""),
+  /** The value is too large, or endless, and the checksum covers only its start. */
+  partial: z.boolean().default(false),
   /** It drew a plot, or gave a value that `parts` does not cover. */
   opaque: z.boolean().default(false),
   error: text.optional(),
@@ -68,6 +86,8 @@ export const replySchema = z.object({
   warnings: texts.default([]),
   printed: z.string().default(""),
   mutated: z.array(z.tuple([text, text])).default([]),
+  /** Of each value that was changed in place. */
+  mutatedChecksums: texts.default([]),
   wrote: texts.default([]),
   marks: z.array(z.number()).default([]),
   probes: z.record(z.string(), texts).default({}),
