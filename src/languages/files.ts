@@ -1,4 +1,4 @@
-import type { ParsedFile } from "./language.js";
+import type { ParsedFile, Unit } from "./language.js";
 import { nodesOf, type Syntax } from "./syntax.js";
 
 /** Remembers an answer for each file, so that asking at every node stays linear. */
@@ -26,3 +26,9 @@ export const nodesOfFile = oncePerFile((file) =>
     ? runningNodes(file)
     : allNodes(file.chunks.flatMap(({ statements }) => statements)),
 );
+
+/** Where a unit of a Jupyter notebook starts in the JSON. Elsewhere its `startLine` is the file's own. */
+export function fileLineOf({ chunk, startLine }: Unit): { fileLine?: number } {
+  const fileLine = chunk.fileLines?.[startLine - chunk.startLine];
+  return fileLine ? { fileLine } : {};
+}

@@ -20,6 +20,8 @@ export interface Chunk {
   endLine: number;
   /** Counted from 1 over all of the notebook's cells. */
   cell?: number;
+  /** For each line of a cell, the line of the notebook's JSON that holds it. */
+  fileLines?: number[];
   /** False for `eval = FALSE`. */
   runs: boolean;
   /** The lines at which other chunks run it, if it does not run just where it stands. */

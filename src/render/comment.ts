@@ -44,7 +44,9 @@ export function provenance(unit: ExplainedUnit, evidence: Evidence, links?: Link
 function credit(unit: ExplainedUnit, links: Links | undefined): string {
   if (!unit.explanation || !additionOf(unit)) return "";
   const { shots, shared } = sourcesOf(unit);
-  const named = list(shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.startLine))));
+  const named = list(
+    shots.map((shot) => link(codeSpan(shot.name), links?.("base", shot.path, shot.fileLine ?? shot.startLine))),
+  );
   const sources =
     named && ` The most similar documented code is ${named}${shared && ` (in common: ${prose(shared)})`}.`;
   const trimmed = unit.explanation.trimmed ? ` ${TRIMMED_NOTE}` : "";

@@ -55,7 +55,7 @@ export interface SummaryOptions {
 }
 
 function urlOf(change: Change, links: Links | undefined): string | undefined {
-  return links?.(change.status === "removed" ? "base" : "head", change.path, change.startLine);
+  return links?.(change.status === "removed" ? "base" : "head", change.path, change.fileLine ?? change.startLine);
 }
 
 /** What a row says beside its sentence. What breaks stands above the table, and a comment has room for the rest. */

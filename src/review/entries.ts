@@ -1,3 +1,4 @@
+import { fileLineOf } from "../languages/files.js";
 import { kindOf, type Unit } from "../languages/language.js";
 import { hashOf } from "../languages/units.js";
 import type { RankedShot } from "../shots/select.js";
@@ -7,10 +8,11 @@ import type { Change, ExplainedUnit, ShotReference } from "./report.js";
 import { wordsFor } from "./sentences.js";
 
 export function referencesTo(shots: RankedShot[]): ShotReference[] {
-  return shots.map(({ path, name, startLine, score, shared, starter }) => ({
+  return shots.map(({ path, name, startLine, fileLine, score, shared, starter }) => ({
     path,
     name,
     startLine,
+    ...(fileLine && { fileLine }),
     score,
     shared,
     starter,
@@ -29,6 +31,7 @@ export function unitEntry(unit: Unit, stage: Stage | null, shots: RankedShot[]):
     startLine: unit.startLine,
     endLine: unit.endLine,
     cell: unit.chunk.cell ?? null,
+    ...fileLineOf(unit),
     stage,
     isAnalysis: true,
     sentence: null,

@@ -23,6 +23,7 @@ export interface ShotReference {
   name: string;
   /** In the merge base. */
   startLine: number;
+  fileLine?: number;
   score: number;
   shared: string[];
   /** From the pool that ships with codegloss, so there is no such file in the repository. */
@@ -44,6 +45,8 @@ export interface ExplainedUnit extends Outcome {
   endLine: number;
   /** In a Jupyter notebook. Its lines count the code cells as one script, with two blank lines after each. */
   cell: number | null;
+  /** In a Jupyter notebook: the line of its JSON at which the unit starts. */
+  fileLine?: number;
   stage: Stage | null;
   /** Its stage is worth naming. */
   isAnalysis: boolean;

@@ -3,6 +3,7 @@ import type { Cache } from "../cache/store.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
 import { documentOf, holdsCode } from "../languages/document.js";
+import { fileLineOf } from "../languages/files.js";
 import { languageOf } from "../languages/index.js";
 import type { Language, ParsedFile, Unit } from "../languages/language.js";
 import { codeOf, hashOf, parseDocument } from "../languages/units.js";
@@ -18,6 +19,7 @@ const documentedSchema = z.object({
   isBlock: z.boolean(),
   startLine: z.int(),
   endLine: z.int(),
+  fileLine: z.int().optional(),
   hash: z.string(),
   summary: z.string(),
   code: z.array(z.string()),
@@ -101,7 +103,7 @@ function documentedIn(file: ParsedFile): Documented[] {
     const summary = summaryOf(unit);
     if (unit.form === "class" || onlyDeclares(unit) || summary.split(" ").length < LEAST_WORDS) return [];
     const { name, form, startLine, endLine } = unit;
-    return { name, isBlock: form === "statements", startLine, endLine, summary, ...queryOf(unit) };
+    return { name, isBlock: form === "statements", startLine, endLine, summary, ...fileLineOf(unit), ...queryOf(unit) };
   });
 }
 

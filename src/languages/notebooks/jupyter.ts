@@ -3,6 +3,7 @@ import { LIMITS } from "../../limits.js";
 import { languageNamed } from "../index.js";
 import type { Chunk, Document, Language, Unread } from "../language.js";
 import { ParseFailure } from "../parser.js";
+import { sourceLinesIn } from "./json-lines.js";
 import { cellCode } from "./magics.js";
 
 // Outputs are not in the schema, so no prompt can see them.
@@ -30,6 +31,7 @@ export function jupyterCode(json: string): Omit<Document, "path"> {
   const lines: string[] = [];
   const chunks: Chunk[] = [];
   const unread: Unread[] = [];
+  const sourceLines = sourceLinesIn(json);
   let size = 0;
   for (const [index, { cell_type, source }] of cells.entries()) {
     const text = [source].flat().join("").replace(/\r\n?/g, "\n").trimEnd();
@@ -42,10 +44,24 @@ export function jupyterCode(json: string): Omit<Document, "path"> {
     if (!language) continue;
     const startLine = lines.length + 1;
     for (const line of code.split("\n")) lines.push(line);
-    chunks.push({ language, startLine, endLine: lines.length, form: "cell", cell: index + 1, runs: true });
+    const fileLines = linesInFile([source].flat(), sourceLines.get(index) ?? []);
+    chunks.push({ language, startLine, endLine: lines.length, form: "cell", cell: index + 1, fileLines, runs: true });
     lines.push("", "");
   }
   return { lines, chunks, unread };
+}
+
+/** A cell's source is one string or several, and each may hold any number of lines, or a part of one. */
+function linesInFile(pieces: string[], pieceLines: number[]): number[] {
+  const found: number[] = [];
+  let isOpen = false;
+  for (const [index, piece] of pieces.entries()) {
+    for (const line of piece.match(/[^\r\n]*(\r\n?|\n)|[^\r\n]+/g) ?? []) {
+      if (!isOpen) found.push(pieceLines[index] ?? 1);
+      isOpen = !/[\r\n]$/.test(line);
+    }
+  }
+  return found;
 }
 
 export function notebookJson(json: string): unknown {
