@@ -14,6 +14,7 @@ import signal
 from collections.abc import Callable
 from typing import Any
 
+import cg_polars
 import cg_project
 from cg_observe import observe
 
@@ -50,6 +51,8 @@ def bounded(work: Callable[[], Reply], seconds: float) -> Reply:
 
 
 def forked(work: Callable[[], Reply]) -> Reply:
+    if cg_polars.has_threads():
+        return {**work(), "isLast": True}
     reading, writing = os.pipe()
     pid = os.fork()
     if pid == 0:

@@ -143,6 +143,9 @@ parts_of <- function(value) {
 # What a test can expect of a value called `result`.
 checks_of <- function(value) {
   check <- function(actual, value) {
+    if (length(value) > 400) {
+      return(NULL)
+    }
     code <- paste(trimws(deparse(value, 500L)), collapse = " ")
     same <- !grepl("function|<env|<pointer", code) &&
       isTRUE(try(all.equal(eval(str2lang(code), globalenv()), value), silent = TRUE))

@@ -66,6 +66,8 @@ const kind = z.enum(KINDS).catch("object");
 /** The project's code shares a process with the harness, so a reply is as untrusted as that code. */
 export const replySchema = z.object({
   stopped: z.enum(["time", "memory", "processes", "output", "crash", "unreadable"]).optional(),
+  /** The process could not fork for a request that must leave no trace, so the next needs another. */
+  isLast: z.boolean().optional(),
   value: text.optional(),
   kind: kind.default("object"),
   /** The start of the value, as labelled pieces that can be shown. */

@@ -56,10 +56,12 @@ export function openSession(options: SessionOptions): Session {
       const { loaded } = connection;
       const known = loaded.size;
       for (const item of ["", ...request.load, ...request.imports]) loaded.add(item);
-      return connection.exchange(
+      const reply = await connection.exchange(
         request,
         request.seconds + (loaded.size > known ? SANDBOX_LIMITS.loadSeconds : GRACE_SECONDS),
       );
+      if (reply.isLast) await connection.close();
+      return reply;
     },
     close: async () => connection?.close(),
   };

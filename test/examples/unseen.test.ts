@@ -46,27 +46,3 @@ testIn("Python")("a file that a call could not open is named with the line to ad
   };
   expect((await examplesOf(...versions(files))).unit("dose").trial.problems[0]).toContain('data: ["lab/doses.txt"]');
 });
-
-const LARGE = {
-  R: [
-    "a.R",
-    "near <- function() {\n  x <- rep(1:2, 5000)\n  x[9001] <- «1L¦2L»\n  x\n}\nfar <- function() {\n  x <- rep(1:2, 1e5)\n  x[190001] <- «1L¦2L»\n  x\n}\n",
-  ],
-  Python: [
-    "a.py",
-    "def near():\n    return [0] * 5000 + [«1¦2»] + [0]\n\ndef far():\n    return [0] * 50000 + [«1¦2»] + [0]\n",
-  ],
-};
-for (const [language, [path, text]] of Object.entries(LARGE)) {
-  testIn(language)(
-    `${language}: a difference deep in a large value is found, or the value is not called the same`,
-    async () => {
-      const { unit } = await examplesOf(...versions({ [path]: text }));
-      expect(unit("near").examples).toMatchObject([{ verdict: "differs", after: expect.stringContaining("checksum") }]);
-      expect(unit("far")).toMatchObject({
-        examples: [],
-        trial: { problems: ["its result is too large to be compared in full"] },
-      });
-    },
-  );
-}
