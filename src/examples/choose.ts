@@ -82,7 +82,14 @@ export function shortlistOf(all: Judged[], subject: Subject, batch: Batch): Judg
   return [...new Set([...best(differing, MOST.repeated), ...best(untested, 2), ...best(same, 1)])];
 }
 
-export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirmed, batch: Batch): Evidence {
+/** `strays` are the failing calls that another edit is to blame for. */
+export function evidenceOf(
+  subject: Subject,
+  runs: Judged[],
+  confirmed: Confirmed,
+  batch: Batch,
+  strays: ReadonlySet<Judged>,
+): Evidence {
   const { steady, unsteady, secret } = confirmed;
   const changed = varied(steady.filter(showsChange), subject);
   const accepted = steady.filter(({ verdict }) => verdict === "accepts").slice(0, 1);
@@ -91,6 +98,7 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
     changed.length + accepted.length > 0 || (secret.length > 0 && subject.before)
       ? [...changed, ...accepted].slice(0, MOST.shown)
       : ranked(steady, subject, batch).slice(0, 1);
+  const stillWorks = runs.some(({ verdict, after }) => verdict && !after.error);
   const sites = probesOf(subject);
   const examples = ranked(shown, subject, batch).map((run): Example => {
     const { candidate, verdict = "same", after } = run;
@@ -114,6 +122,8 @@ export function evidenceOf(subject: Subject, runs: Judged[], confirmed: Confirme
         after.probes[id]?.length ? [{ line, code, values: after.probes[id].map((value) => shorten(value, 120)) }] : [],
       ),
       alsoRuns: othersRun(run, subject, batch).map(({ unit }) => unit.name),
+      ...(strays.has(run) && { causedElsewhere: true }),
+      ...(verdict === "fails" && candidate.origin !== "mined" && stillWorks && { isCornerCase: true }),
     };
   });
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Cache } from "../cache/store.js";
 import { distinct } from "../sets.js";
+import { type Cleared, strayFailures } from "./blame.js";
 import { type Candidate, candidateSchema, keyOf } from "./candidates/candidate.js";
 import type { Miner } from "./candidates/mine.js";
 import { type Evidence, evidenceOf, shortlistOf } from "./choose.js";
@@ -26,6 +27,9 @@ export interface Work extends Pick<Search, "model" | "traced" | "hasTime"> {
   cache: Cache;
   mine: Miner;
   offersTests: boolean;
+  /** Other code changed too, so a unit's failing call need not be its own fault. */
+  sharesBlame: boolean;
+  cleared: Map<Subject, Cleared>;
   /** Is called as each subject's turn comes. */
   begin(): void;
   /** Is given every run of each unit. For benchmarks. */
@@ -58,10 +62,15 @@ export async function examine(given: Batch, work: Work): Promise<void> {
   const shortlists = new Map([...searched].map(([subject, runs]) => [subject, shortlistOf(runs, subject, batch)]));
   const confirmations = await confirm(shortlists, batch);
   await checkUnmasked(confirmations, batch);
+  const strays = work.sharesBlame ? await strayFailures(confirmations, batch) : new Set<Judged>();
   for (const [subject, confirmed] of confirmations) {
     const all = searched.get(subject) ?? [];
-    result.evidence.set(subject.id, evidenceOf(subject, all, confirmed, batch));
-    found.set(subject, { steady: confirmed.steady, all });
+    const steady = confirmed.steady.filter((run) => !strays.has(run));
+    const evidence = evidenceOf(subject, all, { ...confirmed, steady }, batch, strays);
+    result.evidence.set(subject.id, evidence);
+    if (steady.length < confirmed.steady.length)
+      work.cleared.set(subject, { without: evidence, with: evidenceOf(subject, all, confirmed, batch, strays) });
+    found.set(subject, { steady, all });
     const candidates = worthKeeping(confirmed.steady, all);
     if (candidates.length > 0) await cache.set("examples", subject.id, { version: 1, candidates });
   }

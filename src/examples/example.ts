@@ -39,6 +39,10 @@ export interface Example {
   probes: Probe[];
   /** Other changed functions that it ran, which may be the cause of a difference. */
   alsoRuns: string[];
+  /** It fails in the same way with this unit's edit undone, and no other unit shows that failure. */
+  causedElsewhere?: true;
+  /** It fails, but the repository makes no such call, and other calls still work. */
+  isCornerCase?: true;
 }
 
 /** How the search for one unit's examples went. */

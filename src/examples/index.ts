@@ -8,6 +8,7 @@ import type { SandboxSettings } from "../sandbox/settings.js";
 import type { Classifier } from "../sources/classify.js";
 import { code, count, list } from "../text.js";
 import { inBatches } from "./batches.js";
+import { settleBlame } from "./blame.js";
 import { blockInputs, stepInputs } from "./candidates/block-inputs.js";
 import { minerOf } from "./candidates/mine.js";
 import { changedDependencies } from "./dependencies.js";
@@ -20,6 +21,8 @@ import { loadTraced } from "./traced.js";
 export interface ExampleOptions extends Pick<Work, "observe"> {
   /** The most important first. */
   targets: Target[];
+  /** How many units changed in all, if more did than the targets. */
+  changed?: number;
   /** Absent for code as it stands, which gets no tests either. */
   base?: Snapshot;
   head: Snapshot;
@@ -73,6 +76,8 @@ export async function findExamples(options: ExampleOptions): Promise<Examples> {
     model: model.open,
     traced: await loadTraced(options.cache),
     offersTests: base !== undefined && config.tests,
+    sharesBlame: (options.changed ?? targets.length) > 1,
+    cleared: new Map(),
     hasTime: () => Date.now() < deadline + model.spentMs(),
     begin: () => progress?.({ task: "Running examples", done: begun++, total: subjects.length }),
   };
@@ -80,6 +85,7 @@ export async function findExamples(options: ExampleOptions): Promise<Examples> {
   try {
     const place = { sides, settings: options.settings, data: config.data, warnings: result.warnings };
     await inBatches(subjects, place, (batch) => examineWith(batch, work, options));
+    settleBlame(result.evidence, work.cleared, subjects);
     if (!work.hasTime()) result.warnings.push(OUT_OF_TIME);
     return result;
   } finally {

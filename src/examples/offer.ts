@@ -36,7 +36,7 @@ function worthRecording(subject: Subject, steady: Judged[], all: Judged[]): Judg
 
 async function draftsOf(subject: Subject, runs: Judged[], batch: Batch): Promise<Draft[]> {
   const { unit, home } = subject;
-  const scripts = home.packaged ? { run: [], imported: [] } : await scriptsBehind(unit.file, batch.after);
+  const scripts = home.packaged ? { run: [], imported: [], lent: [] } : await scriptsBehind(unit.file, batch.after);
   // A test that loaded such a script would run its analysis.
   const isLoadable = home.packaged
     ? !scriptOf(unit.file).analyses
@@ -45,7 +45,7 @@ async function draftsOf(subject: Subject, runs: Judged[], batch: Batch): Promise
   const defined = unit.file.units.map(({ name }) => name);
   const drafts: Draft[] = [];
   for (const { candidate, after } of runs) {
-    const imports = importsOf(candidate, unit, batch.after.paths);
+    const imports = [...new Set([...scripts.lent, ...importsOf(candidate, unit, batch.after.paths)])];
     const used = (await snippetOf(batch.language, candidate))?.statements.flatMap(namesIn) ?? [];
     const checks = await Promise.all(
       after.checks.map(({ actual, expected }) => parseSnippet(batch.language, `f(${actual}, ${expected})`)),

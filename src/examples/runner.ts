@@ -13,7 +13,7 @@ import type { Candidate } from "./candidates/candidate.js";
 import { snippetOf } from "./candidates/snippet.js";
 import { inputsOf } from "./candidates/vary.js";
 import { namesTakenBy, neededData } from "./needed-data.js";
-import { firstStatementOf, marksOf, probesOf, type SideName, tableReadsOf } from "./places.js";
+import { firstStatementOf, marksOf, probesOf, type SideName, tableReadsOf, wrapped } from "./places.js";
 import { loadable, loadPathOf, scriptsBehind } from "./scripts.js";
 import { changedSteps, stepsCode } from "./steps.js";
 import type { Side, Subject } from "./subject.js";
@@ -41,8 +41,17 @@ export interface Runner {
   close(): Promise<void>;
 }
 
-/** `bare` is the code as it is written. Like tests and a `trace`, it runs at the true time. */
-export type Instrumentation = "marks" | "probes" | "bare" | "trace" | { tests: ReadonlyMap<string, string> };
+/**
+ * `bare` is the code as it is written. Like tests and a `trace`, it runs at the true time. `undone` is head with one
+ * subject as it was in base.
+ */
+export type Instrumentation =
+  "marks" | "probes" | "bare" | "trace" | { tests: ReadonlyMap<string, string> } | { undone: Subject };
+
+function undoing({ unit, before = unit }: Subject, standIns: Wrap[]): Wrap {
+  const { start, end } = unit.syntax;
+  return { start, end, before: wrapped(before.file, before.syntax, standIns), after: "", replaces: true };
+}
 
 function wrapsOf(subject: Subject, side: SideName, instrumentation: Instrumentation): Wrap[] {
   const { breaker, mark, standIn } = subject.unit.file.language.examples.instruments;
@@ -50,6 +59,11 @@ function wrapsOf(subject: Subject, side: SideName, instrumentation: Instrumentat
   if (instrumentation === "trace") {
     const first = firstStatementOf(subject.unit);
     return [(first && mark(first, subject.index)) ?? []].flat();
+  }
+  if (typeof instrumentation === "object" && "undone" in instrumentation) {
+    if (subject !== instrumentation.undone) return tableReadsOf(subject, side).map(standIn);
+    const old = tableReadsOf(subject, "before").map(standIn);
+    return subject.unit.form === "function" ? [undoing(subject, old)] : old;
   }
   if (typeof instrumentation === "object")
     return subject.unit.form === "function" ? [breaker(subject.unit, subject.index) ?? []].flat() : [];
@@ -119,6 +133,11 @@ export async function openRunner(
   instrumentation: Instrumentation,
   unmasked = false,
 ): Promise<Runner> {
+  const { tests, undone } = {
+    tests: undefined,
+    undone: undefined,
+    ...(typeof instrumentation === "object" && instrumentation),
+  };
   const shown = (file: ParsedFile | undefined): Wrap[] => (unmasked && file ? unmaskings(file) : []);
   const { language, launcher, interpreter } = batch;
   const own = batch[side] ?? batch.after;
@@ -126,12 +145,17 @@ export async function openRunner(
   const wraps = new Map(batch.subjects.map((subject) => [subject, wrapsOf(subject, side, instrumentation)]));
   const byPath = groupBy(batch.subjects, (subject) => unitOf(subject)?.file.path);
   const files = new Map<string, ParsedFile>();
+  const preludes = new Map<string, string>();
   const loads = new Map<Subject, string[]>();
   for (const subject of batch.subjects) {
     const file = unitOf(subject)?.file;
     if (!file) continue;
-    const { run, imported } = subject.home.packaged ? { run: [], imported: [file] } : await scriptsBehind(file, own);
-    loads.set(subject, run.map(loadPathOf));
+    const alone = { run: [], imported: [file], lent: [] };
+    const { run, imported, lent } = subject.home.packaged ? alone : await scriptsBehind(file, own);
+    // The callers' packages come first, as they do when the analysis runs.
+    const prelude = `${file.path}.lent.${language.name}`;
+    if (lent.length > 0) preludes.set(prelude, `${lent.join("\n")}\n`);
+    loads.set(subject, [...(lent.length > 0 ? [prelude] : []), ...run.map(loadPathOf)]);
     for (const script of [...run, ...imported]) files.set(script.path, script);
   }
   const texts = [...files.values()].map((file): [string, string] => {
@@ -141,10 +165,7 @@ export async function openRunner(
       loadable(file, [...inFile.flatMap((subject) => wraps.get(subject) ?? []), ...shown(file)], own.paths),
     ];
   });
-  own.tree.overlay(
-    new Map([...texts, ...(typeof instrumentation === "object" ? instrumentation.tests : [])]),
-    unmasked,
-  );
+  own.tree.overlay(new Map([...texts, ...preludes, ...(tests ?? [])]), unmasked);
 
   const paths = [...byPath.keys()].flatMap((path) => path ?? []);
   const job = language.examples.runtime.job(
@@ -152,7 +173,7 @@ export async function openRunner(
     own.paths,
     batch.sources,
   );
-  const purpose = instrumentation === "marks" || instrumentation === "probes" ? "examples" : "tests";
+  const purpose = instrumentation === "marks" || instrumentation === "probes" || undone ? "examples" : "tests";
   const session = openSession({ language, launcher, interpreter, tree: own.tree.folder, job, purpose, unmasked });
 
   async function run(subject: Subject, candidate: Candidate, isolated = false): Promise<Reply> {
@@ -168,8 +189,8 @@ export async function openRunner(
 
   async function requestFor(subject: Subject, candidate: Candidate, isolated: boolean): Promise<CallRequest> {
     const adapted = (code: string): string => (side === "before" ? asBefore(code, subject, batch) : code);
-    const inPlace = codeInPlace(subject, candidate, side, [
-      ...(wraps.get(subject) ?? []),
+    const inPlace = codeInPlace(subject, candidate, subject === undone ? "before" : side, [
+      ...(subject === undone && candidate.steps ? [] : (wraps.get(subject) ?? [])),
       ...shown(unitOf(subject)?.file),
     ]);
     const snippet = side === "after" && !inPlace ? await snippetOf(language, candidate) : undefined;

@@ -68,11 +68,14 @@ export function loadable(file: ParsedFile, wraps: Wrap[], paths: ReadonlySet<str
   return `${kept.map((statement) => wrapped(file, statement, wraps)).join("\n")}\n`;
 }
 
-/** The scripts that a file runs, in order and with itself last, and those that it only imports. */
+/**
+ * The scripts that a file needs run, in order and with itself last, and those that it only imports. `lent` are the
+ * imports that it leaves to the scripts which run it.
+ */
 export async function scriptsBehind(
   file: ParsedFile,
   side: Side,
-): Promise<{ run: ParsedFile[]; imported: ParsedFile[] }> {
+): Promise<{ run: ParsedFile[]; imported: ParsedFile[]; lent: string[] }> {
   const { language } = file;
   const found = { run: [] as ParsedFile[], imported: [] as ParsedFile[] };
   const seen = new Set<string>();
@@ -100,7 +103,10 @@ export async function scriptsBehind(
     found[how].push(current);
   }
   await visit(file, "run");
-  return found;
+  const own = found.run.splice(0);
+  const { scripts, imports } = language.examples.lentTo(file, own, side.project);
+  for (const script of scripts) await visit(script, "run");
+  return { run: [...found.run, ...own], imported: found.imported, lent: imports };
 }
 
 /** A script's path is relative to wherever it was run from, so the longest common ending decides. */

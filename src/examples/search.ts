@@ -4,12 +4,14 @@ import { interleaved } from "../sets.js";
 import { blockInputs, stepInputs } from "./candidates/block-inputs.js";
 import { type Candidate, isDirect, keyOf } from "./candidates/candidate.js";
 import { cluesOf } from "./candidates/clues.js";
+import { avoidsChange, changedDefaults, withoutChanged } from "./candidates/defaults.js";
 import { writerFor } from "./candidates/generate.js";
 import { seedsAmong } from "./candidates/seeds.js";
 import { snippetOf } from "./candidates/snippet.js";
 import { synthesised } from "./candidates/synthesise.js";
 import { variationsOf } from "./candidates/vary.js";
 import { type Judged, judge, type Run, showsChange } from "./compare.js";
+import { exhaustionOf } from "./novelty.js";
 import { reachOf } from "./places.js";
 import type { Runner } from "./runner.js";
 import type { Side, Subject } from "./subject.js";
@@ -28,9 +30,9 @@ export interface Search {
   hasTime(): boolean;
 }
 
-/** The variations in each round. A later round runs only while no difference has shown. */
+/** The variations in each round. A later round runs only while no difference has shown, and calls reach something new. */
 const ROUNDS = [200, 300, 300];
-const MOST = { callers: 3, stops: 4 };
+const MOST = { callers: 3, stops: 4, shortened: 30 };
 
 function works({ verdict, after }: Judged): boolean {
   return verdict !== undefined && !after.error;
@@ -83,7 +85,9 @@ function attemptsAt({ subject, runners, hasTime }: Search): Attempts {
         tried.add(keyOf(candidate));
         const old = subject.before && runners.before?.run(subject, candidate);
         const [before, after] = await Promise.all([old, runners.after.run(subject, candidate)]);
-        const judged = { candidate, before, after, ...judge({ candidate, before, after }, subject) };
+        const judgement = judge({ candidate, before, after }, subject);
+        const isBeside = judgement.verdict === "same" && (await avoidsChange(candidate, subject));
+        const judged = { candidate, before, after, ...(isBeside ? {} : judgement) };
         found.push(judged);
         runs.push(judged);
       }
@@ -99,8 +103,10 @@ export async function search(options: Search): Promise<Judged[]> {
   if (subject.unit.form === "function") {
     await attempts.run(mined.filter((candidate) => isDirect(candidate, subject)));
     if (!attempts.isDone()) await attempts.run(mined);
+    await leaveOutDefaults(attempts, subject);
     await makeUp(attempts, options);
-    await vary(attempts, [...attempts.runs], ROUNDS, options);
+    await vary(attempts, withoutRecords(attempts.runs), ROUNDS, options);
+    await tryAwkwardTables(attempts, options);
     // Varying these too would make each review of the same code find something new.
     await attempts.run(options.kept.filter(({ steps }) => !steps));
     await askModel(attempts, options);
@@ -115,15 +121,45 @@ async function tryTables(attempts: Attempts, inputs: Candidate[]): Promise<void>
   if (first.some(({ after }) => !after.error && !after.stopped)) await attempts.run(inputs, attempts.isDone);
 }
 
-async function makeUp({ runs, run }: Attempts, { subject, head }: Search): Promise<void> {
+/** Makes the calls so far again, without the arguments whose defaults changed. */
+async function leaveOutDefaults({ runs, run }: Attempts, subject: Subject): Promise<void> {
+  if (changedDefaults(subject).length === 0) return;
+  const usable = runs.filter(({ candidate, before }) => isDirect(candidate, subject) && !before?.error);
+  const lists = await Promise.all(usable.map(({ candidate }) => withoutChanged(candidate, subject)));
+  await run(interleaved(lists), (found) => found.length >= MOST.shortened);
+}
+
+async function makeUp({ runs, run, isDone }: Attempts, { subject, head }: Search): Promise<void> {
+  // A caller may give the very argument whose default changed, so only a call of the function itself will do.
+  const needsOwn = changedDefaults(subject).length > 0;
+  const suffices = (one: Judged): boolean => works(one) && (!needsOwn || isDone() || isDirect(one.candidate, subject));
   for (const unit of waysInto(subject)) {
-    if (runs.some(works)) break;
+    if (runs.some(suffices)) break;
     const { likely, blind } = await synthesised(unit, subject, head);
     await run(likely);
-    await run(blind, () => runs.some(works));
+    await run(blind, () => runs.some(suffices));
   }
   const wrong = runs.some(works) ? runs.filter((judged) => isWrongGuess(judged, subject)) : [];
   for (const judged of wrong) Object.assign(judged, { verdict: undefined });
+}
+
+/** Where the code works on several tables together, a record in the place of one was a wrong guess, and is dismissed. */
+function withoutRecords(runs: Judged[]): Judged[] {
+  const tablesIn = ({ after }: Judged): number => after.inputs.filter((kind) => kind === "table").length;
+  const guesses = runs.filter(({ candidate }) => candidate.origin === "synthetic");
+  const most = Math.max(0, ...guesses.filter(works).map(tablesIn));
+  const wrong = most > 1 ? guesses.filter((run) => tablesIn(run) < most && run.after.inputs.includes("mapping")) : [];
+  for (const judged of wrong) Object.assign(judged, { verdict: undefined });
+  return runs.filter((run) => !wrong.includes(run));
+}
+
+/** Only for code that made-up tables fit, or that runs on the repository's own, and that has shown no change. */
+async function tryAwkwardTables({ runs, run }: Attempts, { subject, head }: Search): Promise<void> {
+  if (!subject.before || runs.some(isTelling) || !runs.some(works)) return;
+  const { awkward } = await synthesised(subject.unit, subject, head);
+  const found = await run(awkward, (all) => all.some(isTelling));
+  const fits = runs.some((one) => one.candidate.origin === "synthetic" && works(one));
+  for (const judged of found) if (!fits && judged.verdict === "fails") Object.assign(judged, { verdict: undefined });
 }
 
 /** Each round also varies what the last one found. */
@@ -131,13 +167,15 @@ async function vary(attempts: Attempts, from: Judged[], rounds: number[], { subj
   const clues = cluesOf(subject);
   const snippets = await Promise.all(mined.map((candidate) => snippetOf(subject.unit.file.language, candidate)));
   const known = snippets.filter((snippet) => snippet !== undefined);
+  const isExhausted = exhaustionOf(subject, attempts.runs);
   let [unplanted, queue] = [from, [] as Candidate[]];
   for (const [round, most] of rounds.entries()) {
     // New code has nothing to differ from, so one working call is all that is looked for.
     if (subject.before ? round > 0 && attempts.runs.some(isTelling) : attempts.isDone()) break;
+    if (isExhausted(attempts.runs)) break;
     const seeds = await seedsAmong(unplanted, subject);
     queue = interleaved([variationsOf(seeds, subject, clues, known), queue.filter((one) => !attempts.isTried(one))]);
-    const found = await attempts.run(queue, (all) => all.length >= most);
+    const found = await attempts.run(queue, (all) => all.length >= most || isExhausted(attempts.runs));
     unplanted = [...unplanted.filter(({ candidate }) => !seeds.some((seed) => seed.candidate === candidate)), ...found];
   }
 }

@@ -1,3 +1,4 @@
+import type { Project } from "../program/project.js";
 import type { ParsedFile, Unit } from "./language.js";
 import type { Span } from "./parser.js";
 import { oneLine } from "./source.js";
@@ -17,12 +18,21 @@ export interface ExampleRules {
   importFor(name: string | null, path: string, paths: ReadonlySet<string>): string | undefined;
   /** The names by which code can come to run this function: its own, its class's or its generic's. */
   entriesOf(unit: Unit): string[];
+  /** What a script takes from those that run it. `own` are the scripts that it runs, and itself. */
+  lentTo(file: ParsedFile, own: ParsedFile[], project: Project): Lent;
   /** A top-level statement that does nothing when the file is loaded and not run. */
   isDormant(statement: Syntax): boolean;
   /** Calls that only make a value, at no cost. */
   cheapCalls: RegExp;
   /** What code that a model wrote may not name. */
   forbidden: RegExp;
+}
+
+export interface Lent {
+  /** Lines that bring in the packages which it uses and leaves to them. */
+  imports: string[];
+  /** Others that define what it calls. */
+  scripts: ParsedFile[];
 }
 
 export interface RuntimeRules {
@@ -130,8 +140,17 @@ export type Cell = number | string | boolean | null;
 
 export interface Column {
   name: string;
-  type: "plain" | "date";
+  type: "plain" | "date" | "factor";
   cells: Cell[];
+  /** Of a factor, where they are not just its sorted values. */
+  levels?: string[];
+}
+
+/** The tables of one library. */
+export interface TableRules {
+  write(columns: Column[]): string;
+  /** Other tables, from one that stands for `§`. */
+  reshapings: string[];
 }
 
 export interface ValueRules {
@@ -141,7 +160,10 @@ export interface ValueRules {
   sequence(items: string[]): string;
   /** The items of a sequence that is written out. */
   itemsOf(node: Syntax): Syntax[] | undefined;
-  table(columns: Column[]): string;
+  /** The kind of table that this code works on. */
+  tablesFor(units: Unit[]): TableRules;
+  /** The names in code that makes factors, and in code that treats one otherwise than the text or numbers it shows. */
+  factors: Record<"madeBy" | "mattersTo" | "convertedBy", RegExp>;
   assignment(name: string, value: string): string;
   keyword(name: string, value: string): string;
   /** `given` is the arguments, as code. */

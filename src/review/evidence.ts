@@ -13,7 +13,7 @@ interface LayerOptions extends Pick<ExampleOptions, "cache" | "openModel" | "pro
   openExampleModel?: ExampleOptions["openModel"];
 }
 
-type Code = Pick<ExampleOptions, "targets" | "base" | "head" | "classifier">;
+type Code = Pick<ExampleOptions, "targets" | "changed" | "base" | "head" | "classifier">;
 
 type Layer = <Entry extends ExplainedUnit>(
   units: Entry[],
@@ -55,5 +55,11 @@ export function codeToRun({ changes, baseFiles, headFiles, classifier }: Compari
   });
   // Changed behaviour comes before new code, under the cap.
   targets.sort((a, b) => Number(!a.before) - Number(!b.before));
-  return { targets, base: baseFiles, head: headFiles, classifier };
+  return {
+    targets,
+    changed: changes.filter(({ isTest }) => !isTest).length,
+    base: baseFiles,
+    head: headFiles,
+    classifier,
+  };
 }

@@ -24,6 +24,12 @@ export function testIn(language, present?: unknown, wanted = "") {
   return testIf(lacking.length === 0, lacking.join(", and "));
 }
 
+const hasPolars = once(() =>
+  runs(PYTHON, "-c", "import importlib.util as u, sys; sys.exit(not u.find_spec('polars'))"),
+);
+
+export const testWithPolars = (name, body) => testIn("Python", hasPolars(), "polars")(name, body);
+
 export const testWithBubblewrap = (name, body) => testIn("bubblewrap")(name, body);
 
 export function settings(more = {}) {

@@ -10,9 +10,14 @@ import { tableReadsOf } from "../places.js";
 import { scriptOf } from "../scripts.js";
 import { changedSteps, stepsText } from "../steps.js";
 import type { Subject } from "../subject.js";
+import { awkwardLayoutsFor } from "./awkward-tables.js";
 import { type Candidate, keyOf } from "./candidate.js";
 import { FILE, settingOf } from "./synthesise.js";
-import { layoutsFor } from "./tables.js";
+import { type Layout, layoutsFor } from "./tables.js";
+
+function allLayoutsFor(names: string[], units: Unit[]): Layout[] {
+  return [...layoutsFor(names, units), ...awkwardLayoutsFor(names, units)];
+}
 
 /** The variables that these statements take from the analysis above them. */
 function takenBy(statements: Syntax[], { file }: Unit): string[] {
@@ -38,7 +43,10 @@ export function blockInputs(subject: Subject): Candidate[] {
   // A made-up number or model would make the result mean nothing.
   if (names.length === 0 || reads.length > 1 || taken.some((name) => !used.includes(name))) return [];
   const call = result ?? shorten(oneLine(unit.file.source, statements.after.at(-1) ?? unit.syntax), 200);
-  const candidates = layoutsFor(names, [unit, before]).map((layout) => ({ ...settingOf(taken, layout, unit), call }));
+  const candidates = allLayoutsFor(names, [unit, before]).map((layout) => ({
+    ...settingOf(taken, layout, unit),
+    call,
+  }));
   return distinct(candidates, keyOf);
 }
 
@@ -53,7 +61,7 @@ export function stepInputs(subject: Subject): Candidate[] {
     stepsText(steps, "after").replace(/\s*\n\s*(\.?)/g, (_, dot) => dot || " "),
     1000,
   );
-  const candidates = layoutsFor(names, [after, before]).map((layout) => settingOf(names, layout, after));
+  const candidates = allLayoutsFor(names, [after, before]).map((layout) => settingOf(names, layout, after));
   return distinct(
     candidates.map((setting) => ({ ...setting, call, steps: true })),
     keyOf,

@@ -1,4 +1,4 @@
-import { type Column, namesIn } from "../../languages/examples.js";
+import { namesIn } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
 import { freeNamesIn, lineOf } from "../../languages/lines.js";
 import { nodesOf, type Parameter, parametersOf } from "../../languages/syntax.js";
@@ -7,15 +7,14 @@ import { tablesIn } from "../columns.js";
 import { tableReadsOf } from "../places.js";
 import { scriptOf } from "../scripts.js";
 import type { Side, Subject } from "../subject.js";
+import { awkwardLayoutsFor } from "./awkward-tables.js";
 import { type Candidate, keyOf } from "./candidate.js";
 import { blindValues, likelyValues, passedTo } from "./guesses.js";
-import { kindsNamed, layoutsFor } from "./tables.js";
+import { kindsNamed, type Layout, layoutsFor } from "./tables.js";
 
 const MOST_CALLS = 16;
 /** The table that stands in for a file. No variable can have this name. */
 export const FILE = "\nfile";
-
-type Layout = Map<string, Column[]>;
 
 function requiredBy({ syntax }: Unit): Parameter[] {
   return parametersOf(syntax).filter(
@@ -51,8 +50,9 @@ function resultsReadBy({ syntax, file }: Unit): string[] {
 }
 
 /** The part of a candidate that gives these variables, and a file that is read, their tables. */
-export function settingOf(variables: string[], layout: Layout | undefined, { file }: Unit): Omit<Candidate, "call"> {
-  const { assignment, table } = file.language.examples.values;
+export function settingOf(variables: string[], layout: Layout | undefined, unit: Unit): Omit<Candidate, "call"> {
+  const { assignment, tablesFor } = unit.file.language.examples.values;
+  const table = tablesFor([unit]).write;
   const standIn = layout?.get(FILE);
   return {
     imports: [],
@@ -63,12 +63,15 @@ export function settingOf(variables: string[], layout: Layout | undefined, { fil
   };
 }
 
-/** Calls that are made up: `likely` from how the function uses its parameters, `blind` with a value of any kind. */
+/**
+ * Calls that are made up: `likely` from how the function uses its parameters, `blind` with a value of any kind, and
+ * `awkward` with tables that have factors or repeated keys.
+ */
 export async function synthesised(
   unit: Unit,
   subject: Subject,
   head: Side,
-): Promise<Record<"likely" | "blind", Candidate[]>> {
+): Promise<Record<"likely" | "blind" | "awkward", Candidate[]>> {
   const { values, importFor } = unit.file.language.examples;
   const units = [...new Set([unit, subject.unit, subject.before ?? unit])];
   const parameters = [...new Set([constructorOf(unit) ?? unit, unit])].flatMap(requiredBy);
@@ -79,6 +82,7 @@ export async function synthesised(
   const reads = unit === subject.unit ? tableReadsOf(subject, "after") : [];
   const names = [...(reads.length > 0 ? [FILE] : []), ...parameters.filter(isTable).map(({ name }) => name), ...outer];
   const layouts = layoutsFor(names, units);
+  const { write } = values.tablesFor([unit, subject.unit]);
   const passed = await passedTo(unit, head);
 
   const likely = parameters.map((parameter) => {
@@ -93,9 +97,7 @@ export async function synthesised(
     );
     const column = /col|var|field|by/i.test(name) && names.length > 0 ? [values.literal("value")] : [];
     const given = passed.get(name)?.slice(0, 2) ?? [];
-    return [
-      ...new Set([...given, ...tables.map(values.table), ...records, ...column, ...likelyValues(parameter, unit)]),
-    ];
+    return [...new Set([...given, ...tables.map(write), ...records, ...column, ...likelyValues(parameter, unit)])];
   });
 
   const imports = [importFor(unit.owner?.split(".")[0] ?? unit.name, unit.file.path, head.paths) ?? []].flat();
@@ -107,7 +109,16 @@ export async function synthesised(
     }));
     return distinct(candidates, keyOf).slice(0, MOST_CALLS);
   };
+  const awkward = awkwardLayoutsFor(names, units).map((layout) => {
+    const chosen = ({ name, node }: Parameter): string => {
+      const columns = layout.get(name);
+      const usual = likely[parameters.findIndex((other) => other.node === node)]?.[0] ?? blindValues(unit)[0];
+      return columns ? write(columns) : (usual ?? values.nothing);
+    };
+    return { ...settingOf(outer, layout, unit), imports, call: callOf(unit, chosen), distance: 1 };
+  });
   return {
+    awkward,
     likely: likely.every((options) => options.length > 0) ? callsFrom(likely) : [],
     blind: callsFrom(likely.map((options) => [...new Set([...options, ...blindValues(unit)])])),
   };

@@ -1,4 +1,4 @@
-import { expressionAt, type Kind, walk } from "../../languages/examples.js";
+import { expressionAt, type Kind } from "../../languages/examples.js";
 import type { Language, Unit } from "../../languages/language.js";
 import type { Span } from "../../languages/parser.js";
 import {
@@ -14,8 +14,10 @@ import { distinct, interleaved } from "../../sets.js";
 import type { Subject } from "../subject.js";
 import { type Candidate, keyOf } from "./candidate.js";
 import { boundariesOf, type Clues } from "./clues.js";
+import { withoutEach } from "./defaults.js";
 import { othersFor, valuesFor } from "./other-values.js";
 import { edited, operand, type Snippet } from "./snippet.js";
+import { usesIn } from "./uses.js";
 
 /** A candidate that ran, with what the run told of it. */
 export interface Seed {
@@ -40,30 +42,6 @@ const APPLIED: Kind[] = [
   "string",
   "table",
 ];
-
-interface Use {
-  call: Syntax;
-  /** What a pipe or a dot passes it. */
-  subject: Syntax | undefined;
-}
-
-/** The calls of an entry, and of what an entry returned. */
-function usesIn({ statements, file }: Snippet, { entries }: Subject, imports: string[]): Use[] {
-  const uses: Use[] = [];
-  for (const statement of statements) {
-    walk(statement, (call, above) => {
-      const [callee] = call.children;
-      const isReturned = callee?.type === "call" || (statement === statements.at(-1) && above.length === 0);
-      if (call.type !== "call" || !(entries.has(calleeName(call) ?? "") || isReturned)) return;
-      if (above.some(({ type }) => /function|lambda/.test(type))) return;
-      const receiver = callee?.type === "member" && callee.value === "." ? callee.children[0] : undefined;
-      const isModule = receiver?.type === "name" && imports.some((line) => line.split(/[ .]/).includes(receiver.value));
-      const piped = file.language.examples.mining.isPiped(call, above[0]) ? above[0]?.children[0] : undefined;
-      uses.push({ call, subject: isModule ? undefined : (receiver ?? piped) });
-    });
-  }
-  return uses;
-}
 
 export function inputsOf(snippet: Snippet, subject: Subject, { imports }: Candidate): Syntax[] {
   return usesIn(snippet, subject, imports).flatMap(({ call, subject: first }) => [
@@ -128,11 +106,12 @@ function withOtherLiterals(seed: Seed, subject: Subject, clues: Clues): Candidat
 /** With an argument emptied, lengthened, reversed or given a missing value. */
 function reshaped(seed: Seed, subject: Subject, clues: Clues): Candidate[] {
   const { file } = seed.snippet;
-  const { reshapings, sequence, literal } = file.language.examples.values;
+  const { reshapings, tablesFor, sequence, literal } = file.language.examples.values;
   const edges = boundariesOf(clues.near.numbers.slice(0, 2)).sort((a, b) => a - b);
   const lists = inputsOf(seed.snippet, subject, seed.candidate).map((input, index) => {
     const kind = seed.kinds[index] ?? "object";
-    const forms = (reshapings[kind] ?? []).map((form) => form.split("§").join(operand(file, input)));
+    const own = kind === "table" ? tablesFor([subject.unit]).reshapings : reshapings[kind];
+    const forms = (own ?? []).map((form) => form.split("§").join(operand(file, input)));
     const thresholds = /^(array|sequence)$/.test(kind) && edges.length > 0 ? [sequence(edges.map(literal))] : [];
     return [...thresholds, ...forms].flatMap((text) =>
       replaced(seed, input, [text], /^(number|string)$/.test(kind) || ODD.test(text) ? 2 : 1),
@@ -168,12 +147,20 @@ export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, know
           ? valuesFor(parameter, callee, clues, passed.get(parameter.name) ?? [])
           : [],
       );
+  const omissions =
+    (isRead: boolean) =>
+    ({ candidate, snippet }: Seed): Candidate[] =>
+      withoutEach(further(candidate, 1), snippet, subject).flatMap(([name, shorter]) =>
+        clues.read.has(name) === isRead ? [shorter] : [],
+      );
   const families: ((seed: Seed) => Candidate[])[] = [
     ({ candidate, snippet, result }) => (result === "function" ? applied(candidate, snippet.file.language) : []),
+    omissions(true),
     options(true),
     (seed) => withOtherLiterals(seed, subject, clues),
     (seed) => reshaped(seed, subject, clues),
     options(false),
+    omissions(false),
   ];
   // Each seed starts at another point of its lists, so that a budget covers many variations and not one many times.
   const turned = (items: Candidate[], index: number): Candidate[] => {

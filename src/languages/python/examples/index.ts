@@ -1,4 +1,5 @@
 import type { ExampleRules } from "../../examples.js";
+import { lentTo } from "./callers.js";
 import { instruments } from "./instruments.js";
 import { mining } from "./mining.js";
 import { moduleAt } from "./modules.js";
@@ -14,6 +15,7 @@ export const examples: ExampleRules = {
   instruments,
   testing,
   showing,
+  lentTo,
   homeOf: ({ path }, paths) => ({ key: "python", packaged: moduleAt(path, paths).packaged }),
   importFor(name, path, paths) {
     const module = moduleAt(path, paths);

@@ -46,7 +46,7 @@ export const instruments: InstrumentRules = {
   standIn: ({ start, end }) => ({
     start,
     end,
-    before: "(_cg_stand_in.copy() if _cg_stand_in is not None else ",
+    before: '(__import__("copy").deepcopy(_cg_stand_in) if _cg_stand_in is not None else ',
     after: ")",
   }),
   setStandIn: (table) => `__import__("builtins")._cg_stand_in = ${table}`,

@@ -41,6 +41,7 @@ export const runtime: RuntimeRules = {
   variables: (libraries) => ({
     ...(libraries.length > 0 && { PYTHONPATH: libraries.join(":") }),
     PYTHONUTF8: "1",
+    POLARS_MAX_THREADS: "1",
     MPLBACKEND: "agg",
     // Numba cannot compile a function that holds our marks.
     NUMBA_DISABLE_JIT: "1",

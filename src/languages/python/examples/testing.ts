@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { type Check, type Framework, RECORDED_NOTE, type RecordedTest, type TestingRules } from "../../examples.js";
-import { literal } from "./values.js";
+import { literal } from "./literals.js";
 
 function filesFor(path: string, paths: ReadonlySet<string>): string[] {
   const stem = posix

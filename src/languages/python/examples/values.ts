@@ -1,34 +1,20 @@
-import type { Cell, Column, ValueRules } from "../../examples.js";
+import type { ValueRules } from "../../examples.js";
 import { childrenOfType } from "../../syntax.js";
 import { decoratorName } from "../definitions.js";
-
-export function literal(cell: Cell): string {
-  if (typeof cell === "boolean") return cell ? "True" : "False";
-  return cell === null ? "None" : JSON.stringify(cell);
-}
-
-function sequence(items: string[]): string {
-  return `[${items.join(", ")}]`;
-}
-
-function mapping(entries: [string, string][]): string {
-  return `{${entries.map(([key, value]) => `${literal(key)}: ${value}`).join(", ")}}`;
-}
-
-function table(columns: Column[]): string {
-  const entries = columns.map(({ name, type, cells }): [string, string] => {
-    const items = sequence(cells.map(literal));
-    return [name, type === "date" ? `pd.to_datetime(${items})` : items];
-  });
-  return `pd.DataFrame(${mapping(entries)})`;
-}
+import { literal, mapping, sequence } from "./literals.js";
+import { tablesFor } from "./tables.js";
 
 export const values: ValueRules = {
   literal,
   nothing: "None",
   sequence,
   itemsOf: (node) => (/^(list|tuple)$/.test(node.type) ? node.children : undefined),
-  table,
+  tablesFor,
+  factors: {
+    madeBy: /^(category|Categorical|CategoricalDtype|Enum|q?cut)$/,
+    mattersTo: /^(observed|cat|categories|value_counts|get_dummies|crosstab|select_dtypes)$/,
+    convertedBy: /^(codes|to_physical|factorize)$/,
+  },
   assignment: (name, value) => `${name} = ${value}`,
   keyword: (name, value) => `${name}=${value}`,
   call: (name, given) => `${name}(${given})`,
@@ -38,7 +24,12 @@ export const values: ValueRules = {
     return `${object}${name.slice(name.lastIndexOf("."))}${isProperty ? "" : `(${given})`}`;
   },
   mapping,
-  imports: { pd: "import pandas as pd", np: "import numpy as np", dt: "import datetime as dt" },
+  imports: {
+    pd: "import pandas as pd",
+    pl: "import polars as pl",
+    np: "import numpy as np",
+    dt: "import datetime as dt",
+  },
   reshapings: {
     number: ['float("nan")', 'float("inf")', "None"],
     string: ["None"],
@@ -46,7 +37,6 @@ export const values: ValueRules = {
     iterator: ["[]", "list(§)", "None"],
     mapping: ["{}"],
     array: ["§[:0]", "§[:1]", "§[::-1]", "§ * np.nan"],
-    table: ["§.iloc[:0]", "§.iloc[:1]", "§.iloc[::-1]", "§.reindex([*§.index, -1])", "pd.concat([§, §])"],
     date: ["§ - dt.timedelta(days=1)", "§ + dt.timedelta(days=366)"],
     time: ["§.replace(tzinfo=dt.timezone(dt.timedelta(hours=13)))", "§.date()", "§ - dt.timedelta(hours=13)"],
     duration: ["-§", "§ * 0", "§ * 1.9", "§ * 60"],
@@ -58,6 +48,7 @@ export const values: ValueRules = {
     strings: ['["b", "a", "B", "a"]'],
     sequence: ["[3, 1, 4, 1, 5]", '["b", "a", "c"]'],
     array: ["np.array([3.0, 1.0, 4.0, 1.0, 5.0])", "pd.Series([3, 1, 4, None, 5])"],
+    factor: ['pd.Series(["b", "a", "c", "a"], dtype="category")'],
     mapping: ['{"a": 1, "b": 2}'],
     date: ["dt.date(2024, 1, 31)"],
     time: ["dt.datetime(2024, 1, 31, 23, 30)"],
@@ -65,7 +56,7 @@ export const values: ValueRules = {
     function: ["lambda x: x", "lambda *given: sum(given)"],
   },
   hints: [
-    [/^(DataFrame|df\d?|data|frame|table)$/, "table"],
+    [/^(DataFrame|LazyFrame|l?df\d?|data|frame|table)$/, "table"],
     [/^(ndarray|Series|ArrayLike|mean|std|median|isna|isnan|dropna|fillna|quantile|percentile|shape|astype)$/, "array"],
     [
       /^(list|List|Sequence|Iterable|tuple|len|sum|min|max|sorted|iter|enumerate|zip|iterable|values|items|seq)$/,
@@ -73,6 +64,7 @@ export const values: ValueRules = {
     ],
     [/^(str|lower|upper|strip|split|replace|startswith|endswith|text|name|label|path|file|filename|s)$/, "string"],
     [/^(int|float|round|abs|range|n|k|size|count)$/, "number"],
+    [/^(cat|Categorical)$/, "factor"],
     [/^(bool)$/, "flag"],
     [/^(dict|Dict|Mapping|keys|get)$/, "mapping"],
     [/^(date|dt|to_datetime|year|month|weekday|strftime)$/, "date"],

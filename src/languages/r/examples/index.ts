@@ -1,4 +1,5 @@
 import type { ExampleRules } from "../../examples.js";
+import { lentTo } from "./callers.js";
 import { instruments } from "./instruments.js";
 import { mining } from "./mining.js";
 import { packageOf, runtime } from "./runtime.js";
@@ -13,6 +14,7 @@ export const examples: ExampleRules = {
   instruments,
   testing,
   showing,
+  lentTo,
   // What one script attaches would mask another's functions, so each has a process of its own.
   homeOf({ path }, paths) {
     const root = packageOf(path, paths);

@@ -24,8 +24,10 @@ function keyword(name: string, value: string): string {
 }
 
 function table(columns: Column[]): string {
-  const given = columns.map(({ name, type, cells }) => {
+  const given = columns.map(({ name, type, cells, levels }) => {
     const items = sequence(cells.map(literal));
+    if (type === "factor")
+      return keyword(name, `factor(${items}${levels ? `, levels = ${sequence(levels.map(literal))}` : ""})`);
     return keyword(name, type === "date" ? `as.Date(${items})` : items);
   });
   if (columns.some(({ name }) => nameOf(name) !== name)) given.push("check.names = FALSE");
@@ -40,7 +42,16 @@ export const values: ValueRules = {
   sequence,
   itemsOf: (node) =>
     /^(c|list)$/.test(calleeName(node) ?? "") ? argumentsOf(node).flatMap(({ value }) => value ?? []) : undefined,
-  table,
+  tablesFor: () => ({
+    write: table,
+    reshapings: ["§[0, , drop = FALSE]", "head(§, 1)", "§[c(1, NA), , drop = FALSE]", "rbind(§, §)"],
+  }),
+  factors: {
+    madeBy: /^(stringsAsFactors|factor|as[._]factor|ordered|col_factor|read\.spss|fct_\w+)$/,
+    mattersTo:
+      /^(\.?drop|droplevels|n?levels|table|tapply|split|ifelse|complete|relevel|fct_\w+|is\.(factor|character))$/,
+    convertedBy: /^(as\.(numeric|integer|double|character|vector)|unclass|data\.matrix|parse_number|strtoi)$/,
+  },
   assignment: (name, value) => `${nameOf(name)} <- ${value}`,
   keyword,
   call: (name, given) => `${nameOf(name)}(${given})`,
@@ -65,7 +76,6 @@ export const values: ValueRules = {
     time: ['structure(as.POSIXct(§), tzone = "America/New_York")', "c(§, NA)", ...LENGTHS],
     duration: ["c(§, NA)", ...LENGTHS, "-§"],
     mapping: ["list()", "§[1]", "unname(§)"],
-    table: ["§[0, , drop = FALSE]", "head(§, 1)", "§[c(1, NA), , drop = FALSE]", "rbind(§, §)"],
   },
   samples: {
     flag: ["TRUE", "FALSE"],
