@@ -4,6 +4,7 @@ import { nameOf } from "../review/report.js";
 import { groupBy } from "../sets.js";
 import { code, list } from "../text.js";
 import { bareFailureOf, victimOf } from "../wording/breakages.js";
+import { briefly, resultOf } from "./example-wording.js";
 import { factLines } from "./wording.js";
 
 const MOST_CALLERS = 3;
@@ -18,12 +19,20 @@ export function breakagesOf(report: Report): string[] {
   const interfaces = changes.flatMap(({ facts, before, path }) =>
     facts.flatMap(({ kind, text }) => (kind === "interface" ? [`${text} (${code(before?.path ?? path)})`] : [])),
   );
-  return [...new Set([...files, ...changes.flatMap((change) => failuresOf(change, false)), ...interfaces])];
+  return [
+    ...new Set([
+      ...files,
+      ...changes.flatMap((change) => failuresOf(change, false)),
+      ...failedCallsOf(changes, false),
+      ...interfaces,
+    ]),
+  ];
 }
 
 /** What fails unless something that is not known keeps it working. */
 export function risksOf(report: Report): string[] {
-  return [...new Set(inOrder(report).flatMap((change) => failuresOf(change, true)))];
+  const changes = inOrder(report);
+  return [...new Set([...changes.flatMap((change) => failuresOf(change, true)), ...failedCallsOf(changes, true)])];
 }
 
 function inOrder({ changes }: Report): Change[] {
@@ -58,6 +67,31 @@ function failuresOf(change: Change, isRisk: boolean): string[] {
       : `${text} (${[...files.slice(0, MOST_PLACES), ...(files.length > MOST_PLACES ? ["…"] : [])].join("; ")})`;
   });
   return [...others, ...factLines(calls, MOST_CALLERS)];
+}
+
+/** A line for each error that the examples met. A change whose facts already say what it breaks needs none. */
+function failedCallsOf(changes: Change[], isRisk: boolean): string[] {
+  const failures = changes
+    .filter(
+      (change) => failuresOf(change, false).length === 0 && !change.facts.some(({ kind }) => kind === "interface"),
+    )
+    .flatMap((change) => {
+      const failed = change.examples.filter(({ verdict }) => verdict === "fails");
+      const example = failed.find(({ isCornerCase }) => !isCornerCase) ?? failed[0];
+      return example ? [{ change, example }] : [];
+    });
+  return [...groupBy(failures, ({ example }) => example.after).values()].flatMap((same) => {
+    const { change, example } = same.find((one) => !one.example.isCornerCase) ?? same[0] ?? {};
+    if (!change || !example || Boolean(example.isCornerCase) !== isRisk) return [];
+    const causes = same.filter((one) => !one.example.causedElsewhere).map((one) => code(nameOf(one.change)));
+    const what = change.form === "function" ? briefly(example.call) : "the block";
+    const inputs = example.origin === "mined" ? "" : " on made-up inputs";
+    const cause =
+      causes.length > 0
+        ? `After the change to ${list([...new Set(causes)], MOST_CALLERS)}`
+        : `After a change outside ${code(nameOf(change))}`;
+    return `${cause}, ${what} fails${inputs}: ${resultOf(example.after)} (${code(change.path)})`;
+  });
 }
 
 function positionsOf(places: Place[]): string {

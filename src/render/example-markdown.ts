@@ -61,9 +61,9 @@ export function exampleNotes({ shown }: Evidence): { title: string; notes: strin
   return { title: title.charAt(0).toUpperCase() + title.slice(1), notes: paragraphs(...notes) };
 }
 
-/** The lines for a row of the summary. Where a comment shows the rest, only a difference earns one. */
+/** The lines for a row of the summary. Where a comment shows the rest, only a difference earns one: a failure stands above the table. */
 export function exampleCell({ shown: [first], noDifference }: Evidence, hasComment: boolean): string[] {
-  if (hasComment && (!first || first.verdict === "same" || first.verdict === "new")) return [];
+  if (hasComment && (!first || /^(same|new|fails)$/.test(first.verdict))) return [];
   const isLong = hasComment && first && (first.setup.length > 0 || first.call.length > LONGEST_REPEATED_CALL);
   const told = isLong ? `an example: ${resultOf(first.before)} → ${resultOf(first.after)}` : first && oneLineOf(first);
   const lines = first && told ? [`${first.verdict === "fails" ? FAILURE : "Ran"} ${prose(told)}`] : [];

@@ -61,7 +61,7 @@ test("a call that worked and now fails is said in words everywhere", () => {
   const lead = change(0, ran(failing));
   const warning = "**Worked before, fails now:** `f0(NA)`";
   expect(commentOn(lead)).toContain(warning);
-  expect(rowsOf(summaryOf([lead], [lead.id]))[0]).toContain(`${warning}: \`1\` → \`Error: missing value\``);
+  expect(rowsOf(summaryOf([lead]))[0]).toContain(`${warning}: \`1\` → \`Error: missing value\``);
   expect(renderTerminal(reportWith(lead), PLAIN)).toContain(
     "✗ Worked before, fails now:\n  Ran    f0(NA)\n  Before `1`",
   );
@@ -120,4 +120,23 @@ test.each([
   for (const output of [commentOn(lead), terminal, plainComment({ lead, others: [] }).text]) {
     expect(output).not.toMatch(/^\s*::|##\[|^\/|[^\P{Cc}\n]/mu);
   }
+});
+
+test("a failure stands once at the top of the summary, with every unit that causes it", () => {
+  const changes = [change(0, ran(failing)), change(1, ran({ ...failing, call: "f1(NA)" }))];
+  const summary = summaryOf(
+    changes,
+    changes.map(({ id }) => id),
+  );
+  expect(summary).toContain("**What this breaks**\n\n- After the change to `f0()` and `f1()`, `f0(NA)` fails: `Error:");
+  expect(summary.match(/missing value/g)).toHaveLength(1);
+});
+
+test("a made-up corner case that fails is only a risk, and a cleared unit is not blamed", () => {
+  const corner = summaryOf([change(0, ran({ ...failing, origin: "varied", isCornerCase: true }))]);
+  expect(corner).toContain("**What this may break**\n\n- After the change to `f0()`, `f0(NA)` fails on made-up inputs");
+  expect(corner).not.toContain("What this breaks");
+  expect(summaryOf([change(0, ran({ ...failing, causedElsewhere: true }))])).toContain(
+    "- After a change outside `f0()`, `f0(NA)` fails",
+  );
 });
