@@ -96,7 +96,11 @@ def call(request: dict[str, Any], names: dict[str, Any], failed: list[BaseExcept
 
     def probe(index: int, value: Any) -> Any:
         seen = probes.setdefault(index, [])
-        if len(seen) < MOST_PROBED and not cg_polars.is_plan(value) and (text := cg_project.scrub(describe(value))) not in seen:
+        if (
+            len(seen) < MOST_PROBED
+            and not cg_polars.is_plan(value)
+            and (text := cg_project.scrub(describe(value))) not in seen
+        ):
             seen.append(text)
         return value
 

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-ORDERS = {"group_by": True, "unique": True, "join": "left_right"}
+ORDERS: dict[str, bool | str] = {"group_by": True, "unique": True, "join": "left_right"}
 
 
 def keep_order() -> None:
