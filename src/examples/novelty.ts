@@ -18,15 +18,16 @@ function reachKey({ before, after, verdict }: Judged): string {
   return JSON.stringify([verdict, before?.marks, after.marks, verdict && [outcome, after.warnings.length > 0]]);
 }
 
+/** Head has a constant or a comparison that base lacks. */
 function movesThreshold({ unit, before = unit }: Subject): boolean {
-  const [old, current] = [before, unit].map(({ syntax }) => {
+  const [old = [], current = []] = [before, unit].map(({ syntax }) => {
     const limits = nodesOf(syntax).filter((node) => isLiteral(node) || isComparison(node));
     const signs = limits.map((node) =>
       isLiteral(node) ? node.shape : [node, ...node.children].map(operatorOf).join(""),
     );
-    return [...new Set(signs)].sort().join();
+    return signs;
   });
-  return old !== current;
+  return current.some((sign) => !old.includes(sign));
 }
 
 function operatorOf({ value }: { value: string }): string {
@@ -36,15 +37,16 @@ function operatorOf({ value }: { value: string }): string {
 /** Tells, of all the runs so far, whether the latest have stopped reaching anything new. */
 export function exhaustionOf(subject: Subject, known: Judged[]): (runs: Judged[]) => boolean {
   const seen = new Set(known.map(reachKey));
-  // One of the marks is the entry of the function.
-  const places = marksOf(subject, "after").length - 1;
+  // On each side, one of the marks is the entry of the function.
+  const places = marksOf(subject, "before").length + marksOf(subject, "after").length - 2;
   const patience = movesThreshold(subject) ? PATIENCE.thresholds : PATIENCE.reworded;
-  const reached = new Set<number>();
+  const reached = new Set<string>();
   let [looked, lastNew] = [0, known.length];
   return (runs) => {
     for (const run of runs.slice(looked)) {
       looked++;
-      for (const place of reachOf(subject, run.after.marks).places) reached.add(place);
+      for (const side of ["before", "after"] as const)
+        for (const place of reachOf(subject, run[side]?.marks ?? []).places) reached.add(`${side} ${place}`);
       if (!seen.has(reachKey(run))) lastNew = looked;
       seen.add(reachKey(run));
     }
