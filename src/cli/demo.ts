@@ -1,10 +1,15 @@
-import { servicesFor } from "../api/options.js";
+import { sandboxSettingsOf, servicesFor } from "../api/options.js";
 import { defaultConfig, withProse } from "../config/schema.js";
 import { withScratchFolder } from "../disk/scratch.js";
 import { git } from "../git/run.js";
+import { r } from "../languages/r/index.js";
 import { packagePath } from "../package-files.js";
 import { completeReview } from "../review/pipeline.js";
-import { type CommonOptions, printerInParts } from "./output.js";
+import { launcherFor } from "../sandbox/index.js";
+import { interpreterFor } from "../sandbox/interpreter.js";
+import { CannotRun } from "../sandbox/limits.js";
+import type { SandboxSettings } from "../sandbox/settings.js";
+import { type CommonOptions, printerInParts, say } from "./output.js";
 import { REPORT_RENDERERS } from "./review.js";
 
 /** Fixed, so that the sample's commits have the same ids everywhere. */
@@ -23,6 +28,24 @@ async function commit(repo: string, version: string, ...parents: string[]): Prom
   return git(repo, ["commit-tree", "--no-gpg-sign", "-m", version, ...parents, tree], { env: IDENTITY });
 }
 
+/** The sample's analysis is run only where R and the sandbox both start. */
+async function sandboxIfThere(flags: CommonOptions): Promise<SandboxSettings | undefined> {
+  const run = ["Rscript analysis.R"];
+  const settings = sandboxSettingsOf({
+    run,
+    rscript: process.env.CODEGLOSS_RSCRIPT,
+    pictures: flags.format === "html",
+  });
+  try {
+    await Promise.all([launcherFor(settings), interpreterFor(r, settings, [])]);
+    return settings;
+  } catch (error) {
+    if (!(error instanceof CannotRun)) throw error;
+    say("With R and bubblewrap on Linux, the demo also runs the sample's analysis, and says which results change.");
+    return undefined;
+  }
+}
+
 /** Makes a repository of the bundled sample, and reviews its one change like any other. */
 export function runDemo(flags: CommonOptions): Promise<void> {
   return withScratchFolder(async (repo) => {
@@ -31,6 +54,17 @@ export function runDemo(flags: CommonOptions): Promise<void> {
     const head = await commit(repo, "after", "-p", base);
     const config = withProse(defaultConfig, flags);
     const { onFacts, finish } = printerInParts(flags.format, REPORT_RENDERERS);
-    finish(await completeReview({ repo, base, head, config, onFacts, ...servicesFor(flags, "the sample", config) }));
+    const examples = await sandboxIfThere(flags);
+    finish(
+      await completeReview({
+        repo,
+        base,
+        head,
+        config,
+        examples,
+        onFacts,
+        ...servicesFor(flags, "the sample", config),
+      }),
+    );
   });
 }

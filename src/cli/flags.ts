@@ -93,6 +93,6 @@ export function withResultOptions(command: Command): Command {
     );
 }
 
-export function withRunOptions(command: Command): Command {
-  return withExampleOptions(withCommonOptions(command));
+export function withRunOptions(command: Command, ...formats: string[]): Command {
+  return withExampleOptions(withCommonOptions(command, ...formats));
 }

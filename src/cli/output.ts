@@ -4,7 +4,7 @@ import { systemCauseOf } from "../errors.js";
 import { printable, printableJson } from "../render/escape.js";
 import type { Terminal } from "../render/terminal.js";
 
-export type Format = "text" | "markdown" | "json";
+export type Format = "text" | "markdown" | "json" | "html";
 
 /** The flags of a command that prints a result. */
 export interface CommonOptions extends Options {
@@ -25,12 +25,14 @@ export function terminal(): Terminal {
 interface Renderers<T> {
   text(result: T, terminal: Terminal): string;
   markdown(result: T): string;
+  html?(result: T): string;
 }
 
 export function print<T>(result: T, format: Format, renderers: Renderers<T>): void {
   const render = {
     json: printableJson,
     markdown: renderers.markdown,
+    html: renderers.html ?? renderers.markdown,
     text: (value: T) => renderers.text(value, terminal()),
   };
   printLine(render[format](result));

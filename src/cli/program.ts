@@ -61,6 +61,7 @@ withRunOptions(
     .option("--pr <number>", "with --post: the request (default: the workflow's or the pipeline's)", wholeNumber)
     .option("--dry-run", "with --post: say what would be written, and write nothing")
     .option("--run-forks", "with --post: run examples of a fork's code too"),
+  "html",
 ).action(async (flags) => (await import("./review.js")).runReview(flags));
 
 withRunOptions(
@@ -180,7 +181,7 @@ withRunOptions(program.command("doctor").description("check the set-up, and say 
   (await import("./doctor.js")).runDoctor(flags),
 );
 
-const demo = withCommonOptions(program.command("demo").description("review a bundled sample change"));
+const demo = withCommonOptions(program.command("demo").description("review a bundled sample change"), "html");
 demo.options.find(({ long }) => long === "--repo")?.hideHelp();
 demo.action(async (flags) => (await import("./demo.js")).runDemo(flags));
 

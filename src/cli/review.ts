@@ -4,6 +4,7 @@ import { UsageError } from "../errors.js";
 import { defaultBase, findRepository, hasWorkingTree } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
 import { renderMarkdown } from "../render/markdown.js";
+import { renderPage } from "../render/page.js";
 import { renderRest, renderTerminal } from "../render/terminal.js";
 import { hasNews, type Report } from "../review/report.js";
 import { savePatch, writeTests } from "./offered-tests.js";
@@ -17,14 +18,14 @@ export interface ReviewFlags extends CommonOptions, ExampleFlags, ReviewOptions 
   dryRun?: boolean;
 }
 
-export const REPORT_RENDERERS = { text: renderTerminal, markdown: renderMarkdown, rest: renderRest };
+export const REPORT_RENDERERS = { text: renderTerminal, markdown: renderMarkdown, html: renderPage, rest: renderRest };
 
 export async function runReview(given: ReviewFlags): Promise<void> {
   const wantsTests = given.write || given.patch !== undefined;
   if (wantsTests && given.examples === false) {
     throw new UsageError("--write and --patch need examples. Leave out --no-examples.");
   }
-  const flags = wantsTests ? { ...given, examples: true } : given;
+  const flags = { ...given, ...(wantsTests && { examples: true }), pictures: given.format === "html" && !given.post };
   const { onFacts, finish } = printerInParts(flags.format, REPORT_RENDERERS);
   const report = await (flags.post ? posted(flags) : local({ ...flags, onFacts }));
   finish(report);

@@ -102,3 +102,8 @@ export function printableJson(data: unknown): string {
 export function commentJson(data: unknown): string {
   return jsonWithout(/[<>]|-(?=-)/g, printableJsonText(JSON.stringify(data)));
 }
+
+/** For an element's content, or an attribute in double quotes. */
+export function htmlText(text: string): string {
+  return printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

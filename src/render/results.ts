@@ -20,7 +20,7 @@ const TERMINAL_ROWS = 25;
 const FEW_IN_LOOP = 3;
 const placeOf = ({ kind, name, path, line, status }: ResultItem): string =>
   JSON.stringify([kind, name, path, line, status]);
-const COMMITTED = "Committed results, which may be stale";
+export const COMMITTED = "Committed results, which may be stale";
 
 /** The rows of the results that changed. A file that the run wrote is told by the run. */
 export function sectionsOf({
@@ -89,7 +89,7 @@ function table(title: string, rows: (ResultRow & { because?: string })[]): strin
   ].join("\n");
 }
 
-function ranText({ ran }: Results): string {
+export function ranText({ ran }: Results): string {
   return ran.length > 0 ? `Ran ${list(ran.map(code), 6)}, before and after.` : "";
 }
 

@@ -48,6 +48,13 @@ function blamed({ edits, note }: Blame = { edits: [] }): Pick<ResultItem, "cause
   return { causes: [...new Set(edits.map(({ name }) => name))], notes: note ? [note] : [] };
 }
 
+function nameOf(one: Observation): string {
+  if (one.kind === "rows" && !one.isNamed && one.owner) return `${one.owner}()`;
+  return "type" in one && one.type === "ANOVA" && one.isNamed && /^[\w.$]+$/.test(one.name)
+    ? `ANOVA of ${one.name}`
+    : one.name;
+}
+
 export function itemOf(
   finding: Finding,
   blame: Blame | undefined,
@@ -67,7 +74,7 @@ export function itemOf(
   const place = shown
     ? { name: shown, path: shown, line: null }
     : {
-        name: "type" in one && one.type === "ANOVA" && one.isNamed ? `ANOVA of ${one.name}` : one.name,
+        name: nameOf(one),
         path: one.path,
         line: one.line,
         ...(one.cell && { cell: one.cell }),

@@ -18,6 +18,8 @@ export function isMetrics(path: string): boolean {
   );
 }
 
+const OF_TESTS = /(^|\/)(tests?|testthat|test[-_]?data|fixtures?|__snapshots__|_snaps)\//i;
+
 /** The changed files that may hold results. */
 export function committedPaths({ otherFiles, pairs }: Changes, classifier: Classifier): string[] {
   const notebooks = pairs.flatMap(({ before, after }) => (before && after && isJupyter(after.path) ? after.path : []));
@@ -25,7 +27,7 @@ export function committedPaths({ otherFiles, pairs }: Changes, classifier: Class
     .map(({ path }) => path)
     .filter((path) => isTable(path) || isFigure(path) || isMetrics(path));
   return [...new Set([...notebooks, ...others])].filter(
-    (path) => !classifier.isTest(path) && !classifier.silenced(path),
+    (path) => !classifier.isTest(path) && !OF_TESTS.test(path) && !classifier.silenced(path),
   );
 }
 

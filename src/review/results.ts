@@ -109,6 +109,10 @@ export function gistWithResults({ results, changes, gist, inGist }: Report): Pic
   if (results.ran.length > 0) {
     const headline = runHeadline(results, causeNamerFor(changes));
     const isAll = isQuiet || (results.verdict === "same" && told.length > 0 && !told.some(outlastsSameResults));
+    const cause = told.find(({ id }) => id === results.items.find(isChange)?.causes[0]);
+    // What breaks stays in the gist. Otherwise the edit that matters is the one to blame.
+    if (cause?.headline && !told.some(({ facts }) => facts.some(isBreakage)))
+      return { gist: `${headline} ${cause.headline}.`, inGist: [cause.id] };
     return isAll ? { gist: headline, inGist: [] } : { gist: `${headline} ${gist}`, inGist };
   }
   const isOutput = ({ path, kind, cell }: ResultItem): boolean =>

@@ -68,6 +68,11 @@ export function movedTerms({ values }: ResultItem): [string, ResultValue[]][] {
   return [...groupBy(own, ({ term = "" }) => term)].filter(([, same]) => same.some(moves));
 }
 
+function isWithinError(values: ResultValue[]): boolean {
+  const [estimate, error] = ["estimate", "error"].map((name) => values.find((value) => usualNameOf(value) === name));
+  return Math.abs((estimate?.after ?? 0) - (estimate?.before ?? 0)) < (error?.before ?? 0);
+}
+
 function statisticsRows(item: ResultItem): ResultRow[] {
   const title = titleOf(item);
   const n = item.values.find(({ name }) => name === "n");
@@ -103,14 +108,19 @@ function statisticsRows(item: ResultItem): ResultRow[] {
     before: named(gone),
     after: come.length > 0 ? [`now ${named(come)}`, termPair(newValues)[1]].filter(Boolean).join(": ") : "gone",
   };
-  const rows = shown.slice(0, MOST.terms).flatMap(([term, values]): ResultRow[] => {
-    // The leaves of a metrics file, and the scores in a table, each have a name of their own.
-    const main = item.kind === "table" ? "estimate" : "value";
-    if (/^(metric|table)$/.test(item.kind) && !values.some((value) => usualNameOf(value) === main))
-      return namedRows(item, values);
-    const [before, after] = termPair(values);
-    return [{ label: term ? `${title}: ${code(term)}` : title, before, after: after || "gone" }];
-  });
+  // Beside a term that turns, one that stays within its error is no news.
+  const turned = new Set([...notesOf(item, "sign"), ...notesOf(item, "significance")].map(({ term }) => term));
+  const rows = shown
+    .filter(([term, values]) => turned.size === 0 || turned.has(term) || !isWithinError(values))
+    .slice(0, MOST.terms)
+    .flatMap(([term, values]): ResultRow[] => {
+      // The leaves of a metrics file, and the scores in a table, each have a name of their own.
+      const main = item.kind === "table" ? "estimate" : "value";
+      if (/^(metric|table)$/.test(item.kind) && !values.some((value) => usualNameOf(value) === main))
+        return namedRows(item, values);
+      const [before, after] = termPair(values);
+      return [{ label: term ? `${title}: ${code(term)}` : title, before, after: after || "gone" }];
+    });
   return [
     ...(n && moves(n)
       ? [{ label: `Rows in ${title}`, before: numberText(n.before), after: withShare(n.before, n.after) }]

@@ -124,7 +124,7 @@ test("an answer is cached, and a server that is down leaves the facts and the re
 
 test("the demo reviews the bundled change in both languages", async () => {
   const { changes } = await codeglossJson(["demo"], temporaryFolder());
-  expect(changes.map((change) => change.name).sort()).toEqual(["drop_minors", "fit", "fold_change", "plate_signal"]);
+  expect(changes.map((change) => change.name).sort()).toEqual(["drop_minors", "fold_change", "plate_signal", "survey"]);
 });
 
 const { CODEGLOSS_TEST_MODEL_DIR: folder, CODEGLOSS_TEST_OLLAMA_HOST: host } = process.env;

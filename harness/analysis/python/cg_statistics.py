@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+import zlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -86,6 +87,13 @@ def fitted_statsmodels(fit: Any) -> Description:
     }
 
 
+def checksum_of(fit: Any, given: Any) -> float:
+    """Of what a model with no coefficients predicts for its first rows."""
+    predicted = fit.labels_ if hasattr(fit, "labels_") else getattr(fit, "predict_proba", fit.predict)(given[:100])
+    numbers = attempt(lambda: flat(predicted)) or [zlib.crc32(str(label).encode()) for label in predicted]
+    return float(sum(at * number for at, number in enumerate(numbers, 1)))
+
+
 def fitted_estimator(fit: Any, given: Any) -> Description:
     best = getattr(fit, "best_estimator_", fit)
     last = best.steps[-1][1] if hasattr(best, "steps") else best
@@ -93,13 +101,15 @@ def fitted_estimator(fit: Any, given: Any) -> Description:
     values = cells(terms, estimate=attempt(lambda: last.coef_)) + cells(
         ["Intercept"], estimate=attempt(lambda: last.intercept_)
     )
+    if not values:
+        values = cells(["#predictions"], sum=attempt(lambda: checksum_of(fit, given)))
     whole = cells([""], best_score=getattr(fit, "best_score_", None), inertia=getattr(last, "inertia_", None))
     return {
         "kind": "model",
         "type": type(last).__name__,
         "n": size_of(given),
         "isIterative": True,
-        "support": support_of(terms, given) if values else None,
+        "support": support_of(terms, given) if terms and hasattr(last, "coef_") else None,
         "values": values + whole,
     }
 

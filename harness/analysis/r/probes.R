@@ -7,6 +7,7 @@ OPAQUE <- "\\.(rds|rda|rdata|qs|fst|feather|xlsx?|dta|sav)$"
 FEW <- 10
 seen <- new.env()
 state <- new.env()
+state$unread <- list()
 
 number <- function(value) ifelse(is.finite(value), sprintf("%.17g", value), "null")
 
@@ -23,9 +24,9 @@ is_kept <- function(site, kind, most, amount = 0) {
   key <- paste(site, kind)
   tally <- seen[[key]]
   if (is.null(tally)) tally <- c(0, 0)
-  isKept <- tally[1] < most
-  seen[[key]] <- tally + c(1, if (isKept) 0 else sum(amount, na.rm = TRUE))
-  isKept
+  is_within <- tally[1] < most
+  seen[[key]] <- tally + c(1, if (is_within) 0 else sum(amount, na.rm = TRUE))
+  is_within
 }
 
 emit_description <- function(site, one, given) {
@@ -96,6 +97,14 @@ mark <- function(site) {
   state$sizes <- sizes
 }
 
+note_path <- function(site, path, saved) {
+  state$paths <- sum(state$paths, 1)
+  copy <- if (is.data.frame(saved) && prod(dim(saved)) <= MOST$cells) paste0(Sys.getpid(), "-", state$paths, ".csv")
+  if (length(copy)) attempt(utils::write.csv(saved, file.path(folder, "tables", copy), row.names = FALSE))
+  holds_code <- inherits(saved, "ggplot") || (is.object(saved) && length(quietly(describe(saved))))
+  emit(site, "path", path = json_string(path), copy = if (length(copy)) json_string(copy), holdsCode = if (holds_code) "true")
+}
+
 # R prints a value after the probe has returned it, so that is marked when the next probe starts.
 settle <- function() {
   if (!is.null(state$showing)) mark(state$showing)
@@ -110,10 +119,10 @@ probes <- list(
   },
   subset = function(site, value, input = NULL) {
     shown <- withVisible(value)
-    isFew <- (is.atomic(value) || is.data.frame(value)) && NROW(value) < FEW
-    given <- if (isFew || is.data.frame(value)) attempt(NROW(input))
+    is_few <- (is.atomic(value) || is.data.frame(value)) && NROW(value) < FEW
+    given <- if (is_few || is.data.frame(value)) attempt(NROW(input))
     # A part of what was small already gives away no more than that did.
-    if (isFew && !isTRUE(given > 0 && given < FEW) && is_kept(site, "few", 1)) emit(site, "few")
+    if (is_few && !isTRUE(given > 0 && given < FEW) && is_kept(site, "few", 1)) emit(site, "few")
     if (is.data.frame(value)) note(site, value, if (isTRUE(given > 0)) given)
     if (shown$visible) value else invisible(value)
   },
@@ -137,11 +146,9 @@ probes <- list(
       path <- if (startsWith(value, "/")) value else file.path(getwd(), value)
       # Git keeps no empty folder, and the authors have this one.
       if (startsWith(path, Sys.getenv("CODEGLOSS_TREE"))) dir.create(dirname(path), FALSE, TRUE)
-      saved <- if (grepl(OPAQUE, path, ignore.case = TRUE)) attempt(input)
-      copy <- if (is.data.frame(saved) && prod(dim(saved)) <= MOST$cells) paste0(site, "-", seen[[paste(site, "path")]][1], ".csv")
-      if (length(copy)) attempt(utils::write.csv(saved, file.path(folder, "tables", copy), row.names = FALSE))
-      holdsCode <- inherits(saved, "ggplot") || (is.object(saved) && length(quietly(describe(saved))))
-      emit(site, "path", path = json_string(path), copy = if (length(copy)) json_string(copy), holdsCode = if (holdsCode) "true")
+      note_path(site, path, if (grepl(OPAQUE, path, ignore.case = TRUE)) attempt(input))
+      # What no variable holds is read back at the end.
+      if (missing(input) && grepl("\\.rds$", path, ignore.case = TRUE)) state$unread[[path]] <- site
     }
     value
   }
@@ -150,11 +157,12 @@ for (name in names(probes)) assign(paste0(".cg_", name), probes[[name]], baseenv
 
 finish <- function(...) {
   settle()
+  for (path in names(state$unread)) note_path(state$unread[[path]], path, quietly(readRDS(path)))
   for (key in grep("(rows|statistics)$", ls(seen), value = TRUE)) {
     tally <- seen[[key]]
     if (tally[1] > MOST$values) emit(sub(" .*", "", key), "rest", visits = count(tally[1]), sum = count(tally[2]))
   }
   if (!is.null(state$running)) emit(state$running, "stop")
-  if (is.null(state$isSeeded) && !identical(globalenv()$.Random.seed, state$seed)) emit(0L, "unseeded")
+  if (is.null(state$is_seeded) && !identical(globalenv()$.Random.seed, state$seed)) emit(0L, "unseeded")
 }
 reg.finalizer(state, finish, onexit = TRUE)

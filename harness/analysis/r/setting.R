@@ -3,10 +3,10 @@
 replace_in <- function(package, name, make) {
   home <- asNamespace(package)
   original <- home[[name]]
-  isLocked <- bindingIsLocked(name, home)
-  if (isLocked) unlockBinding(name, home)
+  is_locked <- bindingIsLocked(name, home)
+  if (is_locked) unlockBinding(name, home)
   assign(name, make(original), home)
-  if (isLocked) lockBinding(name, home)
+  if (is_locked) lockBinding(name, home)
 }
 
 on_load <- function(package, name, make) {
@@ -31,7 +31,7 @@ set.seed(1)
 state$seed <- globalenv()$.Random.seed
 replace_in("base", "set.seed", function(original) {
   function(...) {
-    state$isSeeded <- TRUE
+    state$is_seeded <- TRUE
     original(...)
   }
 })
@@ -70,12 +70,12 @@ on_load("quarto", "quarto_render", function(original) {
 
 # A committed store would make every target seem up to date. In this process, one target's failure spares the others.
 on_load("targets", "tar_make", function(original) {
-  function(..., callr_function = NULL, reporter = NULL) {
+  function(..., callr_function = NULL, reporter = NULL, envir = globalenv()) {
     store <- targets::tar_config_get("store")
-    if (is.null(state$hasMade)) unlink(file.path(store, c("meta", "objects")), recursive = TRUE)
-    state$hasMade <- TRUE
+    if (is.null(state$has_made)) unlink(file.path(store, c("meta", "objects")), recursive = TRUE)
+    state$has_made <- TRUE
     targets::tar_option_set(error = "continue")
-    original(..., callr_function = NULL, reporter = "silent")
+    original(..., callr_function = NULL, reporter = "silent", envir = envir)
     errors <- stats::na.omit(targets::tar_meta(fields = "error")$error)
     if (length(errors)) stop(c(grep("dependency", errors, invert = TRUE, value = TRUE), errors)[1], call. = FALSE)
   }

@@ -62,13 +62,13 @@ terms_of <- function(fit, estimates, told) {
 support_of <- function(fit) {
   frame <- if (isS4(fit)) attempt(fit@frame) else fit[["model"]]
   levels <- attempt(fit[["xlevels"]])
-  isFactor <- vapply(frame, function(column) !is.numeric(column), NA)
-  if (length(frame) && !any(isFactor) && nrow(frame) > 1e4) {
+  is_factor <- vapply(frame, function(column) !is.numeric(column), NA)
+  if (length(frame) && !any(is_factor) && nrow(frame) > 1e4) {
     return(structure(rep(nrow(frame), length(estimates_of(fit))), names = names(estimates_of(fit))))
   }
   design <- if (length(frame) || length(levels) || inherits(fit, "coxph")) stats::model.matrix(fit)
   rows <- colSums(design != 0)
-  smallest <- vapply(frame[isFactor & names(frame) %in% names(attr(design, "contrasts"))], function(column) table(column)[[1]], 0)
+  smallest <- vapply(frame[is_factor & names(frame) %in% names(attr(design, "contrasts"))], function(column) table(column)[[1]], 0)
   if ("(Intercept)" %in% names(rows)) rows[["(Intercept)"]] <- min(rows[["(Intercept)"]], smallest)
   rows
 }
@@ -79,20 +79,30 @@ spreads_of <- function(fit) {
   matrix(parts$sdcor, dimnames = list(trimws(paste(parts$grp, ifelse(is.na(parts$var1), "", parts$var1))), "sd"))
 }
 
+# A tree, a forest or a clustering has no estimates, and is known by what it gives for its rows.
+describe_by_rows <- function(fit) {
+  parts <- lapply(c("predicted", "predictions", "cluster", "where", "sdev"), function(name) attempt(fit[[name]]))
+  part <- Find(function(one) is.numeric(one) || is.factor(one), parts)
+  if (length(part)) {
+    total <- sum(seq_along(part) * as.numeric(part), na.rm = TRUE)
+    list(kind = "model", n = if (!inherits(fit, c("prcomp", "princomp"))) NROW(part), values = list(rbind(`#predictions` = c(sum = total))))
+  }
+}
+
 describe_model <- function(fit) {
   estimates <- attempt(estimates_of(fit))
   if (!is.numeric(estimates) || !length(estimates)) {
-    return(NULL)
+    return(describe_by_rows(fit))
   }
   told <- attempt(if (inherits(fit, "aov")) stats::summary.lm(fit) else get("summary", globalenv())(fit))
-  isLeastSquares <- inherits(fit, c("lm", "biglm")) && !inherits(fit, c("glm", "rlm", "bigglm"))
+  is_least_squares <- inherits(fit, c("lm", "biglm")) && !inherits(fit, c("glm", "rlm", "bigglm"))
   n <- if (inherits(fit, "coxph")) fit$n else c(attempt(stats::nobs(fit)), attempt(fit[["n"]]))[1]
   whole <- overall(
     events = attempt(fit[["nevent"]]), `R squared` = attempt(told[["r.squared"]]),
     AIC = if (inherits(fit, "glm")) fit$aic, concordance = attempt(told[["concordance"]][1])
   )
   list(
-    kind = "model", n = n, isIterative = !isLeastSquares, support = attempt(support_of(fit)),
+    kind = "model", n = n, isIterative = !is_least_squares, support = attempt(support_of(fit)),
     values = list(terms_of(fit, estimates, told), whole, if (inherits(fit, "merMod")) spreads_of(fit))
   )
 }

@@ -13,7 +13,7 @@ export const analysis: AnalysisRules = {
   neverEnds: /^\s*(import|from) +(streamlit|dash|flask|fastapi|gradio|shiny|setuptools|distutils)\b/m,
   takesArguments: /\b(argparse|click|typer|docopt|fire|sys\.argv)\b/,
   listsFiles: /\b(r?glob|listdir|iterdir|scandir|walk)\(/,
-  echo: /\b0x[\da-f]{6,}\b|^(Name: .*)?dtype: .*\n/gm,
+  echo: /\b0x[\da-f]{6,}\b|\bnp\.(?:float|int)\d+(?=\()|^(Name: .*)?dtype: .*\n/gm,
   failureIn(stderr) {
     const last = stderr.slice(Math.max(stderr.lastIndexOf("Traceback (most recent call last):"), 0));
     const [message] = /^[\w.]*(Error|Exception|Interrupt)\b[\s\S]*/m.exec(last) ?? [];

@@ -18,11 +18,13 @@ export const analysis: AnalysisRules = {
   neverEnds: /^[^#\n]*\b(shinyApp|runApp|shinyServer|shinyUI|fluidPage|navbarPage|deployApp)\(|^runtime: *shiny/m,
   takesArguments: /\b(commandArgs|docopt|optparse|argparse)\b/,
   listsFiles: /\b(list\.files|dir|dir_ls|Sys\.glob|tar_source|sourceDirectory)\(/,
-  echo: /^Call:.*\n(?:.+\n)*|^ *(?:data|Data|Formula|Fit|Subset|Fixed(?: effects)?): .*\n|^ *\[\d+\] /gm,
+  echo: /^Call:.*\n(?:.+\n)*|^(?:data: {2}| +Data: | ?Subset: +[a-z!(]| *(?:Formula|Fit|Fixed(?: effects)?): .*~).*\n|^ *\[\d+\] /gm,
   failureIn(stderr) {
     const last = stderr.slice(Math.max(stderr.lastIndexOf("\nError"), 0)).trim();
     const [, message] =
-      /^Error(?: in [\s\S]*? ?: ?\s|: )([\s\S]*?)(?:\n(?:Calls: |In addition: |Execution halted)|$)/.exec(last) ?? [];
+      /^Error(?: in [\s\S]*? ?: ?\s|:\s)(?:! )?([\s\S]*?)(?:\n(?:Calls: |In addition: |Execution halted)|$)/.exec(
+        last,
+      ) ?? [];
     if (!message) return undefined;
     // The name of a file that cannot be opened is in the warning before.
     const cause =

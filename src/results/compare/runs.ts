@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { groupBy } from "../../sets.js";
 import { type Difference, isChange, type ResultKind, SAME } from "../result.js";
-import type { Observation, ObservationOf, Run } from "../run/records.js";
+import type { Observation, ObservationOf, Run, StepFailure } from "../run/records.js";
 import { isFigure, isTable } from "../which.js";
 import { compareFiles } from "./files.js";
 import { compareLines, contentOf, noiseBetween, skeletonOf } from "./lines.js";
@@ -146,7 +146,12 @@ export async function compareRuns(base: Run, head: Run, rules: Rules, store: str
     base.observations.filter(is),
     head.observations.filter(is),
   ];
-  const hasFailed = (run: Run, { step }: Observation): boolean => run.failures.some((failure) => failure.step <= step);
+  // Old code often fails alike on both sides, which then end at the same point.
+  const isOnBoth = ({ step, message, limit }: StepFailure): boolean =>
+    !limit &&
+    [base, head].every(({ failures }) => failures.some((one) => one.step === step && one.message === message));
+  const hasFailed = (run: Run, { step }: Observation): boolean =>
+    run.failures.some((failure) => failure.step <= step && !isOnBoth(failure));
   const isKnown = ({ before, after }: Finding): boolean =>
     before && after ? true : !(after ? hasFailed(base, after) : hasFailed(head, before as Observation));
   // Output that a failure cut short would differ for that alone.

@@ -11,6 +11,8 @@ export type Fitted = Statistics & { isFew: boolean };
 
 type Term = Record<string, number | null | undefined>;
 
+/** The term under which the probes sum up a model that has no estimates. */
+const CHECKSUM = "#predictions";
 const LEVEL = 0.05;
 /** Two runs of an optimiser on the same rows, in another order, end within this share of a standard error. */
 const CONVERGED = 1e-4;
@@ -85,6 +87,7 @@ function isSmall({ n, degrees, isFew }: Fitted): boolean {
 
 /** What may be told of a term: all, only its test, or not even its name. */
 function opennessOf(term: string, sides: Fitted[], rules: Rules): "all" | "test" | "none" {
+  if (term === CHECKSUM) return "none";
   if (rules.show === "values" || term === "") return "all";
   const supports = sides.flatMap(({ support }) =>
     support && Object.hasOwn(support, term) ? (support[term] ?? 0) : [],
@@ -137,7 +140,9 @@ export function compareStatistics(before: Fitted | undefined, after: Fitted | un
       .filter((value) => (value.before ?? value.after) !== null),
   );
   const notes = told.flatMap(({ turns }) => turns);
-  const hidden = terms.filter(({ openness, hasMoved }) => openness === "none" && hasMoved).length;
+  const hidden = terms.filter(
+    ({ name, openness, hasMoved }) => openness === "none" && hasMoved && name !== CHECKSUM,
+  ).length;
   if (hidden > 0 && before && after) notes.push({ type: "rare", terms: hidden });
   const hasOtherTerms = terms.some(({ old }) => !old) && terms.some(({ current }) => !current);
   if (!isSame && hasOtherTerms && before?.n === after?.n && isAlike(olds.get(""), news.get(""), isIterative, rules))

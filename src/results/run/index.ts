@@ -8,7 +8,7 @@ import type { Project } from "../../program/project.js";
 import type { Classifier } from "../../sources/classify.js";
 import { searchOf } from "../../sources/search.js";
 import type { Step } from "../plan.js";
-import { codeOf, vocabularyOf } from "../vocabulary.js";
+import { codeOf, vocabularyOf, wordsIn } from "../vocabulary.js";
 import { copyAll, filesUnder, writeUnder } from "./copy.js";
 import { instrumented } from "./instrument.js";
 import { observed } from "./observe.js";
@@ -90,7 +90,11 @@ export async function runAnalysis(
     isUnseeded: false,
     code: watched,
     steps: commands.flatMap((one, step) => (one ? step : [])),
-    vocabulary: { names: [...names], strings: [...strings], labels: [...labels] },
+    vocabulary: {
+      names: [...names],
+      strings: [...new Set([...strings, ...commands.flatMap((one) => wordsIn(one?.command ?? ""))])],
+      labels: [...labels],
+    },
   };
 
   const home = mkdtempSync(join(folder, "run-"));

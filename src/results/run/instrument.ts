@@ -98,7 +98,8 @@ export function instrumented(path: string, content: Buffer, project: Project): I
     };
   // A character for each byte keeps a file in any other encoding as it is.
   const encoding = isUtf8(content) ? "utf8" : "latin1";
-  const [, mark = "", text = ""] = /^(\uFEFF?)([\s\S]*)/.exec(content.toString(encoding)) ?? [];
-  const script = Buffer.from(mark + withProbes(text.split(/\r\n?|\n/), sites).join("\n"), encoding);
+  // RStudio runs a script that starts with a byte-order mark, and Rscript does not.
+  const text = content.toString(encoding).replace(/^\uFEFF/, "");
+  const script = Buffer.from(withProbes(text.split(/\r\n?|\n/), sites).join("\n"), encoding);
   return { sites, statements, script, plans: new Map() };
 }

@@ -202,8 +202,12 @@ export async function observed(ended: Ended): Promise<Pick<Run, "observations" |
       isFew: isFew(site),
     };
   }
-  const printed = [...printedBy(records, sites, streams)].map(([site, whole]): Observation => {
-    const text = whole.replaceAll(root, ".");
+  // Where a limit cuts off a flood is chance.
+  const whole = [...printedBy(records, sites, streams)].filter(
+    ([, text]) => !ended.limit || text.length < MOST.printed / 100,
+  );
+  const printed = whole.map(([site, said]): Observation => {
+    const text = said.replaceAll(root, ".");
     // The digest stands for what is cut off.
     const rest = text.length > MOST.printed ? `\nx${createHash("sha1").update(text).digest("hex")}` : "";
     // Nothing is known of text that no probe saw printed.

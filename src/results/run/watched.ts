@@ -1,7 +1,7 @@
 import type { ProbeKind } from "../../languages/analysis.js";
 import type { Names } from "../../program/rules.js";
 import type { Argument, Call, Node } from "../../program/tree.js";
-import { argumentsIn, subjectOf, valueIn } from "../../program/walk.js";
+import { argumentsIn, subjectOf } from "../../program/walk.js";
 import { tableBehind } from "../picks.js";
 
 // Which calls are worth a probe, and where one would alter what the code does.
@@ -45,8 +45,10 @@ export const variableIn = (node: Node | undefined): string | undefined =>
 
 export function inputOf(call: Call, kind: ProbeKind): string | undefined {
   if (kind === "subset") return variableIn(call.style === "brackets" ? tableBehind(call) : subjectOf(call)?.value);
-  const first = kind === "value" ? undefined : call.arguments.find(({ isSubject }) => !isSubject)?.value;
-  return variableIn(valueIn(call, "sample", "data") ?? first ?? subjectOf(call)?.value);
+  // The object of `model.fit(X, y)` is no data.
+  const given = call.arguments.filter(({ isSubject }) => !isSubject || call.style !== "method");
+  const data = given.find(({ role }) => role === "sample" || role === "data");
+  return variableIn(data?.value ?? (kind === "value" ? subjectOf(call) : given[0])?.value);
 }
 
 /** A call whose value may be a table or a model, for all that the catalogue says. */
