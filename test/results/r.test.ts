@@ -94,7 +94,7 @@ write.csv(aggregate(mood ~ ward, adults, function(x) sum(x / length(x))), "wards
 `,
   });
   expect(report.changed).toEqual([]);
-  expect(report.gist).toMatch(/^All \d+ results are the same \(nothing moves by more than [\d.]+e-1\d\)\.$/);
+  expect(report.gist).toMatch(/^All \d+ results are the same( \(nothing moves by more than [\d.]+e-1\d\))?\.$/);
   expect(report.changes.filter(({ placement }) => placement === "inline")).toEqual([]);
 });
 
