@@ -11,8 +11,8 @@ export type ProbeKind = "value" | "fit" | "metric" | "subset" | "prints" | "stat
 export interface AnalysisRules {
   /** The function that a probe calls, with its number, the value, and perhaps what went in. */
   probe(kind: ProbeKind): string;
-  /** Whether this code means the same as an argument of a call. `isWhole`: no more of its chain follows. */
-  mayWrap(code: string, isWhole: boolean): boolean;
+  /** Whether this code means the same as an argument of a call. `next` is the start of what follows it. */
+  mayWrap(code: string, next: string): boolean;
   /** The names by which commands start the interpreter. The first runs a script. */
   programs: string[];
   /** Where one of them is, given the operator's interpreter. */

@@ -12,8 +12,8 @@ import { dataIn, recordFinder } from "./compare/records.js";
 import type { Rules } from "./compare/rules.js";
 import type { ResultItem } from "./result.js";
 import { storedResults } from "./stored.js";
-import { TOO_LARGE } from "./tables/read.js";
-import { TABLE_LIMITS } from "./tables/table.js";
+import { type Load, TOO_LARGE } from "./tables/read.js";
+import { TABLE_LIMITS, UnreadableTable } from "./tables/table.js";
 import { codeOf, vocabularyOf } from "./vocabulary.js";
 import { isFigure, isMetrics, isTable, OF_RESULTS } from "./which.js";
 
@@ -22,9 +22,14 @@ import { isFigure, isMetrics, isTable, OF_RESULTS } from "./which.js";
 /** For one review. */
 const MOST = { files: 100, bytes: 600_000_000 };
 
-async function contentOf(snapshot: Snapshot, entry: Entry | undefined): Promise<Buffer | undefined> {
-  const [content] = entry ? await snapshot.read([entry], isJupyter(entry.path) ? undefined : "once") : [];
-  return content instanceof Buffer ? content : undefined;
+function loaderOf(snapshot: Snapshot, entry: Entry | undefined): Load | undefined {
+  if (!entry) return undefined;
+  return async () => {
+    const [content] = await snapshot.read([entry], isJupyter(entry.path) ? undefined : "once");
+    if (Buffer.isBuffer(content)) return content;
+    if (isTable(entry.path)) throw new UnreadableTable(content?.message);
+    return Buffer.alloc(0);
+  };
 }
 
 export async function committedResults(
@@ -88,10 +93,16 @@ export async function committedResults(
         });
       continue;
     }
-    const [before, after] = [await contentOf(baseFiles, entries[0]), await contentOf(headFiles, entries[1])];
+    const [before, after] = [loaderOf(baseFiles, entries[0]), loaderOf(headFiles, entries[1])];
     if (isJupyter(path)) {
       if (before && after)
-        items.push(...(await storedResults([filesOf(own, "before"), filesOf(own, "after")], [before, after], rules)));
+        items.push(
+          ...(await storedResults(
+            [filesOf(own, "before"), filesOf(own, "after")],
+            [await before(), await after()],
+            rules,
+          )),
+        );
     } else if (before ?? after) {
       const { kind = "table", ...difference } = await compareFiles(path, [before, after], rules);
       items.push({ kind, ...place, ...difference });

@@ -185,6 +185,7 @@ quiet <- function() invisible(data.frame(a = 1))\r
 quiet()\r
 é = "ü"; n = «1¦1L»; (shown <- nchar(é))\r
 fit = cars |> subset(speed > 5) |> lm(dist ~ speed, data = _)\r
+long <- (cars |> subset(speed > 5)) |> lm(dist ~ speed, data = _)\r
 again <- update(fit, . ~ 1)\r
 named <- data.frame(coef(lm(dist ~ speed, cars)))\r
 stopifnot(names(named) == "coef.lm.dist...speed..cars..", area(1) == "area.default", nobs(again) == 48)\r

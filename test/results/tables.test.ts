@@ -14,8 +14,9 @@ const RULES = {
   isCoarse: false,
   keepsPictures: false,
 };
+const loaded = (content) => async () => Buffer.from(content);
 const compared = (before, after, rules = {}, path = "t.csv") =>
-  compareFiles(path, [Buffer.from(before), Buffer.from(after)], { ...RULES, ...rules });
+  compareFiles(path, [before, after].map(loaded), { ...RULES, ...rules });
 const noteOf = (difference, type) => difference.notes.find((note) => note.type === type);
 const lines = (header, count, row) => `${header}\n${Array.from({ length: count }, (_, at) => row(at)).join("\n")}\n`;
 
@@ -55,9 +56,9 @@ test.each([
 });
 
 test("a first row of data is not taken for the names of the columns", async () => {
-  const { rows, columns } = await readTable("t.csv", Buffer.from("Canaryson,34\nSmith,41\n"));
+  const { rows, columns } = await readTable("t.csv", loaded("Canaryson,34\nSmith,41\n"));
   expect([rows, columns.map(({ name }) => name)]).toEqual([2, ["column 1", "column 2"]]);
-  expect((await readTable("t.csv", Buffer.from("country,2019,2020\nPeru,1,2\n"))).rows).toBe(1);
+  expect((await readTable("t.csv", loaded("country,2019,2020\nPeru,1,2\n"))).rows).toBe(1);
 });
 
 test("rows that look appended are found to have changed, by a key of two columns", async () => {

@@ -35,7 +35,7 @@ async function sizeOf(snapshot: Snapshot, entry: Entry | undefined, isHeadless: 
     entry?.type === "file" && !entry.absent && entry.size <= MOST_BYTES ? await snapshot.read([entry]) : [];
   if (!entry || !(content instanceof Buffer)) return undefined;
   try {
-    const { rows, columns, hasHeader } = await readTable(entry.path, content);
+    const { rows, columns, hasHeader } = await readTable(entry.path, async () => content);
     return { rows: rows + Number(isHeadless && hasHeader === true), columns: columns.length };
   } catch (error) {
     if (error instanceof UnreadableTable) return undefined;

@@ -8,7 +8,8 @@ const REFLECTIVE =
 export const analysis: AnalysisRules = {
   probe: (kind) => `.cg_${kind === "fit" || kind === "metric" ? "value" : kind}`,
   // `. %>% f()` makes a function, and `x %<>% f()` assigns only what its whole chain gives.
-  mayWrap: (code, isWhole) => !REFLECTIVE.test(code) && !/^[._]$/.test(code) && (isWhole || !/^\.\s*%|%<>%/.test(code)),
+  mayWrap: (code, next) =>
+    !REFLECTIVE.test(code) && !/^[._]$/.test(code) && !(/^\s*%/.test(next) && /^\.\s*%|%<>%/.test(code)),
   programs: ["Rscript", "R"],
   pathOf: (program, interpreter) => join(dirname(interpreter), program),
   // renv would try to download itself. Its packages come with --r-library.

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { parse as parseYaml } from "yaml";
 import { type Difference, resultValue, SAME } from "../result.js";
-import { readTable } from "../tables/read.js";
+import { type Load, readTable } from "../tables/read.js";
 import { UnreadableTable } from "../tables/table.js";
 import { isSpelt, STATISTICS, wordsIn } from "../vocabulary.js";
 import { isFigure, isTable } from "../which.js";
@@ -66,21 +66,25 @@ function compareMetrics(
 /** Two versions of a file that an analysis made, by the best way for its kind. `isFew`: it comes from under ten rows. */
 export async function compareFiles(
   path: string,
-  [before, after]: (Buffer | undefined)[],
+  sides: (Load | undefined)[],
   rules: Rules,
   isFew = false,
 ): Promise<Difference> {
-  const status = !before ? "added" : after ? "changed" : "removed";
-  if (isFigure(path)) return { ...(await compareFigures(path, before, after, rules)), kind: "figure" };
+  const status = !sides[0] ? "added" : sides[1] ? "changed" : "removed";
   if (isTable(path)) {
     try {
-      const [old, current] = [before && (await readTable(path, before)), after && (await readTable(path, after))];
+      const [old, current] = [
+        sides[0] && (await readTable(path, sides[0])),
+        sides[1] && (await readTable(path, sides[1])),
+      ];
       return { ...(await compareTables(old, current, rules, isFew)), kind: "table" };
     } catch (error) {
       if (!(error instanceof UnreadableTable)) throw error;
       return { kind: "table", status, values: [], notes: [{ type: "unread", reason: error.message }] };
     }
   }
+  const [before, after] = [await sides[0]?.(), await sides[1]?.()];
+  if (isFigure(path)) return { ...(await compareFigures(path, before, after, rules)), kind: "figure" };
   if (/\.(json|ya?ml)$/i.test(path)) {
     const [olds, news] = [before, after].map((content) => (content ? leavesIn(content) : new Map()));
     if (olds && news) return compareMetrics(olds, news, rules, isFew);

@@ -127,7 +127,7 @@ async function compareWritten(olds: Written[], news: Written[], rules: Rules, st
             : "table";
     if (pair.before?.digest === pair.after?.digest) findings.push({ ...pair, ...SAME, kind });
     else {
-      const contents = await Promise.all(sides.map((one) => one && readFile(join(store, one.digest))));
+      const contents = sides.map((one) => one && (() => readFile(join(store, one.digest))));
       const difference = await compareFiles(
         file || isTable(format) || isFigure(format) ? format : "chart.gif",
         contents,

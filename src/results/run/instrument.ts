@@ -27,7 +27,11 @@ function withProbes(lines: string[], sites: Site[]): string[] {
     });
     // A masked credential or a magic has moved what follows it.
     if (ends.some(({ line }) => lines[line]?.length !== source.lines[line]?.length)) return [];
-    const texts = [`${language.analysis.probe(site.kind)}(${site.id}, `, site.input ? `, ${site.input})` : ")"];
+    const [open, close] = site.isTuple ? "()" : ["", ""];
+    const texts = [
+      `${language.analysis.probe(site.kind)}(${site.id}, ${open}`,
+      `${close}${site.input ? `, ${site.input}` : ""})`,
+    ];
     return ends.map((end, at) => ({ ...end, text: texts[at] as string, order: at === 0 ? order : -order - 1 }));
   });
   const result = [...lines];

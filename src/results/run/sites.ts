@@ -10,7 +10,7 @@ import { allOfKind, partsOf, rootOf, runsAtOnce, subjectOf, valueIn, variablesSe
 import { digest } from "../../text.js";
 import { pickedIn, tableBehind } from "../picks.js";
 import { vocabularyOf } from "../vocabulary.js";
-import { inputOf, kindOf, mayGiveResult, type Room, roomIn, variableIn } from "./watched.js";
+import { inputOf, isBalanced, kindOf, mayGiveResult, type Room, roomIn, variableIn } from "./watched.js";
 
 // Where probes go. It depends on the file alone, and not on the change, so that one run of base serves every push.
 
@@ -32,6 +32,8 @@ export interface Site extends Span {
   shape: string;
   /** A variable to pass along: the table that goes in. */
   input: string | undefined;
+  /** Its commas would part it into arguments. */
+  isTuple: boolean;
   /** The step before it in a chain, whose rows go in. */
   feeder?: Site;
   call: Call | undefined;
@@ -49,6 +51,8 @@ interface Context {
   room: Room;
 }
 
+const EXPRESSION = /^(call|variable|export|member|operation|template|collection|comprehension)$/;
+
 export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; statements: Statement[] } {
   const { analysis, isDeclaration } = file.language;
   const names = namesOf(file, project);
@@ -60,12 +64,15 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
     kind: ProbeKind,
     node: Node,
     context: Context,
-    { isWhole = true, input = "", written }: { isWhole?: boolean; input?: string; written?: Syntax } = {},
+    { input = "", written }: { input?: string; written?: Syntax } = {},
   ): Site | undefined {
     const call = node.kind === "call" ? node : undefined;
     const code = written ?? call?.written;
-    if (code?.type === "assign" || !analysis.mayWrap(file.source.text.slice(node.start, node.end), isWhole))
-      return undefined;
+    const [text, next] = [
+      file.source.text.slice(node.start, node.end),
+      file.source.text.slice(node.end, node.end + 80),
+    ];
+    if (code?.type === "assign" || !isBalanced(text) || !analysis.mayWrap(text, next)) return undefined;
     const shape = digest(code?.shape ?? oneLine(file.source, node));
     // Code that did not change has the same id on both sides, in case it shows in a label.
     const key = `${file.path} ${file.host ? "inline" : ""} ${kind} ${shape}`;
@@ -83,6 +90,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
       owner,
       shape,
       input: input || undefined,
+      isTuple: node.kind === "collection" && node.type === "tuple",
       call,
       statement,
       labels,
@@ -91,12 +99,12 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
     return site;
   }
 
-  function visitCall(call: Call, context: Context, isWhole: boolean, isValue: boolean): Site | undefined {
+  function visitCall(call: Call, context: Context, isValue: boolean): Site | undefined {
     const own = kindOf(call, context.room);
     const kind = own ?? (isValue && mayGiveResult(call, context.isHot, names) ? "value" : undefined);
     const fitted = kind === "fit" ? variableIn(subjectOf(call)?.value) : undefined;
     const variable = isValue || kind === "metric" || kind === "subset" ? (context.variable ?? fitted) : fitted;
-    const site = kind && add(kind, call, { ...context, variable }, { isWhole, input: inputOf(call, kind) });
+    const site = kind && add(kind, call, { ...context, variable }, { input: inputOf(call, kind) });
     const { does, effect } = call.entry ?? {};
     if (call.callee) visit(call.callee, { ...context, variable: undefined });
     for (const argument of call.arguments) {
@@ -112,7 +120,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
         visitValue(value, { ...context, variable: variableIn(name) });
       } else if (value.kind === "call" && argument === subjectOf(call)) {
         // A model's constructor says nothing that its `fit()` does not.
-        const feeder = visitCall(value, { ...context, room }, false, false);
+        const feeder = visitCall(value, { ...context, room }, false);
         if (site && feeder?.kind === "subset")
           Object.assign(site, { feeder, input: site.kind === "subset" ? undefined : site.input });
       } else
@@ -126,7 +134,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
   }
 
   function visitValue(node: Node, context: Context): void {
-    if (node.kind === "call") visitCall(node, context, true, context.room === "any");
+    if (node.kind === "call") visitCall(node, context, context.room === "any");
     else {
       if (context.room === "any" && mayGiveResult(node, context.isHot, names)) add("value", node, context);
       visit(node, context);
@@ -161,7 +169,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
     const inner = { ...context, variable: undefined };
     switch (node.kind) {
       case "call":
-        visitCall(node, context, true, false);
+        visitCall(node, context, false);
         return;
       case "function":
         visitFunction(node, context.variable ?? context.owner, context);
@@ -216,9 +224,10 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
     const own = statementOf([value], [...variablesSetBy(target), rootOf(target)], context);
     if (node.kind === "exit") own.statement.sets.push(context.owner);
     // R prints an assignment that stands in brackets.
-    if (top && (value === node || file.source.text[top.start] === "("))
-      add("statement", { ...node, start: top.start, end: top.end }, own, {
-        written: top.type === "assign" ? { ...top, type: "shown" } : top,
+    const isShown = value === node ? EXPRESSION.test(node.kind) : file.source.text[node.start - 1] === "(";
+    if (top && value && isShown)
+      add("statement", value === node ? { ...node, start: top.start, end: top.end } : value, own, {
+        written: value === node ? top : undefined,
       });
     const variable =
       target &&

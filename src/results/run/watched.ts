@@ -60,3 +60,15 @@ export function mayGiveResult(node: Node, isHot: boolean, names: Names): boolean
     ? !/^(plot|layer|itself)$/.test(node.entry.table)
     : !isHot || !node.entry.isPure;
 }
+
+/** A chain that starts in brackets has a step whose span takes in only one of them. */
+export function isBalanced(code: string): boolean {
+  let depth = 0;
+  for (const [mark] of code.matchAll(
+    /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`|#.*|[()]/g,
+  )) {
+    depth += Number(mark === "(") - Number(mark === ")");
+    if (depth < 0) return false;
+  }
+  return depth === 0;
+}

@@ -1,6 +1,6 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { groupBy } from "../../sets.js";
-import { type Cell, cellOf, emptyColumns, put, type Table, UnreadableTable } from "./table.js";
+import { type Cell, type Column, cellOf, emptyColumns, put, type Reader, UnreadableTable } from "./table.js";
 
 // CSV and its kin, as people save them: with any of four delimiters, decimal commas, title rows and mixed line ends.
 
@@ -87,8 +87,8 @@ function eachRow(
   let [seen, rows] = [0, 0];
   let notes: string[][] = [];
   const visit = (record: string[]): null => {
-    if (seen++ < skipped || (names.length > 1 && filled(record) === 0)) return null;
-    if (filled(record.slice(names.length)) > 0)
+    if (seen++ < skipped || (names.length > 1 && !record[0] && filled(record) === 0)) return null;
+    if (record.length > names.length && filled(record.slice(names.length)) > 0)
       throw new UnreadableTable(
         `row ${rows + 1} has ${record.length} fields, and the table has ${names.length} columns`,
       );
@@ -115,33 +115,44 @@ function mostRowsIn(content: Buffer): number {
   return ends;
 }
 
-export function readDelimited(saved: Buffer, usual: string): Table {
+function opened(saved: Buffer, usual: string): { content: Buffer; layout: Layout } {
   // Excel's "Unicode text".
   const content = saved[0] === 0xff && saved[1] === 0xfe ? Buffer.from(saved.toString("utf16le")) : saved;
   if (content.includes(0)) throw new UnreadableTable("it is not text in UTF-8");
   if (/^<{7} /m.test(content.toString("latin1", 0, SAMPLE.bytes)))
     throw new UnreadableTable("it has merge conflict markers");
-  const layout = layoutOf(content, usual);
-  const cellAt = (record: string[], at: number): Cell => cellOf(record[at] ?? "", layout.delimiter !== ",");
-  const columns = emptyColumns(layout.names, mostRowsIn(content) - layout.skipped);
-  const rows = eachRow(content, layout, (record, row) => {
-    for (const [at, column] of columns.entries()) put(column, row, cellAt(record, at));
-  });
+  return { content, layout: layoutOf(content, usual) };
+}
+
+/** `usual` is the delimiter that the file's name suggests. */
+export function delimited(usual: string): Reader {
   return {
-    rows,
-    hasHeader: layout.names[0] !== "column 1",
-    columns: columns.map(({ name, kinds, values }) => ({
-      name,
-      kinds: kinds.subarray(0, rows),
-      values: values.subarray(0, rows),
-    })),
-    async rowsAt(indices) {
+    async columnsIn(saved) {
+      const { content, layout } = opened(saved, usual);
+      const columns = emptyColumns(layout.names, mostRowsIn(content) - layout.skipped);
+      const hasCommas = layout.delimiter !== ",";
+      const rows = eachRow(content, layout, (record, row) => {
+        for (let at = 0; at < columns.length; at++)
+          put(columns[at] as Column, row, cellOf(record[at] ?? "", hasCommas));
+      });
+      return {
+        rows,
+        hasHeader: layout.names[0] !== "column 1",
+        columns: columns.map(({ name, kinds, values }) => ({
+          name,
+          kinds: kinds.subarray(0, rows),
+          values: values.subarray(0, rows),
+        })),
+      };
+    },
+    async rowsIn(saved, indices) {
+      const { content, layout } = opened(saved, usual);
       const [wanted, found] = [new Set(indices), new Map<number, Cell[]>()];
       eachRow(content, layout, (record, row) => {
         if (wanted.has(row))
           found.set(
             row,
-            columns.map((_, at) => cellAt(record, at)),
+            layout.names.map((_, at) => cellOf(record[at] ?? "", layout.delimiter !== ",")),
           );
       });
       return found;

@@ -21,6 +21,12 @@ export interface Table {
   rowsAt(indices: number[]): Promise<Map<number, Cell[]>>;
 }
 
+/** A format of file. Both throw an `UnreadableTable`. */
+export interface Reader {
+  columnsIn(content: Buffer): Promise<Omit<Table, "rowsAt">>;
+  rowsIn(content: Buffer, indices: number[]): Promise<Map<number, Cell[]>>;
+}
+
 export const TABLE_LIMITS = { bytes: 250_000_000, cells: 25_000_000, rows: 5_000_000 };
 
 /** Its message says why, and holds nothing of the table. */
