@@ -138,7 +138,7 @@ probes <- list(
     state$running <- site
     shown <- withVisible(value)
     state$running <- NULL
-    state$showing <- site
+    if (shown$visible) state$showing <- site else mark(site)
     if (shown$visible) value else invisible(value)
   },
   path = function(site, value, input = NULL) {

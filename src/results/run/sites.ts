@@ -224,11 +224,8 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
     const own = statementOf([value], [...variablesSetBy(target), rootOf(target)], context);
     if (node.kind === "exit") own.statement.sets.push(context.owner);
     // R prints an assignment that stands in brackets.
-    const isShown = value === node ? EXPRESSION.test(node.kind) : file.source.text[node.start - 1] === "(";
-    if (top && value && isShown)
-      add("statement", value === node ? { ...node, start: top.start, end: top.end } : value, own, {
-        written: value === node ? top : undefined,
-      });
+    const isShown = value === node && (EXPRESSION.test(node.kind) || top?.children[0]?.type === "assign");
+    if (top && isShown) add("statement", { ...node, start: top.start, end: top.end }, own, { written: top });
     const variable =
       target &&
       (target.kind === "variable"

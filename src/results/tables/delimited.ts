@@ -87,7 +87,7 @@ function eachRow(
   let [seen, rows] = [0, 0];
   let notes: string[][] = [];
   const visit = (record: string[]): null => {
-    if (seen++ < skipped || (names.length > 1 && !record[0] && filled(record) === 0)) return null;
+    if (seen++ < skipped || (names.length > 1 && !record[0]?.trim() && filled(record) === 0)) return null;
     if (record.length > names.length && filled(record.slice(names.length)) > 0)
       throw new UnreadableTable(
         `row ${rows + 1} has ${record.length} fields, and the table has ${names.length} columns`,
@@ -138,11 +138,14 @@ export function delimited(usual: string): Reader {
       return {
         rows,
         hasHeader: layout.names[0] !== "column 1",
-        columns: columns.map(({ name, kinds, values }) => ({
-          name,
-          kinds: kinds.subarray(0, rows),
-          values: values.subarray(0, rows),
-        })),
+        // A line may end in a delimiter.
+        columns: columns
+          .slice(0, columns.findLastIndex(({ kinds }, at) => layout.names[at] || kinds.some(Boolean)) + 1)
+          .map(({ name, kinds, values }) => ({
+            name,
+            kinds: kinds.subarray(0, rows),
+            values: values.subarray(0, rows),
+          })),
       };
     },
     async rowsIn(saved, indices) {

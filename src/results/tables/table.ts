@@ -100,11 +100,15 @@ export function hashesWith(hashes: Float64Array, { kinds, values }: Column): Flo
 const NOT_THERE = /^(|NA|NaN|nan|N\/A|#N\/A|NULL|null|None|<NA>)$/;
 /** Not with a leading zero or more digits than a double holds, since such a one is a code. */
 const PLAIN = /^[+-]?(?!0\d|\d{16,}$)(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$/;
-const WITH_COMMA = /^[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+([eE][+-]?\d+)?$/;
+const WITH_COMMA = /^[+-]?(\d+|\d{1,3}([.\s]\d{3})+),\d+([eE][+-]?\d+)?$/;
+const IN_THOUSANDS = /^[+-]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d+)?$/;
 
+/** Where a comma may be a decimal one, `1,234` is read so. */
 export function cellOf(written: string, hasDecimalCommas = false): Cell {
-  const text = written.trim();
+  if (PLAIN.test(written)) return Number(written);
+  const text = written.trim().replace(/^−/, "-");
   if (PLAIN.test(text)) return Number(text);
-  if (hasDecimalCommas && WITH_COMMA.test(text)) return Number(text.replaceAll(".", "").replace(",", "."));
+  if (hasDecimalCommas && WITH_COMMA.test(text)) return Number(text.replace(/[.\s]/g, "").replace(",", "."));
+  if (IN_THOUSANDS.test(text)) return Number(text.replace(/[,\s]/g, ""));
   return NOT_THERE.test(text) ? null : text;
 }
