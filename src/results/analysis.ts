@@ -5,6 +5,7 @@ import type { Changes } from "../changes/index.js";
 import { otherFile } from "../changes/unread.js";
 import type { Config } from "../config/schema.js";
 import type { Snapshot } from "../git/snapshot.js";
+import { folderSnapshot } from "../git/working-tree.js";
 import { holdsCode } from "../languages/document.js";
 import { languageOf, languages } from "../languages/index.js";
 import { openProject } from "../program/open.js";
@@ -133,7 +134,9 @@ async function compared(
 
   const show = showOf(options);
   const keepsPictures = settings.results?.keepsPictures === true || show === "values";
-  const rules = await rulesForRuns(base, head, [baseFiles, headFiles], {
+  const mounted =
+    show === "statistics" ? await Promise.all(run.machine.data.map(({ folder }) => folderSnapshot(folder, ["."]))) : [];
+  const rules = await rulesForRuns(base, head, [baseFiles, headFiles, ...mounted], {
     tolerance: config.tolerance,
     show,
     keepsPictures,

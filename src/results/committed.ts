@@ -8,14 +8,14 @@ import { NO_PROJECT } from "../program/project.js";
 import { groupBy } from "../sets.js";
 import type { Sides } from "./analysis.js";
 import { compareFiles } from "./compare/files.js";
-import { dataIn, recordFinder } from "./compare/records.js";
+import { dataIn, isTelling, recordFinder } from "./compare/records.js";
 import type { Rules } from "./compare/rules.js";
 import type { ResultItem } from "./result.js";
 import { storedResults } from "./stored.js";
 import { type Load, TOO_LARGE } from "./tables/read.js";
 import { TABLE_LIMITS, UnreadableTable } from "./tables/table.js";
 import { codeOf, vocabularyOf } from "./vocabulary.js";
-import { isFigure, isMetrics, isTable, OF_RESULTS } from "./which.js";
+import { isFigure, isTable, OF_RESULTS } from "./which.js";
 
 // The results that were committed with the change. Nothing is run.
 
@@ -55,16 +55,30 @@ export async function committedResults(
       .flatMap(namers)
       .flatMap(project.sparing(300_000).filesAt),
   ];
-  const hasText = wanted.some((path) => isJupyter(path) || isMetrics(path));
+
   const rules: Rules = {
     tolerance: config.tolerance,
     show: config.show,
     keepsPictures: keepsPictures || config.show === "values",
     vocabulary: vocabularyOf(codeOf([...new Set(code)])),
     reworded: new Set(),
-    isRecord: recordFinder(hasText ? await dataIn([baseFiles, headFiles], (path) => !OF_RESULTS.test(path)) : []),
+    isRecord: () => false,
     isCoarse: false,
   };
+
+  let data: Promise<Buffer[]> | undefined;
+  /** The data is read only if some number is long enough to be looked for in it. */
+  async function withRecords<T>(compare: (own: Rules) => Promise<T>): Promise<T> {
+    let isNeeded = false;
+    const isRecord = (number: string): boolean => {
+      isNeeded ||= isTelling(number);
+      return false;
+    };
+    const found = await compare({ ...rules, isRecord });
+    if (!isNeeded) return found;
+    data ??= dataIn([baseFiles, headFiles], (path) => !OF_RESULTS.test(path));
+    return compare({ ...rules, isRecord: recordFinder(await data) });
+  }
 
   const items: ResultItem[] = [];
   const notebooks = groupBy(pairs, ({ after }) => after?.path);
@@ -77,10 +91,14 @@ export async function committedResults(
     const place = { name: path, path, line: null, source: "committed", causes: [] } satisfies Partial<ResultItem>;
     const isLarge = Math.max(...sizes) > TABLE_LIMITS.bytes;
     if (!isLarge) bytes += Math.max(...sizes) * 2;
+    // Its size is unknown, so it could be a download of any length.
+    const isAbsent = !isJupyter(path) && entries.every((entry) => !entry || entry.absent);
     const reason = isLarge
       ? TOO_LARGE
-      : (++files > MOST.files || bytes > MOST.bytes) &&
-        `it is past the limit of ${MOST.files} files or ${MOST.bytes / 1e6} MB in one review`;
+      : isAbsent
+        ? "this partial clone has not downloaded it"
+        : (++files > MOST.files || bytes > MOST.bytes) &&
+          `it is past the limit of ${MOST.files} files or ${MOST.bytes / 1e6} MB in one review`;
     if (reason) {
       const status = !entries[0] ? "added" : entries[1] ? "changed" : "removed";
       if (!isJupyter(path))
@@ -95,16 +113,17 @@ export async function committedResults(
     }
     const [before, after] = [loaderOf(baseFiles, entries[0]), loaderOf(headFiles, entries[1])];
     if (isJupyter(path)) {
-      if (before && after)
-        items.push(
-          ...(await storedResults(
-            [filesOf(own, "before"), filesOf(own, "after")],
-            [await before(), await after()],
-            rules,
-          )),
-        );
+      if (!before || !after) continue;
+      const contents: [Buffer, Buffer] = [await before(), await after()];
+      items.push(
+        ...(await withRecords((given) =>
+          storedResults([filesOf(own, "before"), filesOf(own, "after")], contents, given),
+        )),
+      );
     } else if (before ?? after) {
-      const { kind = "table", ...difference } = await compareFiles(path, [before, after], rules);
+      const { kind = "table", ...difference } = await withRecords((given) =>
+        compareFiles(path, [before, after], given),
+      );
       items.push({ kind, ...place, ...difference });
     }
   }

@@ -29,6 +29,17 @@ export async function dataIn(snapshots: Snapshot[], isInput: (path: string) => b
 /** A number with fewer digits than this is in any large table by chance. */
 const TELLING_DIGITS = 5;
 
+const plain = (number: string): string =>
+  number
+    .replace(/^-|,/g, "")
+    .replace(/(\.\d*?)0+$/, "$1")
+    .replace(/\.$/, "");
+const digitsIn = (text: string): number => text.replace(/^[0.]+|\./g, "").length;
+
+export function isTelling(number: string): boolean {
+  return digitsIn(plain(number)) >= TELLING_DIGITS;
+}
+
 /** Tells whether a number stands in one of these files of data. `counts` are known to be sizes of tables. */
 export function recordFinder(data: Buffer[], counts: ReadonlySet<number> = new Set()): (number: string) => boolean {
   const isDigit = (byte: number | undefined): boolean => byte !== undefined && byte >= 0x30 && byte <= 0x39;
@@ -40,11 +51,8 @@ export function recordFinder(data: Buffer[], counts: ReadonlySet<number> = new S
     return false;
   }
   return (number) => {
-    const text = number
-      .replace(/^-|,/g, "")
-      .replace(/(\.\d*?)0+$/, "$1")
-      .replace(/\.$/, "");
-    const digits = text.replace(/^[0.]+|\./g, "").length;
+    const text = plain(number);
+    const digits = digitsIn(text);
     if (digits < TELLING_DIGITS || counts.has(Number(text))) return false;
     // A long one may have been rounded as it was printed.
     const [sought, mayGoOn] =
