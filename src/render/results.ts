@@ -68,8 +68,12 @@ export function sectionsOf({
       ...together(items.filter(isPlot), "plot"),
       ...together(items.filter(isMute), "other printout"),
     ];
-    // The same rows go through a filter and into each fit.
-    return distinct(rows, ({ label, before, after }) => `${label.startsWith("Rows") ? "" : label} ${before} ${after}`);
+    // The same rows go through a filter and into each fit, and a figure is saved in several formats.
+    return distinct(
+      rows,
+      ({ label, before, after }) =>
+        `${label.startsWith("Rows") ? "" : label.replace(/\.(png|pdf|svg|jpe?g|tiff?|eps)`$/, "")} ${before} ${after}`,
+    );
   }
   return {
     run: rowsFrom(changed.filter(({ source }) => source === "run")),
@@ -89,7 +93,8 @@ function table(title: string, rows: (ResultRow & { because?: string })[]): strin
   ].join("\n");
 }
 
-export function ranText({ ran }: Results): string {
+export function ranText({ ran: all, items }: Results): string {
+  const ran = all.filter((title) => !items.some(({ name, status }) => name === title && status === "failed"));
   return ran.length > 0 ? `Ran ${list(ran.map(code), 6)}, before and after.` : "";
 }
 
@@ -117,7 +122,10 @@ export function renderResults(
   const tables = (title: string, rows: Row[], open: number): string => {
     const [first, rest] = [rows.slice(0, Math.min(open, most)), rows.slice(open, Math.min(most, MOST_ROWS))];
     const summary = first.length > 0 ? count(rows.length - first.length, "more row") : title;
-    return paragraphs(first.length > 0 && table(title, first), rest.length > 0 && folded(summary, table(title, rest)));
+    return paragraphs(
+      first.length > 0 && table(title, first),
+      rest.length > 0 && folded(summary, table("Result", rest)),
+    );
   };
   const notes = [...resultNotes(results, causeNamerFor(changes)), ranText(results)]
     .filter(Boolean)

@@ -16,20 +16,36 @@ const NO_PROGRAM = /(?:^|: )([\w.+-]+): (?:command )?not found|^make: ([\w.+-]+)
 
 /** An error's message may quote a record, so only these and the code's own words are repeated. */
 const OF_ERRORS = words(`
-  a about all allowed already an any applicable applied are argument arguments array assign at atomic attribute attributeerror axis bad be
-  because been binary broadcast but by call callable called can cannot caused character class closure coerced column columns compute
-  computing condition constant contain contains contrasts convert could data default defined deprecated did different differing
-  dimensions division do does doesn each either element elements empty end equal evaluating exactly exist expected expects factor factors
-  failed false file find finite first float found frame from function given got greater has have here if importerror incompatible
-  inconsistent incorrect index indexerror inf infinite input int integer invalid is it item key keyerror keyword least length lengths
-  less level levels list logical match matrix may mean missing module more must na name nameerror names nan needed new no non none
-  nonetype not null number numbers numeric object of one only operand operands operator out package parameter parse pipeline
-  positional problem range read removed replacement requires required result row runtimeerror same sample samples selected shape
-  shapes should singular size str string subscript subscriptable subset such supplied supported syntax syntaxerror t takes target than that there
-  this to too true two type typeerror types undefined unexpected unknown unsupported unused use used valueerror variables vector
-  vectors was were when where which while with without you zero zerodivisionerror assertionerror bounds document run code`);
+  a about accept accepts accessed again all allocate allowed already also ambiguous an any applicable applied apply
+  are arg args argument arguments array assertionerror assign assignment at atomic attribute attributeerror available
+  axis bad be because been binary binding bounds broadcast but by byte call callable called can cannot cast caused
+  character class closure code codec coerce coerced color column columns comparison compute computing concatenate
+  condition constant contain contains contrasts converge conversion convert could data datetime decode default defined
+  deprecated did different differing dimension dimensions divisible division do document does doesn dtype duplicate
+  duplicated each either element elements empty end enough equal evaluate evaluating exactly exceeded except exist
+  expected expects explicitly expression factor factors failed false feature features file find finite first fit
+  flexible float formal format formula found frame from function generated given got greater has hashable have here
+  identifier if ignored implemented implicitly importerror include incompatible inconsistent incorrect index
+  indexerror indices inf infinite inner input instance instead int integer interpreted into invalid is it item
+  iterable its key keyerror keys keyword label labels large least length lengths less level levels like line list
+  logical long many mapping match matched matrix may mean method mismatch missing modified module more multiple must
+  na name nameerror names nan needed needs negative new no non none nonetype normal not null number numbers numeric
+  object of often one only operand operands operation operator other out overflow package parameter parse perform
+  pipeline please positional positive possible present problem provide provided range read recursion reduction
+  reference relative removed replace replacement require required requires resolve result row run runtimeerror same
+  sample samples selected sequence set shape shapes should singular size slice small specified specify split start
+  stop str string subscript subscriptable subset such supplied support supported symbol syntax syntaxerror t table
+  takes target terminated test than that there this to token too true truth tuple two type typeerror types unable
+  undefined unexpected unhashable unique unknown unpack unrecognized unsupported until unused use used using valid
+  valueerror variables vector vectors version via was were when where which while with without wrong you zero
+  zerodivisionerror`);
 
-export function causeOf({ limit, message }: StepFailure, machine: Machine, rules: Rules): FailureCause {
+export function causeOf(
+  { limit, message }: StepFailure,
+  machine: Machine,
+  rules: Rules,
+  lacksArguments = false,
+): FailureCause {
   if (limit) return limit === "time" ? { why: limit, seconds: machine.seconds } : { why: limit };
   const safe = (text: string): string =>
     shorten(
@@ -43,6 +59,7 @@ export function causeOf({ limit, message }: StepFailure, machine: Machine, rules
     const name = language.analysis.missingPackage.exec(message)?.slice(1).find(Boolean);
     if (name) return { why: "package", name: shorten(name, 60) };
   }
+  if (lacksArguments) return { why: "arguments" };
   if (NETWORK.test(message)) return { why: "network" };
   const program = NO_PROGRAM.exec(message)?.slice(1).find(Boolean);
   if (program) return { why: "program", name: shorten(program, 60) };

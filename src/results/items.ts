@@ -99,25 +99,31 @@ export function failedItems(
   rules: Rules,
   blameOf: (step: number) => Blame | undefined,
 ): ResultItem[] {
-  return steps.flatMap(({ title }, step): ResultItem[] => {
+  return steps.flatMap(({ title, lacksArguments }, step): ResultItem[] => {
     const [before, after] = [base, head].map(({ failures }) => failures.find((one) => one.step === step));
-    const failure = after ?? before;
-    if (!failure) return [];
-    const side = !after ? "before" : before || !base.steps.includes(step) ? "both" : "after";
-    const { causes } = blamed(blameOf(step));
-    const notes: ResultItem["notes"] = [{ type: "failure", side, cause: causeOf(failure, machine, rules) }];
-    return [
-      {
-        kind: "printed",
-        name: title,
-        path: failure.path,
-        line: failure.line,
-        source: "run",
-        status: "failed",
-        values: [],
-        causes,
-        notes,
-      },
-    ];
+    const causes = [before, after].map((one) => one && causeOf(one, machine, rules, lacksArguments));
+    const isAlike = JSON.stringify(causes[0]) === JSON.stringify(causes[1]) || !base.steps.includes(step);
+    return [before, after].flatMap((failure, at): ResultItem[] => {
+      const cause = causes[at];
+      if (!failure || !cause || (isAlike && at === 0)) return [];
+      const side = isAlike ? "both" : at === 0 ? "before" : before ? "still" : "after";
+      const { path, line, cell } = failure;
+      const notes: ResultItem["notes"] = [{ type: "failure", side, cause }];
+      const blame = blamed(side === "after" ? blameOf(step) : undefined).causes;
+      return [
+        {
+          kind: "printed",
+          name: title,
+          path,
+          line,
+          ...(cell && { cell }),
+          source: "run",
+          status: "failed",
+          values: [],
+          causes: blame,
+          notes,
+        },
+      ];
+    });
   });
 }

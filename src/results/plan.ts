@@ -19,6 +19,8 @@ import { DOCUMENT_RUNNER, quoted } from "./run/shell.js";
 export interface Step {
   /** For the reader. */
   title: string;
+  /** It reads arguments, and none were found for it. */
+  lacksArguments?: boolean;
   /** The first whose file a side has is run there. */
   versions: { command: string; needs?: string }[];
 }
@@ -70,10 +72,17 @@ function scriptOf(file: ParsedFile, project: Project): Script {
   };
 }
 
-function takes({ reads, folders, uses }: Script, location: Location): boolean {
+function sourcesAll({ language, source }: ParsedFile, path: string): boolean {
+  return languageOf(path) === language && /source/i.test(source.text) && language.program.sharesWorkspace;
+}
+
+function takes({ file, reads, folders, uses }: Script, location: Location): boolean {
   const isRead = (read: Location): boolean =>
     isSameFile(read, location) || read.candidates.some((pattern) => covers(pattern, location.name));
-  return uses.has(location.name) || reads.some(isRead) || folders.has(posix.dirname(location.name));
+  // Code that lists notebooks or other code is a tool, unless it runs what it finds.
+  const isListed =
+    folders.has(posix.dirname(location.name)) && (!holdsCode(location.name) || sourcesAll(file, location.name));
+  return uses.has(location.name) || reads.some(isRead) || isListed;
 }
 
 /** It computes something when it is run, and then ends. */
@@ -83,6 +92,7 @@ function isEntry({ file }: Script, isUsed: boolean, project: Project): boolean {
   const statements = statementsIn(file, project);
   if (statements.some((one) => one.kind === "branch" && one.isMain)) return true;
   if (isUsed || (!isDocument(file) && program.isInPackage(file.path, project))) return false;
+  if (isDocument(file)) return true;
   const calls = statements.flatMap((one) =>
     allOfKind(one, "call", (node) => runsAtOnce(node) && node.kind !== "class"),
   );
@@ -107,14 +117,14 @@ function folderOf(scripts: Script[], path: string, project: Project): string {
   return folders.reduce((best, folder) => (fitOf(folder) > fitOf(best) ? folder : best));
 }
 
-/** The line with which a README or a Makefile runs a script. */
-async function writtenCommandFor(path: string, head: Snapshot): Promise<string | undefined> {
+/** The line with which a README, a Makefile or the script's own comments run it. */
+async function writtenCommandFor({ path, source }: ParsedFile, head: Snapshot): Promise<string | undefined> {
   const programs = languageOf(path)?.analysis.programs.join("|");
   const texts = await readTexts(
     head,
     [...head.entries.keys()].filter((one) => INSTRUCTIONS.test(one) && !one.includes("/")),
   );
-  const lines = [...texts.values()].flatMap(
+  const lines = [...texts.values(), source.text].flatMap(
     (text) => text.replace(/ *\\\r?\n\s*/g, " ").match(new RegExp(`\\b(${programs}) [^\`\\r\\n]+`, "g")) ?? [],
   );
   return lines
@@ -148,7 +158,7 @@ function stepOf(path: string, command: string, { pairs }: Setting): Step {
 export function givenSteps(commands: string[], setting: Setting): Step[] {
   const { head, project } = setting;
   return commands.map((command) => {
-    const whole = posix.normalize(command.trim());
+    const whole = posix.normalize(command.trim().replace(/^(["'])(.*)\1$/, "$2"));
     if (head.entries.has(whole) && holdsCode(whole)) {
       const scripts = project.filesAt(whole).map((file) => scriptOf(file, project));
       return stepOf(whole, commandFor(whole, folderOf(scripts, whole, project)), setting);
@@ -226,14 +236,11 @@ export async function inferredSteps(changed: string[], setting: Setting): Promis
   const pipelines = languages.flatMap(({ analysis }) =>
     analysis.pipeline && project.has(analysis.pipeline.file) ? analysis.pipeline : [],
   );
-  const isUsed = ({ file: { path, chunks } }: Script): boolean =>
+  const isUsed = ({ file: { path } }: Script): boolean =>
     all.some(
       (other) =>
         other.file.path !== path &&
-        (other.uses.has(path) ||
-          (other.folders.has(posix.dirname(path)) &&
-            !isDocument({ chunks }) &&
-            /source/i.test(other.file.source.text))),
+        (other.uses.has(path) || (other.folders.has(posix.dirname(path)) && sourcesAll(other.file, path))),
     );
   const entries = all.filter(
     (script) => !pipelines.some(({ file }) => file === script.file.path) && isEntry(script, isUsed(script), project),
@@ -242,10 +249,10 @@ export async function inferredSteps(changed: string[], setting: Setting): Promis
     wholeOf(writer).some(({ writes }) => writes.some((write) => wholeOf(reader).some((one) => takes(one, write))));
   const steps = inOrder(entries, feeds).map(async (script) => {
     const { path, language, source } = script.file;
-    const written = language.analysis.takesArguments.test(source.text)
-      ? await writtenCommandFor(path, head)
-      : undefined;
-    return stepOf(path, written ?? commandFor(path, folderOf(wholeOf(script), path, project)), setting);
+    const takesArguments = language.analysis.takesArguments.test(source.text);
+    const written = takesArguments ? await writtenCommandFor(script.file, head) : undefined;
+    const step = stepOf(path, written ?? commandFor(path, folderOf(wholeOf(script), path, project)), setting);
+    return { ...step, lacksArguments: takesArguments && !written };
   });
   // A pipeline finds its functions and its data in ways of its own.
   const isPiped = ({ file }: { file: string }): boolean =>

@@ -35,9 +35,11 @@ export function resultsOf(committed: ResultItem[], ran: Omit<Results, "verdict">
   const isWhole =
     deciding.some(({ status }) => status === "same") &&
     deciding.every(({ status }) => status !== "failed" && status !== "unstable");
+  const isAllThatIsLeft =
+    deciding.length > 0 && deciding.every(({ status }) => status === "added" || status === "removed");
   const items = [...(ran?.items ?? []), ...committed].map((item) => ({ item, weight: weightOf(item) }));
   return {
-    verdict: deciding.some(isChange) ? "changed" : isWhole ? "same" : "incomplete",
+    verdict: deciding.some(isChange) || isAllThatIsLeft ? "changed" : isWhole ? "same" : "incomplete",
     ran: [],
     ...ran,
     items: items.sort((a, b) => b.weight - a.weight).map(({ item }) => item),

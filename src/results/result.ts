@@ -42,7 +42,8 @@ export type Note =
   /** Its numbers may be records, or rest on too few rows. `coarse`: they are rounded, as few rows came or went. */
   | { type: "withheld" | "coarse" }
   | { type: "unread"; reason: string }
-  | { type: "failure"; side: "before" | "after" | "both"; cause: FailureCause }
+  /** `both`: alike on both sides. `still`: after the change, where it failed otherwise before. */
+  | { type: "failure"; side: "before" | "after" | "both" | "still"; cause: FailureCause }
   /** Reverting no one edit undoes it, or the reruns ran out before one did. */
   | { type: "no single cause" | "cause not found" };
 

@@ -56,11 +56,16 @@ export function causeNamerFor(changes: Change[]): CauseNamer {
   return (cause) => {
     const change = changes.find(({ id }) => id === cause);
     if (!change) return code(cause);
+    const { head } = change.changedLines;
+    const [first = change.startLine, last = first] = [head[0], head.at(-1)];
+    // A block is reverted as a whole, so all its changed lines are named.
+    const isOne = last - first < head.length || head.length === 0;
+    const file = posix.basename(change.path);
     const place = change.cell
-      ? `cell ${change.cell} of ${code(posix.basename(change.path))}`
-      : code(`${posix.basename(change.path)}:${change.changedLines.head[0] ?? change.startLine}`);
+      ? `cell ${change.cell} of ${code(file)}`
+      : code(`${file}:${first}${last > first ? `–${last}` : ""}`);
     if (change.status === "removed") return `removing ${code(nameOf(change))}`;
-    return change.form === "statements" ? `the edit at ${place}` : code(nameOf(change));
+    return change.form === "statements" ? `the ${isOne ? "edit" : "edits"} at ${place}` : code(nameOf(change));
   };
 }
 

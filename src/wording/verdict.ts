@@ -54,12 +54,15 @@ export function becauseOf(item: ResultItem, nameOf: CauseNamer): string {
 function failureText(item: ResultItem, nameOf: CauseNamer): string {
   const [{ side, cause }] = notesOf(item, "failure") as [ReturnType<typeof notesOf<"failure">>[number]];
   const subject = item.name === "The analysis" ? item.name : code(item.name);
-  const verb = { before: "could not run before the change", after: "no longer runs", both: "could not run" }[side];
+  const verb = {
+    before: "could not run before the change",
+    after: "no longer runs",
+    both: "could not run",
+    still: "could not run after the change either",
+  }[side];
   const blame = becauseOf(item, nameOf);
-  const place =
-    item.line !== null && cause.why === "error" && !item.path.endsWith(".ipynb")
-      ? ` (${code(`${item.path}:${item.line}`)})`
-      : "";
+  const at = item.cell ? `cell ${item.cell}` : code(`${item.path}:${item.line}`);
+  const place = item.line !== null && cause.why === "error" ? ` (${at})` : "";
   return `${subject} ${verb}${place}${blame && `, because of ${blame}`}: ${causeText(cause)}`;
 }
 
@@ -130,7 +133,8 @@ function sameText(same: ResultItem[], isAll: boolean): string {
 export function runHeadline({ verdict, items: all }: Results, nameOf: CauseNamer): string {
   const items = all.filter(({ source }) => source === "run");
   const of = (status: string): ResultItem[] => items.filter((item) => item.status === status);
-  const [first, ...others] = items.filter(isChange);
+  const changed = verdict === "changed" && !items.some(isChange) ? items : items.filter(isChange);
+  const [first, ...others] = changed;
   const broken = of("failed").find((item) => notesOf(item, "failure")[0]?.side === "after");
   const breaks = broken ? `${code(broken.name)} no longer runs.` : "";
   if (first?.status === "added" && others.every(({ status }) => status === "added")) {
@@ -153,8 +157,15 @@ export function runHeadline({ verdict, items: all }: Results, nameOf: CauseNamer
   }
   if (verdict === "same") return sameText(of("same"), true);
   if (breaks) return breaks;
-  if (of("failed").length > 0)
-    return `${of("same").length > 0 ? "Part of the" : "The"} analysis could not run, so its results may differ.`;
+  const [failed, same] = [of("failed"), of("same")];
+  if (failed.length > 0 && failed.every((item) => notesOf(item, "failure")[0]?.side === "before"))
+    return `${list(
+      failed.map(({ name }) => code(name)),
+      MOST_NAMED,
+    )} now ${failed.length > 1 ? "run" : "runs"}, and failed before the change.`;
+  if (failed.length > 0 && same.length > 0)
+    return `Part of the analysis could not run. The ${count(same.length, "result")} that it gave ${same.length > 1 ? "are" : "is"} the same.`;
+  if (failed.length > 0) return "The analysis could not run, so its results may differ.";
   return of("unstable").length > 0
     ? `${count(of("unstable").length, "result")} ${of("unstable").length > 1 ? "differ" : "differs"} from run to run, so cannot be compared.`
     : "The analysis ran, and gave no result to compare.";
@@ -202,6 +213,10 @@ export function resultNotes(results: Results, nameOf: CauseNamer): string[] {
     ...items
       .filter((item) => notesOf(item, "recoded").length > 0)
       .map((item) => `${titleOf(item)} fits as before: its terms are coded differently.`),
+    ...(["added", "removed"] as const).flatMap((status) => {
+      const own = ran.filter((item) => item.kind === "printed" && item.status === status);
+      return own.length > 0 ? `${status === "added" ? "Now" : "No longer"} printed or written: ${titles(own)}.` : [];
+    }),
     ...(unstable.length > 0 ? [`Unstable, since two runs of the same code differ: ${titles(unstable)}.`] : []),
     ...(isUnseeded
       ? [

@@ -26,6 +26,19 @@ three <- lm(I(dist * scale) ~ speed, cars)
   expect(["one", "two", "three"].map(report.causesOf)).toEqual([["keep"], ["other.csv"], ["params.json"]]);
 });
 
+test("a filter that is only split is not blamed beside the edit that matters", async () => {
+  const report = await ranOn({
+    "a.R": `keep <- function(d) «subset(d, speed > 5 & dist > 20)¦d |> subset(speed > 5) |> subset(dist > 20)»
+
+power <- function() «1¦2»
+
+fit <- lm(I(dist^power()) ~ speed, keep(cars))
+`,
+  });
+  expect(report.changed).toEqual(["fit: changed"]);
+  expect(report.causesOf("fit")).toEqual(["power"]);
+});
+
 test("where two edits both move a result, neither is named as its cause alone", async () => {
   const report = await ranOn({
     "a.R": 'first <- function() «1¦2»\n\nsecond <- function() «10¦20»\n\ncat("Total:", first() + second(), "\\n")\n',

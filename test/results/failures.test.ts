@@ -70,6 +70,24 @@ testWithR()("a step that only head fails is blamed on its edit, and what it did 
   expect(report.markdown).toContain("`Rscript a.R` no longer runs (`a.R:7`), because of `f()`");
 });
 
+testWithPython()("a step that the change mends is said to run now", async () => {
+  const report = await ranOn({ "a b&c.py": "print(1 / «0¦1»)\n" }, { run: ["'a b&c.py'"] });
+  expect(report.gist).toMatch(/^`python 'a b&c.py'` now runs, and failed before the change\./);
+  expect(report.results.verdict).toBe("incomplete");
+});
+
+testWithR()("a script is given the arguments of its own usage line, or is said to need some", async () => {
+  const script = (usage) => `# ${usage}\nx <- «1¦1L»\nprint(nrow(read.csv(paste0(commandArgs(TRUE)[1], "/d.csv"))))\n`;
+  const report = await ranOn({
+    "data/d.csv": "a\n1\n",
+    "a.R": script("Usage: Rscript a.R data"),
+    "b.R": script("Usage: Rscript b.R <folder>"),
+  });
+  expect(report.results.ran).toEqual(["Rscript a.R data", "Rscript b.R"]);
+  expect(report.changed).toEqual(["Rscript b.R: failed"]);
+  expect(report.markdown).toContain("it needs arguments.");
+});
+
 testWithPython()("a committed file that the run did not write is no result of it", async () => {
   const report = await ranOn({ "a.py": 'print("Total:", «2¦1 + 1»)\n', "out.csv": "k,v\na,«1.5¦2.5»\n" });
   expect(report.results.verdict).toBe("same");

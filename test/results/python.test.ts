@@ -68,6 +68,17 @@ test("tests, scores and figures are compared", async () => {
   expect(report.results.isUnseeded).toBe(true);
 });
 
+test("a plot that was shown is not drawn into the next, and can still be saved", async () => {
+  const report = await ranOn({
+    "a.py":
+      'import matplotlib.pyplot as plt\n\nplt.plot([1, «2¦3», 1])\nplt.show()\nplt.savefig("first.png")\nplt.plot([5, 6])\nplt.show()\n',
+    "tools/index.py": 'import glob\n\nprint(glob.glob("*"))\n',
+  });
+  expect(report.results.ran).toEqual(["python a.py"]);
+  expect(report.changed).toEqual(["first.png: changed", "plot 1: changed"]);
+  expect(report.item("plot 2").status).toBe("same");
+});
+
 testWithPython("pandas")("a notebook is run after the script that feeds it, and its own cell is blamed", async () => {
   const cells = [
     "import pandas as pd\n%matplotlib inline\nd = pd.read_csv('../work/clean.csv')",

@@ -42,8 +42,6 @@ def run_piece(piece: dict[str, Any], path: str, names: dict[str, Any]) -> None:
         if isinstance(site, ast.Constant) and isinstance(site.value, int):
             cg_probes.mark(site.value)
     cg_setting.keep_figures()
-    if "matplotlib.pyplot" in sys.modules:
-        sys.modules["matplotlib.pyplot"].close("all")
 
 
 def run_document(path: str, names: dict[str, Any]) -> None:

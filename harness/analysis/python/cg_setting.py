@@ -18,6 +18,7 @@ FOLDER = os.environ["CODEGLOSS_STEP"]
 # For each generator, whether the analysis has drawn from the seed that we gave it.
 drew_unseeded: list[Callable[[], bool]] = []
 figure_numbers = itertools.count(1)
+last_shown: list[Any] = []
 
 
 def slow_clock(start: float) -> None:
@@ -92,12 +93,15 @@ def parts_of(figure: Any) -> int:
 
 
 def keep_figures(*_: object, **__: object) -> None:
-    """One that was saved is compared as its file. None is closed, since the script may still save it."""
+    """Closes them, as showing them on a screen does. One that was saved is compared as its file."""
     helpers = sys.modules.get("matplotlib._pylab_helpers")
     for manager in helpers.Gcf.get_all_fig_managers() if helpers else []:
         figure = manager.canvas.figure
         if parts_of(figure) != getattr(figure, "cg_saved_parts", 0):
             figure.savefig(figure_path("png"), dpi=72)
+        last_shown[:] = [figure]
+    if helpers:
+        helpers.Gcf.destroy_all()
 
 
 def show_in_files(pyplot: Any) -> None:
@@ -107,7 +111,13 @@ def show_in_files(pyplot: Any) -> None:
         save(figure, *arguments, **keywords)
         figure.cg_saved_parts = parts_of(figure)
 
+    def save_current(*arguments: Any, **keywords: Any) -> None:
+        """With no screen, a script can still save what it has just shown."""
+        figure = last_shown[0] if last_shown and not pyplot.get_fignums() else pyplot.gcf()
+        figure.savefig(*arguments, **keywords)
+
     pyplot.Figure.savefig = savefig
+    pyplot.savefig = save_current
     pyplot.show = keep_figures
 
 

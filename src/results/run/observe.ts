@@ -31,6 +31,8 @@ export interface Ended extends Ending {
 }
 
 const MOST = { recordBytes: 50_000_000, codeLength: 50, printed: 1_000_000, message: 2000 };
+/** The start of a probe, where an error quotes the code. */
+const PROBE = /[._]+cg_\w+\(\d+, /g;
 const NO_RESULT =
   /(^|\/)(\.[^/]+|__pycache__|_targets|renv|[^/]+_cache|node_modules)(\/|$)|\.(pyc|rout|log|aux|lock|o|so)$/i;
 
@@ -163,14 +165,17 @@ function failureOf(ended: Ended, stderr: string, last: Site | undefined): StepFa
   const place = frame
     ? { path: posix.relative(root, posix.resolve(root, frame.path)), line: frame.line }
     : last && placeOf({ file: last.file, node: last });
-  const isOurs = ended.code.some(({ sites }) => sites[0]?.file.path === place?.path);
-  const message = (found?.message ?? stderr.trim().split("\n").slice(-3).join("\n")).replaceAll(`${root}/`, "");
+  const file = ended.code.flatMap(({ sites }) => sites[0]?.file ?? []).find((one) => one.path === place?.path);
+  const cell = file?.chunks.find(
+    ({ startLine, endLine }) => place && startLine <= place.line && place.line <= endLine,
+  )?.cell;
+  const said = (found?.message ?? stderr.trim().split("\n").slice(-3).join("\n")).replaceAll(`${root}/`, "");
+  const message = shorten(said.replace(PROBE, "("), MOST.message);
   return {
     step,
-    path: place && isOurs ? place.path : path,
-    line: place && isOurs ? place.line : null,
+    ...(place && file ? { path: place.path, line: place.line, cell } : { path, line: null }),
     limit,
-    message: shorten(message, MOST.message),
+    message,
   };
 }
 

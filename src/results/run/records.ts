@@ -103,6 +103,7 @@ export const runSchema = z.object({
       step: z.number(),
       path: z.string(),
       line: z.number().nullable(),
+      cell: z.number().optional(),
       limit: z.enum(["time", "memory", "processes", "disk", "output"]).optional(),
       /** The last that it said. */
       message: z.string(),
