@@ -84,11 +84,16 @@ export function compareRows(base: Run, head: Run, hasOtherChanges: boolean): Fin
 
   // The same rows pass through many steps. They are told where they are first dropped.
   const undone = (side: "before" | "after"): Set<unknown> =>
-    new Set(findings.flatMap(({ finding }) => (finding.status === "same" && finding[side]?.kind === "rows" ? finding[side].given : [])));
+    new Set(
+      findings.flatMap(({ finding }) =>
+        finding.status === "same" && finding[side]?.kind === "rows" ? finding[side].given : [],
+      ),
+    );
   const [oldInputs, newInputs] = [undone("before"), undone("after")];
   // A filter that is split in two has a new first half, and the second leaves what the whole did.
   const isHalf = ({ before, after }: Finding): boolean =>
-    (!before && after?.kind === "rows" && newInputs.has(after.out)) || (!after && before?.kind === "rows" && oldInputs.has(before.out));
+    (!before && after?.kind === "rows" && newInputs.has(after.out)) ||
+    (!after && before?.kind === "rows" && oldInputs.has(before.out));
   const candidates = findings.filter(({ isTold, finding }) => isTold && !isHalf(finding));
   const edited = distinct(
     candidates.filter(({ isEdited }) => isEdited),
