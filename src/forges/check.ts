@@ -7,6 +7,7 @@ import { defaultBranchOf } from "../git/push.js";
 import { whyUnread } from "../git/remote.js";
 import { GitError } from "../git/run.js";
 import { packagePath } from "../package-files.js";
+import { proxyFor } from "../proxies.js";
 import { list } from "../text.js";
 import { ForgeDenied, ForgeUnavailable, type Project } from "./forge.js";
 import { giteaClient, giteaConnection } from "./gitea/connection.js";
@@ -23,7 +24,7 @@ import { gitlabHost } from "./gitlab/host.js";
 import { projectSchema } from "./gitlab/schema.js";
 import { gitlabAccessFrom, gitlabPlaceFrom } from "./gitlab/settings.js";
 import { assertRecent } from "./gitlab/version.js";
-import { type Network, proxyFor } from "./shared/network.js";
+import type { Network } from "./shared/network.js";
 import { type Environment, isSet } from "./shared/settings.js";
 
 export interface ForgeCheck {

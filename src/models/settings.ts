@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../errors.js";
+import { type ProxyRules, proxyRulesFrom } from "../proxies.js";
 
 export interface ModelSettings {
   /** May hold a user and password, so messages show only its host. */
@@ -11,7 +12,7 @@ export interface ModelSettings {
   hubToken: string | undefined;
   hubOffline: boolean;
   /** For the hub alone: prompts never pass through a proxy. */
-  proxy: { httpProxy: string; httpsProxy: string; noProxy: string };
+  proxy: ProxyRules;
   /** Where converted models are kept. */
   modelsDir: string;
   /** What `stages.encoder` is relative to. */
@@ -51,11 +52,6 @@ function httpUrl(expected: string): z.ZodType<string, string> {
   return z.url({ protocol: /^https?$/, error: expected }).transform((url) => url.replace(/\/+$/, ""));
 }
 
-/** curl and git take a bare HOST:PORT, so that is what many machines have set. */
-function proxyUrl(proxy = ""): string {
-  return proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`;
-}
-
 const environmentSchema = z.object({
   OLLAMA_HOST: z
     .string()
@@ -86,11 +82,7 @@ export function modelSettingsFrom(env: Record<string, string | undefined>, cache
     hubUrl: data.HF_ENDPOINT,
     hubToken: data.HF_TOKEN,
     hubOffline: data.HF_HUB_OFFLINE,
-    proxy: {
-      httpProxy: proxyUrl(given.http_proxy ?? given.HTTP_PROXY),
-      httpsProxy: proxyUrl(given.https_proxy ?? given.HTTPS_PROXY),
-      noProxy: given.no_proxy ?? given.NO_PROXY ?? "",
-    },
+    proxy: proxyRulesFrom(given),
     modelsDir: join(cacheRoot, "models"),
     encoderRoot: given.CODEGLOSS_ENCODER_ROOT,
     exampleModel: given.CODEGLOSS_EXAMPLE_MODEL,

@@ -4,9 +4,9 @@ import type { Logger } from "pino";
 import { run } from "probot";
 import { setGlobalDispatcher } from "undici";
 import { appServerFrom } from "../forges/github/app.js";
-import { proxyFor } from "../forges/shared/network.js";
 import { dispatcherFor } from "../forges/shared/transport.js";
 import { packagePath } from "../package-files.js";
+import { proxyFor } from "../proxies.js";
 
 /** Serves Probot's page that registers a GitHub App from `app.yml`. The credentials go to `.env`. */
 export async function serveRegistration(env: NodeJS.ProcessEnv, log: Logger): Promise<{ stop(): Promise<void> }> {

@@ -122,6 +122,7 @@ describe("behind a proxy", () => {
     await openWith({ HF_ENDPOINT: hidden(hub.url), HTTP_PROXY: proxy.url, NO_PROXY: "example.invalid" });
     expect(proxy.seen.splice(0)).toHaveLength(hub.requests.length);
     await openWith({ HF_ENDPOINT: hub.url, HTTP_PROXY: proxy.url, NO_PROXY: "example.invalid, 127.0.0.1" });
+    await openWith({ HF_ENDPOINT: hub.url, HTTP_PROXY: proxy.url, NO_PROXY: "127.0.0.0/8" });
     expect(proxy.seen).toEqual([]);
   });
 

@@ -36,5 +36,5 @@ test.each([
 });
 
 test("a proxy may be a bare host and port", () => {
-  expect(modelSettingsFrom({ HTTPS_PROXY: "proxy:3128" }, "cache").proxy.httpsProxy).toBe("http://proxy:3128");
+  expect(modelSettingsFrom({ HTTPS_PROXY: "proxy:3128" }, "cache").proxy.proxies.https.url).toBe("http://proxy:3128");
 });

@@ -1,7 +1,8 @@
 import { Agent, type Dispatcher, fetch, ProxyAgent, type RequestInit, Response } from "undici";
 import { messageOf } from "../../errors.js";
+import { type ProxySetting, proxyFor } from "../../proxies.js";
 import { ForgeUnavailable, Misconfigured } from "../forge.js";
-import { type Network, type ProxySetting, proxyFor } from "./network.js";
+import type { Network } from "./network.js";
 
 const TIMEOUT_SECONDS = 60;
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE_FAILURE)/;

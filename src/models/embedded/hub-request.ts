@@ -1,4 +1,5 @@
-import { EnvHttpProxyAgent, fetch, type Headers, type Response } from "undici";
+import { Agent, type Dispatcher, fetch, type Headers, ProxyAgent, type Response } from "undici";
+import { isUsable, proxyFor } from "../../proxies.js";
 import { addressOf } from "../address.js";
 import { causeOf, tlsRemedy } from "../cause.js";
 import { ModelUnavailable } from "../model.js";
@@ -40,24 +41,30 @@ export interface HubClient {
   close(): Promise<void>;
 }
 
-/** Undefined if a proxy's address cannot be read. */
-function dispatcherFor({ proxy, timeoutSeconds }: ModelSettings): EnvHttpProxyAgent | undefined {
-  const silence = timeoutSeconds * 1000;
-  try {
-    // Many proxies allow a tunnel only to port 443, so a request to a mirror on plain HTTP is handed over as it is.
-    return new EnvHttpProxyAgent({ ...proxy, proxyTunnel: false, headersTimeout: silence, bodyTimeout: silence });
-  } catch {
-    return undefined;
-  }
+function dispatcherThrough(proxy: string | undefined, seconds: number): Dispatcher {
+  const silence = { headersTimeout: seconds * 1000, bodyTimeout: seconds * 1000 };
+  // Many proxies allow a tunnel only to port 443, so a request to a mirror on plain HTTP is handed over as it is.
+  return proxy ? new ProxyAgent({ uri: proxy, proxyTunnel: false, ...silence }) : new Agent(silence);
 }
 
 export function hubClient(repository: string, settings: ModelSettings): HubClient {
   const { host, base, authorization } = addressOf(settings.hubUrl, settings.hubToken);
   const failed = (cause: string, remedy: string): ModelUnavailable =>
     new ModelUnavailable(`${repository} could not be downloaded from ${host} (${cause}). ${remedy}`);
-  const hasProxy = !!(settings.proxy.httpProxy || settings.proxy.httpsProxy);
-  const dispatcher = dispatcherFor(settings);
-  if (!dispatcher) throw failed("the proxy is not an http(s) URL", PROXY_REMEDY);
+  // HTTP_PROXY stands in for a missing HTTPS_PROXY.
+  const { http, https = http } = settings.proxy.proxies;
+  const rules = { ...settings.proxy, proxies: { http, https } };
+  const hasProxy = !!https;
+  const dispatchers = new Map<string | undefined, Dispatcher>();
+
+  /** The storage that the hub redirects to may take another way than the hub. */
+  function dispatcherTo(url: URL): Dispatcher {
+    const proxy = proxyFor(rules, url.href)?.url;
+    if (proxy && !isUsable(proxy)) throw failed("the proxy is not an http(s) URL", PROXY_REMEDY);
+    const dispatcher = dispatchers.get(proxy) ?? dispatcherThrough(proxy, settings.timeoutSeconds);
+    dispatchers.set(proxy, dispatcher);
+    return dispatcher;
+  }
 
   function refusal({ status, headers }: Response, file: string, isHub: boolean): Error {
     if (status === 408 || status === 429 || status >= 500) return new Transient(status, secondsToWait(headers));
@@ -86,7 +93,7 @@ export function hubClient(repository: string, settings: ModelSettings): HubClien
       for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
         const isHub = url.origin === hub;
         const response = await fetch(url, {
-          dispatcher,
+          dispatcher: dispatcherTo(url),
           redirect: "manual",
           headers: { ...headers, "accept-encoding": "identity", ...(isHub && authorization && { authorization }) },
         });
@@ -119,7 +126,9 @@ export function hubClient(repository: string, settings: ModelSettings): HubClien
       if (/^(UND_ERR_SOCKET|ECONNRESET)$/.test(cause)) return failed("the connection dropped", `Try again. ${network}`);
       return failed(cause, tlsRemedy(cause, "HF_ENDPOINT") ?? network);
     },
-    close: () => dispatcher.destroy(),
+    async close() {
+      await Promise.all([...dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
+    },
   };
 }
 
