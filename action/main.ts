@@ -16,7 +16,7 @@ import { refreshDocs } from "../src/jobs/refresh-docs.js";
 import { reviewPush } from "../src/jobs/review-push.js";
 import { reviewRequest } from "../src/jobs/review-request.js";
 import type { Job } from "../src/jobs/workspace.js";
-import { modelSettingsFrom } from "../src/models/settings.js";
+import { modelSettingsForPosting } from "../src/models/settings.js";
 import type { Progress } from "../src/progress.js";
 import { logLine } from "../src/render/escape.js";
 import { type Inputs, readInputs } from "./inputs.js";
@@ -39,7 +39,7 @@ function progressInLog(): Progress {
 function jobFor(inputs: Inputs, github: Connection): Job {
   const cacheRoot = inputs["cache-dir"] ?? defaultCacheRoot();
   const OLLAMA_HOST = inputs["ollama-host"] ?? process.env.OLLAMA_HOST;
-  const models = modelSettingsFrom({ ...process.env, OLLAMA_HOST }, cacheRoot);
+  const models = modelSettingsForPosting({ ...process.env, OLLAMA_HOST }, cacheRoot);
   const progress = progressInLog();
   const flags = { ...inputs, rLibrary: inputs["r-library"], runForks: inputs["run-forks"] };
   return {

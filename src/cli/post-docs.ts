@@ -1,7 +1,7 @@
 import { diskLimitsFrom } from "../cache/limits.js";
 import { modelsForPosting } from "../jobs/models.js";
 import { type Refreshed, refreshDocs } from "../jobs/refresh-docs.js";
-import { modelSettingsFrom } from "../models/settings.js";
+import { modelSettingsForPosting } from "../models/settings.js";
 import { note, type PostOptions } from "./post.js";
 import { repositoryOf } from "./post-target.js";
 
@@ -15,7 +15,7 @@ export async function postDocs(options: PostDocsOptions): Promise<Refreshed> {
   const { cacheRoot, examples, dryRun, progress } = options;
   const { connection, push } = await repositoryOf(process.env, note);
   const { project, proposals } = connection;
-  const modelsFor = modelsForPosting(options.model, modelSettingsFrom(process.env, cacheRoot), progress);
+  const modelsFor = modelsForPosting(options.model, modelSettingsForPosting(process.env, cacheRoot), progress);
   const job = {
     project,
     proposals,

@@ -4,7 +4,7 @@ import type { Prose } from "../explain/outcome.js";
 import { ForgeDenied } from "../forges/forge.js";
 import { modelsForPosting } from "../jobs/models.js";
 import { reviewRequest } from "../jobs/review-request.js";
-import { modelSettingsFrom } from "../models/settings.js";
+import { modelSettingsForPosting } from "../models/settings.js";
 import type { Progress } from "../progress.js";
 import { logLine } from "../render/escape.js";
 import type { Report } from "../review/report.js";
@@ -30,7 +30,7 @@ export function note(text: string): void {
 export async function postReview(options: PostOptions): Promise<Report> {
   const { cacheRoot, dryRun, progress } = options;
   const { connection, number, noun, name, token, needs } = await targetOf(process.env, options.pullRequest, note);
-  const models = modelSettingsFrom(process.env, cacheRoot);
+  const models = modelSettingsForPosting(process.env, cacheRoot);
 
   const result = await reviewRequest({
     forge: connection.forge(number),

@@ -6,6 +6,8 @@ import { type ProxyRules, proxyRulesFrom } from "../proxies.js";
 export interface ModelSettings {
   /** May hold a user and password, so messages show only its host. */
   ollamaUrl: string;
+  /** Why OLLAMA_HOST cannot be used, with the remedy. `ollamaUrl` is then empty. */
+  ollamaFault?: string;
   /** As given, since they are checked only when used. The address has no default, so that code never leaves unasked. */
   openai: { url: string | undefined; key: string | undefined };
   hubUrl: string;
@@ -52,12 +54,16 @@ function httpUrl(expected: string): z.ZodType<string, string> {
   return z.url({ protocol: /^https?$/, error: expected }).transform((url) => url.replace(/\/+$/, ""));
 }
 
+const HOST_FORMS = "HOST, HOST:PORT or an http(s) URL";
+
+const hostSchema = z
+  .string()
+  .default("127.0.0.1")
+  .transform((host) => dialable(withOllamaDefaults(host.replace(/^["']|["']$/g, ""))))
+  .pipe(httpUrl(HOST_FORMS));
+
 const environmentSchema = z.object({
-  OLLAMA_HOST: z
-    .string()
-    .default("127.0.0.1")
-    .transform((host) => dialable(withOllamaDefaults(host.replace(/^["']|["']$/g, ""))))
-    .pipe(httpUrl("HOST, HOST:PORT or an http(s) URL")),
+  OLLAMA_HOST: hostSchema,
   HF_ENDPOINT: httpUrl("an http(s) URL").default("https://huggingface.co"),
   HF_TOKEN: z
     .string()
@@ -91,5 +97,15 @@ export function modelSettingsFrom(env: Record<string, string | undefined>, cache
     contextTokens: data.CODEGLOSS_CONTEXT,
     threads: data.CODEGLOSS_THREADS,
     device: data.CODEGLOSS_DEVICE,
+  };
+}
+
+/** For a run that posts. The facts need no model, so a malformed OLLAMA_HOST costs only the explanations. */
+export function modelSettingsForPosting(env: Record<string, string | undefined>, cacheRoot: string): ModelSettings {
+  if (hostSchema.safeParse(env.OLLAMA_HOST?.trim() || undefined).success) return modelSettingsFrom(env, cacheRoot);
+  return {
+    ...modelSettingsFrom({ ...env, OLLAMA_HOST: undefined }, cacheRoot),
+    ollamaUrl: "",
+    ollamaFault: `OLLAMA_HOST is not an address. Set it to Ollama's, as ${HOST_FORMS}.`,
   };
 }

@@ -65,3 +65,15 @@ test.each([
   );
   expect([error.constructor, error.message]).toEqual([UsageError, expect.stringContaining(message)]);
 });
+
+test.each([
+  ["ollama:m", "OLLAMA_HOST", "ftp://ann:secret@gpu"],
+  ["openai:m", "OPENAI_BASE_URL", "ann:secret@gpu"],
+])("with %s and a malformed %s, the facts are posted with the remedy", async (model, name, value) => {
+  const github = await startGitHub(BASE, HEAD);
+  const { code, stdout, stderr } = await post(github, ["--pr", "7", "--model", model], { [name]: value });
+  expect([code, JSON.parse(stdout).warnings]).toEqual([0, [expect.stringMatching(`${name} is not .*Set it to`)]]);
+  expect(github.inline).toMatchObject([{ body: expect.stringContaining("`21` (was `18`)") }]);
+  expect(github.conversation[0].body).toContain(name.replaceAll("_", "\\_"));
+  expect(github.conversation[0].body + stdout + stderr).not.toContain("secret");
+});

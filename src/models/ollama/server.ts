@@ -66,6 +66,7 @@ function leastThinkingOf({ thinking, capabilities, model_info }: z.infer<typeof 
 }
 
 export function connectOllama(settings: ModelSettings): OllamaServer {
+  if (settings.ollamaFault) throw new ModelUnavailable(settings.ollamaFault);
   const address = addressOf(settings.ollamaUrl);
   const label = `Ollama at ${address.host}`;
   const missing = (model: string): Error =>

@@ -11,7 +11,7 @@ import { refreshDocs } from "../../jobs/refresh-docs.js";
 import { reviewPush } from "../../jobs/review-push.js";
 import { type RequestJob, reviewRequest } from "../../jobs/review-request.js";
 import { type Job, mirrorOf } from "../../jobs/workspace.js";
-import { modelSettingsFrom } from "../../models/settings.js";
+import { modelSettingsForPosting } from "../../models/settings.js";
 import { hasNews, type Report } from "../../review/report.js";
 import { hostsFrom } from "../hosts.js";
 import type { Ending } from "../queue/worker.js";
@@ -62,7 +62,7 @@ async function respond(assignment: Assignment, parent: Parent): Promise<string> 
   await parent.onMirror(mirrorOf(cacheRoot, project));
 
   let modelOutage: string | undefined;
-  const models = modelsForPosting(assignment.model, modelSettingsFrom(process.env, cacheRoot));
+  const models = modelsForPosting(assignment.model, modelSettingsForPosting(process.env, cacheRoot));
   let granted: Promise<boolean> | undefined;
   const linger = async (): Promise<void> => {
     granted ??= parent.mayLinger();
