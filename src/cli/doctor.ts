@@ -5,6 +5,7 @@ import { type Config, defaultConfig } from "../config/schema.js";
 import { transientIn } from "../disk/transient.js";
 import { messageOf, systemCauseOf } from "../errors.js";
 import { checkExamples } from "../examples/check.js";
+import { checkForges } from "../forges/check.js";
 import { git, gitOrNull } from "../git/run.js";
 import { readText, type Snapshot } from "../git/snapshot.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
@@ -69,6 +70,7 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
   checks.push(...(await checkModels(flags, config, snapshot)));
   const examples = sandboxSettingsOf(flags, repo ?? undefined);
   checks.push(...(await checkExamples(examples, examples.enabled ?? config.examples.enabled, snapshot)));
+  checks.push(...(await checkForges(process.env)));
 
   const lines = (escaped: (text: string) => string, bullet: string): string =>
     checks.map((check) => `${bullet}${markOf(check)} ${escaped(check.text)}`).join("\n");

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { startOllama } from "../support/counting-ollama.js";
+import { startGitLab } from "../support/gitlab/double.js";
 import { codegloss } from "../support/in-process.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
@@ -41,6 +42,16 @@ test("doctor lists all that there is to mend, and exits with 1", async () => {
   expect(stdout.match(/^✗.*/gm)).toEqual(
     ["unknown", "OWNER/codegloss", "--cache-dir", "ollama pull absent"].map((text) => expect.stringContaining(text)),
   );
+});
+
+test("doctor checks the forge that has settings, and gives no tick to a token that is refused", async () => {
+  const [{ env }, { dir }] = [await startGitLab({}, {}), temporaryRepository()];
+  expect(await codegloss(["doctor"], dir, env)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^✓ GitLab .* accepts GITLAB_TOKEN/m),
+  });
+  const { code, stdout } = await codegloss(["doctor"], dir, { ...env, GITLAB_TOKEN: "expired" });
+  expect([code, stdout.match(/^.*GITLAB_TOKEN/gm)]).toEqual([1, [expect.stringMatching(/^✗ .*does not accept/)]]);
 });
 
 test("--help names the commands and succeeds, and an unknown command does not", async () => {
