@@ -12,6 +12,7 @@ import { docs } from "./commands/docs.js";
 import { examples } from "./commands/examples.js";
 import { ask, explain } from "./commands/explain.js";
 import { ignore, resume } from "./commands/ignore.js";
+import { results } from "./commands/results.js";
 
 export interface RemarkResult {
   /** `ignored`: no command, not from someone who may give one, or answered before. */
@@ -85,6 +86,8 @@ async function carryOut(command: Command, invocation: Invocation): Promise<Reply
       return ask(invocation, command.question);
     case "examples":
       return examples(invocation, command.name);
+    case "results":
+      return results(invocation);
     case "docs":
       return docs(invocation, command.name);
     case "apply":

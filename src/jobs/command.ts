@@ -1,6 +1,6 @@
 // A webhook's receiver loads this, so it imports nothing.
 
-const VERBS = ["explain", "why", "usage", "examples", "docs", "apply", "ignore", "resume"] as const;
+const VERBS = ["explain", "why", "usage", "examples", "results", "docs", "apply", "ignore", "resume"] as const;
 export type Verb = (typeof VERBS)[number];
 
 export type Command = { verb: Verb; name?: string } | { verb: "ask"; question: string } | { verb: "help" };
@@ -11,6 +11,7 @@ const NAME = /^(?:`([^`]+)`|([^\s`]+?))[.!]?$/;
 const FLAG = /(^|\s)--?\p{L}/u;
 /** These also open ordinary questions: "why is the limit 21?". */
 const OPENS_QUESTIONS: Verb[] = ["explain", "why", "usage"];
+const TAKES_NO_NAME: Verb[] = ["apply", "results"];
 
 export function isCommand(body: string): boolean {
   return PREFIX.test(body);
@@ -27,7 +28,7 @@ export function parseCommand(body: string): Command {
 
   const [, quoted, bare] = NAME.exec(argument) ?? [];
   const name = quoted ?? bare;
-  if (verb && verb !== "apply" && name && !argument.endsWith("?")) return { verb, name };
+  if (verb && !TAKES_NO_NAME.includes(verb) && name && !argument.endsWith("?")) return { verb, name };
   // A single word is more likely a mistyped verb.
   const isQuestion = verb ? OPENS_QUESTIONS.includes(verb) : /\s|\?$/.test(text);
   return isQuestion ? { verb: "ask", question: text } : { verb: "help" };

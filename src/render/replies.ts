@@ -2,7 +2,9 @@ import type { DocFinding } from "../docstrings/report.js";
 import { additionOf } from "../explain/outcome.js";
 import type { Change, Report } from "../review/report.js";
 import { nameOf } from "../review/report.js";
+import { causeNamerFor } from "../review/results.js";
 import { count } from "../text.js";
+import { runHeadline } from "../wording/verdict.js";
 import { italic, provenance } from "./comment.js";
 import { codeSpan, prose } from "./escape.js";
 import { exampleTable } from "./example-markdown.js";
@@ -10,14 +12,17 @@ import { evidenceOf, lostCallsOf } from "./example-wording.js";
 import { findingLine } from "./findings.js";
 import { bullets, type Links, paragraphs, shortList } from "./markup.js";
 import { type Delivery, renderOffer } from "./offers.js";
+import { renderResults } from "./results.js";
 import { detailsOf } from "./wording.js";
 
 const MOST_UNITS = 5;
+const MOST_RESULT_ROWS = 100;
 
 export const HELP = paragraphs(
   [
     "- `/gloss explain [NAME]`, `why [NAME]`, `usage [NAME]`: about a changed function or block",
     "- `/gloss examples [NAME]`: runs the code before and after, and offers tests",
+    "- `/gloss results`: runs the analysis before and after, and says which results change",
     "- `/gloss apply`: puts the offered commit on this branch",
     "- `/gloss docs [NAME]`: missing and stale documentation",
     "- `/gloss ignore [NAME]`, `resume [NAME]`: stops and restarts comments. `NAME` may be a file or a folder",
@@ -72,6 +77,23 @@ export function renderExamples(
   let most = MOST_UNITS;
   while (most > 0 && within(most).length > maxLength) most--;
   return within(most) || "There is no changed code here that examples can run.";
+}
+
+export function renderResultsReply(
+  report: Pick<Report, "results" | "changes" | "warnings">,
+  maxLength: number,
+): string {
+  const { results, changes, warnings } = report;
+  const headline = results?.ran.length
+    ? runHeadline(results, causeNamerFor(changes))
+    : results?.items.some(({ source }) => source === "run")
+      ? "The analysis was not run."
+      : "This request changes nothing that an analysis could depend on, so none was run.";
+  const within = (most: number): string =>
+    paragraphs(prose(headline), renderResults(report, most), ...warnings.slice(0, MOST_UNITS).map(quoted));
+  let most = MOST_RESULT_ROWS;
+  while (most > 0 && within(most).length > maxLength) most >>= 1;
+  return within(most);
 }
 
 export function renderDocFindings(findings: DocFinding[], checked: number, links: Links): string {

@@ -30,6 +30,15 @@ export interface Reading {
 /** The command cannot be carried out. The message is Markdown, and is the reply. */
 export class Declined extends Error {}
 
+/** What a reply leaves of a comment's length for its marker. */
+export const MARKER_ROOM = 1000;
+
+export function assertMayRunFork({ job, request }: Invocation): void {
+  if (request.fromFork && !job.examples?.runForks) {
+    throw new Declined("A fork's code is run only where the operator of codegloss allows it, with `run-forks`.");
+  }
+}
+
 export function withReading<T>({ job, request }: Invocation, work: (reading: Reading) => Promise<T>): Promise<T> {
   const { fromFork } = request;
   return inWorkspace(job, fromFork, async ({ repo, cache }) => {

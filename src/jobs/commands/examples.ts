@@ -4,10 +4,8 @@ import { type Delivery, offeredBy } from "../../render/offers.js";
 import { renderExamples } from "../../render/replies.js";
 import { runExamples } from "../../review/follow-up.js";
 import { isTold } from "../../review/placement.js";
-import { Declined, type Invocation, withReading } from "./context.js";
+import { assertMayRunFork, Declined, type Invocation, MARKER_ROOM, withReading } from "./context.js";
 import { subjectOf } from "./subject.js";
-
-const MARKER_ROOM = 1000;
 
 /** The command overrules the repository's config, and never the operator. */
 export async function examples(invocation: Invocation, name: string | undefined): Promise<Reply> {
@@ -16,9 +14,7 @@ export async function examples(invocation: Invocation, name: string | undefined)
   if (!settings || settings.enabled === false) {
     throw new Declined("Examples are turned off where codegloss runs. Only its operator can turn them on.");
   }
-  if (request.fromFork && !settings.runForks) {
-    throw new Declined("A fork's code is run only where the operator of codegloss allows it, with `run-forks`.");
-  }
+  assertMayRunFork(invocation);
   return withReading(invocation, async (reading) => {
     const { changes, comparison, options, links } = reading;
     const subject = subjectOf(name, remark, reading);
