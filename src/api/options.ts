@@ -61,10 +61,12 @@ export function sandboxSettingsOf(flags: ExampleFlags, checkout?: string): Sandb
   if (unsandboxed && runForks) {
     throw new UsageError("A fork's code runs only in the sandbox. Leave out --unsandboxed or --run-forks.");
   }
+  // An operator who turned examples off has asked that no config and no command run repository code.
+  const forbidsCode = flags.examples === false && !flags.run?.length;
   return {
     enabled: flags.examples,
     results: {
-      enabled: flags.results,
+      enabled: flags.results ?? (forbidsCode ? false : undefined),
       run: flags.run,
       data: flags.data?.map(dataFolderOf),
       dataShow: flags.dataShow,
