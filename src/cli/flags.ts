@@ -73,26 +73,6 @@ export function withExampleOptions(command: Command, byDefault = "the config dec
     .option("--unsandboxed", "run examples with no sandbox, so with your files and network: for trusted code only");
 }
 
-export function withResultOptions(command: Command): Command {
-  const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-  return command
-    .option("--results", "run the analysis before and after, in a sandbox (default: the config decides)")
-    .option("--no-results", "do not run it, whatever the config says")
-    .option(
-      "--run <command>",
-      "what runs it, from the root (repeatable; implies --results; default: inferred)",
-      repeated,
-    )
-    .option("--data <dir[:place]>", "data that is not committed, mounted read-only (repeatable)", repeated)
-    .addOption(
-      new Option("--data-show <level>", "how much to tell of a run on --data (default: status)").choices([
-        "status",
-        "statistics",
-        "values",
-      ]),
-    );
-}
-
 export function withRunOptions(command: Command, ...formats: string[]): Command {
   return withExampleOptions(withCommonOptions(command, ...formats));
 }

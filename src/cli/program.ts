@@ -13,10 +13,10 @@ import {
   withModelOptions,
   withProseOption,
   withReportOptions,
-  withResultOptions,
   withRunOptions,
 } from "./flags.js";
 import { progressBar } from "./progress-bar.js";
+import { withResultOptions } from "./result-flags.js";
 
 /** Each command's code is loaded only when it runs. */
 export const program = new Command("codegloss")
@@ -60,7 +60,7 @@ withRunOptions(
     .option("--post", "review a pull or merge request on GitHub, GitLab or Gitea, and comment on it")
     .option("--pr <number>", "with --post: the request (default: the workflow's or the pipeline's)", wholeNumber)
     .option("--dry-run", "with --post: say what would be written, and write nothing")
-    .option("--run-forks", "with --post: run examples of a fork's code too"),
+    .option("--run-forks", "with --post: run a fork's code too, for examples and results"),
   "html",
 ).action(async (flags) => (await import("./review.js")).runReview(flags));
 
@@ -154,7 +154,7 @@ withExampleOptions(
           .env("CODEGLOSS_ROLE"),
       )
       .addOption(new Option("--queue-dir <dir>", "where the embedded queue is kept").env("CODEGLOSS_QUEUE_DIR"))
-      .option("--run-forks", "run examples of a fork's code too"),
+      .option("--run-forks", "run a fork's code too, for examples and results"),
   ),
 ).action(async (flags) => (await import("./serve.js")).runServe(flags));
 
