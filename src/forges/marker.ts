@@ -32,6 +32,8 @@ const threadSchema = z.object({
   facts: z.string().catch(""),
   /** A digest of the examples that it shows, if it has that layer. */
   examples: z.string().optional().catch(undefined),
+  /** A digest of the results that it shows, which may be none, if it was written after the analysis had run. */
+  results: z.string().optional().catch(undefined),
   layers: z.array(z.string()).catch([]),
   outcome: outcomeSchema.nullable().catch(null),
 });
@@ -149,10 +151,20 @@ function examplesDigest({ lead, others }: ChangeGroup): string | undefined {
   );
 }
 
-export function threadMarkerOf({ lead, others }: ChangeGroup): ThreadMarker {
+/** The digest of a comment that shows no results. */
+export const NO_RESULTS = digestOf([]);
+
+export function threadMarkerOf({ lead, others }: ChangeGroup, wasRun = false): ThreadMarker {
   const members = [lead, ...others];
+  const rows = members.flatMap(({ alters = [] }) => alters.map(({ label, before, after }) => [label, before, after]));
   const examples = examplesDigest({ lead, others });
-  const present = { facts: true, explanation: lead.explanation, withheld: isSettled(lead) && lead.withheld, examples };
+  const present = {
+    facts: true,
+    explanation: lead.explanation,
+    withheld: isSettled(lead) && lead.withheld,
+    examples,
+    results: rows.length > 0,
+  };
   return {
     id: lead.id,
     base: lead.baseHash,
@@ -160,6 +172,7 @@ export function threadMarkerOf({ lead, others }: ChangeGroup): ThreadMarker {
     topic: digestOf(members.map(changeKey).sort()),
     facts: digestOf(members.flatMap((member) => member.facts.map((fact) => fact.text)).sort()),
     examples,
+    results: wasRun || rows.length > 0 ? digestOf(rows) : undefined,
     layers: Object.entries(present).flatMap(([layer, has]) => (has ? [layer] : [])),
     outcome: outcomeOf(lead),
   };

@@ -20,6 +20,8 @@ export interface ReconcileSettings {
   sideBranch?: SideBranch;
   /** By default it does. */
   runsExamples?: boolean;
+  /** The complete report will have a run of the analysis. */
+  runsAnalysis?: boolean;
   /** Notes the writes and makes none. */
   dryRun: boolean;
   note: Note;

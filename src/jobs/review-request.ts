@@ -7,6 +7,7 @@ import { retrying } from "../forges/retry.js";
 import { fetchCommit, seedFrom } from "../git/fetch.js";
 import { review } from "../review/pipeline.js";
 import type { Report } from "../review/report.js";
+import { analysisLayer } from "../review/results.js";
 import { inWorkspace, type Job, type Workspace } from "./workspace.js";
 
 export interface RequestJob extends Job {
@@ -65,12 +66,14 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
   const settled = posted instanceof ForgeDenied ? undefined : settledBy(posted);
   let denial = posted instanceof ForgeDenied ? posted : undefined;
   const runsExamples = !!examples && (examples.enabled ?? config.examples.enabled);
+  const runsAnalysis = !!analysisLayer({ config, examples, cache }) && (!request.fromFork || examples?.runForks);
   const sideBranch = { repo, project, number: forge.number };
   const settings = {
     targetBranch: request.targetBranch,
     maxComments: config.maxComments,
     sideBranch,
     runsExamples,
+    runsAnalysis,
     dryRun,
     note,
   };

@@ -70,7 +70,7 @@ export function causeNamerFor(changes: Change[]): CauseNamer {
 }
 
 /** With the results the same, only a breakage, a hazard or a change to what a function takes is still worth a comment. */
-function outlastsSameResults({ form, status, facts, examples }: Change): boolean {
+export function outlastsSameResults({ form, status, facts, examples }: Change): boolean {
   const matters =
     form === "statements" || status !== "modified" ? /^(hazard|risk)$/ : /^(hazard|risk|analysis|default|parameter)$/;
   return facts.some((fact) => isBreakage(fact) || matters.test(fact.kind)) || examples.some(({ differs }) => differs);
