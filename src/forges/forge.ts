@@ -1,5 +1,6 @@
 import type { Remote } from "../git/remote.js";
 import type { Links } from "../render/markup.js";
+import type { KeepPictures } from "./pictures.js";
 
 /** A repository on a forge, as far as git and a reader's browser need it. */
 export interface Project {
@@ -98,6 +99,7 @@ export interface Forge {
   addComment(body: string): Promise<Comment>;
   editComment(id: string, body: string): Promise<void>;
   deleteComment(id: string): Promise<void>;
+  keepPictures: KeepPictures;
 }
 
 export interface Write {

@@ -71,6 +71,8 @@ const summarySchema = z.object({
   outcomes: z.record(z.string(), outcomeSchema.nullable().catch(null)).catch({}),
   /** What the model wrote for the documentation on offer. */
   words: z.record(z.string(), z.string().max(1000).nullable()).optional().catch(undefined),
+  /** Where the forge keeps its pictures, by their names. */
+  pictures: z.record(z.string().max(100), z.string().max(1000)).optional().catch(undefined),
   offered,
 });
 

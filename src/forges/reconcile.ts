@@ -1,10 +1,14 @@
+import { messageOf } from "../errors.js";
 import { commitPatches } from "../git/own-commit.js";
 import type { Links } from "../render/markup.js";
 import { type Delivery, patchesLeftBy } from "../render/offers.js";
+import type { ResultItem } from "../results/result.js";
 import { isTold } from "../review/placement.js";
 import { hasNews, type Report } from "../review/report.js";
+import { count } from "../text.js";
 import { diffFor } from "./diff.js";
-import type { Forge, Note, Request, Write } from "./forge.js";
+import type { Comment, Forge, Note, Request, Write } from "./forge.js";
+import { type Kept, picturesIn } from "./pictures.js";
 import { commentedIn, type Plan, planThreads } from "./plan.js";
 import { type Posted, readInline, readPosted } from "./posted.js";
 import { ensureSideBranch, type SideBranch } from "./side-branch.js";
@@ -22,6 +26,8 @@ export interface ReconcileSettings {
   runsExamples?: boolean;
   /** The complete report will have a run of the analysis. */
   runsAnalysis?: boolean;
+  /** The results whose pictures may be uploaded. By default, none. */
+  picturesOf?: ResultItem["source"][];
   /** Notes the writes and makes none. */
   dryRun: boolean;
   note: Note;
@@ -59,20 +65,66 @@ export async function reconcile(forge: Forge, report: Report, settings: Reconcil
 
   const published = publishedIn(report, posted);
   const delivery = await deliver(forge, report, posted, suggestions, settings);
-  const body = summaryBody(report, posted.threads, { ...layout, delivery, posted: summary?.marker });
+  const bodyWith = (pictures?: Kept): string =>
+    summaryBody(report, posted.threads, { ...layout, delivery, posted: summary?.marker, pictures });
   const writes = twins.map(
     ({ id }): Write => ({ what: "delete a second summary", run: () => forge.deleteComment(id) }),
   );
-  if (summary && (!isSameText(summary.body, body) || (settings.dryRun && inline.length > 0))) {
-    writes.push({ what: "edit the summary", run: () => forge.editComment(summary.id, body) });
-  } else if (!summary && hasNews(report)) {
+  let standing: Comment | undefined = summary;
+  if (!summary && hasNews(report)) {
+    const body = bodyWith();
     const run = async (): Promise<void> => {
-      published.summaryUrl = (await forge.addComment(body)).url;
+      standing = { ...(await forge.addComment(body)), body };
+      published.summaryUrl = standing.url;
     };
     writes.push({ what: "post the summary", run });
   }
   await perform(forge, report, writes, settings);
+
+  // Gitea attaches a picture to a comment, so the summary comes first.
+  const body = bodyWith(await keepPictures(forge, report, standing?.id, summary?.marker.pictures ?? {}, settings));
+  if (standing && (!isSameText(standing.body, body) || (settings.dryRun && inline.length > 0))) {
+    const { id } = standing;
+    await perform(forge, report, [{ what: "edit the summary", run: () => forge.editComment(id, body) }], settings);
+  }
   return published;
+}
+
+/** Whatever goes wrong here costs only the pictures, and the next run tries again. */
+async function keepPictures(
+  forge: Forge,
+  report: Report,
+  comment: string | undefined,
+  earlier: Kept,
+  settings: ReconcileSettings,
+): Promise<Kept> {
+  if (!report.complete) return earlier;
+  const pictures = picturesIn(report, settings.picturesOf ?? []);
+  if (settings.dryRun) {
+    const fresh = pictures.filter(({ name }) => !earlier[name]);
+    if (fresh.length > 0) settings.note(`Would upload ${count(fresh.length, "picture")}.`);
+    return earlier;
+  }
+  const kept: Kept = {};
+  let left: [string, string][] = [];
+  if (!comment || pictures.length + Object.keys(earlier).length === 0) return kept;
+  const { fromFork } = await currentRequest(forge, report, settings);
+  try {
+    await forge.keepPictures(pictures, {
+      comment,
+      earlier,
+      mirror: settings.sideBranch && !fromFork ? settings.sideBranch : undefined,
+      perform: (write) => perform(forge, report, [write], settings),
+      onKept: (name, url) => Object.assign(kept, { [name]: url }),
+    });
+  } catch (error) {
+    if (error instanceof Superseded) throw error;
+    settings.note(`The summary's pictures are not up to date: ${messageOf(error)}`);
+    // The marker keeps the old ones, so that the next run takes them away.
+    left = Object.entries(earlier).filter(([old]) => !pictures.some(({ name }) => name === old));
+  }
+  // In one order, whichever were uploaded just now.
+  return Object.fromEntries([...pictures.flatMap(({ name }) => (kept[name] ? [[name, kept[name]]] : [])), ...left]);
 }
 
 /** Offers a report's tests beside those that are on offer already, and takes none of those away. */

@@ -3,6 +3,7 @@ import type { Links } from "../render/markup.js";
 import { type Delivery, offeredBy } from "../render/offers.js";
 import type { Report } from "../review/report.js";
 import { changeKey, outcomeOf, type SummaryMarker, writeMarker } from "./marker.js";
+import { type Kept, pictureName } from "./pictures.js";
 import { commentedIn } from "./plan.js";
 import { type PostedThread, threadOutcomes } from "./posted.js";
 import { earlierOf, newsSince, toldIn } from "./since.js";
@@ -14,6 +15,8 @@ export interface SummarySettings {
   delivery: Delivery;
   /** The marker of the summary that this one replaces. */
   posted?: SummaryMarker;
+  /** A partial report shows none, and only passes them on. */
+  pictures?: Kept;
 }
 
 /** Takes at most half of the body. The least important outcomes are left out, and cost a model call next time. */
@@ -27,6 +30,7 @@ function markerOf(report: Report, threads: PostedThread[], settings: SummarySett
   Object.assign(data, { told: toldIn(report), earlier: earlierOf(report, settings.posted) });
   const words = report.docs?.words ?? {};
   if (Object.keys(words).length > 0 && JSON.stringify(words).length < maxBodyLength / 8) data.words = words;
+  if (Object.keys(settings.pictures ?? {}).length > 0) data.pictures = settings.pictures;
   let marker = writeMarker("summary", data);
   for (const change of report.changes) {
     const outcome = outcomeOf(change);
@@ -44,7 +48,8 @@ export function summaryBody(report: Report, threads: PostedThread[], settings: S
   const commented = commentedIn(report, threads);
   const maxLength = settings.maxBodyLength - marker.length;
   const news = newsSince(earlierOf(report, settings.posted), report);
-  return (
-    marker + renderSummary(report, { news, links: settings.links, commented, maxLength, delivery: settings.delivery })
-  );
+  const { links, delivery } = settings;
+  const pictures = (address: string): string | undefined =>
+    report.complete ? settings.pictures?.[pictureName(address) ?? ""] : undefined;
+  return marker + renderSummary(report, { news, links, commented, maxLength, delivery, pictures });
 }

@@ -25,13 +25,30 @@ export async function commitPatches(repo: string, parent: string, patches: FileP
 
 export async function commitTree(repo: string, tree: string, parent: string, message: string): Promise<string> {
   const seconds = await git(repo, ["rev-list", "--max-count=1", "--timestamp", parent]);
+  return commitAt(repo, Number.parseInt(seconds, 10), ["-p", parent, tree], message);
+}
+
+/** A commit of these files alone, with no parent. The same files give the same id. */
+export async function commitFiles(
+  repo: string,
+  files: { name: string; content: Buffer }[],
+  message: string,
+): Promise<string> {
+  let listing = "";
+  for (const { name, content } of files) {
+    listing += `100644 blob ${await git(repo, ["hash-object", "-w", "--stdin"], { input: content })}\t${name}\0`;
+  }
+  return commitAt(repo, 0, [await git(repo, ["mktree", "-z"], { input: listing })], message);
+}
+
+function commitAt(repo: string, seconds: number, operands: string[], message: string): Promise<string> {
   const identity = ["AUTHOR", "COMMITTER"].flatMap((role) => [
     [`GIT_${role}_NAME`, NAME],
     [`GIT_${role}_EMAIL`, EMAIL],
-    [`GIT_${role}_DATE`, `@${Number.parseInt(seconds, 10)} +0000`],
+    [`GIT_${role}_DATE`, `@${seconds} +0000`],
   ]);
   const env = { ...configured([["i18n.commitEncoding", "UTF-8"]]), ...Object.fromEntries(identity) };
-  return git(repo, ["commit-tree", "--no-gpg-sign", "-p", parent, tree], { env, input: message });
+  return git(repo, ["commit-tree", "--no-gpg-sign", ...operands], { env, input: message });
 }
 
 /** An amended or rebased commit keeps its author, so the name alone would not tell. */

@@ -9,11 +9,19 @@ export class PushRejected extends GitError {}
 /** GitHub keeps out a push that may change a branch's workflow files, as moving it to a newer parent can. */
 export class WorkflowsRejected extends PushRejected {}
 
+interface Move {
+  from: string | null;
+  to: string | null;
+}
+
 const PUSH = ["push", "--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
 
 /** Null if the remote has no such branch. */
-export async function remoteTip(repo: string, remote: Remote, branch: string): Promise<string | null> {
-  const ref = `refs/heads/${branch}`;
+export function remoteTip(repo: string, remote: Remote, branch: string): Promise<string | null> {
+  return remoteRef(repo, remote, `refs/heads/${branch}`);
+}
+
+export async function remoteRef(repo: string, remote: Remote, ref: string): Promise<string | null> {
   const listing = await git(repo, ["ls-remote", "--", remote.url, ref], { env: environmentFor(remote) });
   // The pattern also matches the ends of longer names.
   const found = listing.split("\n").find((line) => line.endsWith(`\t${ref}`));
@@ -33,13 +41,11 @@ export async function checkMayPush(repo: string, remote: Remote, branch: string,
 }
 
 /** Moves a remote branch only if it is still at `from`. Null stands for no branch, on either side. */
-export async function moveBranch(
-  repo: string,
-  remote: Remote,
-  branch: string,
-  { from, to }: { from: string | null; to: string | null },
-): Promise<void> {
-  const ref = `refs/heads/${branch}`;
+export function moveBranch(repo: string, remote: Remote, branch: string, move: Move): Promise<void> {
+  return moveRef(repo, remote, `refs/heads/${branch}`, move);
+}
+
+export async function moveRef(repo: string, remote: Remote, ref: string, { from, to }: Move): Promise<void> {
   const args = [...PUSH, `--force-with-lease=${ref}:${from ?? ""}`, "--", remote.url, `${to ?? ""}:${ref}`];
   const push = (): Promise<string> => git(repo, args, { env: environmentFor(remote) });
   // In a large repository GitHub's search for changed workflow files can time out, and a second often does not.

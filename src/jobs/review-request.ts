@@ -74,6 +74,7 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
     sideBranch,
     runsExamples,
     runsAnalysis,
+    picturesOf: pictureSources(config, examples),
     dryRun,
     note,
   };
@@ -93,6 +94,13 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
       : { status: dryRun ? "dry-run" : "published", report, ...outcome };
   }
   throw new Error("The review ended without a complete report.");
+}
+
+/** A report may hold more pictures than may be posted, for a page on the operator's own machine. */
+function pictureSources(config: Config, settings: Job["examples"]): ReconcileSettings["picturesOf"] {
+  if (config.results.show !== "values") return [];
+  const { data = [], dataShow } = settings?.results ?? {};
+  return data.length === 0 || dataShow === "values" ? ["committed", "run"] : ["committed"];
 }
 
 function publish(job: RequestJob, report: Report, settings: ReconcileSettings): Promise<Published | ForgeDenied> {

@@ -1,6 +1,7 @@
 import { filesIn } from "../diff.js";
 import type { Forge } from "../forge.js";
 import { deleting, editing } from "../shared/failures.js";
+import { asAttachments } from "./pictures.js";
 import { addComment, ownComments, type Pull, settled } from "./pull.js";
 import { deleteReviewComment, submitReview } from "./reviews.js";
 import { listThreads } from "./threads.js";
@@ -28,5 +29,6 @@ export function giteaForge(pull: Pull): Forge {
     addComment: (body) => addComment(pull, body),
     editComment: edit,
     deleteComment: (id) => deleting(client.send(`DELETE ${repository}/issues/comments/${id}`)),
+    keepPictures: asAttachments(pull),
   };
 }

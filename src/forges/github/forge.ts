@@ -3,6 +3,7 @@ import { type Comment, type Forge, ForgeDenied, ForgeUnavailable, type Note } fr
 import { remembered } from "../shared/client.js";
 import { accountOf, nullIfDenied } from "./account.js";
 import type { Client } from "./client.js";
+import { asCommit } from "./pictures.js";
 import { type Pull, REPOSITORY } from "./pull.js";
 import { submitReview } from "./review.js";
 import { commentSchema, fileSchema, pullSchema } from "./schema.js";
@@ -50,6 +51,7 @@ export function githubForge(client: Client, place: { owner: string; repo: string
     addComment: async (body) => commentOf(await client.ask(commentSchema, `POST ${conversation}`, { body })),
     editComment: (id, body) => change("PATCH", `issues/comments/${id}`, { body }),
     deleteComment: (id) => change("DELETE", `issues/comments/${id}`, {}),
+    keepPictures: asCommit(number),
   };
 }
 

@@ -2,6 +2,7 @@ import { changedLinesOf } from "../anchor.js";
 import type { Forge } from "../forge.js";
 import { deleting, editing, Missing } from "../shared/failures.js";
 import { addComment, type MergeRequest, ownComments, settled } from "./merge-request.js";
+import { asUploads } from "./pictures.js";
 import { disarm } from "./quick-actions.js";
 import { fileSchema } from "./schema.js";
 import { listThreads, openingNote, openThreads } from "./threads.js";
@@ -44,5 +45,6 @@ export function gitlabForge(merge: MergeRequest): Forge {
     addComment: (body) => addComment(merge, body),
     editComment: (id, body) => editing(edit(`${path}/notes/${id}`, body)),
     deleteComment: (id) => deleting(client.send(`DELETE ${path}/notes/${id}`)),
+    keepPictures: asUploads(merge),
   };
 }

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { FormData } from "undici";
 import { z } from "zod";
 import { ForgeUnavailable, type Note } from "../forge.js";
 import { type Reply, refusalOf } from "./failures.js";
@@ -12,10 +13,18 @@ const POLL_PAUSES_MS = [250, 500, 1_000, 2_000, 4_000, 8_000];
 /** A method and a path below the API's root. */
 export type Route = `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
 
+export interface Upload {
+  name: string;
+  type: string;
+  content: Buffer<ArrayBuffer>;
+}
+
 export interface Client {
   /** Resolves with the reply's text. */
   send(route: Route, fields?: object): Promise<string>;
   ask<T>(schema: z.ZodType<T>, route: Route, fields?: object): Promise<T>;
+  /** Sends a form with one file. */
+  upload<T>(schema: z.ZodType<T>, route: Route, field: string, file: Upload): Promise<T>;
   /** Every page. The route must have a query, which gives the size of a page. */
   list<T>(schema: z.ZodType<T>, route: Route): Promise<T[]>;
   /** Asks until the answer is not null, for what a forge works out after a push. */
@@ -35,10 +44,11 @@ export function restClient(access: Access, api: Api, note: Note, pause: Pause = 
 
   async function exchange(route: Route, fields?: object): Promise<Reply> {
     const [method, path] = route.split(" ");
+    const isJson = fields && !(fields instanceof FormData);
     const response = await transport(`${access.url}${api.root}${path}`, {
       method,
-      headers: { ...api.headers, "user-agent": "codegloss", ...(fields && { "content-type": "application/json" }) },
-      body: fields && JSON.stringify(fields),
+      headers: { ...api.headers, "user-agent": "codegloss", ...(isJson && { "content-type": "application/json" }) },
+      body: fields instanceof FormData ? fields : fields && JSON.stringify(fields),
       // The token would go along to wherever a redirect leads.
       redirect: "manual",
     });
@@ -68,6 +78,11 @@ export function restClient(access: Access, api: Api, note: Note, pause: Pause = 
   return {
     send: async (route, fields) => (await call(route, fields)).text,
     ask: async (schema, route, fields) => parse(schema, route, await call(route, fields)),
+    async upload(schema, route, field, { name, type, content }) {
+      const form = new FormData();
+      form.set(field, new Blob([content], { type }), name);
+      return parse(schema, route, await call(route, form));
+    },
     async list(schema, route) {
       const all = [];
       // By number, since a `Link` header may name another host.

@@ -13,7 +13,7 @@ export class Missing extends ForgeDenied {}
 /** A 405: this version of the forge does not have the route. */
 export class Unsupported extends Error {}
 
-/** A 400 or 422: the forge understood the write and made no part of it. */
+/** A 400, 413 or 422: the forge understood the write and made no part of it. */
 export class Rejected extends Error {}
 
 export function refusalOf({ name, url, token }: Access, route: string, { status, text }: Reply): Error {
@@ -33,7 +33,7 @@ export function refusalOf({ name, url, token }: Access, route: string, { status,
   if (status === 404) return new Missing(message);
   if (status === 405) return new Unsupported(message);
   if (status === 403 || status === 423) return new ForgeDenied(message);
-  return status === 400 || status === 422 ? new Rejected(message) : new Error(message);
+  return [400, 413, 422].includes(status) ? new Rejected(message) : new Error(message);
 }
 
 export function nullIfMissing(error: unknown): null {

@@ -38,6 +38,8 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
     nextId: 3_000_000_000,
     proposals: [],
     discussions: [],
+    /** The content of each, by its address. */
+    uploads: new Map(),
     /** The lines that GitLab would have run. */
     quickActions: [],
     /** Requests as `METHOD /7/path`, failed ones too. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import { filesOf, followLine, gitIn } from "../github/git.js";
 import { Refusal } from "../github/routes.js";
 
@@ -167,6 +167,12 @@ export function routesOf(state) {
     [`PUT ${at}/discussions/:discussion/notes/:note`]: edit,
     [`DELETE ${at}/discussions/:discussion/notes/:note`]: remove,
     [`POST ${at}/notes`]: ({ user, body }) => startDiscussion(state, noteOf(state, user, textOf(body.body))).notes[0],
+    "POST /projects/:project/uploads": ({ body: { file } }) => {
+      if (!file?.name) throw new Refusal(400, "file is invalid");
+      const url = `/uploads/${randomBytes(16).toString("hex")}/${file.name}`;
+      state.uploads.set(url, file.content);
+      return { id: state.nextId++, url, full_path: `/-/project/${state.project.id}${url}`, markdown: `![](${url})` };
+    },
     [`PUT ${at}/notes/:note`]: edit,
     [`DELETE ${at}/notes/:note`]: remove,
   };

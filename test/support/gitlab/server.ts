@@ -18,6 +18,14 @@ function pageOf(items, query, pageSize) {
   return { status: 200, json: items.slice((page - 1) * size, page * size), headers };
 }
 
+/** JSON, or a form whose files have been read. */
+async function bodyOf({ headers }, bytes) {
+  if (!headers["content-type"]?.startsWith("multipart/")) return bytes.length > 0 ? JSON.parse(bytes) : undefined;
+  const form: any = await new Response(bytes, { headers: { "content-type": headers["content-type"] } }).formData();
+  const read = async ([field, file]) => [field, { name: file.name, content: Buffer.from(await file.arrayBuffer()) }];
+  return Object.fromEntries(await Promise.all([...form].map(read)));
+}
+
 export function handlerOf(state) {
   const routes = Object.entries<any>({ ...routesOf(state), ...proposalRoutesOf(state) }).map(([route, answer]) => ({
     pattern: new RegExp(`^${route.replace(/:(\w+)/g, "(?<$1>[^/]+)")}$`),
@@ -40,14 +48,14 @@ export function handlerOf(state) {
     return { status: json ? (line.startsWith("POST") ? 201 : 200) : 204, json };
   }
 
-  function api(request, url, bytes) {
+  function api(request, url, body) {
     const caller = TOKENS[request.headers["private-token"]];
     if (!caller) throw new Refusal(401, "401 Unauthorized");
     const line = `${request.method} ${url.pathname.replace(/^\/api\/v4(?=\/)/, "")}`;
     const short = line.replace(/\/projects\/\d+\/merge_requests/, "");
     (request.method === "GET" ? state.reads : state.writes).push(short);
 
-    const answer = () => rest(line, url.searchParams, caller, bytes.length > 0 ? JSON.parse(bytes) : undefined);
+    const answer = () => rest(line, url.searchParams, caller, body);
     const fault = state.faults.find(({ on, times }) => times > 0 && on.test(short));
     if (fault) fault.times--;
     fault?.meanwhile?.();
@@ -73,7 +81,7 @@ export function handlerOf(state) {
       if (!request.url.startsWith(`${state.subPath}/`)) throw new Error(`${request.url} is outside GitLab`);
       const url = new URL(request.url.slice(state.subPath.length), state.url);
       if (url.pathname.includes(".git/")) await smartHttp(request, url, bytes, response);
-      else send(api(request, url, bytes));
+      else send(api(request, url, await bodyOf(request, bytes)));
     } catch (error) {
       if (!(error instanceof Refusal)) state.violations.push(error.message);
       send({ status: error.status ?? 404, json: { message: error.message } });
