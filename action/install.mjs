@@ -9,7 +9,7 @@ const BUILT = /^(dist|vendor)(\/|$)/;
 
 /** Most of the download, and no part of the build. */
 const TEST_TOOLS =
-  /^(@biomejs\/|@jest\/|@swc\/|@octokit\/(openapi|graphql-schema)$|graphql$|jest$|ajv|fast-check$|hyparquet-writer$|markdown-it$)/;
+  /^(@biomejs\/|@jest\/|@microsoft\/sarif|@swc\/|@octokit\/(openapi|graphql-schema)$|graphql$|jest$|ajv|fast-check$|hyparquet-writer$|markdown-it$)/;
 
 /** All that npm and the build see of the job's environment, which holds tokens. */
 const PASSED_ON = [

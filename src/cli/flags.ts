@@ -2,6 +2,7 @@
 import { delimiter } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { PROSE } from "../explain/outcome.js";
+import { GATES, type Gate, gatesIn } from "../gates.js";
 import { STRATEGIES, type Strategy } from "../shots/strategy.js";
 
 export function wholeNumber(text: string): number {
@@ -19,6 +20,12 @@ export function strategyList(text: string): Strategy[] {
   const known = STRATEGIES.filter((strategy) => names.includes(strategy));
   if (known.length < new Set(names).size) throw new InvalidArgumentError(`Choose from ${STRATEGIES.join(", ")}.`);
   return known;
+}
+
+export function gateList(text: string, earlier: Gate[] = []): Gate[] {
+  const gates = gatesIn(text);
+  if (!gates) throw new InvalidArgumentError(`Choose from ${GATES.join(", ")}.`);
+  return [...new Set([...earlier, ...gates])];
 }
 
 const cacheOption = (): Option =>

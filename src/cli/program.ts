@@ -2,9 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { Command, Option } from "commander";
 import { INTENTS } from "../explain/question.js";
+import { GATES } from "../gates.js";
 import { packageVersion } from "../package-files.js";
 import { STRATEGIES } from "../shots/strategy.js";
 import {
+  gateList,
   smallNumber,
   strategyList,
   wholeNumber,
@@ -57,11 +59,18 @@ withRunOptions(
     .option("--head <ref>", "the commit to review (default: the working tree)")
     .option("--write", "add the offered tests to the working tree (implies --examples)")
     .option("--patch <file>", "save the offered tests as a patch (implies --examples)")
+    .option(
+      "--fail-on <findings>",
+      `exit with 1 on any of ${GATES.join(", ")}, with commas between (default: none)`,
+      gateList,
+    )
     .option("--post", "review a pull or merge request on GitHub, GitLab or Gitea, and comment on it")
     .option("--pr <number>", "with --post: the request (default: the workflow's or the pipeline's)", wholeNumber)
     .option("--dry-run", "with --post: say what would be written, and write nothing")
     .option("--run-forks", "with --post: run a fork's code too, for examples and results"),
   "html",
+  "sarif",
+  "codequality",
 ).action(async (flags) => (await import("./review.js")).runReview(flags));
 
 withRunOptions(

@@ -1,16 +1,22 @@
 import { cacheRootOf, type ExampleFlags, sandboxSettingsOf } from "../api/options.js";
 import { type ReviewOptions, review } from "../api/review.js";
 import { UsageError } from "../errors.js";
+import type { Gate } from "../gates.js";
 import { defaultBase, findRepository, hasWorkingTree } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
+import { renderCodeQuality } from "../render/code-quality.js";
+import { judge } from "../render/judgement.js";
 import { renderMarkdown } from "../render/markdown.js";
 import { renderPage } from "../render/page.js";
+import { renderSarif } from "../render/sarif.js";
 import { renderRest, renderTerminal } from "../render/terminal.js";
 import { hasNews, type Report } from "../review/report.js";
 import { savePatch, writeTests } from "./offered-tests.js";
-import { type CommonOptions, printerInParts, say } from "./output.js";
+import { type Format, printerInParts, printLine, say } from "./output.js";
 
-export interface ReviewFlags extends CommonOptions, ExampleFlags, ReviewOptions {
+export interface ReviewFlags extends ExampleFlags, ReviewOptions {
+  format: Format | keyof typeof DOCUMENTS;
+  failOn?: Gate[];
   write?: boolean;
   patch?: string;
   post?: boolean;
@@ -20,17 +26,32 @@ export interface ReviewFlags extends CommonOptions, ExampleFlags, ReviewOptions 
 
 export const REPORT_RENDERERS = { text: renderTerminal, markdown: renderMarkdown, html: renderPage, rest: renderRest };
 
+/** The formats that only a review has. Each is printed whole, once the report is complete. */
+const DOCUMENTS = { sarif: renderSarif, codequality: renderCodeQuality };
+
+function isDocument(format: string): format is keyof typeof DOCUMENTS {
+  return Object.hasOwn(DOCUMENTS, format);
+}
+
+function printerFor(format: ReviewFlags["format"]): { onFacts?(facts: Report): void; finish(report: Report): void } {
+  if (!isDocument(format)) return printerInParts(format, REPORT_RENDERERS);
+  return { finish: (report) => printLine(DOCUMENTS[format](report)) };
+}
+
 export async function runReview(given: ReviewFlags): Promise<void> {
   const wantsTests = given.write || given.patch !== undefined;
   if (wantsTests && given.examples === false) {
     throw new UsageError("--write and --patch need examples. Leave out --no-examples.");
   }
   const flags = { ...given, ...(wantsTests && { examples: true }), pictures: given.format === "html" && !given.post };
-  const { onFacts, finish } = printerInParts(flags.format, REPORT_RENDERERS);
+  const { onFacts, finish } = printerFor(flags.format);
   const report = await (flags.post ? posted(flags) : local({ ...flags, onFacts }));
   finish(report);
   if (flags.patch !== undefined) await savePatch(report, flags.patch);
   if (flags.write) await writeTests(report, await findRepository(flags.repo ?? "."));
+  const judgement = judge(report, flags.failOn ?? []);
+  if (judgement) say(`codegloss: ${judgement.text}`);
+  if (judgement?.fails) process.exitCode = 1;
 }
 
 async function posted(flags: ReviewFlags): Promise<Report> {

@@ -23,7 +23,7 @@ export function breakagesOf(report: Report): string[] {
     ...new Set([
       ...files,
       ...changes.flatMap((change) => failuresOf(change, false)),
-      ...failedCallsOf(changes, false),
+      ...failedExamplesOf(report, false).map(({ text }) => text),
       ...interfaces,
     ]),
   ];
@@ -32,14 +32,19 @@ export function breakagesOf(report: Report): string[] {
 /** What fails unless something that is not known keeps it working. */
 export function risksOf(report: Report): string[] {
   const changes = inOrder(report);
-  return [...new Set([...changes.flatMap((change) => failuresOf(change, true)), ...failedCallsOf(changes, true)])];
+  return [
+    ...new Set([
+      ...changes.flatMap((change) => failuresOf(change, true)),
+      ...failedExamplesOf(report, true).map(({ text }) => text),
+    ]),
+  ];
 }
 
 function inOrder({ changes }: Report): Change[] {
   return changes.toSorted((a, b) => a.path.localeCompare(b.path, "en") || a.startLine - b.startLine);
 }
 
-function failuresOf(change: Change, isRisk: boolean): string[] {
+export function failuresOf(change: Change, isRisk: boolean): string[] {
   const cause = `${change.status === "removed" ? "Removing" : "The change to"} ${code(nameOf({ ...change, ...change.before }))}`;
   const placed = change.facts.filter(({ places, kind }) => places && (kind === "risk") === isRisk);
   const calls = placed.flatMap((fact): Fact[] =>
@@ -70,8 +75,8 @@ function failuresOf(change: Change, isRisk: boolean): string[] {
 }
 
 /** A line for each error that the examples met. A change whose facts already say what it breaks needs none. */
-function failedCallsOf(changes: Change[], isRisk: boolean): string[] {
-  const failures = changes
+export function failedExamplesOf(report: Report, isRisk: boolean): { change: Change; text: string }[] {
+  const failures = inOrder(report)
     .filter(
       (change) => failuresOf(change, false).length === 0 && !change.facts.some(({ kind }) => kind === "interface"),
     )
@@ -90,7 +95,7 @@ function failedCallsOf(changes: Change[], isRisk: boolean): string[] {
       causes.length > 0
         ? `After the change to ${list([...new Set(causes)], MOST_CALLERS)}`
         : `After a change outside ${code(nameOf(change))}`;
-    return `${cause}, ${what} fails${inputs}: ${resultOf(example.after)} (${code(change.path)})`;
+    return { change, text: `${cause}, ${what} fails${inputs}: ${resultOf(example.after)} (${code(change.path)})` };
   });
 }
 
