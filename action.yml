@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch, /gloss apply and the documentation pull request take write access to the contents.
+    description: Reads the repository and comments on the pull request. With a read-only one, the review goes in the job summary. Offering tests on a branch, pictures of figures, /gloss apply and the documentation pull request take write access to the contents.
     default: ${{ github.token }}
   model:
     description: ollama:NAME, openai:NAME, embedded, embedded:ID or none. Comes before the model in .codegloss.yml.
@@ -21,17 +21,27 @@ inputs:
     default: "false"
   examples:
     description: true runs the changed code before and after, in a sandbox, and false runs none. Unset, .codegloss.yml or /gloss examples decides.
+  results:
+    description: true runs the analysis before and after, in a sandbox, and false does not. Unset, .codegloss.yml or /gloss results decides, unless examples is false.
+  run:
+    description: The commands that run the analysis from the repository's root, one on each line. Implies results. Defaults to those in .codegloss.yml, or else they are inferred.
+  data:
+    description: For results. Folders of data that is not committed, mounted read-only. One on each line, as DIR or DIR:PLACE.
+  data-show:
+    description: How much is posted of a run on data. status, the default, says only whether each result changed. Or statistics, or values.
+  fail-on:
+    description: Fail the step on any of breakage, hazard, stale-docs and results, with commas between. By default, on none.
   python:
-    description: For examples. An interpreter, a virtualenv or a conda environment, outside the workspace. Defaults to the one on the PATH.
+    description: For examples and results. An interpreter, a virtualenv or a conda environment, outside the workspace. Defaults to the one on the PATH.
   rscript:
-    description: For examples. The Rscript to run, outside the workspace. Defaults to the one on the PATH.
+    description: For examples and results. The Rscript to run, outside the workspace. Defaults to the one on the PATH.
   r-library:
-    description: For examples. More folders of R packages, one on each line.
+    description: For examples and results. More folders of R packages, one on each line.
   unsandboxed:
-    description: Run examples with no sandbox, where they can reach the runner's files, network and token. For trusted code only.
+    description: Run examples and the analysis with no sandbox, where they can reach the runner's files, network and token. For trusted code only.
     default: "false"
   run-forks:
-    description: Run examples of a fork's code too. Needs the sandbox.
+    description: Run a fork's code too, for examples and results. Needs the sandbox.
     default: "false"
 
 outputs:
@@ -45,10 +55,14 @@ outputs:
     description: The number of inline comments that describe the current code.
   summary-url:
     description: The URL of the summary comment, if there is one.
+  verdict:
+    description: Whether the results change, as changed, same or incomplete. Empty if none were compared.
   tests:
     description: The number of tests on offer.
   report:
     description: The path of the report as JSON, if a review was made.
+  sarif:
+    description: The path of its breakages, hazards and stale documentation as SARIF.
   patch:
     description: The path of a patch that adds all the offered tests, if there are any.
   docs:

@@ -2,6 +2,9 @@ import { delimiter, resolve } from "node:path";
 import { getInput } from "@actions/core";
 import { z } from "zod";
 import { UsageError } from "../src/errors.js";
+import { GATES, gatesIn } from "../src/gates.js";
+
+const lines = z.string().transform((text) => text.split("\n").flatMap((line) => line.trim() || []));
 
 const inputsSchema = z
   .object({
@@ -19,6 +22,15 @@ const inputsSchema = z
       .optional(),
     "dry-run": z.stringbool("true or false").default(false),
     examples: z.stringbool("true or false").optional(),
+    results: z.stringbool("true or false").optional(),
+    run: lines.optional(),
+    data: lines.optional(),
+    "data-show": z.enum(["status", "statistics", "values"], "status, statistics or values").optional(),
+    "fail-on": z
+      .string()
+      .transform(gatesIn)
+      .pipe(z.array(z.enum(GATES), `some of ${GATES.join(", ")}, with commas between`))
+      .default([]),
     python: z.string().optional(),
     rscript: z.string().optional(),
     "r-library": z

@@ -20,7 +20,7 @@ import { modelSettingsForPosting } from "../src/models/settings.js";
 import type { Progress } from "../src/progress.js";
 import { logLine } from "../src/render/escape.js";
 import { type Inputs, readInputs } from "./inputs.js";
-import { type Result, showRefresh, showResult } from "./results.js";
+import { type Result, showJudgement, showRefresh, showResult } from "./results.js";
 
 function note(text: string): void {
   core.info(logLine(text));
@@ -41,7 +41,12 @@ function jobFor(inputs: Inputs, github: Connection): Job {
   const OLLAMA_HOST = inputs["ollama-host"] ?? process.env.OLLAMA_HOST;
   const models = modelSettingsForPosting({ ...process.env, OLLAMA_HOST }, cacheRoot);
   const progress = progressInLog();
-  const flags = { ...inputs, rLibrary: inputs["r-library"], runForks: inputs["run-forks"] };
+  const flags = {
+    ...inputs,
+    rLibrary: inputs["r-library"],
+    runForks: inputs["run-forks"],
+    dataShow: inputs["data-show"],
+  };
   return {
     project: github.project,
     modelsFor: modelsForPosting(inputs.model, models, progress),
@@ -95,10 +100,12 @@ try {
   const github = githubConnection(githubSettingsFrom({ ...process.env, GITHUB_TOKEN: inputs.token }), note);
   const job = jobFor(inputs, github);
   const event = occasionOf(inputs);
-  await showResult(await respond(event, inputs, github, job), job.project, process.env.RUNNER_TEMP || tmpdir());
+  const result = await respond(event, inputs, github, job);
+  await showResult(result, job.project, process.env.RUNNER_TEMP || tmpdir());
   const isRefresh = event.kind === "push" && event.push.branch === event.push.defaultBranch;
   const refresh = { ...job, proposals: github.proposals, dryRun: inputs["dry-run"] };
   await showRefresh(isRefresh ? await refreshDocs(refresh, event.push) : null);
+  if (result.report) showJudgement(result.report, inputs["fail-on"]);
 } catch (error) {
   core.error(logLine(messageOf(error)));
   process.exitCode = error instanceof UsageError ? 2 : 1;

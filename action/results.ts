@@ -2,13 +2,16 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as core from "@actions/core";
 import type { Project } from "../src/forges/forge.js";
+import type { Gate } from "../src/gates.js";
 import { confined, joinPatches } from "../src/git/patch.js";
 import type { Refreshed } from "../src/jobs/refresh-docs.js";
 import { plainComment } from "../src/render/comment.js";
 import { logLine, printable, printableJson } from "../src/render/escape.js";
+import { judge } from "../src/render/judgement.js";
 import { renderSummary } from "../src/render/markdown.js";
 import { link } from "../src/render/markup.js";
 import { testCount } from "../src/render/offered-tests.js";
+import { renderSarif } from "../src/render/sarif.js";
 import { changeGroupsOf, type Report } from "../src/review/report.js";
 import { shorten } from "../src/text.js";
 
@@ -35,6 +38,7 @@ export async function showResult(result: Result, project: Project, temporaryRoot
   core.setOutput("explained", changes.filter((change) => change.explanation).length);
   core.setOutput("comments", result.comments ?? 0);
   core.setOutput("summary-url", result.summaryUrl ?? "");
+  core.setOutput("verdict", report?.results?.verdict ?? "");
   const offers = confined(report?.tests ?? []);
   core.setOutput("tests", testCount(offers));
   if (!report) return;
@@ -45,6 +49,7 @@ export async function showResult(result: Result, project: Project, temporaryRoot
     return join(folder, name);
   };
   core.setOutput("report", saved("report.json", `${printableJson(report)}\n`));
+  core.setOutput("sarif", saved("report.sarif", `${renderSarif(report)}\n`));
   core.setOutput("patch", offers.length > 0 ? saved("tests.patch", joinPatches(offers)) : "");
 
   const links = project.links(report);
@@ -61,6 +66,11 @@ export async function showRefresh(refreshed: Refreshed | null): Promise<void> {
   const { status, text, url } = refreshed;
   (status === "denied" ? core.warning : core.info)(logLine(text));
   if (url) await core.summary.addRaw(`\n\n${link("The documentation request", url)}\n`).write();
+}
+
+export function showJudgement(report: Report, gates: Gate[]): void {
+  const judgement = judge(report, gates);
+  if (judgement) (judgement.fails ? core.setFailed : core.warning)(logLine(judgement.text));
 }
 
 function annotate(report: Report): void {

@@ -1,10 +1,14 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { metadata, runAction } from "../support/action.js";
 import { ANSWER } from "../support/counting-ollama.js";
+import { testIn } from "../support/examples.js";
 import { startGitHub } from "../support/github/double.js";
 import { BASE, CLEAN_AFTER, CLEAN_BEFORE, HEAD } from "../support/github/samples.js";
+import { temporaryFolder } from "../support/repository.js";
 import { dosing, TRUE_DOCS } from "../support/stale-docs.js";
+import { cleaning, STUDY, SURVEY } from "../support/study.js";
 
 test("a pull request gets comments, a job summary and every declared output", async () => {
   const github = await startGitHub(BASE, HEAD, { enterprise: true });
@@ -95,3 +99,18 @@ test.each([
   expect([code, stderr]).toEqual([exit, ""]);
   expect(stdout.trim().split("\n")).toEqual([expect.stringMatching(new RegExp(`^::error::.*${message.source}`))]);
 });
+
+testIn("R")(
+  "a run on the runner's own data gives the verdict, posts what data-show allows, and can fail the step",
+  async () => {
+    const { "data/survey.csv": _, ...files } = STUDY;
+    const [github, data] = [await startGitHub(files, cleaning(21)), temporaryFolder()];
+    writeFileSync(join(data, "survey.csv"), SURVEY);
+    const inputs = { model: "none", run: "Rscript analysis.R", data: `${data}:data`, "data-show": "statistics" };
+    const { code, commands, outputs } = await runAction(github, { ...inputs, "fail-on": "results" });
+    expect([code, outputs.status, outputs.verdict]).toEqual([1, "published", "changed"]);
+    expect(commands).toEqual([expect.stringMatching(/^::error::.*Failing on changed results/)]);
+    expect(github.inline).toMatchObject([{ body: expect.stringMatching(/\| 120 \| 80/) }]);
+    expect(JSON.parse(readFileSync(outputs.sarif, "utf8")).version).toBe("2.1.0");
+  },
+);

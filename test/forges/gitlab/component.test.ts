@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
@@ -19,11 +19,14 @@ function jobWith(inputs, name) {
       ? value.replace(/\$\[\[ inputs\.([\w-]+) \]\]/g, (_, name) => inputs[name] ?? declared[name].default)
       : value;
   const named = parse(jobs.replaceAll("$[[ inputs.job-name ]]", declared["job-name"].default), filled);
-  return { ...named[named[name].extends], ...named[name] };
+  const extended = (job) => ({ ...(job.extends && extended(named[job.extends])), ...job });
+  const job = extended(named[name]);
+  const variables = Object.entries<any>(job.variables).map(([key, given]) => [key, given.value ?? given]);
+  return { ...job, variables: Object.fromEntries(variables) };
 }
 
 /** Runs the job's script as a runner would in a merge request's pipeline, with no checkout. */
-function runJob(gitlab, inputs, variables = {}) {
+function runJob(gitlab, inputs, variables = {}, cwd = temporaryFolder()) {
   const job = jobWith({ image: "codegloss", ...inputs }, "codegloss");
   const home = temporaryFolder();
   const program = `#!/bin/sh\nexec "${process.execPath}" "${packagePath("dist/src/cli/main.js")}" "$@"\n`;
@@ -40,7 +43,7 @@ function runJob(gitlab, inputs, variables = {}) {
     ...job.variables,
     ...variables,
   };
-  return runProgram("sh", ["-ec", job.script.join("\n")], { cwd: temporaryFolder(), env });
+  return runProgram("sh", ["-ec", job.script.join("\n")], { cwd, env });
 }
 
 testWith("openssl")("the job posts to a host with a private CA, which both the API and git then trust", async () => {
@@ -74,4 +77,38 @@ test("a server with OpenAI's protocol is found by the project's variables", asyn
   const [gitlab, server] = [await startGitLab(BASE, HEAD), await serveOpenAi({ key: "key" })];
   await runJob(gitlab, { model: "openai:m" }, { OPENAI_BASE_URL: server.url, OPENAI_API_KEY: "key" });
   expect(gitlab.inline()).toMatchObject([{ body: expect.stringContaining("Gives a result.") }]);
+});
+
+test("the inputs for results reach the command unread by the shell, and come before the project's variables", async () => {
+  const run = `Rscript -e 'd$age'\nmake "$(exit 9)"`;
+  const job = jobWith({ results: "true", run, data: "/srv/raw:data" }, "codegloss");
+  const shown = 'printf "%s|" "$CODEGLOSS_RESULTS" "$CODEGLOSS_RUN" "$CODEGLOSS_DATA" "$CODEGLOSS_DATA_SHOW"';
+  const own = { CI_MERGE_REQUEST_IID: "7", CODEGLOSS_RESULTS: "false", CODEGLOSS_DATA_SHOW: "statistics" };
+  const script = `codegloss() { ${shown}; }\n${job.script.join("\n")}`;
+  const { stdout } = await runProgram("sh", ["-ec", script], { env: { ...own, ...job.variables } });
+  expect(stdout).toBe(`true|${run}|/srv/raw:data|statistics|`);
+});
+
+test("fail-on fails the job once it has posted and written the code quality report", async () => {
+  const [gitlab, cwd] = [
+    await startGitLab({ "a.R": "x <- 1\n" }, { "a.R": 'x <- read.csv("/home/a/x.csv")\n' }),
+    temporaryFolder(),
+  ];
+  const inputs = { model: "none", "fail-on": "breakage, hazard", "code-quality": true };
+  expect((await runJob(gitlab, inputs, { GITLAB_TOKEN: "expired" }, cwd)).code).toBe(1);
+  expect(readdirSync(cwd)).toEqual([]);
+
+  const { code, stderr } = await runJob(gitlab, inputs, {}, cwd);
+  expect([code, stderr, gitlab.general().length]).toEqual([1, expect.stringContaining("Failing on 1 hazard"), 1]);
+  const report = join(cwd, jobWith(inputs, "codegloss").artifacts.reports.codequality);
+  expect(JSON.parse(readFileSync(report, "utf8"))).toMatchObject([{ check_name: "codegloss/hazard" }]);
+  expect(jobWith({}, "codegloss").artifacts).toBeUndefined();
+});
+
+test("the default branch gets an empty code quality report, and no gate", async () => {
+  const [job, cwd] = [jobWith({ "code-quality": true, "fail-on": "hazard" }, "codegloss-docs"), temporaryFolder()];
+  const script = `codegloss() { echo "$@"; }\n${job.script.join("\n")}`;
+  const { stdout } = await runProgram("sh", ["-ec", script], { cwd, env: job.variables });
+  const report = readFileSync(join(cwd, job.artifacts.reports.codequality), "utf8");
+  expect([stdout, report]).toEqual(["docs --write --post\n", "[]\n"]);
 });

@@ -37,7 +37,7 @@ const withSchemas = testWith("check-jsonschema");
 withSchemas("the component's header, its jobs and the manual's example fit GitLab's CI schema", async () => {
   const { inputs } = example.include[0];
   expect(Object.keys(header.spec.inputs)).toEqual(expect.arrayContaining(Object.keys(inputs)));
-  const other = { ...inputs, tags: ["gpu"], "dry-run": true, "job-name": "gloss" };
+  const other = { ...inputs, tags: ["gpu"], "dry-run": true, "job-name": "gloss", "code-quality": true, run: "make" };
   expect(await faultsIn("gitlab-ci", header, filled(jobs, inputs), filled(jobs, other), example)).toBe("");
   const misspelt = JSON.parse(JSON.stringify(filled(jobs, other)).replace("interruptible", "interruptable"));
   expect(await faultsIn("gitlab-ci", misspelt)).toContain("interruptable");
