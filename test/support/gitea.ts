@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -11,6 +11,7 @@ import { runProgram } from "./process.js";
 import { temporaryFolder, temporaryRepository } from "./repository.js";
 
 export const testWithGitea = testWith("gitea");
+export const hasGitea = () => !spawnSync("gitea", ["--version"]).error;
 
 export const PASSWORD = "a-password-for-tests";
 /** What docs/gitea.md asks of the bot's token. */
