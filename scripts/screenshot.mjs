@@ -51,9 +51,11 @@ function postReview(gitea, folder) {
 /** Runs in the page. Leaves the summary, then the comment on the edit that changed results, and gives their box. */
 async function framed() {
   await document.fonts.ready;
-  const summary = [...document.querySelectorAll(".timeline-item.comment:not(.form)")].at(-1);
+  const summary = [...document.querySelectorAll(".timeline-item.comment")].find((one) =>
+    one.querySelector(".markup")?.textContent.trim().startsWith("codegloss"),
+  );
   const threads = [...document.querySelectorAll(".conversation-holder")];
-  if (document.readyState !== "complete" || !summary?.textContent.includes("codegloss")) return null;
+  if (document.readyState !== "complete" || !summary) return null;
   const thread = threads.find((one) => one.querySelector(".markup table")) ?? threads[0];
   const frame = Object.assign(document.createElement("div"), { className: "timeline-item" });
   if (thread) summary.after(frame);
@@ -80,7 +82,8 @@ async function photograph(page, url) {
       awaitPromise: true,
       returnByValue: true,
     });
-    if (!result.value?.width) throw new Error(`${url} shows no summary. Gitea's page may have changed: see framed().`);
+    if (!result.value?.width)
+      throw new Error(`${url} shows no summary. Gitea's page may have changed: ${result.description ?? ""}`);
     return result.value;
   });
   return Buffer.from((await page.send("Page.captureScreenshot", { clip, captureBeyondViewport: true })).data, "base64");
