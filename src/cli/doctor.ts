@@ -69,7 +69,8 @@ export async function runDoctor(flags: CommonOptions & ExampleFlags): Promise<vo
   });
   checks.push(...(await checkModels(flags, config, snapshot)));
   const examples = sandboxSettingsOf(flags, repo ?? undefined);
-  checks.push(...(await checkExamples(examples, examples.enabled ?? config.examples.enabled, snapshot)));
+  const runsCode = examples.enabled ?? (config.examples.enabled || config.results.enabled);
+  checks.push(...(await checkExamples(examples, runsCode, snapshot)));
   checks.push(...(await checkForges(process.env)));
 
   const lines = (escaped: (text: string) => string, bullet: string): string =>

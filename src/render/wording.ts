@@ -70,7 +70,8 @@ function isNamedBy({ facts, name: own }: Change, name: string): boolean {
 
 export function reachOf(change: Change): string {
   const others = change.downstream.filter(({ name }) => !isNamedBy(change, name));
-  return others.length > 0
+  // What a run has shown needs no guess.
+  return others.length > 0 && !change.alters
     ? `May affect ${list(
         others.map((one) => code(nameOf(one))),
         MOST_REACHED,

@@ -6,7 +6,7 @@ import { isChange, type ResultItem, type Results } from "../results/result.js";
 import { committedPaths, OF_RESULTS } from "../results/which.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
 import { distinct } from "../sets.js";
-import { code } from "../text.js";
+import { code, list } from "../text.js";
 import { rowsOf } from "../wording/results.js";
 import { type CauseNamer, committedHeadline, runHeadline } from "../wording/verdict.js";
 import type { Comparison } from "./comparison.js";
@@ -116,9 +116,11 @@ export function gistWithResults({ results, changes, gist, inGist }: Report): Pic
     const headline = runHeadline(results, causeNamerFor(changes));
     const isAll = isQuiet || (results.verdict === "same" && told.length > 0 && !told.some(outlastsSameResults));
     const cause = told.find(({ id }) => id === results.items.find(isChange)?.causes[0]);
-    // What breaks stays in the gist. Otherwise the edit that matters is the one to blame.
-    if (cause?.headline && !told.some(({ facts }) => facts.some(isBreakage)))
-      return { gist: `${headline} ${cause.headline}.`, inGist: [cause.id] };
+    // The edits that matter are the one to blame, and those that break code.
+    const breaking = told.filter(({ facts }) => facts.some(isBreakage)).map((change) => code(nameOf(change)));
+    if (cause?.headline && breaking.length === 0) return { gist: `${headline} ${cause.headline}.`, inGist: [cause.id] };
+    if (cause && breaking.length > 0)
+      return { gist: `${headline} The change to ${list(breaking, 3)} breaks code.`, inGist: [] };
     return isAll ? { gist: headline, inGist: [] } : { gist: `${headline} ${gist}`, inGist };
   }
   const isOutput = ({ path, kind, cell }: ResultItem): boolean =>
