@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, parse as parsePath } from "node:path";
-import { parse } from "smol-toml";
 import { packagePath } from "../../package-files.js";
 import { notesIn } from "./entry.js";
+import { libraryFilesOf } from "./files.js";
 import type { Listing } from "./generated.js";
 import { finderOf, type Library, libraryOf, type Shelf } from "./library.js";
-import { type Job, type LibraryFile, libraryFileSchema, type Role, type Traits } from "./traits.js";
+import { type Job, libraryFileSchema, type Role, type Traits } from "./traits.js";
 
 /** All that is known of a language's libraries. Nothing is read before it is asked for. */
 export interface Catalogue extends Shelf {
@@ -30,11 +30,7 @@ export function catalogueOf(language: string, { hasModules = false, generated = 
   const listings = generated || join(folder, "generated");
   const namesIn = (dir: string, extension: string): string[] =>
     readdirSync(dir).flatMap((file) => (file.endsWith(extension) ? parsePath(file).name : []));
-  const files = once(() => {
-    const read = (name: string): LibraryFile =>
-      libraryFileSchema.parse(parse(readFileSync(join(folder, `${name}.toml`), "utf8")));
-    return new Map(namesIn(folder, ".toml").map((name) => [name, read(name)]));
-  });
+  const files = once(() => libraryFilesOf(language));
   const listed = once(() => new Set(namesIn(listings, ".json")));
   const everywhere = once(() => finderOf([...files().values()].map((file) => file.anywhere)));
   const keywords = once(() => [...files().values()].flatMap((file) => notesIn(file.keywords)));
