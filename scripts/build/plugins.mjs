@@ -1,0 +1,56 @@
+// What the bundle has in another form than the source. None of it changes what the code does.
+import { readdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const IMPORT = /^import\b[^;]*;$/gm;
+
+export function adaptedSources(programs) {
+  async function load({ path }) {
+    // As an object, `z` holds all of zod, with its locales. As a namespace, esbuild keeps only the names in use.
+    const text = (await readFile(path, "utf8")).replace('import { z } from "zod"', 'import * as z from "zod"');
+    return { contents: programs.includes(path) ? withoutTopLevelAwait(text) : text, loader: "ts" };
+  }
+  return { name: "adapted-sources", setup: (build) => build.onLoad({ filter: /\.ts$/ }, load) };
+}
+
+/** Modules are required, which cannot wait. As with Node's own, a program that never ends its wait has status 13. */
+function withoutTopLevelAwait(text) {
+  return `${(text.match(IMPORT) ?? []).join("\n")}
+    const unsettled = () => { process.exitCode ??= 13; };
+    process.once("beforeExit", unsettled);
+    (async () => {${text.replace(/^#!.*/, "").replace(IMPORT, "")}})().then(() => process.off("beforeExit", unsettled));`;
+}
+
+/** The catalogues' TOML is parsed and checked here, by the module from tsc that this one stands in for. */
+export function parsedCatalogues(root) {
+  async function load() {
+    const { libraryFilesOf } = await import(pathToFileURL(join(root, "dist/src/program/catalogue/files.js")).href);
+    const languages = readdirSync(join(root, "src/languages"), { recursive: true }).flatMap(
+      (path) => /^(\w+)[\\/]catalogue$/.exec(path)?.[1] ?? [],
+    );
+    const texts = languages.sort().map((language) => [language, JSON.stringify([...libraryFilesOf(language)])]);
+    return {
+      contents: `const texts = ${JSON.stringify(Object.fromEntries(texts))};
+        export const libraryFilesOf = (language) => new Map(JSON.parse(texts[language]));`,
+    };
+  }
+  const filter = /src[\\/]program[\\/]catalogue[\\/]files\.ts$/;
+  return { name: "parsed-catalogues", setup: (build) => build.onLoad({ filter }, load) };
+}
+
+/** Puts string-width.mjs between wrap-ansi and the package of that name. */
+export function plainWidths(root) {
+  const resolve = async (build, { importer, resolveDir, kind }) => {
+    if (importer.endsWith("string-width.mjs")) {
+      return build.resolve("string-width", { kind, resolveDir: join(root, "node_modules/wrap-ansi") });
+    }
+    const isOurs = resolveDir === join(root, "node_modules/wrap-ansi") && importer;
+    return isOurs ? { path: join(root, "scripts/build/string-width.mjs") } : undefined;
+  };
+  return {
+    name: "plain-widths",
+    setup: (build) => build.onResolve({ filter: /^string-width$/ }, (args) => resolve(build, args)),
+  };
+}
