@@ -1,9 +1,16 @@
 #!/usr/bin/env bash
-# Installs the package as a user would, from a tarball and from a git URL, and has each copy run a real model.
+# Installs the package as a user would, from a release's tarball and from a git URL, and has each copy run a real model.
 set -euo pipefail
 work=$1
 checkout=$PWD
-tarball="$work/$(npm pack --silent --pack-destination "$work" | tail -n 1)"
+made=$(node scripts/release.mjs --only tarball --out "$work")
+tarball=${made#tarball=}
+
+# It holds the runtime of each platform that has one.
+tar --list --file "$tarball" >"$work/packed.txt"
+for binding in node_modules/onnxruntime-node/bin/*/*/*/*.node; do
+  grep --quiet --fixed-strings --line-regexp "package/vendor/onnxruntime/${binding#*/*/}" "$work/packed.txt"
+done
 
 for source in "$tarball" "git+file://$checkout"; do
   cd "$(mktemp -d -p "$work")"

@@ -1,4 +1,5 @@
 // A runner installs nothing for an action, so this file and install.mjs import only what Node has.
+import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -9,7 +10,9 @@ const toolCache = process.env.RUNNER_TOOL_CACHE || process.env.RUNNER_TEMP || tm
 
 let installed;
 try {
-  installed = ensureInstalled(source, toolCache, process.env);
+  // A release's tag comes built. A branch does not, and any `dist` in it may be stale.
+  const isRelease = existsSync(join(source, "dist", "release.json"));
+  installed = isRelease ? source : ensureInstalled(source, toolCache, process.env);
 } catch (error) {
   console.log(`::error::codegloss could not be installed in ${toolCache}: ${error.message}`);
   process.exitCode = 1;

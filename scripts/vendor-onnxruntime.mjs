@@ -10,9 +10,12 @@ const source = findRuntime();
 const target = join(scripts, "..", "vendor", "onnxruntime");
 const { version } = JSON.parse(readFileSync(join(source, "package.json"), "utf8"));
 
-// A published package serves every platform. Any other build is for the machine that makes it, at a sixth of the size.
-const binaries = process.env.npm_command === "publish" ? "bin" : join("bin", "napi-v6", process.platform, process.arch);
-const needed = (path) => !/\.(map|d\.ts)$|_providers_/.test(path);
+// A release serves every platform. Any other build is for the machine that makes it, at a quarter of the size.
+const forAll = process.argv.includes("--all-platforms") || process.env.npm_command === "publish";
+const binaries = forAll ? "bin" : join("bin", "napi-v6", process.platform, process.arch);
+// Left out: the libraries for a GPU, of which DirectML is not under the MIT licence, and a second copy of macOS's.
+const UNUSED = /\.(map|d\.ts)$|_providers_|(DirectML|dxcompiler|dxil)\.dll$|libonnxruntime(\.\d+){3}\.dylib$/;
+const needed = (path) => !UNUSED.test(path);
 
 rmSync(target, { recursive: true, force: true });
 mkdirSync(target, { recursive: true });

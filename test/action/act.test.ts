@@ -1,9 +1,10 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@jest/globals";
 import { parse, stringify } from "yaml";
 import { WORKFLOW_FILE } from "../../src/cli/init.js";
 import { packagePath } from "../../src/package-files.js";
+import { runAct } from "../support/act.js";
 import { codegloss } from "../support/cli.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
 import { startGitHub } from "../support/github/double.js";
@@ -11,6 +12,7 @@ import { gitIn } from "../support/github/git.js";
 import { BASE, HEAD, twentyFunctions } from "../support/github/samples.js";
 import { testWith } from "../support/needs.js";
 import { runProgram } from "../support/process.js";
+import { copyProject } from "../support/release.js";
 import { temporaryFolder, temporaryRepository } from "../support/repository.js";
 
 const TEMPLATE = packagePath("templates/workflows/github-gpu-runner.yml");
@@ -22,10 +24,7 @@ const runner = temporaryFolder();
 /** What a clone of the project would hold: nothing installed and nothing built. */
 function cleanClone() {
   const clone = join(runner, "clone");
-  if (existsSync(clone)) return clone;
-  const files = gitIn(packagePath(), "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
-  for (const file of files.filter((file) => file && existsSync(packagePath(file))))
-    cpSync(packagePath(file), join(clone, file));
+  if (!existsSync(clone)) copyProject(clone);
   return clone;
 }
 
@@ -36,7 +35,7 @@ function workflowWith(inputs, event) {
   workflow.on.push = {};
   job.steps = [
     { uses: "actions/checkout@v4" },
-    { ...job.steps[0], id: "gloss", with: inputs },
+    { uses: "OWNER/codegloss@main", id: "gloss", with: inputs },
     // biome-ignore lint/suspicious/noTemplateCurlyInString: an expression of the workflow's
     { run: 'echo "status is ${{ steps.gloss.outputs.status }}"' },
   ];
@@ -69,19 +68,7 @@ async function act(
       `${variable}=${value}`,
     ]),
   ].flat();
-  return runAct(workspace, args);
-}
-
-async function runAct(workspace, given) {
-  const args = [
-    [...given, "--platform", "self-hosted=-self-hosted"],
-    ["--no-cache-server", "--cache-server-addr", "127.0.0.1", "--artifact-server-addr", "127.0.0.1"],
-    ["--action-offline-mode", "--container-daemon-socket", "-", "--action-cache-path", join(runner, "act")],
-  ].flat();
-  const env = { ...process.env, ACT_DISABLE_VERSION_CHECK: "1", XDG_CONFIG_HOME: runner, XDG_CACHE_HOME: runner };
-  const { code, stdout, stderr } = await runProgram("act", args, { cwd: workspace, env });
-  if (code !== 0) throw new Error(`act exited with ${code}:\n${stdout}${stderr}`);
-  return stdout;
+  return runAct(runner, workspace, args);
 }
 
 testWith("act")(
@@ -166,7 +153,7 @@ testWith("act")("the starter workflow reviews on a new base, and a new title or 
   };
   github.author.write({ [WORKFLOW_FILE]: stringify(workflow) });
   const said = async (name, event) => {
-    const log = await runAct(workspace, [name, "--eventpath", github.eventFile(event)]);
+    const log = await runAct(runner, workspace, [name, "--eventpath", github.eventFile(event)]);
     return [...log.matchAll(/\| (\w+ is in \S+)/g)].map(([, line]) => line).sort();
   };
   const edit = (changes) => ({ ...github.pullEvent(), action: "edited", changes });

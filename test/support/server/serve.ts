@@ -42,7 +42,7 @@ function emptyDatabase() {
 }
 
 /** Starts the built `codegloss serve` on a free port. `ready` resolves once it listens. */
-export function launch(variables, { args = [], home = temporaryFolder() } = {}) {
+export function launch(variables, { args = [], home = temporaryFolder(), root = packagePath() } = {}) {
   const env = {
     PATH: process.env.PATH,
     HOME: home,
@@ -56,7 +56,7 @@ export function launch(variables, { args = [], home = temporaryFolder() } = {}) 
   };
   const queue = join(home, "queue/v1");
   if (!variables.DATABASE_URL && !existsSync(queue)) cpSync(emptyDatabase(), queue, { recursive: true });
-  const command = [...QUICK_START, packagePath("dist/src/cli/main.js"), "serve", ...args];
+  const command = [...QUICK_START, join(root, "dist/src/cli/main.js"), "serve", ...args];
   const child = spawn(process.execPath, command, { cwd: home, env });
   const exited = once(child, "close");
   const server: any = {
