@@ -182,7 +182,7 @@ program
   .command("init")
   .description("write .codegloss.yml and a GitHub workflow")
   .option("--repo <dir>", "the repository (default: the one that holds the current folder)")
-  .option("--action <owner/repository@ref>", "where the workflow finds the Action")
+  .option("--action <owner/repository[@ref]>", "where the workflow finds the Action (default ref: this release)")
   .option("--force", "replace files that are already there")
   .action(async (flags) => (await import("./init.js")).runInit(flags));
 

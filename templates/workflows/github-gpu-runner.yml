@@ -44,7 +44,8 @@ jobs:
     steps:
       # No checkout is needed: codegloss fetches the commits itself, and runs their code only for examples.
       # Add no step that runs the pull request's code: on a comment this job has a write token, even for a fork.
-      - uses: OWNER/codegloss@main
+      # A release's tag starts at once. A branch, such as main, is first built on the runner, with npm.
+      - uses: OWNER/codegloss@VERSION
         # with:
         #   model: ollama:NAME
         #   ollama-host: 127.0.0.1:11434
@@ -64,4 +65,4 @@ jobs:
       pull-requests: write
     steps:
       # It takes the same inputs. For an R package, roxygen2 runs in the sandbox unless `examples` is false.
-      - uses: OWNER/codegloss@main
+      - uses: OWNER/codegloss@VERSION

@@ -28,10 +28,10 @@ jobs:
         with:
           # Your copy of codegloss. If it is private, add a `token` that can read it.
           repository: OWNER/codegloss
+          # A release's tag, which comes built. For a branch, add a step that runs `npm ci` in this folder.
+          ref: VERSION
           path: codegloss
           persist-credentials: false
-      - run: npm ci
-        working-directory: codegloss
       - name: Tune
         run: >-
           node codegloss/dist/src/cli/main.js tune --repo project --name "$NAME" --if-drifted --format markdown

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
+import { packageVersion } from "../../src/package-files.js";
 import { startOllama } from "../support/counting-ollama.js";
 import { startGitLab } from "../support/gitlab/double.js";
 import { codegloss } from "../support/in-process.js";
@@ -29,6 +30,15 @@ test("init's workflow follows the default branch, and names the action in each j
   const { on, jobs } = parse(readFileSync(join(folder, ".github/workflows/codegloss.yml"), "utf8"));
   expect(on.push).toEqual({ branches: ["release/next"] });
   expect(jobs.docs).toMatchObject({ permissions: { contents: "write" }, steps: [{ uses: "lab/codegloss@v1" }] });
+});
+
+test("with no ref, init's workflow points at this version's release", async () => {
+  const { dir } = temporaryRepository();
+  const { stdout } = await codegloss(["init", "--action", "lab/codegloss"], dir);
+  const { jobs } = parse(readFileSync(join(dir, ".github/workflows/codegloss.yml"), "utf8"));
+  const steps = [{ uses: `lab/codegloss@v${packageVersion}` }];
+  expect(jobs).toMatchObject({ explain: { steps }, docs: { steps } });
+  expect(stdout).toContain(`If your copy has no tag v${packageVersion}`);
 });
 
 test("doctor lists all that there is to mend, and exits with 1", async () => {
