@@ -3,11 +3,16 @@ import { join, posix } from "node:path";
 import { build } from "esbuild";
 import { chunksOf } from "./chunks.mjs";
 import { noticesOf } from "./notices.mjs";
-import { adaptedSources, parsedCatalogues, plainWidths } from "./plugins.mjs";
+import { adaptedSources, knownDigest, parsedCatalogues, plainWidths } from "./plugins.mjs";
 
 const BUNDLE = "dist/bundle";
 
 const PROGRAMS = { cli: "src/cli/main.ts", action: "action/main.ts", child: "src/server/child/main.ts" };
+
+const launcherOf = (source) => `dist/${source.replace(/ts$/, "js")}`;
+
+/** All of `dist` that the programs run from. */
+export const RUNNABLE = [BUNDLE, ...Object.values(PROGRAMS).map(launcherOf)];
 
 /** The start that matters most. Its chunks hold nothing that it does not need. */
 const FIRST = [PROGRAMS.cli, "src/cli/review.ts"];
@@ -49,6 +54,7 @@ export async function bundle(root) {
     plugins: [
       parsedCatalogues(root),
       plainWidths(root),
+      knownDigest(root),
       adaptedSources(Object.values(PROGRAMS).map((path) => join(root, path))),
     ],
   });
@@ -71,7 +77,7 @@ export async function bundle(root) {
 }
 
 function writeLauncher(root, program, source) {
-  const path = `dist/${source.replace(/ts$/, "js")}`;
+  const path = launcherOf(source);
   const launcher = `#!/usr/bin/env node
 import { createRequire } from "node:module";
 

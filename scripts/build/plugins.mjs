@@ -1,5 +1,6 @@
 // What the bundle has in another form than the source. None of it changes what the code does.
-import { readdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -38,6 +39,17 @@ export function parsedCatalogues(root) {
   }
   const filter = /src[\\/]program[\\/]catalogue[\\/]files\.ts$/;
   return { name: "parsed-catalogues", setup: (build) => build.onLoad({ filter }, load) };
+}
+
+/** The digest that results are cached under is worked out here, since to read the whole build slows every start. */
+export function knownDigest(root) {
+  function load() {
+    const hash = createHash("sha256").update(readFileSync(join(root, "package-lock.json")));
+    const files = readdirSync(join(root, "src"), { recursive: true }).filter((file) => /\.(ts|toml|json)$/.test(file));
+    for (const file of files.sort()) hash.update(`${file}\0`).update(readFileSync(join(root, "src", file)));
+    return { contents: `export const buildDigest = () => "${hash.digest("hex").slice(0, 24)}";` };
+  }
+  return { name: "known-digest", setup: (build) => build.onLoad({ filter: /src[\\/]cache[\\/]build\.ts$/ }, load) };
 }
 
 /** Puts string-width.mjs between wrap-ansi and the package of that name. */

@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { RUNNABLE } from "../build/bundle.mjs";
 
 /** GitHub refuses a push that holds a larger file. It warns from half of that. */
 const LARGEST_FILE_MIB = 100;
 
-const BUILT = ["dist", "vendor"];
+/** Not the modules from tsc: they need an install, and a runner would unpack them for every job. */
+const BUILT = [...RUNNABLE, "dist/node_modules", "dist/release.json", "vendor"];
 
 /**
  * The packages that are read from disk as the bundle runs: for each, the folder whose code looks for it, and the files
@@ -36,7 +38,7 @@ export function makeTag(git, tree, { tag, commit }) {
   }
   // By this file, action/bootstrap.mjs knows that there is nothing to install.
   writeFileSync(join(tree, "dist/release.json"), `${JSON.stringify({ tag, commit })}\n`);
-  for (const folder of BUILT) refuseLargeFiles(join(tree, folder));
+  for (const folder of ["dist", "vendor"]) refuseLargeFiles(join(tree, folder));
 
   git("add", "--force", ...BUILT);
   const built = git("commit-tree", git("write-tree"), "-p", commit, "-m", `Build ${tag}`);
