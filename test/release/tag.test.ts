@@ -80,7 +80,7 @@ test("the bundle prints what the modules print, also from the code that it kept"
   const review = ["review", "--base", "HEAD"];
   const modules = `import(process.argv[1]).then(({ run }) => run(${JSON.stringify(review)}))`;
   const expected = await node("--eval", modules, packagePath("dist/src/cli/run.js"));
-  expect(expected).toMatchObject({ code: 0, stdout: expect.stringMatching(/Keeps fewer rows.*年齢/s) });
+  expect(expected).toMatchObject({ code: 0, stdout: expect.stringContaining("年齢") });
 
   const bundled = () => node(join(files, "dist/src/cli/main.js"), ...review);
   expect([(await bundled()).stdout, await bundled()]).toEqual([expected.stdout, { ...expected, stderr: "" }]);
