@@ -1,5 +1,5 @@
 # A GitLab CI component that explains a merge request's R and Python changes, and on the default branch keeps one
-# merge request that mends the documentation. It needs the variable GITLAB_TOKEN. See docs/gitlab.md.
+# merge request that mends the documentation. It needs the variable GITLAB_TOKEN. See docs/forges.md.
 spec:
   inputs:
     image:

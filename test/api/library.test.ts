@@ -47,7 +47,7 @@ test("progress goes to the caller, and bad usage can be told from a failure", as
 test("the manual's example passes the type checker and runs, and inner modules cannot be imported", async () => {
   const dir = study();
   const node = installedIn(dir);
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(packagePath("docs/library.md"), "utf8"));
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(packagePath("docs/configuration.md"), "utf8"));
   writeFileSync(join(dir, "use.mts"), `${example}// @ts-expect-error\nreport.nothing;\n`);
   const tsc = packagePath("node_modules/typescript/bin/tsc");
   const compiled = await node(tsc, "--strict", "--skipLibCheck", "--module", "nodenext", "use.mts");

@@ -14,7 +14,7 @@ export const testWithGitea = testWith("gitea");
 export const hasGitea = () => !spawnSync("gitea", ["--version"]).error;
 
 export const PASSWORD = "a-password-for-tests";
-/** What docs/gitea.md asks of the bot's token. */
+/** What docs/forges.md asks of the bot's token. */
 const BOT_SCOPES = ["write:repository", "write:issue", "read:user"];
 
 const stops = [];

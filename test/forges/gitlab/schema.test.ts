@@ -9,7 +9,7 @@ import { temporaryFolder } from "../../support/repository.js";
 
 const read = (path) => readFileSync(packagePath(path), "utf8");
 const [header, jobs] = parseAllDocuments(read("templates/review.yml")).map((document) => document.toJS());
-const example = parse(/```yaml\n(include:.*?)```/s.exec(read("docs/gitlab.md"))[1]);
+const example = parse(/```yaml\n(include:.*?)```/s.exec(read("docs/forges.md"))[1]);
 
 /** As GitLab fills in inputs: one that is a whole value keeps its type. */
 function filled(node, inputs) {
