@@ -1,12 +1,18 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { edited } from "../edit.mjs";
+import { commit } from "./cpu.mjs";
 
 const LINES = 200_000;
 const FUNCTIONS = 20;
 
-/** The first 200,000 lines' worth of files in the folders. R files go into the `R/` of one package. */
+/** R files go into one package: the tests into its `tests/testthat`, and all others into its `R/`. */
+function placeOf(path, number) {
+  if (path.endsWith(".py")) return path;
+  return `${/(^|\/)tests\//.test(path) ? "tests/testthat" : "R"}/${number}-${basename(path)}`;
+}
+
+/** The first 200,000 lines' worth of files in the folders. */
 function sourcesIn(folders) {
   const files = [];
   let lines = 0;
@@ -15,7 +21,7 @@ function sourcesIn(folders) {
       if (lines >= LINES || !/\.(py|r)$/i.test(path)) continue;
       const text = readFileSync(join(folder, path), "utf8").replaceAll("\r", "");
       lines += text.split("\n").length;
-      files.push({ path: path.endsWith(".py") ? path : `R/${files.length}-${basename(path)}`, text });
+      files.push({ path: placeOf(path, files.length), text });
     }
   }
   if (lines < LINES) throw new Error(`The folders hold only ${lines} lines.`);
@@ -27,32 +33,25 @@ function sourcesIn(folders) {
  * warms the cache, and `HEAD~1..HEAD`, which touches other files, is measured.
  */
 export async function makeRepository(repo, folders, copies) {
-  const git = (...args) =>
-    execFileSync("git", ["-C", repo, "-c", "user.name=b", "-c", "user.email=b@b.invalid", ...args]);
-  const save = (path, text) => {
-    mkdirSync(dirname(join(repo, path)), { recursive: true });
-    writeFileSync(join(repo, path), text);
-  };
-  const commit = () => git("add", "--all") && git("commit", "--quiet", "--message", "Change");
   const files = sourcesIn(folders);
-  for (let copy = 0; copy < copies; copy++) {
+  const all = Array.from({ length: copies }, (_, copy) => [
     // Each copy's blobs differ, so that none is read from another's cache entry.
-    for (const { path, text } of files) save(`copy${copy}/${path}`, copy ? `${text}\n# ${copy}\n` : text);
-    save(`copy${copy}/DESCRIPTION`, `Package: copy${copy}\n`);
-  }
-  git("init", "--quiet");
-  commit();
+    ...files.map(({ path, text }) => [`copy${copy}/${path}`, copy ? `${text}\n# ${copy}\n` : text]),
+    [`copy${copy}/DESCRIPTION`, `Package: copy${copy}\n`],
+  ]);
+  commit(repo, all.flat());
   const unused = new Set(files.filter(({ path }) => !/test/.test(path)));
   for (let change = 0; change < 2; change++) {
+    const edits = [];
     for (let done = 0; done < FUNCTIONS; done++) {
       for (const file of [...unused].slice(Math.floor((unused.size * done) / FUNCTIONS))) {
         const text = await edited(file, done % 4 === 0);
         if (!text) continue;
         unused.delete(file);
-        save(`copy0/${file.path}`, text);
+        edits.push([`copy0/${file.path}`, text]);
         break;
       }
     }
-    commit();
+    commit(repo, edits);
   }
 }

@@ -1,45 +1,49 @@
 // Times `review --model none` against a bare parse, in a repository of 200,000 lines and in ten copies of it.
-// Usage: node bench/scale/review.mjs FOLDER_OF_SOURCES...
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+// Usage: node bench/scale/review.mjs [--rounds N] [--build FOLDER] [--no-copies] FOLDER_OF_SOURCES...
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { measure, median } from "../measure.mjs";
+import { parseArgs } from "node:util";
+import { cliOf, here, inTurns, reviewing, timed, workFolder } from "./cpu.mjs";
 import { makeRepository } from "./repository.mjs";
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const work = mkdtempSync(join(tmpdir(), "codegloss-scale-"));
+const { values, positionals: folders } = parseArgs({
+  options: { rounds: { type: "string", default: "3" }, build: { type: "string" }, "no-copies": { type: "boolean" } },
+  allowPositionals: true,
+});
+const work = workFolder();
 const [small, large, cache] = ["small", "large", "cache"].map((name) => join(work, name));
-await makeRepository(small, process.argv.slice(2), 1);
-await makeRepository(large, process.argv.slice(2), 10);
+await makeRepository(small, folders, 1);
+if (!values["no-copies"]) await makeRepository(large, folders, 10);
 
-async function review(repo, head, { cold }) {
-  if (cold) rmSync(cache, { recursive: true, force: true });
-  const flags = ["--repo", repo, "--base", `${head}~1`, "--head", head, "--cache-dir", cache, "--format", "json"];
-  const run = await measure("node", [here("../../dist/src/cli/main.js"), "review", "--model", "none", ...flags]);
-  if (run.status !== 0 || JSON.parse(run.stdout).changes.length !== 20)
-    throw new Error(`Not 20 changes. ${run.stderr}`);
+function review(repo, head, folder) {
+  const run = timed([cliOf(values.build), ...reviewing(repo, head, folder)]);
+  if (JSON.parse(run.stdout).changes.length !== 20) throw new Error(`Not 20 changes in ${repo}.`);
   return run;
 }
 
+function cold() {
+  rmSync(cache, { recursive: true, force: true });
+  return review(small, "HEAD", cache);
+}
+
+/** With the cache as the review of the commit before left it. */
+function afterAnother(repo) {
+  const warmed = `${repo}-cache`;
+  if (!existsSync(warmed)) review(repo, "HEAD~1", warmed);
+  rmSync(cache, { recursive: true, force: true });
+  cpSync(warmed, cache, { recursive: true });
+  return review(repo, "HEAD", cache);
+}
+
 const cases = {
-  "bare parse": () => measure("node", [here("parse.mjs"), small]),
-  cold: () => review(small, "HEAD", { cold: true }),
-  "warm, the same change": () => review(small, "HEAD", { cold: false }),
-  "warm, after another change": async () => {
-    await review(small, "HEAD~1", { cold: true });
-    return review(small, "HEAD", { cold: false });
-  },
-  "cold, ten copies": () => review(large, "HEAD", { cold: true }),
+  "bare parse": () => timed([here("parse.mjs"), small]),
+  "an empty cache": cold,
+  "the same change again": () => review(small, "HEAD", cache),
+  "after another change": () => afterAnother(small),
+  ...(!values["no-copies"] && { "after another change, in ten copies": () => afterAnother(large) }),
 };
-const runs = Object.keys(cases).map(() => []);
-for (let round = 0; round < 3; round++) {
-  for (const [index, run] of Object.values(cases).entries()) runs[index].push(await run());
-}
-const seconds = runs.map((own) => median(own.map((run) => run.seconds)));
-for (const [index, name] of Object.keys(cases).entries()) {
-  const peak = Math.max(...runs[index].map((run) => run.megabytes));
-  const ratio = seconds[index] / seconds[0];
-  console.log(`${name}: ${seconds[index].toFixed(2)} s, ${ratio.toFixed(2)} bare parses, ${Math.round(peak)} MB`);
-}
-rmSync(work, { recursive: true });
+const results = inTurns(cases, Number(values.rounds));
+const [bare, , , one, ten] = results;
+for (const { name, seconds, megabytes } of results)
+  console.log(`${name}: ${seconds.toFixed(2)} s, ${(seconds / bare.seconds).toFixed(2)} bare parses, ${megabytes} MB`);
+if (ten) console.log(`ten copies against one: ${(ten.seconds / one.seconds).toFixed(2)}`);
