@@ -29,6 +29,17 @@ export interface CacheOptions {
   mostBytes?: number;
 }
 
+/** An entry is `[checksum, value]`, so that damage which leaves it well formed is noticed too. */
+function sealed(json: string, key: string): string {
+  return `["${digest(digest(key) + json)}",${json}]`;
+}
+
+function unsealed(entry: string, key: string): string {
+  const json = entry.slice(entry.indexOf(",") + 1, -1);
+  if (!entry.startsWith(`["${digest(digest(key) + json)}",`)) throw new Error("The entry is damaged.");
+  return json;
+}
+
 export function openCache({
   root,
   repository,
@@ -49,7 +60,7 @@ export function openCache({
     async get(kind, key, schema) {
       const path = pathOf(kind, key);
       try {
-        const value = schema.parse(JSON.parse(await readFile(path, "utf8")));
+        const value = schema.parse(JSON.parse(unsealed(await readFile(path, "utf8"), key)));
         if (!readOnly) await utimes(path, new Date(), new Date()).catch(() => {});
         return value;
       } catch {
@@ -57,7 +68,7 @@ export function openCache({
       }
     },
     async set(kind, key, value) {
-      if (!readOnly) await write(pathOf(kind, key), JSON.stringify(value)).catch(() => {});
+      if (!readOnly) await write(pathOf(kind, key), sealed(JSON.stringify(value), key)).catch(() => {});
     },
   };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { buildDigest } from "../cache/build.js";
 import type { Cache } from "../cache/store.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { onlyDeclares } from "../languages/blocks.js";
@@ -7,7 +8,7 @@ import { fileLineOf } from "../languages/files.js";
 import { languageOf } from "../languages/index.js";
 import type { Language, ParsedFile, Unit } from "../languages/language.js";
 import { codeOf, hashOf, parseDocument } from "../languages/units.js";
-import { packageVersion, readTemplate } from "../package-files.js";
+import { readTemplate } from "../package-files.js";
 import type { Progress } from "../progress.js";
 import type { Classifier } from "../sources/classify.js";
 import { readSources } from "../sources/read.js";
@@ -60,7 +61,7 @@ export function poolReader(
   { cache, progress }: PoolOptions,
 ): (entries: Entry[], parsed?: ParsedFile) => Promise<Shot[]> {
   const found = new Map<Entry, Shot[]>();
-  const keyOf = (entry: Entry): string => `${packageVersion} ${language.name} ${entry.type} ${entry.blob}`;
+  const keyOf = (entry: Entry): string => `${buildDigest()} ${language.name} ${entry.type} ${entry.blob}`;
   const note = (entry: Entry, documented: Documented[]): void => {
     found.set(
       entry,

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { buildDigest } from "../cache/build.js";
 import type { Cache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { ModelUnavailable } from "../models/model.js";
 import type { ModelSettings } from "../models/settings.js";
-import { packageVersion } from "../package-files.js";
 import type { Segmenter } from "./segmenter.js";
 import { STAGES } from "./stage.js";
 
@@ -27,7 +27,7 @@ export function withStageCache(segmenter: Segmenter, cache: Cache): Segmenter {
     ...segmenter,
     async label(outline) {
       const layout = outline.pieces.map(({ kind, lines, chunk }) => [kind, lines[0], chunk.language.name]);
-      const key = JSON.stringify([packageVersion, segmenter.digest, layout, outline.source.text]);
+      const key = JSON.stringify([buildDigest(), segmenter.digest, layout, outline.source.text]);
       const cached = await cache.get("stages", key, stagesSchema);
       if (cached) return new Map(cached);
       const stages = await segmenter.label(outline);

@@ -1,4 +1,5 @@
 import { basename, isAbsolute, join } from "node:path";
+import { buildDigest } from "../cache/build.js";
 import type { Cache } from "../cache/store.js";
 import type { Config } from "../config/schema.js";
 import { messageOf, UsageError } from "../errors.js";
@@ -6,7 +7,6 @@ import type { Snapshot } from "../git/snapshot.js";
 import { openOllama } from "../models/ollama/engine.js";
 import { connectOllama, type OllamaServer } from "../models/ollama/server.js";
 import type { ModelSettings } from "../models/settings.js";
-import { packageVersion } from "../package-files.js";
 import type { Progress } from "../progress.js";
 import { launcherFor } from "../sandbox/index.js";
 import type { SandboxSettings } from "../sandbox/settings.js";
@@ -115,7 +115,7 @@ export async function tune(options: TuneOptions): Promise<TuneReport> {
       common.warnings.push(onCpu);
     }
     const run = { ...options, ...common, code, server, sandbox, steps, checked, isNameTaken: earlier !== undefined };
-    const key = [packageVersion, commit, config, base, epochs, rank, sandbox !== undefined];
+    const key = [buildDigest(), commit, config, base, epochs, rank, sandbox !== undefined];
     return { ...common, ...(await inWorkspace(root, { owner: name, key }, (folder) => tuneIn(folder, run))) };
   } finally {
     await server.close();

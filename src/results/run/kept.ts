@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { z } from "zod";
+import { buildDigest } from "../../cache/build.js";
 import type { Cache } from "../../cache/store.js";
 import type { Snapshot } from "../../git/snapshot.js";
-import { packagePath, packageVersion } from "../../package-files.js";
+import { packagePath } from "../../package-files.js";
 import { digest } from "../../text.js";
 import { filesUnder, writeUnder } from "./copy.js";
 import { commandsFor, type RunOptions, runAnalysis } from "./index.js";
@@ -69,7 +70,7 @@ export async function keptRun(snapshot: Snapshot, options: RunOptions, cache: Ca
     .map(([path, { size }]) => `${path} ${size}`)
     .sort();
   const key = JSON.stringify([
-    packageVersion,
+    buildDigest(),
     harness,
     content,
     commandsFor(steps, snapshot),
