@@ -14,7 +14,7 @@ import { type Draft, redrafted } from "./splice.js";
 export interface Services extends AuthorOptions, Pick<ShotOptions, "openEmbedder" | "progress"> {
   /** Without it, no repository code runs. */
   examples?: SandboxSettings;
-  /** Each mend has its file parsed again. This bounds the characters of all those parses. */
+  /** Each round of mends has its file parsed again. This bounds the characters of all those parses. */
   mostReparsed?: number;
 }
 
@@ -81,6 +81,7 @@ export async function mendSurvey(
   const authors = authorsOf(options, survey, shotFinder(survey.snapshot, { ...survey, ...options }));
   const tried: Workshop["tried"] = new Map();
   const room = { characters: options.mostReparsed ?? Number.POSITIVE_INFINITY };
+  const started = new Set<string>();
   const drafts = new Map<string, Draft>();
   const workshopFor = (kind: DocFinding["kind"]): Workshop => ({
     ...survey,
@@ -90,7 +91,8 @@ export async function mendSurvey(
     authorFor: (unit) => ({ words: authors.wordsFor(unit), example: examples.get(unit.id) ?? [] }),
     onTry(found) {
       noteLate(found, findings);
-      progress?.({ task: "Mending documentation", done: tried.size, total: findings.size });
+      started.add(keyOf(found));
+      progress?.({ task: "Mending documentation", done: started.size - 1, total: findings.size });
     },
   });
   try {

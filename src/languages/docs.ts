@@ -99,6 +99,8 @@ export interface DocProject {
 export interface DocRules {
   /** One file's documentation can depend on another's. */
   spansFiles: boolean;
+  /** Where units can share a help page: the one that this unit writes to, and those that it takes text from. */
+  pagesOf?(unit: Unit): { own: string; inherited: string[] };
   /** The start of a description of a result that says there is none, where the custom is to leave that out. */
   noResult?: RegExp;
   readerOf(file: ParsedFile, project: DocProject): Promise<(unit: Unit) => Documented>;

@@ -49,10 +49,13 @@ test("a change that only adds to a file is not blamed for what was stale in it",
 });
 
 test("past a review's limit, stale documentation is listed and not mended", async () => {
-  const stale = (index) => roxygen(["It", "@param a Defaults to 2."], `f${index} <- function(a = «2¦3») a`);
-  const { findings } = await introduced({
-    "a.R": `${[1, 2, 3, 4, 5, 6].map(stale).join("")}x <- "${"x".repeat(990_000)}"\n`,
-  });
+  // Each fault of one function takes a parse of its own.
+  const names = [..."abcdef"];
+  const stale = roxygen(
+    ["It", ...names.map((name) => `@param ${name} Defaults to 2.`)],
+    `f <- function(${names.map((name) => `${name} = «2¦3»`).join(", ")}) a`,
+  );
+  const { findings } = await introduced({ "a.R": `${stale}x <- "${"x".repeat(990_000)}"\n` });
   expect(findings.map(({ obstacle }) => obstacle)).toEqual([
     ...Array(5).fill(null),
     "it is past a review's limit on mends",

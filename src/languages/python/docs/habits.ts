@@ -32,8 +32,18 @@ function commonest(signs: RegExp[], texts: string[]): number | undefined {
   return undefined;
 }
 
+/** Each takes a pass over the file, and a file may have hundreds of mends. */
+const known = new WeakMap<ParsedFile, Map<string, Habits>>();
+
 /** The file's own, else the repository's. `given` is the style of a docstring that is being added to. */
 export async function habitsOf(file: ParsedFile, project: DocProject, given?: Style): Promise<Habits> {
+  const key = `${project.style} ${given}`;
+  const habits = known.get(file)?.get(key) ?? (await habitsIn(file, project, given));
+  known.set(file, (known.get(file) ?? new Map()).set(key, habits));
+  return habits;
+}
+
+async function habitsIn(file: ParsedFile, project: DocProject, given: Style | undefined): Promise<Habits> {
   const texts = [file.source.text, await project.sample(file.language)];
   const seen = (Object.keys(SIGNS) as Style[])[commonest(Object.values(SIGNS), texts) ?? 0] ?? "numpy";
   const style = given ?? (project.style === "auto" ? seen : project.style);

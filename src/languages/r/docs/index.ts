@@ -6,7 +6,7 @@ import { calleeName, nodesOf, parametersOf, type Syntax } from "../../syntax.js"
 import { commented, markUp, newBlock, parameterLines } from "./compose.js";
 import { packageOf, type RPackage } from "./package.js";
 import { blockAbove, entriesOf, ownPartOf, ROXYGEN, valuesOf } from "./roxygen.js";
-import { type Member, membersOf, type Topic, topicsOf } from "./topics.js";
+import { type Member, membersOf, pagesOf, type Topic, topicsOf } from "./topics.js";
 
 /** Tags that write nothing on a help page. */
 const UNSEEN = /^(export\w*|import\w*|method|useDynLib|include|md|keywords|autoglobal)$/;
@@ -94,6 +94,7 @@ function needsDocs(unit: Unit, { block }: Member, inPackage: RPackage | undefine
 
 export const docs: DocRules = {
   spansFiles: true,
+  pagesOf,
   isDocComment: (comment) => ROXYGEN.test(comment),
   async readerOf(file, project) {
     const inPackage = await packageOf(file, project);

@@ -1,4 +1,5 @@
 import { groupBy } from "../../../sets.js";
+import { oncePerFile } from "../../files.js";
 import type { ParsedFile, Unit } from "../../language.js";
 import { lineAt } from "../../source.js";
 import { assignedName, parametersOf } from "../../syntax.js";
@@ -52,6 +53,21 @@ export function membersOf(file: ParsedFile): Member[] {
     });
   KNOWN.set(file, members);
   return members;
+}
+
+const pagesIn = oncePerFile((file) => {
+  const members = membersOf(file);
+  const byObject = new Map(members.map(({ object, topic }) => [object, topic]));
+  return new Map(
+    members.map(({ unit, topic, block }) => {
+      const sources = valuesOf(block, /^inherit/).map((value) => firstWord(value) ?? "");
+      return [unit, { own: topic, inherited: sources.flatMap((source) => [source, byObject.get(source) ?? source]) }];
+    }),
+  );
+});
+
+export function pagesOf(unit: Unit): { own: string; inherited: string[] } {
+  return pagesIn(unit.file).get(unit) ?? { own: unit.id, inherited: [] };
 }
 
 export function topicsOf(files: ParsedFile[]): (member: Member) => Topic {
