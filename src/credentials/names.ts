@@ -37,7 +37,8 @@ function wordsOf(name: string): string {
 }
 
 const LONGEST_NAME = 80;
-const HINT = /pass|pw|secret|auth|key|token|pat|bearer|jwt|cookie|cred|sig|api|appid|sas/i;
+/** Every name that may hold a credential has one of these. */
+export const HINT = /pass|pw|secret|auth|key|token|pat|bearer|jwt|cookie|cred|sig|api|appid|sas/i;
 
 export function suspicionOf(name: string): Suspicion | undefined {
   if (name.length > LONGEST_NAME || !HINT.test(name)) return undefined;

@@ -1,6 +1,6 @@
 import type { Span } from "../languages/parser.js";
 import { credentialsByForm } from "./forms.js";
-import { atMost, isCredential, MASK, SCHEME, type Suspicion, suspicionOf } from "./names.js";
+import { atMost, HINT, isCredential, MASK, SCHEME, type Suspicion, suspicionOf } from "./names.js";
 
 // Credentials in text that has no tree: a string's content, a comment, a file of settings, a message.
 
@@ -57,6 +57,9 @@ const IN_SETTINGS = [
   ),
 ];
 
+/** Each rule that asks for no name needs one of these. Most strings and comments have neither this nor a `HINT`. */
+const UNNAMED = /:\/\/|Bearer|Basic|curl/;
+
 function matchesOf(rules: Rule[], text: string): Finding[] {
   return rules.flatMap(({ pattern, suspicion }) =>
     [...text.matchAll(pattern)].flatMap(({ groups, indices }): Finding[] => {
@@ -71,7 +74,9 @@ function matchesOf(rules: Rule[], text: string): Finding[] {
 
 /** By the words that stand before them. */
 export function credentialsByLabel(text: string): Finding[] {
-  return text.length < 6 ? [] : matchesOf([...IN_ADDRESSES, ...IN_SETTINGS], text);
+  return text.length < 6 || !(HINT.test(text) || UNNAMED.test(text))
+    ? []
+    : matchesOf([...IN_ADDRESSES, ...IN_SETTINGS], text);
 }
 
 /** In order, with those that overlap made one. */

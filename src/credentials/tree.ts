@@ -44,6 +44,8 @@ function fallbacksOf(call: Syntax): Syntax[] {
 }
 
 function slotsOfCall(call: Syntax, functions: ReadonlyMap<string, Syntax>): Slot[] {
+  // Most calls are given nothing but variables.
+  if (call.children.every(({ type, children }) => type !== "argument" || children[0]?.type === "name")) return [];
   const callee = calleeName(call) ?? "";
   const given = positionalIn(call);
   const settings = given.filter(
@@ -130,18 +132,22 @@ function passwordOfPair(name: string, value: Syntax): Syntax[] {
 }
 
 export function credentialsByPlace(statements: Syntax[]): Held[] {
-  const nodes = statements.flatMap((statement) => nodesOf(statement));
+  const nodes: Syntax[] = [];
+  for (const statement of statements) nodesOf(statement, nodes);
   const functions = new Map<string, Syntax>();
   for (const { type, value, children } of nodes) {
     const fn = children.at(-1);
     if (fn?.type === "function") functions.set(type === "definition" ? value : (nameOf(children[0]) ?? ""), fn);
   }
-  return nodes.flatMap((node) =>
-    slotsOf(node, functions).flatMap(([name, value, most = "any"]) => {
-      if (!name || !value) return [];
+  const held: Held[] = [];
+  for (const node of nodes) {
+    if (node.children.length === 0) continue;
+    for (const [name, value, most = "any"] of slotsOf(node, functions)) {
+      if (!name || !value || value.type === "name") continue;
       const suspicion = atMost(suspicionOf(name), most);
       const literals = [...(suspicion ? literalsIn(value, suspicion) : []), ...passwordOfPair(name, value)];
-      return literals.map((literal) => ({ name, literal }));
-    }),
-  );
+      for (const literal of literals) held.push({ name, literal });
+    }
+  }
+  return held;
 }

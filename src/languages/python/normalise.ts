@@ -13,6 +13,7 @@ export function normalise(root: RawNode, text: string): Syntax[] {
   const annotation = (raw: RawNode | undefined): Syntax[] => (raw ? [syntax("annotation", raw, "", all(raw))] : []);
 
   function convert(raw: RawNode): Syntax {
+    if (raw.type === "identifier") return syntax("name", raw, textOf(raw));
     const field = (name: string): RawNode | undefined => rawField(raw, name);
     const [only, ...more] = namedIn(raw);
     if (text[raw.start] === "*" && STARRED.test(raw.type)) {
@@ -20,8 +21,6 @@ export function normalise(root: RawNode, text: string): Syntax[] {
       return syntax("list_splat", raw, "", [star, convert(withoutStar(raw))]);
     }
     switch (raw.type) {
-      case "identifier":
-        return syntax("name", raw, textOf(raw));
       case "integer":
       case "float":
         // It may be the mask of a name.
