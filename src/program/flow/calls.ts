@@ -4,7 +4,7 @@ import { argumentsIn, isLiteralOf, rootOf, subjectOf } from "../walk.js";
 import { assign } from "./assignments.js";
 import { cellOf } from "./cells.js";
 import { selectionOf, useColumn, useTerms } from "./columns.js";
-import { atSite, type Context, siteOf } from "./context.js";
+import { atSite, type Context, ownedBy, siteOf } from "./context.js";
 import { applyEffects, defer } from "./effects.js";
 import { evaluate, evaluateObject, joinedText, listOf, madeOf, partOf, pick, termsOf } from "./expressions.js";
 import { frameIn, setSlot } from "./frames.js";
@@ -35,7 +35,8 @@ function needsOf({ role, isSubject }: Argument, call: Call, outer: Context): Con
 
 function visitOf(call: Call, outer: Context): Visit {
   const own = siteOf(call, outer);
-  let context: Context = { ...outer, own, needs: undefined, call: { file: outer.file, node: call } };
+  let context = ownedBy(own, outer);
+  context.call = { file: outer.file, node: call };
   const subject = argumentsIn(call, "data", "sample")[0];
   const values = new Map<Argument, Value>();
 
@@ -46,7 +47,7 @@ function visitOf(call: Call, outer: Context): Visit {
     const needs = needsOf(argument, call, outer);
     // What is piped in runs first, whatever the function does with it.
     if (isSubject && (evaluation === "plain" || call.pipe || !call.entry?.isDescribed))
-      return evaluate(value, { ...context, needs });
+      return evaluate(value, ownedBy(context.own, context, needs));
     if (role === "mapped") return termsOf([value], { ...context, mask: undefined });
     if (evaluation === "later") return defer(value, context);
     const isMasked = evaluation === "masked" || evaluation === "unknown";
@@ -59,18 +60,15 @@ function visitOf(call: Call, outer: Context): Visit {
       (evaluation === "masked" ? table !== undefined && role !== "masked" : /^(plain|label)$/.test(evaluation));
     // Names that `with()` assigns stay inside it.
     const frame = role === "inside" ? { ...frameIn(context.frame), scope: context.frame.scope } : context.frame;
-    return evaluate(value, {
-      ...context,
-      frame,
-      mask: table ?? context.mask,
-      isMasked: isMasked || context.isMasked,
-      isSure,
-      isCaught: context.isCaught || evaluation === "tested",
-      needs,
-      // What `count()` and `distinct()` are given makes their groups.
-      role: role === "new" && /^(count|distinct)$/.test(call.entry?.table ?? "") ? "groups" : role,
-      own: given ? siteOf(argument, context) : own,
-    });
+    const within = ownedBy(given ? siteOf(argument, context) : own, context, needs);
+    within.frame = frame;
+    within.mask = table ?? context.mask;
+    within.isMasked ||= isMasked;
+    within.isSure = isSure;
+    within.isCaught ||= evaluation === "tested";
+    // What `count()` and `distinct()` are given makes their groups.
+    within.role = role === "new" && /^(count|distinct)$/.test(call.entry?.table ?? "") ? "groups" : role;
+    return evaluate(value, within);
   }
   function valueFor(argument: Argument, mask?: Value): Value {
     const value = values.get(argument) ?? compute(argument, mask);
@@ -144,7 +142,7 @@ function ownValue(visit: Visit, called: Value | undefined): Value {
     return { ...argument, value: share(argument.value, value, context) };
   });
   const own = cellOf(context.own, cell);
-  const value = invoke(closure, passed, { ...context, own });
+  const value = invoke(closure, passed, ownedBy(own, context, context.needs));
   // A function that reads its arguments' code may take them for columns, of any table that it gets.
   return call.arguments.some(({ evaluation }) => evaluation !== "plain")
     ? madeOf([value, ...passed.map((one) => one.value)], context)
@@ -170,7 +168,7 @@ function unknownValue(visit: Visit, called?: Value): Value {
   const canvas = given.find((value) => value.canvas)?.canvas;
   if (stream && stream.effect !== "read") result.cell.next.push(stream.cell);
   if (canvas && !call.entry?.isDescribed) canvas.cell = cellOf(canvas.cell, result.cell);
-  return { ...result, stream, canvas, columnName: call.style === "method" ? first?.columnName : undefined };
+  return { cell: result.cell, stream, canvas, columnName: call.style === "method" ? first?.columnName : undefined };
 }
 
 /** A library's function that is no verb of tables. */

@@ -91,8 +91,34 @@ export function siteOf(node: Span, { pass, file, guard, frame }: Context): Cell 
   return cell;
 }
 
+/** The context with another nearest cell. It is spelt out: one is made at each step, and a spread costs far more. */
+export function ownedBy(own: Cell, context: Context, needs: Context["needs"] = undefined): Context {
+  return {
+    pass: context.pass,
+    file: context.file,
+    frame: context.frame,
+    guard: context.guard,
+    own,
+    mask: context.mask,
+    isMasked: context.isMasked,
+    role: context.role,
+    isSure: context.isSure,
+    isCaught: context.isCaught,
+    tested: context.tested,
+    carried: context.carried,
+    needs,
+    call: context.call,
+    stack: context.stack,
+    files: context.files,
+    loops: context.loops,
+    isInspected: context.isInspected,
+    isDeferred: context.isDeferred,
+    isImported: context.isImported,
+  };
+}
+
 export function atSite(node: Span, context: Context): Context {
-  return { ...context, own: siteOf(node, context), needs: undefined };
+  return ownedBy(siteOf(node, context), context);
 }
 
 export function isSureOf(name: string, { isSure, isCaught, tested }: Context): boolean {

@@ -18,7 +18,7 @@ const LOOPS_FOLLOWED_TWICE = 2;
 export function executeBlock({ statements }: Pick<Block, "statements">, context: Context): Value {
   let last: Value = { cell: context.own };
   for (const statement of statements) {
-    const within = { ...atSite(statement, context), needs: undefined };
+    const within = atSite(statement, context);
     last = statement.kind === "call" ? evaluateCall(statement, within, true) : evaluate(statement, within);
     const isShown = !context.frame.parent && /^(call|variable|operation|member)$/.test(statement.kind);
     if (isShown && !(statement.kind === "call" && statement.entry?.does)) show(last, within);

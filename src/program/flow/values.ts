@@ -133,7 +133,10 @@ export function valueOfTable(table: Table, ...more: (Cell | undefined)[]): Value
 
 /** The same value, with all of it depending on one more cell. */
 export function through(value: Value, cell: Cell): Value {
-  const result = { ...value, cell: cellOf(value.cell, cell), identity: value.identity ?? value.cell };
+  // A spread that goes on to add keys is several times slower.
+  const result = Object.assign({}, value);
+  result.cell = cellOf(value.cell, cell);
+  result.identity = value.identity ?? value.cell;
   if (value.table) result.table = { ...value.table, rows: cellOf(value.table.rows, cell) };
   if (value.items) result.items = value.items.map((item) => through(item, cell));
   if (value.setting) result.setting = { ...value.setting, code: cellOf(value.setting.code, cell) };
