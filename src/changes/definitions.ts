@@ -5,6 +5,7 @@ import { namesOf, treeOf } from "../program/program.js";
 import { fileLike, filesMentioning, modulePath, type Project } from "../program/project.js";
 import type { Call, Export, Lambda, Variable } from "../program/tree.js";
 import { allOf } from "../program/walk.js";
+import { linkedTo } from "./reach.js";
 
 // From a call to the repository's function that it means, and back.
 
@@ -89,7 +90,11 @@ export function directUsersOf(target: Unit, project: Project): Unit[] {
   if (target.form !== "function") return [];
   const { calledAs, program } = target.file.language;
   const { means } = program;
-  const others = target.owner ? [] : filesMentioning([calledAs(target)], project, (path) => !project.isTest(path));
+  // Where names need no import, they come from the package or from a file that is run.
+  const linked = program.sharesWorkspace ? new Set(linkedTo(target.file, project)) : undefined;
+  const maySee = (path: string): boolean =>
+    !project.isTest(path) && (!linked || linked.has(path) || program.lendsNames(target.file.path, path));
+  const others = target.owner ? [] : filesMentioning([calledAs(target)], project, maySee);
   return unitsNaming(target, [...new Set([target.file, ...others])]).filter(
     (unit) =>
       unit !== target &&

@@ -1,6 +1,7 @@
+import type { Cache } from "../cache/store.js";
 import type { Snapshot } from "../git/snapshot.js";
 import { LIMITS } from "../limits.js";
-import { openProject } from "../program/open.js";
+import { openPacks, openProject, type Packs } from "../program/open.js";
 import { NO_PROJECT, type Project } from "../program/project.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
@@ -28,7 +29,7 @@ import { type SettingChange, settingChanges, settingsIn } from "./parameters.js"
 import { placeIdsOf } from "./places.js";
 import { type Remark, remarkOn } from "./remarks.js";
 import { runsOf, stillDoneIn } from "./runs.js";
-import { changeFinder, type Scene } from "./scene.js";
+import { anew, changeFinder, type Scene } from "./scene.js";
 import { isAnalysis, titleOf } from "./titles.js";
 import { type Whole, wholesIn } from "./wholes.js";
 
@@ -62,8 +63,13 @@ export interface Changes extends ChangedFiles {
 }
 
 /** Every unit that differs between two snapshots, with its facts, by path and line. */
-export async function changesBetween(base: Snapshot, head: Snapshot, classifier: Classifier): Promise<Changes> {
-  const files = await changedFiles(base, head, classifier);
+export async function changesBetween(
+  base: Snapshot,
+  head: Snapshot,
+  classifier: Classifier,
+  cache?: Cache,
+): Promise<Changes> {
+  const [files, packs] = await Promise.all([changedFiles(base, head, classifier), openPacks(cache)]);
   const isTest = (match: Match): boolean => classifier.isTest(match.unit.file.path);
   const kinds = groupBy(files.pairs, ({ before, after }) => classifier.isTest((after ?? before)?.path ?? ""));
   const matches = withinLimit(
@@ -75,10 +81,11 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
     files,
     { base, head },
     classifier,
+    packs,
   );
   const { changes, compared } = scene;
 
-  const runs = runsOf(scene);
+  const runs = runsOf(anew(scene));
   const removed = changes.flatMap(({ status, unit }) =>
     status === "removed" && unit.form !== "statements" && unit.file.language.isPublic(unit) ? [unit] : [],
   );
@@ -91,15 +98,15 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
       factsOf(match, trees, { removed, helpers, stillDone: stillDoneIn(match, runs) }),
     ]),
   );
-  const breakages = await breakagesOf(matches, runs, scene);
+  const breakages = await breakagesOf(matches, runs, anew(scene));
   const credentials = await changedCredentials(
     matches.filter((match) => !isTest(match)),
     files,
     { base, head, isTest: classifier.isTest },
   );
-  const hazards = await hazardsOf(scene, runs, new Map([...own].map(([match, { edits }]) => [match, edits])));
+  const hazards = await hazardsOf(anew(scene), runs, new Map([...own].map(([match, { edits }]) => [match, edits])));
   const consequences = groupBy(
-    [...breakages.findings, ...credentials.hazards, ...hazards, ...reboundNames(scene)],
+    [...breakages.findings, ...credentials.hazards, ...hazards, ...reboundNames(anew(scene))],
     ([match]) => match,
   );
   const unowned = breakages.unowned.map(
@@ -142,18 +149,24 @@ export async function changesBetween(base: Snapshot, head: Snapshot, classifier:
         changedLines: changedLinesOf(match, written),
       };
     }),
-    ...(await settingsOf(files, scene)).map((change) => ({ ...change, edits: [], written: [], chore: undefined })),
+    ...(await settingsOf(files, anew(scene))).map((change) => ({
+      ...change,
+      edits: [],
+      written: [],
+      chore: undefined,
+    })),
   ];
   const impacts = await impactsOf(
     drafts.filter(({ match, chore }) => (match.keys || compared.has(match)) && (!chore || chore === "version")),
-    scene,
+    anew(scene),
   );
+  await packs.save();
 
   const deleted = new Set(files.pairs.flatMap(({ before, after }) => (after || before?.host ? [] : [before])));
   return {
     ...files,
     wholes: wholesIn(scene),
-    project: scene.head,
+    project: scene.head.anew(),
     changes: drafts.map(({ match, facts, written, chore, changedLines }): UnitChange => {
       const { downstream = [], facts: outputs = [], picksData } = impacts.get(match) ?? {};
       const { before, after = before } = compared.get(match) ?? {};
@@ -183,6 +196,7 @@ async function sceneOf(
   files: ChangedFiles,
   snapshots: Scene["snapshots"],
   classifier: Classifier,
+  packs: Packs,
 ): Promise<Scene> {
   const { pairs, movedFiles, otherFiles, headers } = files;
   const isIdle =
@@ -194,6 +208,7 @@ async function sceneOf(
           snapshot,
           classifier,
           pairs.flatMap((pair) => (pair[side]?.host ? [] : (pair[side] ?? []))),
+          packs,
         );
   const projects = { head: await open("after", snapshots.head), base: await open("before", snapshots.base) };
   return {

@@ -3,9 +3,10 @@ import { runningNodes } from "../languages/files.js";
 import type { ParsedFile } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
 import { namesOf } from "../program/program.js";
+import { namesBoundBy } from "../program/summary.js";
 import { mayBePrepared } from "./breakage/elsewhere.js";
 import type { Match } from "./match.js";
-import { type Finding, namesBoundBy, type Scene } from "./scene.js";
+import type { Finding, Scene } from "./scene.js";
 
 /** The names that a file takes from outside: in R those that it calls, and in Python any. */
 function usedIn(file: ParsedFile): Map<string, boolean> {

@@ -1,88 +1,105 @@
-import { oncePerFile } from "../languages/files.js";
-import type { ParsedFile, Unit } from "../languages/language.js";
+import type { ParsedFile } from "../languages/language.js";
 import type { Project } from "../program/project.js";
-import { namesInUnits } from "./definitions.js";
-import { namesBoundBy } from "./scene.js";
+import { type Summary, summaryOf } from "../program/summary.js";
 
 // Which files are worth following, going by the words in them alone. It errs towards too many.
+
+type Placed = Pick<Summary, "path" | "language">;
 
 const DEEPEST_RUNNER = 3;
 
 /** The paths of the files that may run or import this one. */
-export function linkedTo({ path, language }: ParsedFile, project: Project): string[] {
+export function linkedTo({ path, language }: Placed, project: Project): string[] {
   return [...new Set(language.program.mentionsOf(path).flatMap(project.mentioning))].filter((other) => other !== path);
 }
 
-/** The scripts that run this one in their own workspace, and those that run them. */
-export function runnersOf(file: ParsedFile, project: Project, depth = DEEPEST_RUNNER): ParsedFile[] {
-  if (
-    depth === 0 ||
-    !(file.language.program.sharesWorkspace || file.chunks[0]?.form !== "script" || /\.smk$/.test(file.path))
-  )
-    return [];
-  const direct = linkedTo(file, project)
-    .filter((path) => !project.isTest(path))
-    .flatMap(project.filesAt)
-    .filter(({ language }) => language === file.language);
-  return [...new Set(direct.flatMap((runner) => [runner, ...runnersOf(runner, project, depth - 1)]))].filter(
-    (other) => other !== file,
+/** The file that a summary is of. None if it lies past a limit. */
+export function filesOf({ path, language }: Placed, project: Project): ParsedFile[] {
+  return project.filesAt(path).filter((file) => file.language === language);
+}
+
+function summariesLike({ language }: Placed, paths: string[], project: Project): Summary[] {
+  return paths.flatMap(project.summariesAt).filter((other) => other.language === language);
+}
+
+function runnersAmong(file: Placed & Pick<Summary, "isScript">, project: Project, depth = DEEPEST_RUNNER): Summary[] {
+  if (depth === 0 || !(file.language.program.sharesWorkspace || !file.isScript || /\.smk$/.test(file.path))) return [];
+  const paths = linkedTo(file, project).filter((path) => !project.isTest(path));
+  const direct = summariesLike(file, paths, project);
+  return [...new Set(direct.flatMap((runner) => [runner, ...runnersAmong(runner, project, depth - 1)]))].filter(
+    (other) => other.path !== file.path,
   );
+}
+
+/** The scripts that run this one in their own workspace, and those that run them. */
+export function runnersOf({ path, language, chunks }: ParsedFile, project: Project): ParsedFile[] {
+  const isScript = chunks[0]?.form === "script";
+  return runnersAmong({ path, language, isScript }, project).flatMap((runner) => filesOf(runner, project));
+}
+
+function takingPaths(name: string, home: Placed, project: Project, linked: ReadonlySet<string>): string[] {
+  const { lendsNames } = home.language.program;
+  return project
+    .mentioning([name])
+    .filter((path) => path !== home.path && (linked.has(path) || lendsNames(home.path, path)));
 }
 
 /** The files that may take this name from that one. */
 export function takersOf(name: string, home: ParsedFile, project: Project, where = (_: string) => true): ParsedFile[] {
-  const linked = new Set(linkedTo(home, project));
-  const { lendsNames } = home.language.program;
-  const paths = project
-    .mentioning([name])
-    .filter((path) => path !== home.path && where(path) && (linked.has(path) || lendsNames(home.path, path)));
-  return paths.flatMap(project.filesAt).filter(({ language }) => language === home.language);
+  return takingPaths(name, home, project, new Set(linkedTo(home, project)))
+    .filter(where)
+    .flatMap((path) => filesOf({ path, language: home.language }, project));
 }
 
-const usersByName = oncePerFile((file) => {
-  const users = new Map<string, Unit[]>();
-  for (const [unit, names] of namesInUnits(file)) {
-    for (const name of names) if (!users.get(name)?.push(unit)) users.set(name, [unit]);
+/** What the search keeps for each file that it has come to. */
+interface Visited {
+  units: Set<number>;
+  names: Set<string>;
+  users: Map<string, number[]>;
+  linked?: Set<string>;
+}
+
+function usersIn({ units }: Summary): Visited["users"] {
+  const users = new Map<string, number[]>();
+  for (const [place, { names }] of units.entries()) {
+    for (const name of names) if (!users.get(name)?.push(place)) users.set(name, [place]);
   }
   return users;
-});
+}
 
-/** For each file, the units that may depend on these. `names` are those that the change took away. */
-export function reachOf(
-  starts: { file: ParsedFile; units: Unit[]; names: string[] }[],
-  project: Project,
-): Map<ParsedFile, Set<Unit>> {
-  const reached = new Map<ParsedFile, Set<Unit>>();
-  const seen = new Map<ParsedFile, Set<string>>();
-  const queue: { file: ParsedFile; name: string; isOwn: boolean }[] = [];
-  function enter(file: ParsedFile, units: Unit[]): void {
-    if (!reached.has(file)) {
-      reached.set(file, new Set());
-      for (const runner of runnersOf(file, project)) enter(runner, []);
-    }
-    const known = reached.get(file);
-    for (const unit of units.filter((one) => !known?.has(one))) {
-      known?.add(unit);
-      for (const name of namesBoundBy(unit)) queue.push({ file, name, isOwn: true });
-    }
+/**
+ * For each file, the places among its units of those that may depend on these top-level names. It reads summaries, so
+ * it parses only the files that have none yet.
+ */
+export function reachOf(starts: { file: ParsedFile; names: string[] }[], project: Project): Map<Summary, Set<number>> {
+  const visited = new Map<Summary, Visited>();
+  const queue: { file: Summary; name: string; isOwn: boolean }[] = [];
+  function enter(file: Summary): Visited {
+    const known = visited.get(file);
+    if (known) return known;
+    const fresh: Visited = { units: new Set(), names: new Set(), users: usersIn(file) };
+    visited.set(file, fresh);
+    for (const runner of runnersAmong(file, project)) enter(runner);
+    return fresh;
   }
-  for (const { file, units, names } of starts) {
-    enter(file, units);
-    for (const name of names) queue.push({ file, name, isOwn: true });
+  for (const start of starts) {
+    const file = summaryOf(start.file);
+    enter(file);
+    for (const name of start.names) queue.push({ file, name, isOwn: true });
   }
   for (const { file, name, isOwn } of queue) {
-    const names = seen.get(file) ?? new Set();
-    if (names.has(`${isOwn} ${name}`)) continue;
-    seen.set(file, names.add(`${isOwn} ${name}`));
-    const aliases = [...file.imports.values()].flatMap(({ member, local }) => (member === name ? local : []));
-    enter(
-      file,
-      [name, ...aliases].flatMap((one) => usersByName(file).get(one) ?? []),
-    );
+    const own = enter(file);
+    if (own.names.size === own.names.add(`${isOwn} ${name}`).size) continue;
+    const aliases = file.imports.flatMap(({ member, local }) => (member === name ? local : []));
+    for (const place of [name, ...aliases].flatMap((one) => own.users.get(one) ?? [])) {
+      if (own.units.size === own.units.add(place).size) continue;
+      for (const bound of file.units[place]?.binds ?? []) queue.push({ file, name: bound, isOwn: true });
+    }
     // A file that imports a name offers it too.
     if (!isOwn && aliases.length === 0) continue;
-    for (const taker of takersOf(name, file, project, (path) => !project.isTest(path)))
-      queue.push({ file: taker, name, isOwn: false });
+    own.linked ??= new Set(linkedTo(file, project));
+    const paths = takingPaths(name, file, project, own.linked).filter((path) => !project.isTest(path));
+    for (const taker of summariesLike(file, paths, project)) queue.push({ file: taker, name, isOwn: false });
   }
-  return reached;
+  return new Map([...visited].map(([file, { units }]) => [file, units]));
 }

@@ -4,12 +4,13 @@ import type { ParsedFile } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
 import type { FlowOptions } from "../program/flow/context.js";
 import { type Flow, flowOf } from "../program/flow/index.js";
+import { namesBoundBy } from "../program/summary.js";
 import { allOfKind } from "../program/walk.js";
 import { groupBy, without } from "../sets.js";
 import type { StillDone } from "./facts/body.js";
 import type { Match } from "./match.js";
 import { linkedTo, runnersOf, takersOf } from "./reach.js";
-import { formerOf, namesBoundBy, type Scene } from "./scene.js";
+import { formerOf, type Scene } from "./scene.js";
 
 /** One entry point, followed in head, and in base if that is asked for. */
 export interface Run {

@@ -1,7 +1,6 @@
 import type { Snapshot } from "../git/snapshot.js";
-import type { ParsedFile, Unit } from "../languages/language.js";
+import type { ParsedFile } from "../languages/language.js";
 import { lineAt } from "../languages/source.js";
-import { assignedName, nodesOf } from "../languages/syntax.js";
 import type { Spot } from "../program/flow/findings.js";
 import type { Compared, Projects } from "./equivalence.js";
 import type { Fact, Place } from "./facts/fact.js";
@@ -19,6 +18,11 @@ export interface Scene extends Projects {
   compared: Map<Match, Compared>;
   /** The change that a spot in base or head belongs to. */
   changeAt(spot: Spot): Match | undefined;
+}
+
+/** The scene for one query, whose limits on parsing no other query has used up. */
+export function anew(scene: Scene): Scene {
+  return { ...scene, base: scene.base.anew(), head: scene.head.anew() };
 }
 
 /** A fact, and the change that tells it. */
@@ -41,21 +45,6 @@ export function placeOf({ file, node }: Spot): Place {
   const line = lineAt(file.source, node.start);
   const cell = file.chunks.find(({ startLine, endLine }) => startLine <= line && line <= endLine)?.cell;
   return { path: file.path, line, ...(cell && { cell }) };
-}
-
-/** The top-level names that a unit gives values. */
-export function namesBoundBy(unit: Unit | undefined): string[] {
-  if (!unit) return [];
-  if (unit.form !== "statements") return [unit.owner?.split(".")[0] ?? unit.name, ...(unit.aliases ?? [])];
-  const { importsOf } = unit.file.language;
-  const names = nodesOf(unit.syntax).flatMap((node) => {
-    const targets =
-      node.type === "assign" && node.children[0]?.type === "tuple"
-        ? node.children[0].children.map(({ value }) => value)
-        : [];
-    return [assignedName(node), ...targets, ...importsOf(node).map(({ local }) => local)];
-  });
-  return [...new Set([...names, unit.isNamed ? unit.name : undefined].filter((name): name is string => !!name))];
 }
 
 /** The other version of a file of head, or the file itself if the request leaves it alone. */

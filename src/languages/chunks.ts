@@ -1,6 +1,6 @@
 import { maskedCode, type Reading } from "../credentials/code.js";
-import type { Document, Language, ParsedChunk } from "./language.js";
-import { loadGrammar, ParseFailure, type RawNode, type Span } from "./parser.js";
+import type { Document, ParsedChunk } from "./language.js";
+import { ParseFailure, type RawNode, type Span, startParser } from "./parser.js";
 import { parseMasking } from "./quirks.js";
 import { lineAt, type Source, sourceOf } from "./source.js";
 
@@ -21,15 +21,11 @@ export interface ParsedChunks {
  * All code comes in through here, and leaves with its credentials masked, in the text and in the trees.
  */
 export async function parseChunks(document: Document, options: ParseOptions = {}): Promise<ParsedChunks> {
-  await loadGrammars(document.chunks.map(({ language }) => language));
+  await startParser();
   return parseLoadedChunks(document, options);
 }
 
-export async function loadGrammars(languages: Language[]): Promise<void> {
-  for (const { grammar } of new Set(languages)) await loadGrammar(grammar);
-}
-
-/** As `parseChunks`, once the grammars are loaded. */
+/** As `parseChunks`, once the parser is started. */
 export function parseLoadedChunks(document: Document, { strict = false, known = [] }: ParseOptions): ParsedChunks {
   const written = read(document, strict);
   const masked = maskedCode(written, known);

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
 import { LIMITS } from "../limits.js";
@@ -32,19 +33,31 @@ export class ParseFailure extends Error {
 }
 
 let runtime: Promise<void> | undefined;
-const loading = new Map<string, Promise<void>>();
+let isStarted = false;
 const parsers = new Map<string, Parser>();
 
-async function load(grammar: string): Promise<void> {
-  runtime ??= Parser.init();
-  await runtime;
-  parsers.set(grammar, new Parser().setLanguage(await Grammar.load(createRequire(import.meta.url).resolve(grammar))));
+/** After this, `parseRaw` can load a grammar as it first needs it. */
+export function startParser(): Promise<void> {
+  runtime ??= Parser.init().then(() => {
+    isStarted = true;
+  });
+  return runtime;
 }
 
-export function loadGrammar(grammar: string): Promise<void> {
-  const loaded = loading.get(grammar) ?? load(grammar);
-  loading.set(grammar, loaded);
-  return loaded;
+function parserFor(grammar: string): Parser {
+  const known = parsers.get(grammar);
+  if (known) return known;
+  if (!isStarted) throw new ParseFailure("the parser is not started");
+  const compiled = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve(grammar)));
+  const parser = new Parser().setLanguage(Grammar.loadSync(compiled));
+  parsers.set(grammar, parser);
+  return parser;
+}
+
+/** Throws if the grammar does not load. */
+export async function loadGrammar(grammar: string): Promise<void> {
+  await startParser();
+  parserFor(grammar);
 }
 
 /** `text` is a part of a file, which starts at this offset and line. Positions come back as the file's. */
@@ -53,8 +66,7 @@ export function parseRaw(
   text: string,
   origin: { offset: number; line: number },
 ): { root: RawNode; comments: Span[] } {
-  const parser = parsers.get(grammar);
-  if (!parser) throw new ParseFailure("its grammar is not loaded");
+  const parser = parserFor(grammar);
   const deadline = Date.now() + LIMITS.parseSeconds * 1000;
   const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
   if (!tree) {

@@ -1,19 +1,20 @@
 import { groupBy, without } from "../sets.js";
 import { digest } from "../text.js";
 import { blockOf, splitIntoBlocks } from "./blocks.js";
-import { loadGrammars, parseLoadedChunks } from "./chunks.js";
+import { parseLoadedChunks } from "./chunks.js";
 import { commentsAbove } from "./comments.js";
 import type { Chunk, Definition, Document, ParsedChunk, ParsedFile, Unit } from "./language.js";
+import { startParser } from "./parser.js";
 import { type Credential, isCommentLine, lineAt, linesOf } from "./source.js";
 import { nodesOf, type Syntax, withChildren } from "./syntax.js";
 
 /** The document's units, by language. Throws a `ParseFailure` for a passed limit. */
 export async function parseDocument(document: Document, known?: string[]): Promise<ParsedFile[]> {
-  await loadGrammars([...document.chunks, ...(document.inline?.chunks ?? [])].map(({ language }) => language));
+  await startParser();
   return parseLoadedDocument(document, known);
 }
 
-/** As `parseDocument`, once the grammars are loaded. */
+/** As `parseDocument`, once the parser is started. */
 export function parseLoadedDocument(document: Document, known?: string[]): ParsedFile[] {
   const files = filesOf(document, known);
   const secrets = files[0]?.source.credentials.map(({ written }) => written) ?? [];

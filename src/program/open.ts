@@ -1,28 +1,45 @@
 import { posix } from "node:path";
+import { openPack, type Pack } from "../cache/pack.js";
+import type { Cache } from "../cache/store.js";
 import { readTexts, type Snapshot } from "../git/snapshot.js";
-import { loadGrammars } from "../languages/chunks.js";
-import { holdsCode, isJupyter } from "../languages/document.js";
-import { languageOf, languages } from "../languages/index.js";
-import type { Language, ParsedFile } from "../languages/language.js";
+import { isJupyter } from "../languages/document.js";
+import { languages } from "../languages/index.js";
+import type { ParsedFile } from "../languages/language.js";
+import { startParser } from "../languages/parser.js";
 import { LIMITS } from "../limits.js";
 import { groupBy } from "../sets.js";
 import type { Classifier } from "../sources/classify.js";
 import { filesIn } from "../sources/read.js";
 import { searchOf } from "../sources/search.js";
 import type { Project } from "./project.js";
+import { decodeSummaries, encodeSummaries, type Summary, summaryOf } from "./summary.js";
 
-const MOST = { parsedFiles: 300, parsedCharacters: 3_000_000 };
-
-function mayHold(path: string, content: Buffer, { name }: Language): boolean {
-  return isJupyter(path) || !holdsCode(path) || content.includes(name);
+/** What is kept of each blob from one run to the next. */
+export interface Packs {
+  words: Pack;
+  summaries: Pack;
+  save(): Promise<void>;
 }
+
+export async function openPacks(cache: Cache | undefined): Promise<Packs> {
+  const [words, summaries] = await Promise.all([openPack(cache, "words"), openPack(cache, "summaries")]);
+  return { words, summaries, save: () => words.save().then(summaries.save) };
+}
+
+/** For one query. */
+const MOST = { parsedFiles: 300, parsedCharacters: 3_000_000 };
 
 /** A file that is the same in base and head is parsed once. */
 const parsedBlobs = new WeakMap<Buffer, ParsedFile[]>();
 
 /** `parsed` are the files that the change touches. They are used as they are, and cost nothing against the limits. */
-export async function openProject(snapshot: Snapshot, classifier: Classifier, parsed: ParsedFile[]): Promise<Project> {
-  const search = await searchOf(snapshot, classifier);
+export async function openProject(
+  snapshot: Snapshot,
+  classifier: Classifier,
+  parsed: ParsedFile[],
+  packs?: Packs,
+): Promise<Project> {
+  const search = await searchOf(snapshot, classifier, packs?.words);
   const { contents } = search;
   const isAboutNames = (path: string): boolean => languages.some(({ program }) => program.projectFiles?.test(path));
   const others = [...snapshot.entries.values()].filter(
@@ -32,46 +49,67 @@ export async function openProject(snapshot: Snapshot, classifier: Classifier, pa
     snapshot,
     others.map(({ path }) => path),
   );
-  const isUsed = (language: Language): boolean =>
-    [...contents].some(
-      ([path, text]) => (languageOf(path) ?? (mayHold(path, text, language) && language)) === language,
-    );
-  await loadGrammars(languages.filter(isUsed));
+  await startParser();
 
-  const files = groupBy(parsed, (file) => file.path);
-  const spent = { files: 0, characters: 0 };
+  const touched = groupBy(parsed, (file) => file.path);
+  const files = new Map(touched);
+  const summaries = new Map<string, Summary[]>();
   const basenames = groupBy(snapshot.entries.keys(), posix.basename);
   const folders = groupBy(snapshot.entries.keys(), posix.dirname);
 
-  function parse(path: string, mostCharacters: number): ParsedFile[] {
-    const known = files.get(path);
-    if (known) return known;
-    const content = contents.get(path);
-    if (!content || spent.files >= MOST.parsedFiles) return [];
-    // Most of a notebook's bytes are outputs, which are not parsed.
-    if (spent.characters + (isJupyter(path) ? 1 : content.length) > mostCharacters) return [];
+  function parse(path: string): ParsedFile[] {
+    const [known, content] = [files.get(path), contents.get(path)];
+    if (known || !content) return known ?? [];
     const shared = parsedBlobs.get(content);
     const found = shared?.[0]?.path === path ? shared : filesIn(path, content);
     parsedBlobs.set(content, found);
-    spent.files++;
-    spent.characters += found[0]?.source.text.length ?? 0;
     files.set(path, found);
     return found;
   }
 
+  function summarise(path: string): Summary[] {
+    const known = summaries.get(path);
+    if (known) return known;
+    // A file's name says how it is read. A touched one may have been read with more masks, or fewer chunks.
+    const blob = touched.has(path) ? undefined : snapshot.entries.get(path)?.blob;
+    const key = blob && `${blob} ${posix.basename(path)}`;
+    const text = key && packs?.summaries.get(key);
+    const kept = text ? decodeSummaries(text, path) : undefined;
+    const found = kept ?? parse(path).map(summaryOf);
+    if (key && !kept) packs?.summaries.set(key, encodeSummaries(found));
+    summaries.set(path, found);
+    return found;
+  }
+
   const has = (path: string): boolean => snapshot.entries.has(path);
-  function within(mostCharacters: number): Project {
+  function within(spent: { paths: Set<string>; characters: number }, mostCharacters: number): Project {
+    function ask<T>(path: string, read: (path: string) => T[], sizeOf: (found: T) => number): T[] {
+      if (touched.has(path) || spent.paths.has(path)) return read(path);
+      const content = contents.get(path);
+      if (!content || spent.paths.size >= MOST.parsedFiles) return [];
+      // Most of a notebook's bytes are outputs, which are not parsed.
+      if (spent.characters + (isJupyter(path) ? 1 : content.length) > mostCharacters) return [];
+      const found = read(path);
+      spent.paths.add(path);
+      spent.characters += found[0] ? sizeOf(found[0]) : 0;
+      return found;
+    }
     return {
       has,
       isTest: classifier.isTest,
       pathsNamed: (basename) => basenames.get(basename) ?? [],
       pathsIn: (folder) => folders.get(folder) ?? [],
       textOf: (path) => texts.get(path) ?? contents.get(path)?.toString(),
-      filesAt: (path) => parse(path, mostCharacters),
+      filesAt: (path) => ask(path, parse, ({ source }) => source.text.length),
+      summariesAt: (path) => ask(path, summarise, ({ characters }) => characters),
       mentioning: search.mentioning,
-      containing: (text) => [...contents.keys()].filter((path) => contents.get(path)?.includes(text)).sort(),
-      sparing: (characters) => within(Math.min(mostCharacters, spent.characters + characters)),
+      containing: search.containing,
+      anew,
+      sparing: (characters) => within(spent, Math.min(mostCharacters, spent.characters + characters)),
     };
   }
-  return within(MOST.parsedCharacters);
+  function anew(characters = MOST.parsedCharacters): Project {
+    return within({ paths: new Set(), characters: 0 }, characters);
+  }
+  return anew();
 }

@@ -6,12 +6,15 @@ import type { Node } from "./tree.js";
 /** What a file does at its top level, in the order in which it runs. */
 export type Piece = { file: ParsedFile; chunk: ParsedChunk; statements: Node[] } | Interlude;
 
-/** Remembers an answer for each file of each snapshot, since the same file means something else among other files. */
+/**
+ * Remembers an answer for each file of each snapshot, since the same file means something else among other files.
+ * It is a query of its own, so that the answer does not depend on who asked first.
+ */
 function oncePerProgram<T>(compute: (file: ParsedFile, project: Project) => T): typeof compute {
   const known = new WeakMap<Project["has"], WeakMap<ParsedFile, T>>();
   return (file, project) => {
     const files = known.get(project.has) ?? new WeakMap<ParsedFile, T>();
-    if (!files.has(file)) known.set(project.has, files.set(file, compute(file, project)));
+    if (!files.has(file)) known.set(project.has, files.set(file, compute(file, project.anew())));
     return files.get(file) as T;
   };
 }

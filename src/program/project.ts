@@ -1,6 +1,11 @@
 import type { ParsedFile } from "../languages/language.js";
+import type { Summary } from "./summary.js";
 
-/** The code of a snapshot, searched as text and parsed only on demand. */
+/**
+ * The code of a snapshot, searched as text and parsed only on demand. What one query may ask for is limited. A file
+ * counts against that limit whether or not it was parsed or cached before, so a query that starts `anew` gets the same
+ * answers whatever ran ahead of it.
+ */
 export interface Project {
   has(path: string): boolean;
   isTest(path: string): boolean;
@@ -11,11 +16,15 @@ export interface Project {
   textOf(path: string): string | undefined;
   /** None if it does not parse, is generated, or lies past a limit. */
   filesAt(path: string): ParsedFile[];
+  /** One for each of `filesAt`, and without a parse where they are cached. */
+  summariesAt(path: string): Summary[];
   /** The paths that have all of these words, outside comment lines. */
   mentioning(words: string[]): string[];
   /** The paths that have this text, even as a part of a word. It takes a pass over all of them. */
   containing(text: string): string[];
-  /** The same project, which parses at most so many more characters. */
+  /** For another query, with a limit of its own, in characters. */
+  anew(characters?: number): Project;
+  /** For the same query, which may ask for at most so many more characters. */
   sparing(characters: number): Project;
 }
 
@@ -27,8 +36,10 @@ export const NO_PROJECT: Project = {
   pathsIn: () => [],
   textOf: () => undefined,
   filesAt: () => [],
+  summariesAt: () => [],
   mentioning: () => [],
   containing: () => [],
+  anew: () => NO_PROJECT,
   sparing: () => NO_PROJECT,
 };
 
@@ -47,7 +58,11 @@ export function fileLike(like: ParsedFile, path: string | undefined, project: Pr
 }
 
 /** The path of the repository's own module that a file imports. */
-export function modulePath(module: string, { language, path }: ParsedFile, project: Project): string | undefined {
+export function modulePath(
+  module: string,
+  { language, path }: Pick<ParsedFile, "language" | "path">,
+  project: Project,
+): string | undefined {
   return language.program.filesOf(module, path).find(project.has);
 }
 

@@ -63,6 +63,8 @@ export interface ProgramRules extends CallRules {
   mentionsOf(path: string): string[][];
   /** Whether the file at `other` sees this one's names with no import. */
   lendsNames(path: string, other: string): boolean;
+  /** The other file whose top-level name this one sees with no import. */
+  siblingWith?(name: string, path: string, project: Project): string | undefined;
   /** Code outside the repository, or elsewhere in the package, can read the file's variables. */
   isInPackage(path: string, project: Project): boolean;
   cutsIn(file: ParsedFile, before: ParsedFile | undefined): Cut[];

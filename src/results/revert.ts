@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { diffArrays } from "diff";
 import type { UnitChange } from "../changes/index.js";
-import { namesBoundBy } from "../changes/scene.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { documentOf, isJupyter } from "../languages/document.js";
 import type { Unit } from "../languages/language.js";
 import { nodesOf } from "../languages/syntax.js";
+import { namesBoundBy } from "../program/summary.js";
 import { groupBy, without } from "../sets.js";
 
 // Head, with some edits taken back.

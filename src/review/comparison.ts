@@ -1,3 +1,4 @@
+import type { Cache } from "../cache/store.js";
 import { type Changes, changesBetween } from "../changes/index.js";
 import type { Config } from "../config/schema.js";
 import { mergeBase, resolveCommit } from "../git/commits.js";
@@ -21,6 +22,7 @@ export async function compare(sides: {
   base: string;
   head: string | null;
   config: Config;
+  cache?: Cache;
 }): Promise<Comparison> {
   const { repo, config } = sides;
   const head = sides.head ?? (await resolveCommit(repo, "HEAD"));
@@ -32,5 +34,12 @@ export async function compare(sides: {
     (sides.head ? commitSnapshot(repo, head) : workingTreeSnapshot(repo)).then(shared),
   ]);
   const classifier = await classifierFor(baseFiles, config);
-  return { base, head, baseFiles, headFiles, classifier, ...(await changesBetween(baseFiles, headFiles, classifier)) };
+  return {
+    base,
+    head,
+    baseFiles,
+    headFiles,
+    classifier,
+    ...(await changesBetween(baseFiles, headFiles, classifier, sides.cache)),
+  };
 }

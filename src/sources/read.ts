@@ -139,7 +139,7 @@ export async function* readNamedSources(snapshot: Snapshot, entries: Entry[]): A
   for await (const opened of openDocuments(snapshot, entries)) yield await parsed(opened);
 }
 
-/** Once the grammars are loaded. None for a file that a review would skip. */
+/** Once the parser is started. None for a file that a review would skip. */
 export function filesIn(path: string, content: Buffer): ParsedFile[] {
   const opened = openDocument(path, content);
   if ("skipped" in opened || saysItIsGenerated(opened.document)) return [];

@@ -1,8 +1,9 @@
+import type { Pack } from "../cache/pack.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { isSearched } from "../languages/document.js";
 import { LIMITS } from "../limits.js";
 import type { Classifier } from "./classify.js";
-import { indexedWords, type WordIndex, wordIndexOf } from "./word-index.js";
+import { indexedWords, type WordIndex, type Words, wordIndexOf, wordsIn } from "./word-index.js";
 
 /** The team's own code in a snapshot, as text. It tells which files are worth parsing. */
 export interface Search {
@@ -11,18 +12,29 @@ export interface Search {
   holders(word: string): string[];
   /** The paths that have each phrase, beginning and ending on whole words. Sorted. */
   mentioning(phrases: string[]): string[];
+  /** The paths that have this text, even as a part of a word. Sorted. It takes a pass over all of them. */
+  containing(text: string): string[];
 }
 
 const MOST_BYTES = 100_000_000;
 const searches = new WeakMap<Snapshot, Promise<Search>>();
 
-export function searchOf(snapshot: Snapshot, classifier: Classifier): Promise<Search> {
-  const search = searches.get(snapshot) ?? open(snapshot, classifier);
+/** A snapshot is searched with the `pack` of its first caller, which holds the words of each blob. */
+export function searchOf(snapshot: Snapshot, classifier: Classifier, pack?: Pack): Promise<Search> {
+  const search = searches.get(snapshot) ?? open(snapshot, classifier, pack);
   searches.set(snapshot, search);
   return search;
 }
 
-async function open(snapshot: Snapshot, classifier: Classifier): Promise<Search> {
+function wordsOf(content: Buffer, blob: string | undefined, pack: Pack | undefined): Words {
+  const kept = blob && pack?.get(blob);
+  if (kept) return Buffer.from(kept, "base64");
+  const words = wordsIn(content);
+  if (blob && words.length > 0) pack?.set(blob, words.toString("base64"));
+  return words;
+}
+
+async function open(snapshot: Snapshot, classifier: Classifier, pack: Pack | undefined): Promise<Search> {
   let bytes = 0;
   const fits = ({ size }: Entry): boolean => {
     bytes += size;
@@ -43,10 +55,14 @@ async function open(snapshot: Snapshot, classifier: Classifier): Promise<Search>
   const paths = [...contents.keys()];
   let index: WordIndex | undefined;
   const holders = (word: string): string[] => {
-    index ??= wordIndexOf([...contents.values()]);
+    index ??= wordIndexOf(
+      [...contents].map(([path, content]) => wordsOf(content, snapshot.entries.get(path)?.blob, pack)),
+      [...contents.values()].reduce((sum, { length }) => sum + length, 0),
+    );
     return index(word).map((place) => paths[place] ?? "");
   };
   const answers = new Map<string, string[]>();
+  const passes = new Map<string, string[]>();
 
   function find(phrases: string[]): string[] {
     const lists = phrases.flatMap(indexedWords).map(holders);
@@ -61,6 +77,11 @@ async function open(snapshot: Snapshot, classifier: Classifier): Promise<Search>
   return {
     contents,
     holders,
+    containing(text) {
+      const found = passes.get(text) ?? paths.filter((path) => contents.get(path)?.includes(text)).sort();
+      passes.set(text, found);
+      return [...found];
+    },
     mentioning(phrases) {
       const key = phrases.join("\n");
       const found = answers.get(key) ?? find(phrases);

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { indexedWords, wordIndexOf } from "../../src/sources/word-index.js";
+import { indexedWords, wordIndexOf, wordsIn } from "../../src/sources/word-index.js";
 
 const TEXTS = [
   "total <- add_up(x) # sums",
@@ -7,7 +7,10 @@ const TEXTS = [
   '{"source": ["import os\\nadd_up(2)"]}',
   "# a comment\radd_up_all(größe)",
 ];
-const index = wordIndexOf(TEXTS.map((text) => Buffer.from(text)));
+const index = wordIndexOf(
+  TEXTS.map((text) => wordsIn(Buffer.from(text))),
+  TEXTS.join("").length,
+);
 
 test("a word is found whole, outside comment lines, and after an escape in a notebook", () => {
   expect(index("add_up")).toEqual([2, 0]);

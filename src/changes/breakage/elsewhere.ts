@@ -3,10 +3,11 @@ import type { ParsedFile } from "../../languages/language.js";
 import type { Mention } from "../../program/flow/findings.js";
 import { statementsIn } from "../../program/program.js";
 import { filesMentioning, mayHide, type Project } from "../../program/project.js";
+import { namesBoundBy } from "../../program/summary.js";
 import { allOf, rootOf, stringOf } from "../../program/walk.js";
 import { linkedTo } from "../reach.js";
 import type { Run } from "../runs.js";
-import { namesBoundBy, type Scene } from "../scene.js";
+import type { Scene } from "../scene.js";
 
 // The ways in which a name can have a value that the flow does not see.
 

@@ -4,11 +4,12 @@ import { assignedName, nodesOf } from "../../languages/syntax.js";
 import { bind } from "../../program/binder.js";
 import { namesOf, treeOf } from "../../program/program.js";
 import { filesMentioning, mayHide } from "../../program/project.js";
+import { namesBoundBy } from "../../program/summary.js";
 import { allOf } from "../../program/walk.js";
 import { without } from "../../sets.js";
 import type { Fact } from "../facts/fact.js";
 import type { Match } from "../match.js";
-import { type Finding, namesBoundBy, type Scene } from "../scene.js";
+import type { Finding, Scene } from "../scene.js";
 import { mayOffer } from "./modules.js";
 
 // What a package offered to code outside the repository and no longer does.

@@ -1,26 +1,24 @@
-import { posix } from "node:path";
 import { oncePerFile } from "../../languages/files.js";
-import type { ParsedFile } from "../../languages/language.js";
 import type { Cell } from "../../program/flow/cells.js";
 import type { SettingUse, Spot } from "../../program/flow/findings.js";
 import type { Flow } from "../../program/flow/index.js";
 import { locate, UNKNOWN } from "../../program/paths.js";
 import type { Project } from "../../program/project.js";
 import { isTable } from "../../results/which.js";
-import { groupBy } from "../../sets.js";
 import { publicUsersOf } from "../definitions.js";
 import type { Edit } from "../diff/edit.js";
 import type { Fact } from "../facts/fact.js";
 import { isRewording, kindOf } from "../facts/kinds.js";
+import type { Chore } from "../housekeeping.js";
 import type { ChangedLines } from "../lines.js";
 import type { Match } from "../match.js";
-import { reachOf } from "../reach.js";
-import { formerOf, namesBoundBy, type Scene } from "../scene.js";
+import { formerOf, type Scene } from "../scene.js";
 import { type Affected, affectedBy } from "./affected.js";
 import { isUnchanged, type Output, outputFact } from "./outputs.js";
 import { isRefactored } from "./refactor.js";
 import { cellsOf, seedsOf } from "./seeds.js";
-import { type Trace, type Tracer, tracerOf } from "./trace.js";
+import type { Trace } from "./trace.js";
+import { type Tracers, tracersFor } from "./tracers.js";
 
 export interface Impact {
   downstream: Affected[];
@@ -34,29 +32,11 @@ export interface Traced {
   facts: Fact[];
   edits: Edit[];
   changedLines: ChangedLines;
+  chore?: Chore;
 }
 
 /** In cells of the graph, and in tables that are measured. */
 const MOST = { perChange: 200_000, perReview: 10_000_000, tables: 20 };
-/** In a package, a helper leads on to nearly every file, and what lies that far off tells a reviewer little. */
-const TRACED_CHARACTERS = 500_000;
-
-function startsOf({ unit, before, after }: Match, { pairs }: Scene, project: Project): Parameters<typeof reachOf>[0] {
-  if (unit.chunk.form !== "parameters") {
-    const file = after?.file ?? pairs.find((pair) => pair.before === unit.file)?.after ?? unit.file;
-    return [{ file: file.host ?? file, units: after ? [after] : [], names: namesBoundBy(before) }];
-  }
-  const word = posix.basename(unit.file.path);
-  const spells = (text: string): boolean => text.includes(word);
-  const readers = [unit.file.path, ...project.containing(word).filter((path) => !project.isTest(path))].flatMap(
-    project.filesAt,
-  );
-  return readers.map((file) => ({
-    file,
-    units: file.units.filter(({ syntax }) => spells(syntax.shape)),
-    names: ["params"],
-  }));
-}
 
 /** The uses of a parameter file that see one of these keys. */
 function usesOf(keys: string[][], path: string, flow: Flow, project: Project): SettingUse[] {
@@ -69,7 +49,7 @@ function usesOf(keys: string[][], path: string, flow: Flow, project: Project): S
 
 function traceOf(
   { match, facts, edits }: Traced,
-  tracers: { head: Tracer; base(): Tracer },
+  tracers: Tracers,
   scene: Scene,
   budget: { left: number },
 ): Trace & { readers: string[] } {
@@ -91,7 +71,7 @@ function traceOf(
   const rebound = facts.flatMap((fact) => (fact.type === "origin" ? fact.subject : []));
   const inHead = (flow: Flow): Cell[] => [
     ...(after ? cellsOf(seeds.head, after.file, flow) : []),
-    ...flow.freeReads.flatMap(({ name, file, cell }) =>
+    ...(rebound.length > 0 ? flow.freeReads : []).flatMap(({ name, file, cell }) =>
       rebound.includes(name) && file.path === unit.file.path ? cell : [],
     ),
   ];
@@ -137,47 +117,13 @@ export async function impactsOf(changes: Traced[], scene: Scene): Promise<Map<Ma
   const usersOf = new Map(
     changes.map(({ match }) => [match, match.status === "modified" ? publicUsersOf(match.unit, scene.head) : []]),
   );
-  const nearby = scene.head.sparing(TRACED_CHARACTERS);
-  const starts = groupBy(
-    changes.flatMap(({ match }) => startsOf(match, scene, nearby)),
-    ({ file }) => file,
+  // What code reads matters to a parameter, and to what seems a chore but may pick another file of data.
+  const withReads = changes.some(({ match, chore }) => match.keys || chore);
+  const tracers = tracersFor(
+    changes.map(({ match }) => match),
+    scene,
+    withReads,
   );
-  const reach = reachOf(
-    [...starts].map(([file, own]) => ({
-      file,
-      units: own.flatMap(({ units }) => units),
-      names: own.flatMap(({ names }) => names),
-    })),
-    nearby,
-  );
-  const isInHead = (file: ParsedFile): boolean => !pairs.some(({ before }) => before === file);
-  let base: Tracer | undefined;
-  const tracers = {
-    head: tracerOf(new Map([...reach].filter(([file]) => isInHead(file))), nearby),
-    base(): Tracer {
-      if (base) return base;
-      const olds = [...reach].flatMap(([file, units]) => {
-        const old = isInHead(file) ? formerOf(file, scene) : file;
-        return old
-          ? [
-              [
-                old,
-                old === file
-                  ? units
-                  : new Set(
-                      old.units.filter(
-                        ({ name }) =>
-                          !file.units.some((one) => one.name === name) || [...units].some((one) => one.name === name),
-                      ),
-                    ),
-              ] as const,
-            ]
-          : [];
-      });
-      base = tracerOf(new Map(olds), scene.base.sparing(TRACED_CHARACTERS * 2));
-      return base;
-    },
-  };
   const refactored = oncePerFile((file) =>
     pairs.some((pair) => (pair.before === file || pair.after === file) && isRefactored(pair)),
   );

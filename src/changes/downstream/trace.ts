@@ -1,11 +1,13 @@
+import { oncePerFile } from "../../languages/files.js";
 import type { ParsedFile, Unit } from "../../languages/language.js";
-import { calleeName, nodesOf } from "../../languages/syntax.js";
+import { nodesOf } from "../../languages/syntax.js";
 import { type Cell, reachedFrom } from "../../program/flow/cells.js";
 import type { FlowOptions } from "../../program/flow/context.js";
 import type { Access, Result } from "../../program/flow/findings.js";
 import { type Flow, flowOf } from "../../program/flow/index.js";
 import { isSameFile, type Location, locate, wordFor } from "../../program/paths.js";
 import type { Project } from "../../program/project.js";
+import { saves } from "../../program/summary.js";
 import { runnersOf } from "../reach.js";
 
 /** What a change feeds. */
@@ -23,23 +25,30 @@ export interface Tracer {
   trace(seedsIn: (flow: Flow) => Cell[], changed: Location[], budget: { left: number }): Trace;
 }
 
+/** The files that may depend on the changes. */
+export interface Reach {
+  has(path: string): boolean;
+  /** Those that are worth following. */
+  entries(): ParsedFile[];
+  /** Undefined for a file that is not among them. */
+  unitsIn(file: ParsedFile): Unit[] | undefined;
+}
+
 /** In cells: how far to look for the file that a plot is saved to. */
 const NEARBY = 500;
 
-export function tracerOf(reach: Map<ParsedFile, Set<Unit>>, project: Project): Tracer {
-  const paths = new Set([...reach.keys()].map(({ path }) => path));
+export function tracerOf(reach: Reach, project: Project): Tracer {
+  const unitsIn = oncePerFile(reach.unitsIn);
   const options: FlowOptions = {
-    enters: (path, isCalled) => isCalled || paths.has(path),
+    enters: (path, isCalled) => isCalled || reach.has(path),
     followsInspected: () => true,
     inspects({ file, node }, { files: [entry] }) {
-      const units = reach.get(file);
       if (file !== entry) return false;
-      const reached = [...(units ?? [])].filter(({ syntax }) => syntax.start < node.end && node.start < syntax.end);
+      const units = unitsIn(file);
+      const reached = (units ?? []).filter(({ syntax }) => syntax.start < node.end && node.start < syntax.end);
       // An app's server is called by the app, and its parts are results.
       if (reached.some(({ whole }) => whole)) return true;
-      const isReached = !units || reached.length > 0;
-      const makers = file.language.program.catalogue.namesThat("write", "figure", "model", "test");
-      return isReached && nodesOf(node.written).some((inner) => makers.has(calleeName(inner) ?? ""));
+      return (!units || reached.length > 0) && saves(nodesOf(node.written), file.language);
     },
   };
   const known = new Map<ParsedFile, Flow>();
@@ -73,7 +82,11 @@ export function tracerOf(reach: Map<ParsedFile, Set<Unit>>, project: Project): T
     return figures.some(({ cell }) => reached?.has(cell));
   }
 
-  const flows = (): Flow[] => [...reach.keys()].map(flowAt);
+  let followed: Flow[] | undefined;
+  function flows(): Flow[] {
+    followed ??= reach.entries().map(flowAt);
+    return followed;
+  }
   return {
     flows,
     trace(seedsIn, changed, budget) {

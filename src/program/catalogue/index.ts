@@ -6,6 +6,7 @@ import { libraryFilesOf } from "./files.js";
 import type { Listing } from "./generated.js";
 import { finderOf, type Library, libraryOf, type Shelf } from "./library.js";
 import { type Job, libraryFileSchema, type Role, type Traits } from "./traits.js";
+import { type Prospects, prospectsAmong } from "./prospects.js";
 
 /** All that is known of a language's libraries. Nothing is read before it is asked for. */
 export interface Catalogue extends Shelf {
@@ -14,6 +15,7 @@ export interface Catalogue extends Shelf {
   roleOfKeyword(keyword: string): Role | undefined;
   /** The last names of the functions and methods that are described as doing one of these jobs. */
   namesThat(...jobs: Job[]): ReadonlySet<string>;
+  prospectsOf(lastName: string): Prospects;
 }
 
 function once<T>(compute: () => T): () => T {
@@ -62,7 +64,9 @@ export function catalogueOf(language: string, { hasModules = false, generated = 
     return names;
   }
 
+  const prospects = once(() => prospectsAmong(catalogue.described(), hasModules));
   const catalogue: Catalogue = {
+    prospectsOf: (name) => prospects()(name),
     namesThat,
     library,
     described: once(() => [...files().keys()].map(library)),

@@ -19,18 +19,20 @@ export interface Flow extends Findings {
   hidesNames: boolean;
 }
 
-/** A flow, with what its options were asked and what they said. */
+/** A flow, with what its options and its project were asked, and what they said. */
 interface Kept {
   flow: Flow;
-  suits(options: FlowOptions): boolean;
+  suits(options: FlowOptions, project: Project): boolean;
 }
+
+type Question = (options: FlowOptions, project: Project) => boolean | undefined;
 
 const kept = new WeakMap<Project["has"], WeakMap<ParsedFile, Kept[]>>();
 
 function followAndKeep(entry: ParsedFile, project: Project, options: FlowOptions): Kept {
-  const questions: [ask: (other: FlowOptions) => boolean | undefined, answer: boolean][] = [];
-  function ask(question: (other: FlowOptions) => boolean | undefined): boolean {
-    const answer = question(options) === true;
+  const questions: [Question, answer: boolean][] = [];
+  function ask(question: Question): boolean {
+    const answer = question(options, project) === true;
     questions.push([question, answer]);
     return answer;
   }
@@ -39,8 +41,14 @@ function followAndKeep(entry: ParsedFile, project: Project, options: FlowOptions
     inspects: (closure, findings) => ask((other) => other.inspects?.(closure, findings)),
     followsInspected: () => ask((other) => other.followsInspected?.()),
   };
-  const flow = follow(entry, project, noting, (context) => executeFile(entry, context));
-  return { flow, suits: (other) => questions.every(([question, answer]) => (question(other) === true) === answer) };
+  // Another query has another limit, so a file that this one was refused may be within its reach.
+  const filesAt = (path: string): ParsedFile[] =>
+    ask((_, other) => other.filesAt(path).length > 0) ? project.filesAt(path) : [];
+  const flow = follow(entry, { ...project, filesAt }, noting, (context) => executeFile(entry, context));
+  return {
+    flow,
+    suits: (...other) => questions.every(([question, answer]) => (question(...other) === true) === answer),
+  };
 }
 
 /**
@@ -50,7 +58,7 @@ function followAndKeep(entry: ParsedFile, project: Project, options: FlowOptions
 export function flowOf(entry: ParsedFile, project: Project, options: FlowOptions = {}): Flow {
   const files = kept.get(project.has) ?? new WeakMap<ParsedFile, Kept[]>();
   const known = files.get(entry) ?? [];
-  const found = known.find(({ suits }) => suits(options)) ?? followAndKeep(entry, project, options);
+  const found = known.find(({ suits }) => suits(options, project)) ?? followAndKeep(entry, project, options);
   if (!known.includes(found)) kept.set(project.has, files.set(entry, [...known, found]));
   return found.flow;
 }

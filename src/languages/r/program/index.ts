@@ -9,7 +9,7 @@ import { CALL_RULES } from "./catalogue.js";
 import { cutsIn } from "./cuts.js";
 import { mayQuote } from "./lower-calls.js";
 import { namesIn } from "./names.js";
-import { isInPackage, isOffered, lendsNames } from "./packages.js";
+import { isInPackage, isOffered, lendsNames, namespaceAround } from "./packages.js";
 
 /** With one of these in its body, a function can do without an argument that has no default. */
 const INSPECTS_ARGUMENTS =
@@ -78,6 +78,7 @@ export const program: ProgramRules = {
   filesOf: () => [],
   mentionsOf: (path) => [[posix.basename(path)], ...(/(^|\/)R\/[^/]+$/.test(path) ? [["tar_source"]] : [])],
   lendsNames,
+  siblingWith: (name, path, project) => namespaceAround(path, project)?.homes.get(name),
   isInPackage,
   cutsIn,
   isOffered,
