@@ -1,4 +1,3 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY, structuredPatch } from "diff";
 import type { FilePair } from "../changes/files.js";
 import type { Match } from "../changes/match.js";
 import type { Config } from "../config/schema.js";
@@ -7,12 +6,11 @@ import type { Snapshot } from "../git/snapshot.js";
 import type { ParsedFile, Unit } from "../languages/language.js";
 import { parametersOf } from "../languages/syntax.js";
 import type { Classifier } from "../sources/classify.js";
-import { digest } from "../text.js";
 import { historyOf } from "./check.js";
 import { type Examination, type Found, faultsIn } from "./faults.js";
-import { mendSurvey, type Services } from "./mend.js";
+import type { Services } from "./mend.js";
 import { projectOf } from "./project.js";
-import type { DocEdit, DocFinding, MendedFile, Replacement, Rewrite, StaleDocs } from "./report.js";
+import type { MendedFile, StaleDocs } from "./report.js";
 
 export interface Sides {
   changes: Match[];
@@ -22,7 +20,7 @@ export interface Sides {
   classifier: Classifier;
 }
 
-/** In characters: 100 mends in files of 50 kB. */
+/** In characters: 100 rounds of mends in files of 50 kB. */
 const MOST_REPARSED = 5_000_000;
 
 /** All of a function that a help page depends on. */
@@ -73,6 +71,7 @@ export async function introducedBy(sides: Sides, config: Config, services: Servi
   const files = new Map(now.filter(isNew).map(({ unit }) => [unit.file.path, unit.file]));
   if (files.size === 0) return { findings: [], files: [], words: {} };
 
+  const [{ mendSurvey }, { mendedFile }] = await Promise.all([import("./mend.js"), import("./mended-file.js")]);
   const entries = [...files.keys()].flatMap((path) => headFiles.entries.get(path) ?? []);
   const survey = { ...examination, snapshot: headFiles, classifier, entries };
   const limits = { most: config.docs.maxUnits, mostReparsed: MOST_REPARSED };
@@ -90,32 +89,4 @@ export async function introducedBy(sides: Sides, config: Config, services: Servi
     files: mended.filter(isSafe),
     words,
   };
-}
-
-function mendedFile({ path, before, after }: Rewrite, units: Unit[], findings: DocFinding[]): MendedFile {
-  const [old, text] = [String(before), String(after)];
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  const patch = createTwoFilesPatch(`a/${path}`, `b/${path}`, old, text, undefined, undefined, options);
-  const lines = old.split("\n");
-  const edits = structuredPatch(path, path, old, text, "", "", { context: 0 }).hunks.map((hunk): DocEdit => {
-    const { oldStart: first, oldLines } = hunk;
-    const added = hunk.lines.flatMap((line) => (line.startsWith("+") ? [line.slice(1)] : []));
-    // An insertion has no line of its own to replace, so it takes the one above or the one below.
-    const ways: Replacement[] =
-      oldLines > 0
-        ? [{ startLine: first, endLine: first + oldLines - 1, lines: added }]
-        : [
-            { startLine: first - 1, endLine: first - 1, lines: [lines[first - 2] ?? "", ...added] },
-            { startLine: first, endLine: first, lines: [...added, lines[first - 1] ?? ""] },
-          ];
-    const own = findings.filter((finding) => finding.mended && finding.path === path);
-    const name = units.find((unit) => unit.endLine >= first && own.some((finding) => finding.name === unit.name))?.name;
-    return {
-      id: `${path} ${digest(JSON.stringify([name, hunk.lines]))}`,
-      reasons: own.filter((finding) => finding.name === name).map((finding) => finding.text),
-      // A comment cannot carry these.
-      ways: /[\r\uFEFF]/.test(old) ? [] : ways.filter(({ startLine }) => startLine > 0),
-    };
-  });
-  return { path, patch, edits };
 }

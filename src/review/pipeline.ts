@@ -1,6 +1,5 @@
 import { idsOf, isCode, type UnitChange } from "../changes/index.js";
-import { introducedBy } from "../docstrings/introduced.js";
-import { NEEDS_MODEL, type Words } from "../docstrings/report.js";
+import type { Words } from "../docstrings/report.js";
 import type { ExampleOptions } from "../examples/index.js";
 import { proseOf } from "../explain/outcome.js";
 import type { Model } from "../models/model.js";
@@ -10,6 +9,7 @@ import { type ShotOptions, shotFinder } from "../shots/index.js";
 import type { RankedShot } from "../shots/select.js";
 import { count } from "../text.js";
 import { compare } from "./comparison.js";
+import { documentationLayer } from "./documentation.js";
 import { changeEntry } from "./entries.js";
 import { codeToRun, exampleLayer } from "./evidence.js";
 import { gistOf } from "./gist.js";
@@ -107,6 +107,7 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   }
   const evidence = exampleLayer(options);
   const analyse = analysisLayer(options);
+  const docsLayer = documentationLayer(comparison, heeded, options);
   const asks = openModel && open.size > 0;
   if (asks || evidence || analyse) yield reportWith({ complete: false });
 
@@ -114,7 +115,9 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   if (asks) {
     options.onFacts?.(reportWith({ complete: false }));
     const { explainChanges } = await import("./questions.js");
-    const { outcomes, warning } = await explainChanges(open, comparison, { config, openModel, cache, progress });
+    // The documentation is checked while the model works.
+    const asking = { config, openModel, cache, progress, meanwhile: docsLayer.byRule };
+    const { outcomes, warning } = await explainChanges(open, comparison, asking);
     explained = entries.map((entry) => ({ ...entry, ...outcomes.get(entry) }));
     if (warning) warnings.push(warning);
     if (evidence || analyse) yield reportWith({ changes: explained, complete: false });
@@ -123,15 +126,10 @@ export async function* review(options: ReviewOptions): AsyncGenerator<Report> {
   const found = await evidence?.(explained, codeToRun(comparison, entries.filter(isTold)));
   warnings.push(...(found?.warnings ?? []));
   const results = resultsOf(committed, await analyse?.(comparison, warnings));
-  const sides = { ...comparison, changes: heeded.filter((change) => !change.isTest && isCode(change)) };
-  const services = { cache, openModel, openEmbedder: options.openEmbedder, words: options.words };
-  const isFirst = !asks && !evidence && !analyse;
-  let docs = config.docs.suggest
-    ? await introducedBy(sides, config, { ...services, ...(isFirst && { openModel: null }) })
-    : null;
-  if (isFirst && openModel && docs?.findings.some(({ obstacle }) => obstacle === NEEDS_MODEL)) {
-    yield reportWith({ complete: false });
-    docs = await introducedBy(sides, config, services);
+  let docs = await docsLayer.byRule();
+  if (docsLayer.wantsModel(docs)) {
+    if (!asks && !evidence && !analyse) yield reportWith({ complete: false });
+    docs = await docsLayer.withModel();
   }
   yield reportWith({ changes: found?.units ?? explained, tests: found?.tests ?? [], results, docs });
 }

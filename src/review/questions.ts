@@ -16,6 +16,8 @@ import type { Classifier } from "../sources/classify.js";
 import type { Comparison } from "./comparison.js";
 import type { Outcome } from "./report.js";
 
+const SENDING_MS = 20;
+
 /** A diff is long, so an edit is shown fewer shots than new code. */
 export function questionOf(
   { unit, before, facts, changedLines }: UnitChange,
@@ -29,7 +31,11 @@ export function questionOf(
 
 export function surroundingsOf({ project, headFiles, classifier, changes }: Comparison, config: Config): Surroundings {
   const history = historyOf(changes);
-  return { project, docs: projectOf(headFiles, classifier, config), formerly: ({ id }) => history.get(id) };
+  return {
+    project: project.anew(),
+    docs: projectOf(headFiles, classifier, config),
+    formerly: ({ id }) => history.get(id),
+  };
 }
 
 /** Under `prose: checked`, the question with its grounds. All the `shots` may lend their words, shown or not. */
@@ -58,11 +64,33 @@ export async function groundStanding(
   for (const question of questions) question.grounds = await groundsFor(question, around, isAlone);
 }
 
+/** Starts some work of our own once the model has its first question, so that the two run side by side. */
+function busyBeside(model: Model, meanwhile: () => Promise<unknown>): Model {
+  return {
+    name: model.name,
+    digest: model.digest,
+    contextTokens: model.contextTokens,
+    countTokens: (text) => model.countTokens(text),
+    close: () => model.close(),
+    answer(...question) {
+      // The delay lets the request go out. Whoever wants the work's result is told of its failure.
+      setTimeout(() => meanwhile().catch(() => {}), SENDING_MS);
+      return model.answer(...question);
+    },
+  };
+}
+
 /** What the model says of each of some changes. */
 export async function explainChanges<Key>(
   open: Map<Key, [UnitChange, RankedShot[]]>,
   comparison: Comparison,
-  options: { config: Config; openModel: () => Promise<Model>; cache: Cache; progress?: Progress },
+  options: {
+    config: Config;
+    openModel: () => Promise<Model>;
+    cache: Cache;
+    progress?: Progress;
+    meanwhile(): Promise<unknown>;
+  },
 ): Promise<{ outcomes: Map<Key, Outcome>; warning?: string }> {
   const { config } = options;
   const around = surroundingsOf(comparison, config);
@@ -73,7 +101,9 @@ export async function explainChanges<Key>(
     const isFutile = change.unit.form !== "function" && question.grounds?.every(({ isOffered }) => !isOffered);
     if (!isFutile) questions.set(key, question);
   }
-  const { answers, warning } = questions.size > 0 ? await explainAll([...questions.values()], options) : {};
+  const openModel = async (): Promise<Model> => busyBeside(await options.openModel(), options.meanwhile);
+  const { answers, warning } =
+    questions.size > 0 ? await explainAll([...questions.values()], { ...options, openModel }) : {};
   const outcomes = [...questions].flatMap(([key, question]) => {
     const answer = answers?.get(question);
     return answer ? [[key, { explanation: answer.explanation, withheld: answer.withheld }] as const] : [];
