@@ -5,9 +5,11 @@ import { groupBy } from "../sets.js";
 import type { StageMap } from "./report.js";
 import { type StageOptions, type Staging, stageUnits } from "./stages.js";
 
-/** The stage of each change, and a map of each script that has a change worth telling. */
+/** In the files that have a change worth telling: the stage of each change, and a map of each script. */
 export async function stageChanges(all: UnitChange[], options: StageOptions): Promise<Staging & { maps: StageMap[] }> {
-  const changes = all.filter(isCode);
+  // A file that was only reformatted, a test and housekeeping are told without a stage.
+  const told = new Set(all.filter(isTelling).map(({ unit }) => unit.file));
+  const changes = all.filter((change) => isCode(change) && told.has(change.unit.file));
   const inHead = groupBy(
     changes.filter((change) => isTelling(change) && change.after),
     (change) => change.unit.file,

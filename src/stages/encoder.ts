@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { z } from "zod";
@@ -65,8 +65,9 @@ async function identify(folder: string): Promise<{ manifest: Manifest; digest: s
   const text = await readFile(join(folder, "segmenter.json"), "utf8");
   const manifest = manifestSchema.safeParse(JSON.parse(text)).data;
   if (!manifest) throw new Error(`segmenter.json is not of version ${ENCODER_VERSION}`);
-  const graph = await readFile(join(folder, "model.onnx"));
-  return { manifest, digest: createHash("sha256").update(text).update(graph).digest("hex") };
+  // Reading and hashing its megabytes would cost every warm review a tenth of its time.
+  const { size, mtimeMs } = await stat(join(folder, "model.onnx"));
+  return { manifest, digest: createHash("sha256").update(text).update(`${size} ${mtimeMs}`).digest("hex") };
 }
 
 async function loadNetwork(folder: string, manifest: Manifest, settings: ModelSettings): Promise<Network> {
