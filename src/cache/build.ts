@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { packagePath } from "../package-files.js";
 
-const CODE = /(?<!\.d)\.(js|ts|toml|json)$/;
+const CODE = /(?<!\.d)\.(c?js|ts|toml)$/;
 /** A bundler puts a hash of a chunk's content in its name, so the chunk need not be read. */
 const CHUNK = /-[A-Z\d]{8}\.js$/;
 
@@ -15,6 +15,8 @@ export function digestOfFolders(folders: string[]): string {
     for (const item of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = join(folder, item.name);
       if (item.isDirectory()) add(path);
+      // The listings of libraries are megabytes of generated names, and only their sizes are taken.
+      else if (item.name.endsWith(".json")) hash.update(`${item.name}\0${statSync(path).size}`);
       else if (CODE.test(item.name))
         hash.update(`${item.name}\0`).update(CHUNK.test(item.name) ? "" : readFileSync(path));
     }
