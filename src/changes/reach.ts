@@ -18,6 +18,12 @@ export function filesOf({ path, language }: Placed, project: Project): ParsedFil
   return project.filesAt(path).filter((file) => file.language === language);
 }
 
+/** The one summary that stands for a file, whether a search comes to it by its path or starts from it. */
+export function summaryIn(file: ParsedFile, project: Project): Summary {
+  const place = project.filesAt(file.path).indexOf(file);
+  return (place >= 0 && project.summariesAt(file.path)[place]) || summaryOf(file);
+}
+
 function summariesLike({ language }: Placed, paths: string[], project: Project): Summary[] {
   return paths.flatMap(project.summariesAt).filter((other) => other.language === language);
 }
@@ -83,7 +89,7 @@ export function reachOf(starts: { file: ParsedFile; names: string[] }[], project
     return fresh;
   }
   for (const start of starts) {
-    const file = summaryOf(start.file);
+    const file = summaryIn(start.file, project);
     enter(file);
     for (const name of start.names) queue.push({ file, name, isOwn: true });
   }

@@ -6,7 +6,7 @@ import { namesBoundBy, type Summary, saves, summaryOf } from "../../program/summ
 import { yieldTester } from "../../program/yields.js";
 import { groupBy } from "../../sets.js";
 import type { Match } from "../match.js";
-import { filesOf, reachOf } from "../reach.js";
+import { filesOf, reachOf, summaryIn } from "../reach.js";
 import type { Scene } from "../scene.js";
 import { type Tracer, tracerOf } from "./trace.js";
 
@@ -85,7 +85,7 @@ export function tracersFor(changes: Match[], scene: Scene, withReads: boolean): 
     })),
     nearby,
   );
-  const startFiles = new Map([...starts.keys()].map((file) => [summaryOf(file), file]));
+  const startFiles = new Map([...starts.keys()].map((file) => [summaryIn(file, nearby), file]));
   const all = [...reach].map(([summary, places]): Reached => {
     const unitsIn = (file: ParsedFile): Unit[] => [...places].flatMap((place) => file.units[place] ?? []);
     const file = startFiles.get(summary);
