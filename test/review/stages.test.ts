@@ -30,6 +30,15 @@ test("the summary reads from wrangling to plots, and maps the script with its ch
   );
 });
 
+test("a file that was only reformatted, and a test, are not given to the segmenter", async () => {
+  const openSegmenter = () => Promise.reject(new Error("It was opened."));
+  const [old, current] = [
+    { "a.R": "x<-f(1)\n", "tests/test-a.R": "y <- f(1)\n" },
+    { "a.R": "x <- f(1)\n", "tests/test-a.R": "y <- f(2)\n" },
+  ];
+  expect((await reviewOf(old, current, { openSegmenter })).changes.map(({ stage }) => stage)).toEqual([null, null]);
+});
+
 test("under the cap, a plot gives way", async () => {
   const { changes } = await staged({ "a.R": before }, { "a.R": after }, { maxComments: 2 });
   expect(changes.filter(({ placement }) => placement === "summary").map(({ stage }) => stage)).toEqual([
