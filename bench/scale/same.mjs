@@ -1,15 +1,29 @@
 // Shows where this build's reports differ from another's, on the last commits of some clones that touch code.
 // Usage: node bench/scale/same.mjs OTHER_BUILD COMMITS CLONE...
-import { execFileSync } from "node:child_process";
-import { join, resolve } from "node:path";
+import { execFile, execFileSync } from "node:child_process";
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { here, workFolder } from "./cpu.mjs";
 
 const [other, count, ...clones] = process.argv.slice(2);
-const work = workFolder();
-const builds = await Promise.all(
-  [other, here("../..")].map((build) => import(pathToFileURL(resolve(build, "dist/src/api/review.js")))),
-);
+const LOG = ["log", "--no-merges", "--min-parents=1", `-${count}`, "--format=%h", "--", "*.R", "*.Rmd", "*.py"];
+const commits = clones.flatMap((repo) => {
+  const heads = execFileSync("git", ["-C", repo, ...LOG], { encoding: "utf8" }).match(/\w+/g) ?? [];
+  return heads.map((head) => ({ repo, base: `${head}~1`, head }));
+});
+
+/** In a process for each build, since ONNX Runtime loads only once in one. A review that fails gives its message. */
+async function reportsBy(build) {
+  const script = `import { review } from "${pathToFileURL(resolve(build, "dist/src/api/review.js"))}";
+    for (const commit of JSON.parse(process.argv[1])) {
+      const report = await review({ ...commit, model: "none", cacheDir: process.argv[2] }).catch(String);
+      console.log(JSON.stringify(report));
+    }`;
+  const args = ["--input-type=module", "--eval", script, JSON.stringify(commits), workFolder()];
+  const { stdout } = await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 30 });
+  return stdout.match(/^.+$/gm).map((line) => JSON.parse(line));
+}
 
 function differences(a, b, at) {
   if (JSON.stringify(a) === JSON.stringify(b)) return [];
@@ -20,19 +34,13 @@ function differences(a, b, at) {
   );
 }
 
-for (const repo of clones) {
-  const log = ["log", "--no-merges", "--min-parents=1", `-${count}`, "--format=%h", "--", "*.R", "*.Rmd", "*.py"];
-  for (const head of execFileSync("git", ["-C", repo, ...log], { encoding: "utf8" })
-    .split("\n")
-    .filter(Boolean)) {
-    const reports = [];
-    for (const [index, { review }] of builds.entries())
-      reports.push(await review({ repo, base: `${head}~1`, head, model: "none", cacheDir: join(work, `${index}`) }));
-    const found = differences(...reports, "");
-    const affected = reports[0].changes.flatMap(({ affects }) => affects).length;
-    console.log(
-      `${repo} ${head}: ${reports[0].changes.length} changes affect ${affected}, ${found.length} differences`,
-    );
-    for (const line of new Set(found)) console.log(`  ${line}`);
-  }
+const [theirs, ours] = await Promise.all([other, here("../..")].map(reportsBy));
+for (const [index, { repo, head }] of commits.entries()) {
+  const found = differences(theirs[index], ours[index], "");
+  const { changes } = theirs[index];
+  const told = changes
+    ? `${changes.length} changes affect ${changes.flatMap(({ affects }) => affects).length}`
+    : theirs[index];
+  console.log(`${repo} ${head}: ${told}, ${found.length} differences`);
+  for (const line of new Set(found)) console.log(`  ${line}`);
 }
