@@ -54,8 +54,8 @@ export function yieldTester(project: Project, orRead: boolean): (entry: Summary)
         if (barren.has(key) || seen.size === seen.add(key).size) continue;
         const other =
           path === entry.path ? entry : project.summariesAt(path).find((one) => one.language === entry.language);
-        // It may only lie past this search's limit.
-        if (!other) return true;
+        // A flow in the same project could not enter it either.
+        if (!other) continue;
         const found = definitionsIn(other).get(name) ?? [];
         if (found.some(yields)) return true;
         // The other file may only pass the name on.

@@ -57,7 +57,7 @@ function reachedIn(file: ParsedFile, units: Unit[]): Reached {
 
 /** Of the files that are reached, it follows those in which something may come of it. */
 function tracerAmong(reached: Reached[], project: Project, withReads: boolean): Tracer {
-  const mayYield = yieldTester(project.anew(TRACED_CHARACTERS), withReads);
+  const mayYield = yieldTester(project, withReads);
   const byPath = groupBy(reached, ({ summary }) => summary.path);
   const entries = (): ParsedFile[] =>
     reached
