@@ -17,6 +17,9 @@ export interface Rewriting {
 /** Past this many statements after an early exit, they are not nested in it. */
 const LONGEST_REST = 100;
 
+/** Each step that is joined to a chain walks all of it again. */
+const LONGEST_CHAIN = 24;
+
 function replace(old: Node, current: Node): void {
   Object.assign(old, current);
 }
@@ -55,6 +58,7 @@ function inline(statements: Node[], scope: Node[], rewriting: Rewriting): Node[]
     const isTemporary = name !== "" && rewriting.isTemporary(name);
     const isStep =
       !isTemporary &&
+      (absorbed.get(next as Node)?.length ?? 0) < LONGEST_CHAIN &&
       next?.kind === "assignment" &&
       next.how === "set" &&
       !next.isOuter &&

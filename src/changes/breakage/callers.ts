@@ -5,6 +5,7 @@ import { treeOf } from "../../program/program.js";
 import { filesMentioning } from "../../program/project.js";
 import type { Call, Lambda } from "../../program/tree.js";
 import { allOfKind } from "../../program/walk.js";
+import { groupBy } from "../../sets.js";
 import { type CallSite, callsTo, definitionOf } from "../definitions.js";
 import type { CallProblem, Doubt } from "../facts/fact.js";
 import type { Match } from "../match.js";
@@ -70,8 +71,14 @@ function isAmbiguous({ after }: Target, files: ParsedFile[]): boolean {
   return files.some((file) => file.language === after.file.language && file.units.some(defines));
 }
 
+const shapesIn = new WeakMap<Unit, Set<string>>();
+
 function makesCall(unit: Unit | undefined, call: Call): boolean {
-  return unit !== undefined && nodesOf(unit.syntax).some((node) => node.shape === call.written.shape);
+  if (!unit) return false;
+  const shapes =
+    shapesIn.get(unit) ?? new Set(nodesOf(unit.syntax).flatMap(({ type, shape }) => (type === "block" ? [] : shape)));
+  shapesIn.set(unit, shapes);
+  return shapes.has(call.written.shape);
 }
 
 /** The calls in head that worked with a function as it was, and no longer do. */
@@ -116,12 +123,12 @@ export function misfitCalls({ changes, compared, head, changeAt }: Scene): Findi
   return changes.flatMap((change) => {
     const { before, after } = change;
     const trees = compared.get(change);
-    const olds = allOfKind(trees?.before, "call");
+    const olds = groupBy(allOfKind(trees?.before, "call"), ({ name }) => name);
     const isGuarded = (node: { kind: string; runs?: string; evaluation?: string }): boolean =>
       node.runs === "tried" || node.evaluation === "tested" || node.evaluation === "quoted";
     return allOfKind(trees?.after, "call", (node) => !isGuarded(node)).flatMap((call): Finding[] => {
       const { callee, entry, name } = call;
-      const earlier = olds.filter((old) => old.name === name);
+      const earlier = olds.get(name) ?? [];
       if (
         !after?.chunk.runs ||
         after.chunk.isTolerant ||

@@ -5,8 +5,8 @@ import { notesIn } from "./entry.js";
 import { libraryFilesOf } from "./files.js";
 import type { Listing } from "./generated.js";
 import { finderOf, type Library, libraryOf, type Shelf } from "./library.js";
-import { type Job, libraryFileSchema, type Role, type Traits } from "./traits.js";
 import { type Prospects, prospectsAmong } from "./prospects.js";
+import { type Job, libraryFileSchema, type Role, type Traits } from "./traits.js";
 
 /** All that is known of a language's libraries. Nothing is read before it is asked for. */
 export interface Catalogue extends Shelf {
