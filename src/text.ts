@@ -28,20 +28,18 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** Neither this nor `list` uses Intl, whose first call is slow enough to show in a small review. */
 export function count(n: number, noun: string): string {
-  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
+  return `${`${n}`.replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ",")} ${noun}${n === 1 ? "" : noun.endsWith("s") ? "es" : "s"}`;
 }
 
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
-/** Made on first use, since loading the locale would slow every start. */
-let conjunction: Intl.ListFormat | undefined;
-
 export function list(items: string[], most = Number.POSITIVE_INFINITY): string {
-  conjunction ??= new Intl.ListFormat("en-GB");
-  return conjunction.format(items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items);
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return [...(shown.length > 1 ? [shown.slice(0, -1).join(", ")] : []), ...shown.slice(-1)].join(" and ");
 }
 
 /** A full stop inside a code span, or one that no capital follows, ends no sentence. */

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../../dist/src/sets.js";
 import { edited } from "../edit.mjs";
@@ -8,10 +8,10 @@ import { changesOf } from "../faithfulness/changes.mjs";
 const AUTHOR = ["-c", "user.name=b", "-c", "user.email=b@b.invalid"];
 const git = (repo, ...args) => execFileSync("git", ["-C", repo, ...AUTHOR, ...args], { stdio: "pipe" }).toString();
 
-/** From each package of the faithfulness set's test part, the labelled commit with the shortest diff. */
+/** From each package of the faithfulness set's test part that is cloned, the labelled commit with the shortest diff. */
 export function chosenChanges(clones) {
   const changes = changesOf("test")
-    .filter(({ id }) => /\.(py|r)::/i.test(id))
+    .filter(({ id, repository }) => /\.(py|r)::/i.test(id) && existsSync(join(clones, repository.split("/")[1])))
     .map((change) => {
       const clone = join(clones, change.repository.split("/")[1]);
       return { ...change, clone, size: git(clone, "diff", `${change.commit}^`, change.commit).length };

@@ -86,19 +86,16 @@ export async function committedResults(
   for (const path of wanted) {
     const own = notebooks.get(path) ?? [];
     const entries = [baseFiles.entries.get(own[0]?.before?.path ?? path), headFiles.entries.get(path)];
-    if (entries.some((entry) => entry && entry.type !== "file")) continue;
+    // A partial clone was made so as to download no data, and does not know how much it would be.
+    if (entries.some((entry) => entry && (entry.type !== "file" || (entry.absent && !isJupyter(path))))) continue;
     const sizes = entries.map((entry) => entry?.size ?? 0);
     const place = { name: path, path, line: null, source: "committed", causes: [] } satisfies Partial<ResultItem>;
     const isLarge = Math.max(...sizes) > TABLE_LIMITS.bytes;
     if (!isLarge) bytes += Math.max(...sizes) * 2;
-    // Its size is unknown, so it could be a download of any length.
-    const isAbsent = !isJupyter(path) && entries.every((entry) => !entry || entry.absent);
     const reason = isLarge
       ? TOO_LARGE
-      : isAbsent
-        ? "this partial clone has not downloaded it"
-        : (++files > MOST.files || bytes > MOST.bytes) &&
-          `it is past the limit of ${MOST.files} files or ${MOST.bytes / 1e6} MB in one review`;
+      : (++files > MOST.files || bytes > MOST.bytes) &&
+        `it is past the limit of ${MOST.files} files or ${MOST.bytes / 1e6} MB in one review`;
     if (reason) {
       const status = !entries[0] ? "added" : entries[1] ? "changed" : "removed";
       if (!isJupyter(path))

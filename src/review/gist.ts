@@ -47,7 +47,7 @@ export function verdictOf(report: Told): string {
     const only = `Nothing to explain${isAll ? "" : " in the code that was read"}: only ${list(present.map(([, words]) => words))} changed${chores && ` (${chores})`}.`;
     return (present.length > 0 ? only : `No changed R or Python ${unread ? "could be reviewed" : "code"}.`) + unread;
   }
-  const kinds = [...groupBy(changed, formOf)].sort(([a], [b]) => b.localeCompare(a));
+  const kinds = [...groupBy(changed, formOf)].sort(([a], [b]) => (a < b ? 1 : -1));
   const files = new Set(changed.map((change) => change.path)).size;
   return `${list(kinds.map(([kind, changes]) => count(changes.length, kind)))} changed in ${count(files, "file")}.${unread}`;
 }

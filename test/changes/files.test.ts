@@ -13,10 +13,10 @@ import { requestOf, reviewOf, shownFacts } from "../support/changes.js";
 import { versions } from "../support/examples.js";
 
 test("every other changed file is named in one line, by kind", async () => {
-  const paths = ["data/a.csv.gz", "params.yaml", "q.sql", "m.stan", ".github/workflows/ci.yml", "README.md", "LICENSE"];
+  const paths = ["data/a.dta.gz", "params.yaml", "q.sql", "m.stan", ".github/workflows/ci.yml", "README.md", "LICENSE"];
   const report = await reviewOf(...versions(Object.fromEntries(paths.map((path) => [path, "«a¦b»"]))));
   expect(renderMarkdown(report)).toContain(
-    "- Also changed, and not read: data `data/a.csv.gz`; parameters `params.yaml`; SQL `q.sql`; Stan `m.stan`; " +
+    "- Also changed, and not read: data `data/a.dta.gz`; parameters `params.yaml`; SQL `q.sql`; Stan `m.stan`; " +
       "workflows `.github/workflows/ci.yml`\n",
   );
   expect(renderMarkdown(report)).toMatch(/Left out.*`LICENSE` and `README.md`/s);

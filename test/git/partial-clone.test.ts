@@ -37,7 +37,8 @@ test.each([
     await codeglossJson(["review", "--base", "HEAD~1", ...args], dir),
     await codeglossJson(["review", "--base", "HEAD~1", ...args], origin.dir),
   ];
-  expect(partial).toEqual(whole);
+  expect(whole.results.items.map(({ path }) => path)).toContain("data/in.csv");
+  expect(partial).toEqual({ ...whole, results: null, gist: partial.gist });
   expect([partial.changes.length, blobs() - before]).toEqual([1, downloads]);
 });
 

@@ -159,7 +159,8 @@ export async function compareTables(
     ...(cells?.notes ?? []),
   ];
   const renamed = columns.renamed.slice(0, MOST.columns).map(([a, b]): [string, string] => [titled(a), titled(b)]);
-  if (hasOtherColumns)
+  // The only line of a file may be a record.
+  if (hasOtherColumns && before.rows > 0 && after.rows > 0)
     notes.push({ type: "columns", added: some(columns.added), removed: some(columns.removed), renamed });
   const counts = [
     resultValue("", "rows added", 0, added),
