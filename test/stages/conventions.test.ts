@@ -3,7 +3,7 @@ import { decide } from "../../src/stages/decide.js";
 import { segment } from "../../src/stages/segmenter.js";
 import { STAGES } from "../../src/stages/stage.js";
 import { wordsOfPieces } from "../../src/stages/words.js";
-import { outline, spelt } from "./support.js";
+import { notebook, outline, spelt } from "./support.js";
 
 const CUES = { comment: "REMARK", analysis: "lm", visualization: "plot", saving: "save" };
 
@@ -122,4 +122,9 @@ test("the encoder is told where a variable came from, where it goes, and what a 
     ["; dev.off(", "dev.off(", ""],
     ["; x", "", ""],
   ]);
+});
+
+test("a shell command in a notebook is library, though it reaches the parser as a comment", async () => {
+  const { segments } = await segmented("a.ipynb", notebook(["!pip install REMARK", "# REMARK", "# !!! REMARK"]));
+  expect(segments.map(({ stage }) => stage)).toEqual(["library", "comment", "comment"]);
 });
