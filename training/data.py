@@ -21,6 +21,8 @@ class File:
     # For each piece. A stage is None outside the labelled part of the file.
     stages: list[str | None] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
+    # A snippet that was given one stage as a whole, which need not be that of each of its pieces.
+    whole: bool = False
 
     def labelled_range(self) -> range:
         labelled = [index for index, stage in enumerate(self.stages) if stage]
@@ -31,16 +33,19 @@ def digest_of(paths: list[Path], *settings: object) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths) + repr(settings).encode()).hexdigest()[:12]
 
 
-def read_files(labels: list[Path], clones: Path, work: Path) -> list[File]:
+def read_files(labels: list[Path], clones: Path, work: Path, unlabelled: bool) -> list[File]:
     work.mkdir(parents=True, exist_ok=True)
-    exported = work / f"words-{digest_of(labels)}.jsonl"
+    exported = work / f"words-{digest_of(labels, unlabelled)}.jsonl"
     if not exported.exists():
         partial = exported.with_suffix(".partial")
         with partial.open("wb") as output:
-            if subprocess.run(
-                ["node", TRAINING / "export.mjs", clones, *labels], stdout=output, check=False
-            ).returncode:
+            script = [TRAINING / "export.mjs", "all" if unlabelled else "labelled", clones, *labels]
+            if subprocess.run(["node", *map(str, script)], stdout=output, check=False).returncode:
                 raise SystemExit("The labelled code could not be read. Run `npm ci`, and check --clones.")
         partial.rename(exported)
-    with exported.open(encoding="utf-8") as rows:
+    return files_in(exported)
+
+
+def files_in(path: Path) -> list[File]:
+    with path.open(encoding="utf-8") as rows:
         return [File(**json.loads(row)) for row in rows]

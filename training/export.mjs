@@ -1,5 +1,5 @@
 // Prints, as JSON lines, the words that the encoder reads for each piece of each file, with the labels.
-// Usage: node training/export.mjs FOLDER_OF_CLONES LABELS.json...
+// Usage: node training/export.mjs labelled|all FOLDER_OF_CLONES LABELS.json...
 import { commitSnapshot } from "../dist/src/git/snapshot.js";
 import { holdsCode } from "../dist/src/languages/document.js";
 import { groupBy } from "../dist/src/sets.js";
@@ -13,7 +13,7 @@ const RESERVED = /^f/;
 /** Of one unlabelled file, so that no long one outweighs the others. */
 const MOST_PIECES = 400;
 
-const [clones, ...labelFiles] = process.argv.slice(2);
+const [which, clones, ...labelFiles] = process.argv.slice(2);
 const print = (row) => new Promise((done) => process.stdout.write(`${JSON.stringify(row)}\n`, done));
 
 for (const labelFile of labelFiles) {
@@ -28,7 +28,7 @@ for (const labelFile of labelFiles) {
 }
 
 // The rest of those repositories shows which words are common, and which keep company.
-const labelled = labelFiles.flatMap(labelsIn);
+const labelled = which === "all" ? labelFiles.flatMap(labelsIn) : [];
 const seen = new Set(labelled.map((file) => file.blob));
 for (const repository of new Set(labelled.flatMap((file) => file.repository ?? []))) {
   const snapshot = await commitSnapshot(cloneOf(clones, repository), "HEAD");

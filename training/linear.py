@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from data import LABELS, File, read_files
+from data import LABELS, File, files_in, read_files
 from encoding import STAGES
 
 # A neighbour's word says less than the piece's own.
@@ -48,11 +48,11 @@ def fit(train: list[File], held: list[File], name: str) -> dict[str, object]:
 
 
 def main(clones: Path, work: Path, target: Path, *more: Path) -> None:
-    files = read_files(LABELS, clones, work)
+    files = read_files(LABELS, clones, work, unlabelled=False)
     train, held = ([file for file in files if file.split == split] for split in ["train", "validation"])
     target.write_text(json.dumps(fit(train, held, "Own labels")))
     for path in more:
-        fit(train + [File(**json.loads(row)) for row in path.open(encoding="utf-8")], held, f"With {path.name}")
+        fit(train + [file for file in files_in(path) if file.split == "train"], held, f"With {path.name}")
 
 
 if __name__ == "__main__":

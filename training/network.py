@@ -69,12 +69,17 @@ class Reader(nn.Module):
         return mean
 
 
+def known_vectors(reader: Reader, company: NDArray[np.float32]) -> Tensor:
+    """What is known of each token before training: its meaning in English, and the company that it keeps in code."""
+    spelt = reader.tokens.weight
+    return torch.cat([10 * functional.normalize(spelt - spelt.mean(0)), 6 * torch.from_numpy(company)], 1)
+
+
 class Network(nn.Module):
-    def __init__(self, reader: Reader, company: NDArray[np.float32], widths: list[int]) -> None:
+    def __init__(self, reader: Reader, known: Tensor, widths: list[int]) -> None:
         super().__init__()
-        self.reader, self.widths = reader, widths
+        self.reader, self.known, self.widths = reader, known, widths
         spelt = reader.tokens.weight
-        self.known = torch.cat([10 * functional.normalize(spelt - spelt.mean(0)), 6 * torch.from_numpy(company)], 1)
         self.from_known = nn.Linear(self.known.shape[1], WORD_SIZE)
         self.learnt = nn.Embedding.from_pretrained(torch.zeros(len(spelt), WORD_SIZE), freeze=False, sparse=True)
         self.from_bags = nn.Linear((len(widths) + 1) * WORD_SIZE, PIECE_SIZE)
@@ -92,12 +97,20 @@ class Network(nn.Module):
         vectors: Tensor = (self.from_known(known) + self.learnt(tokens) * kept) * (tokens > 0)[:, None]
         return vectors
 
-    def piece_vectors(self, tokens: Tensor, words: Tensor, reading: bool) -> Tensor:
+    def words_of(self, tokens: Tensor) -> Tensor:
+        distinct, places = tokens.unique(return_inverse=True)
+        return functional.embedding(places, self.word_vectors(distinct), padding_idx=0)
+
+    def read(self, tokens: Tensor, words: Tensor) -> Tensor:
+        read: Tensor = self.reader(tokens[:, : self.widths[0]], words[:, : self.widths[0]])
+        return read
+
+    def piece_vectors(self, tokens: Tensor, words: Tensor, read: Tensor | None) -> Tensor:
         parts, counts = words.split(self.widths, 1), (tokens > 0).split(self.widths, 1)
         bags = [part.sum(1) / count.sum(1, keepdim=True).clamp(min=1).sqrt() for part, count in zip(parts, counts)]
         state = self.from_bags(torch.cat([*bags, parts[0].max(1).values], 1))
-        if reading:
-            state = state + self.from_reader(self.reader(tokens[:, : self.widths[0]], parts[0]))
+        if read is not None:
+            state = state + self.from_reader(read)
         return functional.dropout(functional.gelu(self.norm(state)), DROPOUT, self.training)
 
     def logits(self, state: Tensor) -> Tensor:
@@ -106,12 +119,14 @@ class Network(nn.Module):
         logits: Tensor = self.head(state)
         return logits
 
-    def forward(self, files: list[Tensor], reading: bool) -> Tensor:
-        """The logits of every piece of some files. Without `reading`, the encoder is left out, which is ten times as fast."""
+    def forward(self, files: list[Tensor], reading: bool, read: Tensor | None = None) -> Tensor:
+        """The logits of every piece of some files.
+
+        Without `reading`, the encoder is not run, which is ten times as fast. `read` can then stand for its output.
+        """
         tokens, sizes = torch.cat(files), [len(file) for file in files]
-        distinct, places = tokens.unique(return_inverse=True)
-        words = functional.embedding(places, self.word_vectors(distinct), padding_idx=0)
-        pieces = self.piece_vectors(tokens, words, reading).split(sizes)
+        words = self.words_of(tokens)
+        pieces = self.piece_vectors(tokens, words, self.read(tokens, words) if reading else read).split(sizes)
         logits = self.logits(nn.utils.rnn.pad_sequence(list(pieces), batch_first=True))
         return torch.cat([rows[:size] for rows, size in zip(logits, sizes, strict=True)])
 
@@ -126,7 +141,8 @@ class Exported(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         words = self.words(tokens) * (tokens > 0)[..., None]
-        return self.network.logits(self.network.piece_vectors(tokens, words, True)[None])[0].softmax(1)
+        pieces = self.network.piece_vectors(tokens, words, self.network.read(tokens, words))
+        return self.network.logits(pieces[None])[0].softmax(1)
 
 
 def export(network: Network, work: Path, target: Path) -> None:

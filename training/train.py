@@ -10,71 +10,105 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import AutoTokenizer
 
-from data import LABELS, File, digest_of, read_files
-from encoding import STAGES, Encoding
-from network import Network, Reader, export
+from data import LABELS, digest_of, files_in, read_files
+from encoding import Encoding
+from excerpts import BATCH, UNLABELLED, Excerpt, batches_of, cell_batches_of, cells_of, excerpts_of, shuffled
+from network import Network, Reader, export, known_vectors
+from restore import restore
 from vocabulary import company_vectors, fit_encoding
 
-# In excerpts.
-BATCH = 8
 # Of the network's new layers, of the pretrained ones, and of the tokens' own vectors.
 RATES = [2.5e-3, 2e-4, 1e-2]
-TOKEN_DROPOUT = 0.12
-UNLABELLED = -100
+# Of the encoder's output, where that is worked out once. Hiding tokens cannot reach it then.
+READ_DROPOUT = 0.5
+# Snippets are few beside the files, so an epoch shows each so many times, and it counts for so many lines.
+SNIPPET_REPEATS = 12
+SNIPPET_WEIGHT = 8
 
 
 @dataclass
-class Excerpt:
-    file: File
-    tokens: Tensor
-    stages: Tensor
-    lines: Tensor
+class Schedule:
+    epochs: int
+    encoder_epochs: int
+    # A factor on RATES.
+    rate: float
+    # The share of the excerpts' cells that an epoch also shows by themselves.
+    cells: float
+    # The share of tokens that are hidden.
+    dropout: float
 
 
-def excerpts_of(file: File, encoding: Encoding) -> list[Excerpt]:
-    """The labelled part of a file and a little on either side, in windows."""
-    span, window = file.labelled_range(), encoding.manifest.window
-    cuts = [slice(max(start - 8, 0), min(start + window, span.stop) + 8) for start in span[::window]]
-    return [
-        Excerpt(
-            file,
-            torch.tensor([encoding.row(piece) for piece in file.words[cut]]),
-            torch.tensor([STAGES.index(stage) if stage else UNLABELLED for stage in file.stages[cut]]),
-            torch.tensor(file.lines[cut]),
-        )
-        for cut in cuts
-    ]
-
-
-def batches_of(excerpts: list[Excerpt]) -> list[list[Excerpt]]:
-    """In a random order. Excerpts of like length go together, which spares padding."""
-    ordered = sorted(excerpts, key=lambda excerpt: len(excerpt.tokens) + 10 * float(torch.rand(1)))
-    batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
-    return [batches[index] for index in torch.randperm(len(batches))]
-
-
-def loss_of(network: Network, batch: list[Excerpt], reading: bool) -> Tensor:
+def logits_of(network: Network, batch: list[Excerpt], reading: bool, dropout: float = 0) -> Tensor:
     device = network.head.weight.device
-    tokens = [(each.tokens * (torch.rand(each.tokens.shape) > TOKEN_DROPOUT)).to(device) for each in batch]
-    stages = torch.cat([each.stages for each in batch]).to(device)
-    losses = functional.cross_entropy(network(tokens, reading), stages, reduction="none", label_smoothing=0.02)
-    # Lines are what is scored, but a statement of fifty lines is still one example.
-    weights = torch.cat([each.lines for each in batch]).sqrt().to(device)
-    loss: Tensor = (losses * weights).sum() / (75 * BATCH)
-    return loss
+    tokens = [(each.tokens * (torch.rand(each.tokens.shape) >= dropout)).to(device) for each in batch]
+    kept = [each.read for each in batch if each.read is not None]
+    read = functional.dropout(torch.cat(kept).to(device), READ_DROPOUT, network.training) if kept else None
+    logits: Tensor = network(tokens, reading, read)
+    return logits
+
+
+def loss_of(network: Network, batch: list[Excerpt], reading: bool, dropout: float) -> Tensor:
+    logits = logits_of(network, batch, reading, dropout)
+    stages = torch.cat([each.stages for each in batch]).to(logits.device)
+    lines = torch.cat([each.lines for each in batch]).to(logits.device)
+    if batch[0].file.whole:
+        # Its stage is that of its lines on average, so that a cell that plots may still have lines that wrangle.
+        weights = (lines * (stages != UNLABELLED)).view(len(batch), -1)
+        chances = logits.softmax(1).gather(1, stages.clamp(min=0)[:, None]).view(len(batch), -1)
+        total = -SNIPPET_WEIGHT * ((chances * weights).sum(1) / weights.sum(1)).clamp(min=1e-6).log().sum()
+    else:
+        # Lines are what is scored, but a statement of fifty lines is still one example.
+        total = (functional.cross_entropy(logits, stages, reduction="none", label_smoothing=0.02) * lines.sqrt()).sum()
+    return total / (75 * BATCH)
 
 
 @torch.no_grad()
 def accuracy(network: Network, excerpts: list[Excerpt], reading: bool) -> float:
+    """Over lines, or over snippets where those are labelled whole."""
     right = total = 0
     for each in excerpts:
-        found = network([each.tokens.to(network.head.weight.device)], reading).argmax(1).cpu()
-        right += int(each.lines[found == each.stages].sum())
-        total += int(each.lines[each.stages != UNLABELLED].sum())
+        labelled = each.stages != UNLABELLED
+        found = logits_of(network, [each], reading).argmax(1).cpu()[labelled]
+        stages, lines = each.stages[labelled], each.lines[labelled]
+        right += int(found.bincount(lines).argmax() == stages[0] if each.file.whole else lines[found == stages].sum())
+        total += 1 if each.file.whole else int(lines.sum())
     return right / total
 
 
-def fit(network: Network, excerpts: list[Excerpt], epochs: int, encoder_epochs: int, checkpoint: Path) -> None:
+@torch.no_grad()
+def read_once(network: Network, excerpts: list[Excerpt], kept: Path) -> None:
+    """Gives each excerpt the encoder's output, for the epochs that do not train it."""
+    if not kept.exists():
+        network.eval()
+        own = torch.cat([each.tokens[:, : network.widths[0]] for each in excerpts])
+        rows, places = own.unique(dim=0, return_inverse=True)
+        # Sixteen bits halve the time where the processor has them, and multiply it where it has not.
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            parts = rows.to(network.head.weight.device).split(64)
+            reads = [network.read(part, network.words_of(part)).float().cpu() for part in parts]
+        save(torch.cat(reads)[places], kept)
+    for each, read in zip(excerpts, torch.load(kept).split([len(each.tokens) for each in excerpts]), strict=True):
+        each.read = read
+
+
+def save(value: object, path: Path) -> None:
+    partial = path.with_suffix(".partial")
+    torch.save(value, partial)
+    partial.replace(path)
+
+
+def steps_of(excerpts: list[Excerpt], share: float, own_width: int) -> list[list[list[Excerpt]]]:
+    """The batches of each step of an epoch: one of excerpts, and its part of the cells and snippets."""
+    windows = [each for each in excerpts if not each.file.whole]
+    batches = batches_of(windows)
+    cells = [cell for each in windows for cell in cells_of(each, share, own_width)] if share else []
+    snippets = [each for each in excerpts if each.file.whole] * SNIPPET_REPEATS
+    short = shuffled(cell_batches_of(cells) + cell_batches_of(snippets))
+    return [[batch, *short[step :: len(batches)]] for step, batch in enumerate(batches)]
+
+
+def fit(network: Network, excerpts: list[Excerpt], schedule: Schedule, checkpoint: Path) -> None:
+    epochs, encoder_epochs = schedule.epochs, schedule.encoder_epochs
     pretrained = [weight for weight in network.reader.parameters() if weight.requires_grad]
     fresh = [weight for name, weight in network.named_parameters() if not name.startswith(("reader", "learnt"))]
     dense = torch.optim.AdamW([{"params": fresh}, {"params": pretrained}], weight_decay=0.05, fused=True)
@@ -88,22 +122,20 @@ def fit(network: Network, excerpts: list[Excerpt], epochs: int, encoder_epochs: 
     for epoch in range(done, epochs):
         began, reading = time.monotonic(), epoch >= epochs - encoder_epochs
         torch.manual_seed(epoch)
-        batches = batches_of([each for each in excerpts if each.file.split == "train"])
+        steps = steps_of([each for each in excerpts if each.file.split == "train"], schedule.cells, network.widths[0])
         network.train()
-        for step, batch in enumerate(batches):
-            left = epochs - epoch - step / len(batches)
+        for step, batches in enumerate(steps):
+            left = epochs - epoch - step / len(steps)
             share = min((epochs - left + 0.01) / (0.05 * epochs), left / epochs)
             shares = [share, min(left / max(encoder_epochs, 1), 1), share]
             for group, rate, part in zip(dense.param_groups + sparse.param_groups, RATES, shares, strict=True):
-                group["lr"] = rate * part
-            loss_of(network, batch, reading).backward()
+                group["lr"] = schedule.rate * rate * part
+            torch.stack([loss_of(network, batch, reading, schedule.dropout) for batch in batches]).sum().backward()
             torch.nn.utils.clip_grad_norm_(fresh + pretrained, 1.0)
             for optimiser in (dense, sparse):
                 optimiser.step()
                 optimiser.zero_grad()
-        partial = checkpoint.with_suffix(".partial")
-        torch.save([epoch + 1, network.state_dict(), dense.state_dict(), sparse.state_dict()], partial)
-        partial.replace(checkpoint)
+        save([epoch + 1, network.state_dict(), dense.state_dict(), sparse.state_dict()], checkpoint)
 
         network.eval()
         held = [each for each in excerpts if each.file.split == "validation"]
@@ -123,21 +155,41 @@ def main() -> None:
     parser.add_argument("--base", default="sentence-transformers/all-MiniLM-L6-v2", help="a BERT encoder")
     parser.add_argument("--layers", type=int, default=2, help="how many of its layers to keep")
     parser.add_argument("--epochs", type=int, default=9)
-    parser.add_argument("--encoder-epochs", type=int, default=1, help="how many of them, the last, run the encoder")
+    parser.add_argument("--encoder-epochs", type=int, help="how many, the last, train the encoder (1; 0 with --from)")
+    parser.add_argument("--from", type=Path, dest="start", help="a trained folder to go on from, with its vocabulary")
+    parser.add_argument("--rate", type=float, default=1, help="a factor on the learning rates")
+    parser.add_argument("--dropout", type=float, default=0.12, help="the share of tokens to hide")
+    parser.add_argument("--cells", type=float, default=0, help="the share of cells that an epoch also shows alone")
+    parser.add_argument("--snippets", type=Path, nargs="+", default=[], help="as bench/stages/public.mjs prints them")
     options = parser.parse_args()
+    start = options.start
+    if start and not (start / "model.onnx").is_file():
+        parser.error(f"{start} holds no model.onnx. Give --from a trained folder, such as models/segmenter")
+    encoder_epochs = int(not start) if options.encoder_epochs is None else options.encoder_epochs
+    schedule = Schedule(options.epochs, encoder_epochs, options.rate, options.cells, options.dropout)
 
-    files = [file for file in read_files(options.labels, options.clones, options.work) if file.split != "test"]
-    seen = [file for file in files if file.split != "validation"]
+    files = read_files(options.labels, options.clones, options.work, unlabelled=not start)
+    seen = [file for file in files if file.split not in ("validation", "test")]
     if not any(file.labelled_range() for file in seen):
         parser.error("the label files hold no line to train on")
     torch.manual_seed(0)
-    encoding, spellings = fit_encoding(seen, AutoTokenizer.from_pretrained(options.base).backend_tokenizer)
-    reader = Reader(options.base, options.layers, spellings)
-    network = Network(reader, company_vectors(seen, encoding, len(spellings)), encoding.manifest.widths)
+    if start:
+        encoding = Encoding.load(start)
+        network = restore(start, options.base, encoding.manifest.widths)
+    else:
+        encoding, spellings = fit_encoding(seen, AutoTokenizer.from_pretrained(options.base).backend_tokenizer)
+        reader = Reader(options.base, options.layers, spellings)
+        known = known_vectors(reader, company_vectors(seen, encoding, len(spellings)))
+        network = Network(reader, known, encoding.manifest.widths)
     network.to("cuda" if torch.cuda.is_available() else "cpu")
-    run_id = digest_of(options.labels, options.base, options.layers, options.epochs, options.encoder_epochs)
-    excerpts = [excerpt for file in files for excerpt in excerpts_of(file, encoding)]
-    fit(network, excerpts, options.epochs, options.encoder_epochs, options.work / f"checkpoint-{run_id}.pt")
+
+    files += [file for path in options.snippets for file in files_in(path)]
+    excerpts = [excerpt for file in files if file.split != "test" for excerpt in excerpts_of(file, encoding)]
+    inputs = [*options.labels, *options.snippets, *([start / "model.onnx"] if start else [])]
+    if start:
+        read_once(network, excerpts, options.work / f"read-{digest_of(inputs)}.pt")
+    run_id = digest_of(inputs, options.base, options.layers, schedule)
+    fit(network, excerpts, schedule, options.work / f"checkpoint-{run_id}.pt")
 
     options.out.mkdir(parents=True, exist_ok=True)
     export(network, options.work, options.out / "model.onnx")

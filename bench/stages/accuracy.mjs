@@ -1,5 +1,5 @@
 // Scores ways of finding stages. Blank lines do not count.
-// Usage: node bench/stages/accuracy.mjs FOLDER test|validation|sample|public METHOD...
+// Usage: node bench/stages/accuracy.mjs FOLDER files|sample[=FILES]|public test|validation METHOD...
 // FOLDER holds the clones, or the public sets. A METHOD is encoder[=FOLDER], keywords, linear=WEIGHTS, second-reading,
 // lines=MODEL, shots=MODEL or ranges=MODEL.
 import { fileURLToPath } from "node:url";
@@ -16,7 +16,7 @@ import { labelsIn } from "../../training/labelled.mjs";
 import { keywords, linear } from "./baselines.mjs";
 import { ownFiles, publicFiles, sample } from "./sets.mjs";
 
-const [folder, part, ...methods] = process.argv.slice(2);
+const [folder, source, split, ...methods] = process.argv.slice(2);
 const settings = modelSettingsFrom(process.env, defaultCacheRoot());
 // Kept answers let an interrupted run go on.
 const cache = openCache({ root: defaultCacheRoot(), repository: "bench" });
@@ -37,7 +37,9 @@ function onScoredLines(segmenter) {
   const label = ({ source, pieces }, { truth }) =>
     segmenter.label({
       source,
-      pieces: pieces.map((piece) => ({ ...piece, lines: piece.lines.filter((line) => truth.has(line)) })),
+      pieces: pieces
+        .map((piece) => ({ ...piece, lines: piece.lines.filter((line) => truth.has(line)) }))
+        .filter((piece) => piece.lines.length > 0),
     });
   return { ...segmenter, label };
 }
@@ -52,14 +54,19 @@ const METHODS = {
   ranges: async (spec) => onScoredLines(byRanges(await open(spec))),
 };
 
+const SOURCES = { files: ownFiles, sample, public: publicFiles };
+
 const files = [];
-const source = part === "public" ? publicFiles(folder) : part === "sample" ? sample(folder) : ownFiles(folder, part);
-for await (const file of source) if (part !== "public" || file.split === "test") files.push(file);
+const [kind, count] = source.split("=");
+for await (const file of SOURCES[kind](folder, split, count)) if (file.split === split) files.push(file);
+const sets = [...groupBy(files, (file) => file.set)];
+const apart = files.filter((file) => file.set === "jupylabel" && file.apart);
+if (split === "test" && apart.length > 0) sets.push(["jupylabel, past the training rows", apart]);
 
 for (const method of methods) {
   const [name, argument] = method.split("=");
   const segmenter = await METHODS[name](argument);
-  for (const [set, members] of groupBy(files, (file) => file.set)) {
+  for (const [set, members] of sets) {
     const matrix = STAGES.map(() => STAGES.map(() => 0));
     const counts = [];
     for (const file of members) {
@@ -69,7 +76,7 @@ for (const method of methods) {
       for (const [truth, answer] of scored) matrix[STAGES.indexOf(truth)][STAGES.indexOf(answer)]++;
       counts.push([file.truth, found].map((stages) => merged(file.outline, stages).length));
     }
-    report(`${name} on ${set}`, matrix, part === "test" && counts);
+    report(`${name} on ${set}`, matrix, kind === "files" && split === "test" && counts);
   }
   await segmenter.close?.();
 }
@@ -86,6 +93,5 @@ function report(title, matrix, counts) {
     const [error, labelled] = [mean(counts.map(([a, b]) => Math.abs(a - b))), mean(counts.map(([a]) => a))];
     console.log(`  segments in a file: ${labelled.toFixed(1)} labelled, mean absolute error ${error.toFixed(1)}`);
   }
-  if (title.startsWith("encoder"))
-    for (const [stage, row] of matrix.entries()) console.log(`  | ${STAGES[stage]} | ${row.join(" | ")} |`);
+  for (const [stage, row] of matrix.entries()) console.log(`  | ${STAGES[stage]} | ${row.join(" | ")} |`);
 }

@@ -7,7 +7,10 @@ import { documentOf } from "../../dist/src/languages/document.js";
 import { outlineOf } from "../../dist/src/stages/outline.js";
 import { labelledFiles } from "../../training/labelled.mjs";
 
-const SAMPLE = { files: 6, lines: 25 };
+const SAMPLE_LINES = 25;
+
+/** Of JupyLabel's 2,504. */
+const TRAINING_ROWS = 1500;
 
 const JUPYLABEL = {
   setup_notebook: "library",
@@ -37,20 +40,23 @@ export async function* ownFiles(clones, split) {
   }
 }
 
-/** 300 lines, for the slow methods: the middle 25 of the first six test files in each language, by blob id. */
-export async function* sample(clones) {
+/** For the slow methods: the middle 25 lines of the first `count` files in each language, by blob id. */
+export async function* sample(clones, split, count = 6) {
   const all = [];
-  for await (const file of ownFiles(clones, "test")) all.push(file);
+  for await (const file of ownFiles(clones, split)) all.push(file);
   all.sort((a, b) => a.blob.localeCompare(b.blob));
   for (const set of ["r", "python"]) {
-    for (const file of all.filter((candidate) => candidate.set === set).slice(0, SAMPLE.files)) {
-      const start = (file.truth.size - SAMPLE.lines) >> 1;
-      yield { ...file, set: "sample", truth: new Map([...file.truth].slice(start, start + SAMPLE.lines)) };
+    for (const file of all.filter((candidate) => candidate.set === set).slice(0, count)) {
+      const start = (file.truth.size - SAMPLE_LINES) >> 1;
+      yield { ...file, set: "sample", truth: new Map([...file.truth].slice(start, start + SAMPLE_LINES)) };
     }
   }
 }
 
-/** Snippets that people labelled whole. Those with several stages, or with none of ours, are left out. */
+/**
+ * Snippets that people labelled whole. Those with several stages, or with none of ours, are left out. Half of each set is
+ * for tests. JupyLabel lists its cells notebook by notebook, so only its first rows are for training: the others are `apart`.
+ */
 export async function* publicFiles(folder) {
   const rows = (name) =>
     readFileSync(join(folder, name), "utf8")
@@ -58,22 +64,23 @@ export async function* publicFiles(folder) {
       .split("\n")
       .map((row) => JSON.parse(row));
   const snippets = [
-    ...rows("jupylabel-train.jsonl").map(({ code, labels }) => [
+    ...rows("jupylabel-train.jsonl").map(({ code, labels }, row) => [
       "jupylabel",
       code,
       labels.map((tag) => JUPYLABEL[tag]),
+      row >= TRAINING_ROWS,
     ]),
-    ...rows("tidycode-consensus.jsonl").map(({ code, label }) => ["tidycode", code, [TIDYCODE[label]]]),
+    ...rows("tidycode-consensus.jsonl").map(({ code, label }) => ["tidycode", code, [TIDYCODE[label]], true]),
   ];
-  for (const [set, code, stages] of snippets) {
+  for (const [set, code, stages, apart] of snippets) {
     const [stage] = stages;
     if (!stage || stages.some((other) => other !== stage)) continue;
     const notebook = JSON.stringify({ cells: [{ cell_type: "code", source: code }] });
     const outline = await outlineOf(set === "tidycode" ? documentOf("a.R", code) : documentOf("a.ipynb", notebook));
     const lines = outline.pieces.flatMap((piece) => (piece.kind === "comment" ? [] : piece.lines));
     // By text, since both sets repeat themselves.
-    const split = createHash("sha256").update(code.trim()).digest()[0] < 128 ? "test" : "train";
+    const split = createHash("sha256").update(code.trim()).digest()[0] < 128 ? "test" : apart ? "validation" : "train";
     if (lines.length > 0)
-      yield { set, split, whole: true, outline, truth: new Map(lines.map((line) => [line, stage])) };
+      yield { set, split, apart, whole: true, outline, truth: new Map(lines.map((line) => [line, stage])) };
   }
 }

@@ -103,3 +103,28 @@ withPython(
   },
   300_000,
 );
+
+withPython(
+  "training goes on from a trained folder, which keeps what it knew if nothing is learnt",
+  async () => {
+    const dir = temporaryFolder();
+    writeFileSync(join(dir, "growth.R"), sample("growth.R"));
+    const labels = await codeglossJson(["segment", "growth.R"], dir);
+    labels.files[0].segments = [{ startLine: 1, endLine: 45, stage: "saving" }];
+    writeFileSync(join(dir, "labels.json"), JSON.stringify(labels));
+    const trained = async (out, options, name) => {
+      const command = [packagePath("training", "train.py"), "labels.json", "--out", out, ...options];
+      execFileSync(python, command, { cwd: dir, stdio: "pipe" });
+      const mine = await openEncoder(join(dir, out), await settingsFor());
+      const { segments } = await segment(await outline(name, sample(name)), mine);
+      await mine.close();
+      return segments;
+    };
+    expect(await trained("same", ["--from", SHIPPED_ENCODER, "--epochs", "0"], "churn.py")).toEqual(
+      await segmentsOf("churn.py", sample("churn.py")),
+    );
+    const changed = await trained("changed", ["--from", "same", "--cells", "1", "--epochs", "20"], "growth.R");
+    expect(spelt(changed)).toEqual(["1-45 saving"]);
+  },
+  600_000,
+);
