@@ -4,9 +4,10 @@ import { type Message, type Model, ModelUnavailable } from "../models/model.js";
 import { readTemplate } from "../package-files.js";
 import { jaccard } from "../sets.js";
 import { shorten } from "../text.js";
-import type { Outline } from "./outline.js";
+import { decide } from "./decide.js";
+import type { Outline, Piece } from "./outline.js";
 import type { Segmenter } from "./segmenter.js";
-import { type LineStages, STAGES, type Stage } from "./stage.js";
+import { type LineStages, mainStage, STAGES, type Stage } from "./stage.js";
 
 // The two methods that ask a language model. Its answer is held to a list of choices, so it is always a valid one.
 
@@ -29,28 +30,47 @@ const PAGE_SHARE = 0.4;
 interface Line {
   number: number;
   text: string;
+  piece: Piece;
 }
 
 function linesIn({ source, pieces }: Outline): Line[] {
-  return pieces
-    .flatMap((piece) => piece.lines)
-    .map((number) => ({ number, text: shorten(source.lines[number - 1]?.trimEnd() ?? "", LINE_LENGTH) }));
+  const textOf = (number: number): string => shorten(source.lines[number - 1]?.trimEnd() ?? "", LINE_LENGTH);
+  return pieces.flatMap((piece) => piece.lines.map((number) => ({ number, text: textOf(number), piece })));
 }
 
 function wordsIn(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/[a-z]+|#+/g));
 }
 
-/** Asks about each line, with `context` lines on either side, after the `shots` most similar labelled lines. */
+/** What the model may answer. The parser knows which lines are code, so `comment` is not offered for those. */
+function stagesFor(lines: Line[]): Stage[] {
+  const isCode = lines.some(({ piece }) => piece.kind === "statement" || piece.kind === "frame");
+  return STAGES.filter((stage) => !isCode || stage !== "comment");
+}
+
+/** Holds the model's answers to the same conventions as the encoder's. */
+function settled(outline: Outline, answers: LineStages): LineStages {
+  const scores = outline.pieces.map(({ lines }) => {
+    const given = lines.map((line) => answers.get(line));
+    const found = mainStage(given) ?? given[0] ?? "wrangling";
+    return STAGES.map((stage) => Number(stage === found));
+  });
+  return decide(outline, scores);
+}
+
+/** Asks about each statement and comment, with `context` lines on either side and the `shots` most similar labelled lines. */
 export function lineByLine(model: Model, { context, shots }: { context: number; shots: number }): Segmenter {
-  async function stageOf(lines: Line[], index: number): Promise<Stage> {
-    const text = lines[index]?.text ?? "";
-    const words = wordsIn(text);
+  async function stageOf(lines: Line[], start: number, end: number): Promise<Stage> {
+    const own = lines.slice(start, end);
+    const words = wordsIn(own.map((line) => line.text).join(" "));
     const similar = SHOTS.toSorted((a, b) => jaccard(words, b.words) - jaccard(words, a.words)).slice(0, shots);
-    const examples = similar.reverse().map((shot) => `${shot.text}\nStage: ${shot.stage}\n\n`);
+    const examples = similar.reverse().map((shot) => `Line: ${shot.text}\nStage: ${shot.stage}\n\n`);
+    // A pipeline's stage shows at its two ends.
+    const ends = own.length > 2 ? [own[0], own.at(-1)] : own;
+    const asked = ends.map((line) => line?.text.trim()).join(own.length > 2 ? " ... " : " ");
     const promptWith = (reach: number): string => {
-      const around = lines.slice(Math.max(index - reach, 0), index + reach + 1).map((line) => line.text);
-      return `${examples.join("")}Code:\n${around.join("\n")}\n\nLine: ${text.trim()}\n${TEXT.line}`;
+      const around = lines.slice(Math.max(start - reach, 0), start + reach + 1);
+      return `Code:\n${around.map((line) => line.text).join("\n")}\n\n${examples.join("")}Line: ${asked}\n${TEXT.line}`;
     };
     let reach = context;
     while (reach > 0 && model.countTokens(TEXT.stages + promptWith(reach)) > model.contextTokens * 0.9) reach--;
@@ -58,16 +78,20 @@ export function lineByLine(model: Model, { context, shots }: { context: number; 
       { role: "system", content: TEXT.stages },
       { role: "user", content: promptWith(reach) },
     ];
-    return choose(model, messages, new Map(STAGES.map((stage) => [stage, stage])));
+    return choose(model, messages, new Map(stagesFor(own).map((stage) => [stage, stage])));
   }
   return {
     digest: `lines ${model.digest} ${context} ${shots}`,
     close: () => model.close(),
     async label(outline) {
       const lines = linesIn(outline);
-      return new Map(
-        await Promise.all(lines.map(async ({ number }, index) => [number, await stageOf(lines, index)] as const)),
-      );
+      const answers = lines.flatMap(({ number, piece }, index) => {
+        // A frame takes its body's stage, unless it is a call that does work of its own.
+        const isAsked = piece.kind !== "frame" || (piece.extent.isCall && number === piece.extent.first);
+        if (number !== piece.lines[0] || !isAsked) return [];
+        return stageOf(lines, index, index + piece.lines.length).then((stage) => [number, stage] as const);
+      });
+      return settled(outline, new Map(await Promise.all(answers)));
     },
   };
 }
@@ -81,7 +105,9 @@ export function byRanges(model: Model): Segmenter {
       const ask = `The range that starts at line ${start}?`;
       messages.push({ role: "user", content: start === 1 ? `${listing}\n\n${TEXT.ranges}\n${ask}` : ask });
       const ends = page.slice(start - 1).map((_, offset) => start + offset);
-      const ranges = ends.flatMap((end) => STAGES.map((stage) => ({ end, stage, text: `${start}-${end} ${stage}` })));
+      const ranges = ends.flatMap((end) =>
+        stagesFor(page.slice(start - 1, end)).map((stage) => ({ end, stage, text: `${start}-${end} ${stage}` })),
+      );
       const { end, stage, text } = await choose(model, messages, new Map(ranges.map((range) => [range.text, range])));
       messages.push({ role: "assistant", content: text });
       for (const { number } of page.slice(start - 1, end)) stages.set(number, stage);
@@ -94,7 +120,7 @@ export function byRanges(model: Model): Segmenter {
     async label(outline) {
       const stages: LineStages = new Map();
       for (const page of pagesOf(linesIn(outline), model)) await labelPage(page, stages);
-      return stages;
+      return settled(outline, stages);
     },
   };
 }

@@ -16,9 +16,29 @@ test("line by line, each line is shown with its neighbours, and the most similar
   ]);
   const prompt = model.prompts[1].at(-1).content;
   expect(prompt.match(/^Stage: /gm)).toHaveLength(2);
-  expect(prompt).toContain(
-    'Stage: load\n\nCode:\nlibrary(lme4)\nd <- read.csv("d.csv")\nm <- lm(y ~ x, d)\n\nLine: d <- read.csv',
-  );
+  expect(prompt).toMatch(/^Code:\nlibrary\(lme4\)\nd <- read.csv\("d.csv"\)\nm <- lm\(y ~ x, d\)\n\nLine: /);
+  expect(prompt).toContain('Stage: load\n\nLine: d <- read.csv("d.csv")\nWhich stage');
+});
+
+test("line by line, a statement is asked about once, by its two ends, and a loop's header not at all", async () => {
+  const model = scriptedModel(["wrangling", "saving"]);
+  const text = "# write each\nfor (d in all) {\n  d %>%\n    filter(ok) %>%\n    write_csv(path)\n}\n";
+  expect(spelt(await run(lineByLine(model, { context: 0, shots: 0 }), text))).toEqual(["1-6 saving"]);
+  expect(model.prompts).toHaveLength(2);
+  expect(model.prompts[1].at(-1).content).toContain("Line: d %>% ... write_csv(path)\n");
+});
+
+test("by ranges, a statement that a range cuts in two takes its main stage", async () => {
+  const model = scriptedModel(["1-1 comment", "2-2 load", "3-4 wrangling"]);
+  const text = "####\nd %>%\n  filter(ok) %>%\n  count()\n";
+  expect(spelt(await run(byRanges(model), text))).toEqual(["1-1 comment", "2-4 wrangling"]);
+});
+
+test.each([
+  ["line by line", (model) => lineByLine(model, { context: 0, shots: 0 }), ["comment", "comment"]],
+  ["by ranges", byRanges, ["1-2 comment"]],
+])("%s, comment is not offered for code", async (_, method, answers) => {
+  await expect(run(method(scriptedModel(answers)), "####\nx <- 1\n")).rejects.toThrow(/did not keep to the answers/);
 });
 
 test("by ranges, a long file is asked about page by page", async () => {
