@@ -18,6 +18,6 @@ for source in "$tarball" "git+file://$checkout"; do
   node_modules/.bin/codegloss demo --model "embedded:$CODEGLOSS_TEST_MODEL_DIR" --cache-dir cache | tee report.txt
   # Either shows that the model ran. So small a one may say nothing that is backed.
   grep --quiet --extended-regexp 'Text after ">" is from|No explanation of' report.txt
-  grep --quiet "analysis block" report.txt
+  grep --quiet "drop_minors()  wrangling" report.txt
   node --input-type module --eval 'import { review } from "codegloss"'
 done

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { pino } from "pino";
 import { diskLimitsFrom } from "../cache/limits.js";
-import { UsageError } from "../errors.js";
+import { messageOf, UsageError } from "../errors.js";
 import { isSet } from "../forges/shared/settings.js";
 import { cappedMirrors } from "../jobs/mirrors.js";
 import { mirrorsIn } from "../jobs/workspace.js";
@@ -92,6 +92,11 @@ export async function startServer({ role, queueDir, review, env }: ServerOptions
       onEnding: metrics.onEnding,
       log,
     });
+  await Promise.all([intake.ready(), worker ? worker.ready : undefined]).catch(async (error: unknown) => {
+    await http.close();
+    await database.close();
+    throw new Error(`The queue's database went away as the server started (${messageOf(error)}). Start it again.`);
+  });
   log.info({ url: http.url, role, forges: [...(app ? ["github"] : []), ...hosts.keys()] }, `Listening on ${http.url}`);
   for (const { forge, path } of hooks) log.info({ forge }, `Send webhooks to ${path}`);
   void checkHosts([...(app ? [["github", app] as const] : []), ...hosts], log);

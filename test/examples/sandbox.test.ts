@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -164,11 +165,22 @@ function pathWith(bwrap) {
 test.each([
   ["is not installed", undefined, /apt install bubblewrap\. .* pass --unsandboxed/],
   ["may not make namespaces", "bwrap: No permissions to create new namespace", /No permissions.*Allow user namespaces/],
-  ["is too old", "bwrap: Unknown option --size", /Install bubblewrap 0\.7 or newer/],
+  ["is too old", "bwrap: Unknown option --clearenv", /Install bubblewrap 0\.5 or newer/],
 ])("where bubblewrap %s, nothing runs, and the warning has the remedy", async (_, complaint, remedy) => {
   const review = await examplesOf(...CHANGE, { examples: { env: pathWith(complaint) } });
   expect(review.warnings).toEqual([expect.stringMatching(remedy)]);
   expect(review.unit("dose")).toMatchObject({ examples: [], facts: [expect.anything()] });
+});
+
+testIn("Python")("a bubblewrap with no --size, as in Ubuntu 22.04, runs examples all the same", async () => {
+  const folder = temporaryFolder();
+  const real = execFileSync("sh", ["-c", "command -v bwrap"], { encoding: "utf8" }).trim();
+  const refusal = 'case " $* " in *" --size "*) echo "bwrap: Unknown option --size" >&2; exit 1;; esac';
+  writeFileSync(join(folder, "bwrap"), `#!/bin/sh\n${refusal}\nexec ${real} "$@"\n`, { mode: 0o755 });
+  const review = await examplesOf(...CHANGE, {
+    examples: { env: { ...process.env, PATH: `${folder}:${process.env.PATH}` } },
+  });
+  expect([review.warnings, review.unit("dose").examples[0].differs]).toEqual([[], true]);
 });
 
 test("the repository's config cannot turn the sandbox off", async () => {

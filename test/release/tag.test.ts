@@ -60,7 +60,7 @@ test("with nothing installed, the tag's command parses both languages and runs t
   const command = [join(files, "dist/src/cli/main.js"), "demo", "--model", "none"];
   const { code, stdout } = await runProgram(process.execPath, command, { env: environmentWith() });
   expect(code).toBe(0);
-  for (const text of [".R:", ".py:", "analysis block"]) expect(stdout).toContain(text);
+  for (const text of [".R:", ".py:", "drop_minors()  wrangling"]) expect(stdout).toContain(text);
 });
 
 test("and its server opens the embedded queue", async () => {

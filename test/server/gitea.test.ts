@@ -31,8 +31,10 @@ const scripts = (age, dose) => ({
     await reviewed(1);
     const first = await pull.inline();
     expect(on(first, "R/clean.R")).toMatchObject([{ body: expect.stringContaining("`21` (was `18`)") }]);
-    // So small a model may fail every check. Either layer shows that it answered.
-    expect(first.map(({ body }) => /"layers":\["facts","(explanation|withheld)"/.test(body))).toEqual([true, true]);
+    // So small a model may fail every check. Either layer shows that it answered, and so does an answer that is cut off.
+    const settled = first.filter(({ body }) => /"layers":\["facts","(explanation|withheld)"/.test(body));
+    const cutOff = (await pull.comments()).flatMap(({ body }) => body.match(/No explanation of .* cut off/g) ?? []);
+    expect([first.length, settled.length + cutOff.length]).toEqual([2, 2]);
 
     await pull.push(scripts(21, 4));
     await reviewed(2);

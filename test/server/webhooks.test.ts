@@ -6,6 +6,7 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "@jest/globals";
 import { pino } from "pino";
 import { openDatabase } from "../../src/server/queue/database.js";
+import { startWorker } from "../../src/server/queue/worker.js";
 import { codegloss } from "../support/cli.js";
 import { BASE, HEAD } from "../support/github/samples.js";
 import { testWith } from "../support/needs.js";
@@ -107,6 +108,16 @@ testWith("initdb")("while the database is down no delivery is acknowledged, and 
   expect(await server.send(delivery)).toBe(202);
   await server.idle();
   expect(github.inline).toHaveLength(1);
+});
+
+testWith("initdb")("a worker whose first connection fails says so, and does not spin", async () => {
+  const postgres = await startPostgres();
+  const log: any = { warn() {} };
+  const database = await openDatabase(postgres.url, "", log);
+  await postgres.stop();
+  const worker = startWorker(database.pool, { concurrency: 1, lockSeconds: 5, firstPauseSeconds: 1, log } as any);
+  await expect(worker.ready).rejects.toThrow();
+  await database.close();
 });
 
 testWith("initdb")(

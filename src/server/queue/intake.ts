@@ -16,6 +16,8 @@ export interface Intake {
   /** Resolves once the job is stored. False if it was there already. Throws `QueueFull`. */
   add(order: Order): Promise<boolean>;
   counts(): Promise<Record<"waiting" | "active" | "delayed" | "failed", number>>;
+  /** BullMQ never makes its first connection again, so the server must not start without it. */
+  ready(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -61,6 +63,7 @@ export function openIntake(pool: PgPool, log: Logger, mostJobs = Number.POSITIVE
       const { waiting = 0, prioritized = 0, active = 0, delayed = 0, failed = 0 } = await queue.getJobCounts();
       return { waiting: waiting + prioritized, active, delayed, failed };
     },
+    ready: () => queue.waitUntilReady(),
     close: () => queue.close(),
   };
 }

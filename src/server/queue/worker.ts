@@ -32,6 +32,12 @@ export interface Try {
   mayLinger(): boolean;
 }
 
+export interface RunningWorker {
+  /** Rejects if the database could not be reached, and then no job is ever taken. */
+  ready: Promise<void>;
+  stop(graceSeconds: number): Promise<void>;
+}
+
 export interface WorkerSettings {
   concurrency: number;
   lockSeconds: number;
@@ -49,7 +55,7 @@ const DEFERRED_PAUSE_MS = 30_000;
 const SUPERSEDED: Ending = { kind: "done", status: "superseded" };
 
 /** Takes jobs until it is stopped. Those still running after the grace period go back to the queue. */
-export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(graceSeconds: number): Promise<void> } {
+export function startWorker(pool: PgPool, settings: WorkerSettings): RunningWorker {
   const { concurrency, lockSeconds, firstPauseSeconds } = settings;
   const stopping = new AbortController();
 
@@ -146,6 +152,8 @@ export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(grac
     take,
     {
       connection: pool,
+      // BullMQ keeps the failure of its first connection, and a running worker then retries it without ever yielding.
+      autorun: false,
       concurrency,
       lockDuration: lockSeconds * 1000,
       stalledInterval: lockSeconds * 500,
@@ -159,7 +167,12 @@ export function startWorker(pool: PgPool, settings: WorkerSettings): { stop(grac
   const lane = slowLane(worker, concurrency);
   worker.on("error", (error) => settings.log.warn(`The queue failed: ${error.message}`));
 
+  const ready = worker.waitUntilReady().then(() => {
+    if (!worker.closing) worker.run().catch((error: Error) => worker.emit("error", error));
+  });
+
   return {
+    ready,
     async stop(graceSeconds) {
       const closed = worker.close();
       await Promise.race([closed, setTimeout(graceSeconds * 1000, null, { ref: false })]);
