@@ -45,6 +45,7 @@ export function compareRows(base: Run, head: Run, hasOtherChanges: boolean): Fin
     { key: (one) => `${one.step} ${one.name} ${one.shape} ${one.given} ${one.out}` },
     { key: (one) => `${one.step} ${one.shape}` },
     { key: (one) => `${one.step} ${one.isStep} ${one.given} ${one.out}` },
+    { key: (one) => `${one.step} ${one.path} ${one.owner} ${one.isStep} ${one.out}` },
     { key: (one) => variableOf(one) && `${variableOf(one)} ${one.isStep}` },
     { key: (one) => (one.isStep ? `${one.step} ${one.path} ${one.owner}` : undefined), isUnique: true },
     { key: variableOf },
