@@ -19,8 +19,8 @@ def long_list():
 
 
 def long_array():
-    x = np.zeros(2_000_000)
-    x[1_900_001] = «1¦2»
+    x = np.zeros(200_000)
+    x[190_001] = «1¦2»
     return x
 
 
