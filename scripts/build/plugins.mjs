@@ -6,14 +6,32 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const IMPORT = /^import\b[^;]*;$/gm;
+const NO_KEYS = "__noKeys";
 
 export function adaptedSources(programs) {
   async function load({ path }) {
     // As an object, `z` holds all of zod, with its locales. As a namespace, esbuild keeps only the names in use.
     const text = (await readFile(path, "utf8")).replace('import { z } from "zod"', 'import * as z from "zod"');
-    return { contents: programs.includes(path) ? withoutTopLevelAwait(text) : text, loader: "ts" };
+    return { contents: withSharedShapes(programs.includes(path) ? withoutTopLevelAwait(text) : text), loader: "ts" };
   }
-  return { name: "adapted-sources", setup: (build) => build.onLoad({ filter: /\.ts$/ }, load) };
+  function setup(build) {
+    // It is undefined, which esbuild cannot tell, and so leaves in.
+    build.initialOptions.define = { [NO_KEYS]: "Boolean.noKeys" };
+    build.onLoad({ filter: /\.ts$/ }, load);
+    build.onEnd(({ outputFiles = [] }) => {
+      if (outputFiles.some(({ text }) => text.includes(NO_KEYS)))
+        throw new Error('A string in the source holds "{ ...".');
+    });
+  }
+  return { name: "adapted-sources", setup };
+}
+
+/**
+ * V8 gives each object that starts with a spread and then adds a key a hidden class of its own, which slows all code
+ * that reads it: a fifth of a large review. With an empty spread in front, such objects share one.
+ */
+function withSharedShapes(text) {
+  return text.replace(/\{(?=\s+\.\.\.)/g, `{ ...${NO_KEYS},`);
 }
 
 /** Modules are required, which cannot wait. As with Node's own, a program that never ends its wait has status 13. */

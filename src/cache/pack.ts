@@ -4,6 +4,7 @@ import type { Cache } from "./store.js";
 
 /** Many small results in one entry of the cache, since opening a file for each would cost more than making it. */
 export interface Pack {
+  keys(): string[];
   get(key: string): string | undefined;
   set(key: string, value: string): void;
   save(): Promise<void>;
@@ -34,6 +35,7 @@ export async function openPack(cache: Cache | undefined, kind: string): Promise<
     return value;
   }
   return {
+    keys: () => [...used.keys(), ...unused.keys()],
     get: (key) => used.get(key) ?? use(key, unused.get(key)),
     set(key, value) {
       use(key, value);

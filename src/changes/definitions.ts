@@ -92,8 +92,10 @@ export function directUsersOf(target: Unit, project: Project): Unit[] {
   const { means } = program;
   // Where names need no import, they come from the package or from a file that is run.
   const linked = program.sharesWorkspace ? new Set(linkedTo(target.file, project)) : undefined;
-  const maySee = (path: string): boolean =>
-    !project.isTest(path) && (!linked || linked.has(path) || program.lendsNames(target.file.path, path));
+  // A file that defines the name itself means its own.
+  const definers = program.siblingsWith(calledAs(target), target.file.path, project);
+  const isLent = (path: string): boolean => program.lendsNames(target.file.path, path) && !definers.includes(path);
+  const maySee = (path: string): boolean => (!linked || linked.has(path) || isLent(path)) && !project.isTest(path);
   const others = target.owner ? [] : filesMentioning([calledAs(target)], project, maySee);
   return unitsNaming(target, [...new Set([target.file, ...others])]).filter(
     (unit) =>

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { ParsedFile } from "../languages/language.js";
 import type { Project } from "../program/project.js";
 import { type Summary, summaryOf } from "../program/summary.js";
@@ -10,7 +11,9 @@ const DEEPEST_RUNNER = 3;
 
 /** The paths of the files that may run or import this one. */
 export function linkedTo({ path, language }: Placed, project: Project): string[] {
-  return [...new Set(language.program.mentionsOf(path).flatMap(project.mentioning))].filter((other) => other !== path);
+  return [...new Set(language.program.mentionsOf(path).flatMap((words) => project.mentioning(words)))].filter(
+    (other) => other !== path,
+  );
 }
 
 /** The file that a summary is of. None if it lies past a limit. */
@@ -43,18 +46,37 @@ export function runnersOf({ path, language, chunks }: ParsedFile, project: Proje
   return runnersAmong({ path, language, isScript }, project).flatMap((runner) => filesOf(runner, project));
 }
 
-function takingPaths(name: string, home: Placed, project: Project, linked: ReadonlySet<string>): string[] {
-  const { lendsNames } = home.language.program;
-  return project
-    .mentioning([name])
-    .filter((path) => path !== home.path && (linked.has(path) || lendsNames(home.path, path)));
-}
-
 /** The files that may take this name from that one. */
 export function takersOf(name: string, home: ParsedFile, project: Project, where = (_: string) => true): ParsedFile[] {
-  return takingPaths(name, home, project, new Set(linkedTo(home, project)))
-    .filter(where)
-    .flatMap((path) => filesOf({ path, language: home.language }, project));
+  const { language } = home;
+  const linked = new Set(linkedTo(home, project));
+  const maySee = (path: string): boolean => linked.has(path) || language.program.lendsNames(home.path, path);
+  return project
+    .mentioning([name], (path) => path !== home.path && maySee(path) && where(path))
+    .flatMap((path) => filesOf({ path, language }, project));
+}
+
+/**
+ * The files from which a flow could come to this name in that one. A name that it `lacks` is one that it had before the
+ * change.
+ */
+function followersOf(name: string, { path: home, language }: Placed, lacks: boolean, project: Project): string[] {
+  const { lendsNames, siblingsWith, mayImport } = language.program;
+  const definers = siblingsWith(name, home, project);
+  const isLent = lacks || definers.at(-1) === home;
+  const runners = language.program.sharesWorkspace ? new Set(linkedTo({ path: home, language }, project)) : undefined;
+  const basename = posix.basename(home);
+  const mayRun = (path: string): boolean =>
+    runners?.has(path) ?? (project.mayMention(path, basename) && !!project.textOf(path)?.includes(basename));
+  return project.mentioning(
+    [name],
+    (path) =>
+      path !== home &&
+      ((isLent && lendsNames(home, path) && !definers.includes(path)) ||
+        mayRun(path) ||
+        mayImport(home, path, project)) &&
+      !project.isTest(path),
+  );
 }
 
 /** What the search keeps for each file that it has come to. */
@@ -62,7 +84,6 @@ interface Visited {
   units: Set<number>;
   names: Set<string>;
   users: Map<string, number[]>;
-  linked?: Set<string>;
 }
 
 function usersIn({ units }: Summary): Visited["users"] {
@@ -103,8 +124,8 @@ export function reachOf(starts: { file: ParsedFile; names: string[] }[], project
     }
     // A file that imports a name offers it too.
     if (!isOwn && aliases.length === 0) continue;
-    own.linked ??= new Set(linkedTo(file, project));
-    const paths = takingPaths(name, file, project, own.linked).filter((path) => !project.isTest(path));
+    const lacks = isOwn && !file.units.some(({ binds }) => binds.includes(name));
+    const paths = followersOf(name, file, lacks, project);
     for (const taker of summariesLike(file, paths, project)) queue.push({ file: taker, name, isOwn: false });
   }
   return new Map([...visited].map(([file, { units }]) => [file, units]));

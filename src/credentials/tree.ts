@@ -131,17 +131,32 @@ function passwordOfPair(name: string, value: Syntax): Syntax[] {
   return user && password && /(auth|credentials|creds|login)$/i.test(name) ? literalsIn(password, "any") : [];
 }
 
+/** As `isCredential` and `literalsIn` ask. Text in a format may be a literal too. */
+function mayBeSecret({ type, value }: Syntax): boolean {
+  return type === "number"
+    ? value.length >= 6
+    : value.length >= 4 && (type === "string" || type === "bytes" || type === "text");
+}
+
+/** Adds the functions by name, and the nodes that have such a literal under them. Most of any code has none. */
+function survey(node: Syntax, functions: Map<string, Syntax>, holders: Syntax[]): boolean {
+  const { type, value, children } = node;
+  const last = children[children.length - 1];
+  if (!last) return mayBeSecret(node);
+  if (last.type === "function") functions.set(type === "definition" ? value : (nameOf(children[0]) ?? ""), last);
+  const place = holders.push(node) - 1;
+  let holds = mayBeSecret(node);
+  for (let at = 0; at < children.length; at++) holds = survey(children[at] as Syntax, functions, holders) || holds;
+  if (!holds) holders.length = place;
+  return holds;
+}
+
 export function credentialsByPlace(statements: Syntax[]): Held[] {
-  const nodes: Syntax[] = [];
-  for (const statement of statements) nodesOf(statement, nodes);
   const functions = new Map<string, Syntax>();
-  for (const { type, value, children } of nodes) {
-    const fn = children.at(-1);
-    if (fn?.type === "function") functions.set(type === "definition" ? value : (nameOf(children[0]) ?? ""), fn);
-  }
+  const holders: Syntax[] = [];
+  for (const statement of statements) survey(statement, functions, holders);
   const held: Held[] = [];
-  for (const node of nodes) {
-    if (node.children.length === 0) continue;
+  for (const node of holders) {
     for (const [name, value, most = "any"] of slotsOf(node, functions)) {
       if (!name || !value || value.type === "name") continue;
       const suspicion = atMost(suspicionOf(name), most);

@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile } from "node:child_process";
+import { type ChildProcess, execFile, execFileSync } from "node:child_process";
 import { tethered } from "../tether.js";
 
 export class GitError extends Error {
@@ -36,13 +36,20 @@ export interface GitOptions {
 /** These wait on a remote. Any other ends by itself, soon after its output has no reader. */
 const MAY_HANG = new Set(["fetch", "push", "ls-remote"]);
 
+/** A repository's own config could name a file-system monitor, which is a program. */
+const inRepository = (dir: string, args: string[]): string[] => ["-C", dir, "-c", "core.fsmonitor=false", ...args];
+
+/** For a caller that cannot wait, and a command that needs no remote. */
+export function gitBytesNow(dir: string, args: string[], input: string): Buffer {
+  return execFileSync("git", inRepository(dir, args), { input, maxBuffer: Number.POSITIVE_INFINITY, stdio: "pipe" });
+}
+
 export function gitBytes(dir: string, args: string[], { input, env }: GitOptions = {}): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const start = (variables = {}): ChildProcess =>
       execFile(
         "git",
-        // A repository's own config could name a file-system monitor, which is a program.
-        ["-C", dir, "-c", "core.fsmonitor=false", ...args],
+        inRepository(dir, args),
         { encoding: "buffer", maxBuffer: Number.POSITIVE_INFINITY, env: { ...process.env, ...env, ...variables } },
         (error, stdout, stderr) => {
           const said = stderr.toString();

@@ -1,6 +1,6 @@
 import { LIMITS } from "../limits.js";
 import { fetchBlobs, promisorOf, sizesAtHand, unreachable } from "./partial-clone.js";
-import { git, gitBytes, gitOrNull } from "./run.js";
+import { git, gitBytes, gitBytesNow, gitOrNull } from "./run.js";
 
 export interface Entry {
   path: string;
@@ -17,6 +17,8 @@ export interface Snapshot {
   entries: Map<string, Entry>;
   /** What is read only `once` is not kept in memory. */
   read(entries: Entry[], once?: "once"): Promise<(Buffer | Error)[]>;
+  /** As `read`, for entries that have a blob. A clone that may have to download them has none. */
+  readNow?(entries: Entry[]): (Buffer | Error)[];
   /** The file as it was before each of the last few commits that added or removed the word, the latest first. */
   before?(path: string, word: string): AsyncIterable<Buffer>;
 }
@@ -34,6 +36,7 @@ export async function commitSnapshot(repo: string, commit: string): Promise<Snap
   return {
     entries: new Map(await listingOf(repo, commit)),
     read: (wanted) => readBlobs(repo, wanted),
+    readNow: (wanted) => (wanted.length > 0 ? blobsIn(gitBytesNow(repo, BATCH, requestFor(wanted)), wanted) : []),
     before: (path, word) => versionsBefore(repo, commit, path, word),
   };
 }
@@ -92,10 +95,14 @@ async function partialSnapshot(repo: string, commit: string, remote: string): Pr
   return { entries, read };
 }
 
+const BATCH = ["cat-file", "--batch", "--buffer"];
+const requestFor = (entries: Entry[]): string => entries.map((entry) => `${entry.blob}\n`).join("");
+
 export async function readBlobs(repo: string, entries: Entry[]): Promise<(Buffer | Error)[]> {
-  if (entries.length === 0) return [];
-  const input = entries.map((entry) => `${entry.blob}\n`).join("");
-  const output = await gitBytes(repo, ["cat-file", "--batch"], { input });
+  return entries.length > 0 ? blobsIn(await gitBytes(repo, BATCH, { input: requestFor(entries) }), entries) : [];
+}
+
+function blobsIn(output: Buffer, entries: Entry[]): (Buffer | Error)[] {
   let offset = 0;
   return entries.map(() => {
     const start = output.indexOf("\n", offset) + 1;
@@ -127,14 +134,20 @@ export async function readText(snapshot: Snapshot, path: string): Promise<string
 
 /** The snapshot, reading no blob that is in `kept` and adding those that it reads. Two sides of a change share most. */
 export function keepingBlobs(snapshot: Snapshot, kept: Map<string, Buffer>): Snapshot {
+  const unreadOf = (entries: Entry[]): Entry[] => entries.filter(({ blob }) => !blob || !kept.has(blob));
+  function merged(entries: Entry[], unread: Entry[], contents: (Buffer | Error)[]): (Buffer | Error)[] {
+    const read = new Map(contents.map((content, index) => [unread[index], content]));
+    for (const [entry, content] of read) if (entry?.blob && content instanceof Buffer) kept.set(entry.blob, content);
+    return entries.map((entry) => read.get(entry) ?? (kept.get(entry.blob ?? "") as Buffer));
+  }
+  const { readNow } = snapshot;
   return {
     ...snapshot,
     async read(entries, once) {
       if (once) return snapshot.read(entries);
-      const unread = entries.filter(({ blob }) => !blob || !kept.has(blob));
-      const read = new Map((await snapshot.read(unread)).map((content, index) => [unread[index], content]));
-      for (const [entry, content] of read) if (entry?.blob && content instanceof Buffer) kept.set(entry.blob, content);
-      return entries.map((entry) => read.get(entry) ?? (kept.get(entry.blob ?? "") as Buffer));
+      const unread = unreadOf(entries);
+      return merged(entries, unread, await snapshot.read(unread));
     },
+    readNow: readNow && ((entries) => merged(entries, unreadOf(entries), readNow(unreadOf(entries)))),
   };
 }

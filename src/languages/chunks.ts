@@ -61,5 +61,5 @@ function read(document: Document, strict: boolean): Reading {
 
 function addStrings({ type, start, end, children }: RawNode, into: Span[]): void {
   if (type === "string_content") into.push({ start, end });
-  else for (const child of children) addStrings(child, into);
+  else for (let at = 0; at < children.length; at++) addStrings(children[at] as RawNode, into);
 }

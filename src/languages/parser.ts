@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { Language as Grammar, Parser, type TreeCursor } from "web-tree-sitter";
+import { Language as Grammar, type Node, Parser } from "web-tree-sitter";
 import { LIMITS } from "../limits.js";
+import { type Exports, type Walker, walkerOf } from "./walker.js";
 
 export interface Span {
   /** Offsets in UTF-16 code units, as `String.slice` takes them. */
@@ -34,11 +35,13 @@ export class ParseFailure extends Error {
 
 let runtime: Promise<void> | undefined;
 let isStarted = false;
+/** Starting the runtime fills this with its exports. */
+const wasm: Exports = {};
 const parsers = new Map<string, Parser>();
 
 /** After this, `parseRaw` can load a grammar as it first needs it. */
 export function startParser(): Promise<void> {
-  runtime ??= Parser.init().then(() => {
+  runtime ??= Parser.init(wasm).then(() => {
     isStarted = true;
   });
   return runtime;
@@ -73,22 +76,21 @@ export function parseRaw(
     parser.reset();
     throw new ParseFailure(`took more than ${LIMITS.parseSeconds} seconds to parse`);
   }
-  const cursor = tree.walk();
+  const failure = tree.rootNode.hasError && errorLine(tree.rootNode) + origin.line - 1;
+  const kinds = kindsOf(tree.language);
+  const walker = walkerOf(tree, wasm);
   try {
-    if (tree.rootNode.hasError) {
-      const line = errorLine(cursor) + origin.line - 1;
-      throw new ParseFailure(`syntax error near line ${line}`, line);
-    }
+    if (failure !== false) throw new ParseFailure(`syntax error near line ${failure}`, failure);
     const comments: Span[] = [];
-    return { root: copy(cursor, [], comments, origin.offset, 0), comments };
+    return { root: copy(walker, kinds, comments, origin.offset, 0), comments };
   } finally {
-    cursor.delete();
+    walker.close();
     tree.delete();
   }
 }
 
-function errorLine(cursor: TreeCursor): number {
-  let node = cursor.currentNode;
+function errorLine(root: Node): number {
+  let node = root;
   for (;;) {
     const child = node.children.find((candidate) => candidate.hasError);
     if (!child) return node.startPosition.row + 1;
@@ -96,35 +98,52 @@ function errorLine(cursor: TreeCursor): number {
   }
 }
 
-function kindAt({ nodeType: type, nodeIsNamed: named }: TreeCursor): Kind {
-  return { type, named, isLeaf: named ? /^(identifier|comment|integer)$/.test(type) : /^\W+$/.test(type) };
+/** A grammar's types and fields, by their ids. */
+interface Kinds {
+  types: Kind[];
+  fields: (string | null)[];
 }
 
-function copy(cursor: TreeCursor, kinds: Kind[], comments: Span[], offset: number, depth: number): RawNode {
+const kindsByGrammar = new WeakMap<Grammar, Kinds>();
+
+function kindsOf(grammar: Grammar): Kinds {
+  const kindOf = (type = "", id: number): Kind => {
+    const named = grammar.nodeTypeIsNamed(id);
+    return { type, named, isLeaf: named ? /^(identifier|comment|integer)$/.test(type) : /^\W+$/.test(type) };
+  };
+  const kinds = kindsByGrammar.get(grammar) ?? { types: Array.from(grammar.types, kindOf), fields: grammar.fields };
+  kindsByGrammar.set(grammar, kinds);
+  return kinds;
+}
+
+const NO_CHILDREN: RawNode[] = [];
+
+function copy(walker: Walker, kinds: Kinds, comments: Span[], offset: number, depth: number): RawNode {
   if (depth > LIMITS.nesting) throw new ParseFailure(`nested more than ${LIMITS.nesting} levels deep`);
-  // Each question to the cursor is a call into WebAssembly, and together they cost more than the parse.
-  const id = cursor.nodeTypeId;
-  const kind = kinds[id] ?? kindAt(cursor);
-  kinds[id] = kind;
+  const kind = kinds.types[walker.type()] as Kind;
   const node: RawNode = {
     type: kind.type,
-    field: cursor.currentFieldName ?? "",
+    field: kinds.fields[walker.field()] ?? "",
     named: kind.named,
-    start: cursor.startIndex + offset,
-    end: cursor.endIndex + offset,
-    children: [],
+    start: walker.start() + offset,
+    end: walker.end() + offset,
+    children: NO_CHILDREN,
   };
-  if (!kind.isLeaf && cursor.gotoFirstChild()) {
+  if (!kind.isLeaf && walker.down()) {
+    const children: RawNode[] = [];
     do {
-      const child = copy(cursor, kinds, comments, offset, depth + 1);
+      const child = copy(walker, kinds, comments, offset, depth + 1);
       if (child.type === "comment") comments.push(child);
-      else if (child.type !== "line_continuation") node.children.push(child);
-    } while (cursor.gotoNextSibling());
-    cursor.gotoParent();
+      else if (child.type !== "line_continuation") children.push(child);
+    } while (walker.next());
+    walker.up();
+    node.children = children;
   }
   return node;
 }
 
 export function rawField(node: RawNode | undefined, field: string): RawNode | undefined {
-  return node?.children.find((child) => child.field === field);
+  const children = node?.children ?? NO_CHILDREN;
+  for (let at = 0; at < children.length; at++) if (children[at]?.field === field) return children[at];
+  return undefined;
 }

@@ -33,7 +33,7 @@ export interface Syntax extends Span {
 export function syntax(type: string, span: Span, value = "", children: Syntax[] = []): Syntax {
   // Concatenation shares the children's strings, where `join` would copy them once for each level.
   let shape = `(${type} ${value.length}:${value}`;
-  for (const child of children) shape += child.shape;
+  for (let at = 0; at < children.length; at++) shape += (children[at] as Syntax).shape;
   return { type, value, children, shape: `${shape})`, start: span.start, end: span.end };
 }
 
@@ -49,8 +49,10 @@ export function chain(span: Span, operator: string, left: Syntax, right: Syntax)
 
 /** The node and everything under it, parents first. */
 export function nodesOf(root: Syntax, into: Syntax[] = []): Syntax[] {
+  const { children } = root;
   into.push(root);
-  for (const child of root.children) nodesOf(child, into);
+  // An iterator for each node would take most of the time.
+  for (let at = 0; at < children.length; at++) nodesOf(children[at] as Syntax, into);
   return into;
 }
 

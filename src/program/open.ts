@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { openPack, type Pack } from "../cache/pack.js";
 import type { Cache } from "../cache/store.js";
-import { readTexts, type Snapshot } from "../git/snapshot.js";
+import { type Entry, readTexts, type Snapshot } from "../git/snapshot.js";
 import { isJupyter } from "../languages/document.js";
 import { languages } from "../languages/index.js";
 import type { ParsedFile } from "../languages/language.js";
@@ -40,10 +40,10 @@ export async function openProject(
   packs?: Packs,
 ): Promise<Project> {
   const search = await searchOf(snapshot, classifier, packs?.words);
-  const { contents } = search;
+  const { entries, contentOf } = search;
   const isAboutNames = (path: string): boolean => languages.some(({ program }) => program.projectFiles?.test(path));
   const others = [...snapshot.entries.values()].filter(
-    ({ path, size }) => size <= LIMITS.fileBytes && !contents.has(path) && isAboutNames(path),
+    ({ path, size }) => size <= LIMITS.fileBytes && !entries.has(path) && isAboutNames(path),
   );
   const texts = await readTexts(
     snapshot,
@@ -58,8 +58,9 @@ export async function openProject(
   const folders = groupBy(snapshot.entries.keys(), posix.dirname);
 
   function parse(path: string): ParsedFile[] {
-    const [known, content] = [files.get(path), contents.get(path)];
-    if (known || !content) return known ?? [];
+    const known = files.get(path);
+    const content = known ? undefined : contentOf(path);
+    if (!content) return known ?? [];
     const shared = parsedBlobs.get(content);
     const found = shared?.[0]?.path === path ? shared : filesIn(path, content);
     parsedBlobs.set(content, found);
@@ -81,14 +82,29 @@ export async function openProject(
     return found;
   }
 
+  const textOf = (path: string): string | undefined => texts.get(path) ?? contentOf(path)?.toString();
+  function scan(kind: string, paths: string[], find: (text: string) => string[]): string[][] {
+    const keyOf = (path: string): string | undefined => entries.get(path)?.blob?.concat(" /", kind);
+    const keptAt = (path: string): string | undefined => packs?.summaries.get(keyOf(path) ?? "");
+    search.load(paths.filter((path) => keptAt(path) === undefined));
+    return paths.map((path) => {
+      const [key, kept] = [keyOf(path), keptAt(path)];
+      if (kept !== undefined) return kept ? kept.split("\n") : [];
+      const found = find(textOf(path) ?? "");
+      if (key) packs?.summaries.set(key, found.join("\n"));
+      return found;
+    });
+  }
+
   const has = (path: string): boolean => snapshot.entries.has(path);
+  const sizeOfFile = ({ path, size, absent }: Entry): number => (absent ? (contentOf(path)?.length ?? 0) : size);
   function within(spent: { paths: Set<string>; characters: number }, mostCharacters: number): Project {
     function ask<T>(path: string, read: (path: string) => T[], sizeOf: (found: T) => number): T[] {
       if (touched.has(path) || spent.paths.has(path)) return read(path);
-      const content = contents.get(path);
-      if (!content || spent.paths.size >= MOST.parsedFiles) return [];
+      const entry = entries.get(path);
+      if (!entry || spent.paths.size >= MOST.parsedFiles) return [];
       // Most of a notebook's bytes are outputs, which are not parsed.
-      if (spent.characters + (isJupyter(path) ? 1 : content.length) > mostCharacters) return [];
+      if (spent.characters + (isJupyter(path) ? 1 : sizeOfFile(entry)) > mostCharacters) return [];
       const found = read(path);
       spent.paths.add(path);
       spent.characters += found[0] ? sizeOf(found[0]) : 0;
@@ -99,10 +115,12 @@ export async function openProject(
       isTest: classifier.isTest,
       pathsNamed: (basename) => basenames.get(basename) ?? [],
       pathsIn: (folder) => folders.get(folder) ?? [],
-      textOf: (path) => texts.get(path) ?? contents.get(path)?.toString(),
+      textOf,
+      scan,
       filesAt: (path) => ask(path, parse, ({ source }) => source.text.length),
       summariesAt: (path) => ask(path, summarise, ({ characters }) => characters),
       mentioning: search.mentioning,
+      mayMention: search.mayMention,
       containing: search.containing,
       anew,
       sparing: (characters) => within(spent, Math.min(mostCharacters, spent.characters + characters)),

@@ -19,8 +19,12 @@ export interface Project {
   /** One for each of `filesAt`, and without a parse where they are cached. */
   summariesAt(path: string): Summary[];
   /** The paths that have all of these words, outside comment lines. */
-  mentioning(words: string[]): string[];
-  /** The paths that have this text, even as a part of a word. It takes a pass over all of them. */
+  mentioning(words: string[], where?: (path: string) => boolean): string[];
+  /** Going by the index of words alone, which errs towards yes. */
+  mayMention(path: string, word: string): boolean;
+  /** What a pass over the text of each of these files finds. It is cached by blob, under the `kind`. */
+  scan(kind: string, paths: string[], find: (text: string) => string[]): string[][];
+  /** The paths that have this text, even as a part of a word. It may take a pass over all of them. */
   containing(text: string): string[];
   /** For another query, with a limit of its own, in characters. */
   anew(characters?: number): Project;
@@ -38,13 +42,15 @@ export const NO_PROJECT: Project = {
   filesAt: () => [],
   summariesAt: () => [],
   mentioning: () => [],
+  mayMention: () => false,
+  scan: (_, paths) => paths.map(() => []),
   containing: () => [],
   anew: () => NO_PROJECT,
   sparing: () => NO_PROJECT,
 };
 
-export function filesMentioning(words: string[], project: Project, where = (_: string) => true): ParsedFile[] {
-  return project.mentioning(words).filter(where).flatMap(project.filesAt);
+export function filesMentioning(words: string[], project: Project, where?: (path: string) => boolean): ParsedFile[] {
+  return project.mentioning(words, where).flatMap(project.filesAt);
 }
 
 /** Whether a file with this word may have been passed over: it does not parse, or too many were parsed. */

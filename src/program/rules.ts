@@ -63,8 +63,10 @@ export interface ProgramRules extends CallRules {
   mentionsOf(path: string): string[][];
   /** Whether the file at `other` sees this one's names with no import. */
   lendsNames(path: string, other: string): boolean;
-  /** The other file whose top-level name this one sees with no import. */
-  siblingWith?(name: string, path: string, project: Project): string | undefined;
+  /** The files that define a top-level name which the one at `path` sees with no import. The last one counts. */
+  siblingsWith(name: string, path: string, project: Project): string[];
+  /** Whether the file at `other` may import this one by a name that `filesOf` resolves, going by its text. */
+  mayImport(path: string, other: string, project: Project): boolean;
   /** Code outside the repository, or elsewhere in the package, can read the file's variables. */
   isInPackage(path: string, project: Project): boolean;
   cutsIn(file: ParsedFile, before: ParsedFile | undefined): Cut[];

@@ -58,7 +58,8 @@ export function partsOf(node: Node): Node[] {
 export function allOf(root: Node | undefined, enters?: (node: Node) => boolean, into: Node[] = []): Node[] {
   if (!root) return into;
   into.push(root);
-  if (!enters || enters(root)) for (const part of partsOf(root)) allOf(part, enters, into);
+  const parts = !enters || enters(root) ? partsOf(root) : [];
+  for (let at = 0; at < parts.length; at++) allOf(parts[at], enters, into);
   return into;
 }
 

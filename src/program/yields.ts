@@ -12,7 +12,7 @@ interface Reference {
 /** Where a name that a file uses, such as `clean` or `helpers.io.save`, may be defined. */
 function referencesOf(used: string, home: Summary, project: Project): Reference[] {
   const { path, language, imports } = home;
-  const sibling = language.program.siblingWith?.(used, path, project);
+  const sibling = language.program.siblingsWith(used, path, project).at(-1);
   const [head, ...rest] = used.split(".");
   const imported = imports.flatMap(({ local, module, member }) => {
     if (member !== "*" && local !== head) return [];

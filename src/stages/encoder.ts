@@ -36,6 +36,13 @@ export interface Encoder extends Segmenter {
   score(pieces: PieceWords[]): Promise<number[][]>;
 }
 
+const SESSION = {
+  // Each window has its own shape, so planning memory for the next one of that shape only wastes it.
+  enableMemPattern: false,
+  // Between two windows, the other threads would keep their cores busy for nothing.
+  extra: { session: { intra_op: { allow_spinning: "0" } } },
+};
+
 type Network = Pick<Encoder, "score" | "close">;
 type Manifest = z.infer<typeof manifestSchema>;
 
@@ -74,8 +81,7 @@ async function loadNetwork(folder: string, manifest: Manifest, settings: ModelSe
   const runtime = loadRuntime();
   const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, "tokenizer.json"), "utf8")), {});
   const encode = pieceEncoder(manifest, tokenizer);
-  // Each window has its own shape, so planning memory for the next one of that shape only wastes it.
-  const session = await openSession(runtime, join(folder, "model.onnx"), settings, { enableMemPattern: false });
+  const session = await openSession(runtime, join(folder, "model.onnx"), settings, SESSION);
   const { window, margin } = manifest;
   return {
     close: () => session.release(),

@@ -132,11 +132,22 @@ function unlessColumn(
   return isCopy || spots.length === 0 ? [] : [{ ...breakage, doubt, spots }];
 }
 
+const formerNames = new WeakMap<Scene["changes"], { spelt: Set<string>; bound: Set<string> }>();
+
+/** What the changed code had in base. Every run asks. */
+function formerNamesIn(changes: Scene["changes"]): { spelt: Set<string>; bound: Set<string> } {
+  const known = formerNames.get(changes);
+  if (known) return known;
+  const nodes = changes.flatMap(({ before }) => (before ? nodesOf(before.syntax) : []));
+  const spelt = new Set(nodes.map(({ value }) => value));
+  const bound = new Set([...changes.flatMap(({ before }) => namesBoundBy(before)), ...nodes.flatMap(namesSetAt)]);
+  formerNames.set(changes, { spelt, bound });
+  return { spelt, bound };
+}
+
 /** The names that had a value, or came with a package, and are still read. */
 export function lostNames(run: Run, scene: Scene, headers: Headers): Breakage[] {
-  const nodes = scene.changes.flatMap(({ before }) => (before ? nodesOf(before.syntax) : []));
-  const spelt = new Set(nodes.map(({ value }) => value));
-  const bound = new Set([...scene.changes.flatMap(({ before }) => namesBoundBy(before)), ...nodes.flatMap(namesSetAt)]);
+  const { spelt, bound } = formerNamesIn(scene.changes);
   const defined = new Set(run.head.definitions.map(({ name }) => name));
   const groups = groupBy(run.head.freeReads.filter(isUnanswered), ({ file, name }) => `${file.path} ${name}`);
   const found = [...groups.values()].flatMap((reads): Breakage[] => {

@@ -59,7 +59,8 @@ export function compileError(
         ? misplacedParameter(node, text)
         : undefined;
   if (fault) return fault.start;
-  for (const child of children) {
+  for (let at = 0; at < children.length; at++) {
+    const child = children[at] as RawNode;
     const error = compileError(child, text, child.field === "body" ? withinBodyOf(node, within) : within);
     if (error !== undefined) return error;
   }

@@ -15,7 +15,6 @@ export function normalise(root: RawNode, text: string): Syntax[] {
   function convert(raw: RawNode): Syntax {
     if (raw.type === "identifier") return syntax("name", raw, textOf(raw));
     const field = (name: string): RawNode | undefined => rawField(raw, name);
-    const [only, ...more] = namedIn(raw);
     if (text[raw.start] === "*" && STARRED.test(raw.type)) {
       const star = syntax("token", { start: raw.start, end: raw.start + 1 }, "*");
       return syntax("list_splat", raw, "", [star, convert(withoutStar(raw))]);
@@ -37,9 +36,10 @@ export function normalise(root: RawNode, text: string): Syntax[] {
       case "parenthesized_expression":
       case "expression_statement":
       case "tuple_pattern":
-      case "type":
-        if (only && !hasComma(raw)) return convert(only);
-        return syntax("tuple", raw, "", namedIn(raw).map(convert));
+      case "type": {
+        const parts = namedIn(raw);
+        return parts[0] && !hasComma(raw) ? convert(parts[0]) : syntax("tuple", raw, "", parts.map(convert));
+      }
       case "expression_list":
       case "pattern_list":
         return syntax("tuple", raw, "", namedIn(raw).map(convert));
@@ -49,10 +49,12 @@ export function normalise(root: RawNode, text: string): Syntax[] {
       case "call":
         return syntax("call", raw, "", [...all(field("function")), ...argumentsOf(field("arguments"))]);
       case "subscript":
-        return indexOf(raw, more, hasComma(raw));
+        return indexOf(raw, namedIn(raw).slice(1), hasComma(raw));
       // An annotation has a grammar of its own, until a formatter puts it in parentheses.
-      case "generic_type":
+      case "generic_type": {
+        const more = namedIn(raw).slice(1);
         return indexOf(raw, namedIn(more[0]), more.some(hasComma));
+      }
       case "union_type": {
         const members = namedIn(raw).map(convert);
         const flat = members.flatMap((node) => (node.type === "operator" && node.value === "|" ? node.children : node));
@@ -74,7 +76,7 @@ export function normalise(root: RawNode, text: string): Syntax[] {
       case "block":
         return blockOf(raw);
       case "return_statement":
-        return syntax("return", raw, "", all(only));
+        return syntax("return", raw, "", all(namedIn(raw)[0]));
       case "raise_statement":
         return syntax("raise", raw, "", namedIn(raw).map(convert));
       case "import_statement":

@@ -10,11 +10,12 @@ export function isPipe(node: Syntax | undefined): boolean {
 
 export function normalise(root: RawNode, text: string): Syntax[] {
   const textOf = (raw: RawNode | undefined): string => (raw ? text.slice(raw.start, raw.end) : "");
-  const all = (...raws: (RawNode | undefined)[]): Syntax[] => raws.flatMap((raw) => (raw ? [convert(raw)] : []));
+  const all = (...raws: (RawNode | undefined)[]): Syntax[] => raws.filter((raw) => raw !== undefined).map(convert);
   const bodyOf = (raw: RawNode): RawNode[] => raw.children.filter((child) => child.field === "body");
   let formulaDepth = 0;
 
   function convert(raw: RawNode): Syntax {
+    if (raw.type === "identifier" && text[raw.start] !== "`") return syntax("name", raw, textOf(raw));
     const field = (name: string): RawNode | undefined => rawField(raw, name);
     const condition = (): Syntax[] => all(field("condition")).map((node) => ({ ...node, role: "condition" }));
     switch (raw.type) {

@@ -31,7 +31,8 @@ function overlookedError(node: RawNode, text: string): number | undefined {
   if (isMalformed(node, text)) return node.start;
   const holdsStatements = node.type === "program" || node.type === "braced_expression";
   let previous: RawNode | undefined;
-  for (const child of node.children) {
+  for (let at = 0; at < node.children.length; at++) {
+    const child = node.children[at] as RawNode;
     if (!child.named) continue;
     if (holdsStatements && previous && !/[\n;]/.test(text.slice(previous.end, child.start))) return child.start;
     const error = overlookedError(child, text);

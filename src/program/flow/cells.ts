@@ -10,7 +10,12 @@ export function cellOf(...inputs: (Cell | undefined)[]): Cell {
 
 export function cellOfAll(inputs: (Cell | undefined)[]): Cell {
   const cell: Cell = { next: [] };
-  for (const input of inputs) input?.next.push(cell);
+  for (let at = 0; at < inputs.length; at++) {
+    const input = inputs[at];
+    // Most cells feed one other, and a first `push` would make room for seventeen.
+    if (input?.next.length === 0) input.next = [cell];
+    else input?.next.push(cell);
+  }
   return cell;
 }
 

@@ -71,7 +71,7 @@ export async function runAnalysis(
 ): Promise<Run> {
   const commands = commandsFor(steps, snapshot);
   const project = await openProject(snapshot, classifier, []);
-  const { contents } = await searchOf(snapshot, classifier);
+  const { contentOf } = await searchOf(snapshot, classifier);
   const watched = await watchedIn(
     snapshot,
     project,
@@ -79,7 +79,7 @@ export async function runAnalysis(
   );
   const code = new Map(
     watched.flatMap((path) => {
-      const content = contents.get(path);
+      const content = contentOf(path);
       return content ? [[path, instrumented(path, content, project)] as const] : [];
     }),
   );

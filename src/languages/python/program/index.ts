@@ -9,16 +9,8 @@ import { callRules, hasPlainSignature } from "../calls.js";
 import { decoratorName } from "../definitions.js";
 import { CALL_RULES } from "./catalogue.js";
 import { cutsIn } from "./cuts.js";
+import { filesOf, mayImport } from "./modules.js";
 import { namesIn, topBindingsOf } from "./names.js";
-
-function filesOf(module: string, importer: string): string[] {
-  const dots = module.match(/^\.*/)?.[0].length ?? 0;
-  const folders = posix.dirname(importer).split("/");
-  const above = folders.map((_, index) => folders.slice(0, folders.length - index).join("/"));
-  const roots = dots > 0 ? [posix.join(...folders, "../".repeat(dots - 1))] : [...above, ".", "src"];
-  const parts = module.slice(dots).split(".");
-  return roots.flatMap((root) => [posix.join(root, ...parts, "__init__.py"), `${posix.join(root, ...parts)}.py`]);
-}
 
 function isOffered(name: string, file: ParsedFile, project: Project): boolean {
   const { path, units } = file;
@@ -79,6 +71,8 @@ export const program: ProgramRules = {
   filesOf,
   mentionsOf: (path) => [[posix.basename(path.replace(/(\/__init__)?\.\w+$/, "")), "import"], [posix.basename(path)]],
   lendsNames: () => false,
+  siblingsWith: () => [],
+  mayImport,
   isInPackage: (path, project) => project.has(posix.join(posix.dirname(path), "__init__.py")),
   cutsIn,
   isOffered,

@@ -77,13 +77,15 @@ export function namesIn(file: ParsedFile, project: Project): Names {
     return { library: DEFAULT_PACKAGES.find((library) => catalogue.library(library).exports(name)), unlisted };
   }
 
-  function siblingWith(name: string): string | undefined {
-    const home = namespace?.homes.get(name);
-    return home === file.path ? undefined : home;
+  function siblingWith(name: string, at: number, isCalled: boolean): string | undefined {
+    const home = namespace?.homes.get(name)?.at(-1);
+    if (!home || home === file.path) return undefined;
+    // As in one file, `data <- read.csv(path)` does not hide `data()`.
+    return isCalled && !namespace?.functions.has(name) && search(name, at).library ? undefined : home;
   }
 
   function originOf(name: string, at: number, isCalled: boolean): Origin | undefined {
-    const path = siblingWith(name);
+    const path = siblingWith(name, at, isCalled);
     if (path) return { from: "sibling", path };
     if (SUPPLIED.has(name) || (!isCalled && namespace?.hasData(name))) return { from: "outside" };
     const { library, unlisted } = search(name, at);
@@ -97,7 +99,8 @@ export function namesIn(file: ParsedFile, project: Project): Names {
     );
     const [prefix, alias] = own.at(-1)?.type === "member" ? (own.at(-1)?.children ?? []) : [];
     if (prefix && alias) return { entry: catalogue.library(prefix.value).entry(alias.value), certainty: "sure" };
-    if (own.length > 0 || siblingWith(name)) return { entry: undefined, certainty: "sure", definition: own.at(-1) };
+    if (own.length > 0 || siblingWith(name, at, true))
+      return { entry: undefined, certainty: "sure", definition: own.at(-1) };
     const { library, unlisted } = search(name, at);
     const entry = library ? catalogue.library(library).entry(name) : undefined;
     if (entry) return { entry, certainty: unlisted.length > 0 ? "unknown package" : "sure" };

@@ -4,8 +4,10 @@ import type { ParsedFile } from "../../language.js";
 
 /** What the files of a package's `R/` share. */
 export interface Namespace {
-  /** The file that defines each name. */
-  homes: Map<string, string>;
+  /** The files that define each name. The last one counts. */
+  homes: Map<string, string[]>;
+  /** The names that one of them plainly gives a function. */
+  functions: Set<string>;
   /** The package that each name is imported from, and those that are imported whole. */
   imports: Map<string, string>;
   whole: string[];
@@ -14,7 +16,7 @@ export interface Namespace {
 }
 
 const DEFINITION =
-  /^(?:[`"']([^`"'\n]+)[`"']|([\p{L}.][\p{L}\d._]*))\s*(?:<-|=(?!=))\s*(?:([\p{L}.][\p{L}\d._]*)\s*<-)?/gmu;
+  /^(?:[`"']([^`"'\n]+)[`"']|([\p{L}.][\p{L}\d._]*))\s*(?:<-|=(?!=))\s*(?:([\p{L}.][\p{L}\d._]*)\s*<-\s*)?(function\b|\\|[\w.]+:::?[\w.]+[ \t]*$)?/gmu;
 
 function folderOf(path: string): string | undefined {
   return path.match(/^((?:.*\/)?R\/)[^/]+$/)?.[1];
@@ -42,21 +44,33 @@ export function namespaceAround(path: string, project: Project): Namespace | und
   return namespace;
 }
 
+/** Each name comes after `f` if it is plainly a function's, and otherwise after `v`. */
+function definedIn(text: string): string[] {
+  return [...text.matchAll(DEFINITION)].flatMap(([, quoted, bare, second, fn]) =>
+    [quoted, bare, second].flatMap((name) => (name ? `${fn ? "f" : "v"}${name}` : [])),
+  );
+}
+
 function read(root: string, project: Project): Namespace {
   const text = (name: string): string => project.textOf(posix.join(root, name)) ?? "";
   const directives = (kind: string): string[][] =>
     [...text("NAMESPACE").matchAll(new RegExp(`^\\s*${kind}\\(((?:[^()]|\\([^()]*\\))*)\\)`, "gm"))].map(
       ([, names = ""]) => names.split(/[\s,"'`]+/).filter(Boolean),
     );
-  const homes = new Map<string, string>();
-  for (const path of project.pathsIn(posix.join(root, "R"))) {
-    for (const [, ...names] of (project.textOf(path) ?? "").matchAll(DEFINITION)) {
-      for (const name of names) if (name) homes.set(name, path);
+  const homes = new Map<string, string[]>();
+  const functions = new Set<string>();
+  const paths = project.pathsIn(posix.join(root, "R"));
+  for (const [at, names] of project.scan("definitions", paths, definedIn).entries()) {
+    for (const marked of new Set(names)) {
+      const name = marked.slice(1);
+      if (!homes.get(name)?.push(paths[at] ?? "")) homes.set(name, paths.slice(at, at + 1));
+      if (marked.startsWith("f")) functions.add(name);
     }
   }
   const depends = /^Depends:(.*(?:\n[ \t].*)*)/m.exec(text("DESCRIPTION").replaceAll("\r", ""))?.[1] ?? "";
   return {
     homes,
+    functions,
     imports: new Map(
       directives("importFrom").flatMap(([library = "", ...names]) => names.map((name) => [name, library])),
     ),
