@@ -7,7 +7,7 @@ import { postingsOf } from "./postings.js";
 export type Scores = Map<number, number>;
 export type Weights = [field: Field, weight: number][];
 
-/** What the blend adds to the entities. Set on the packages that docs/figures.md names for development. */
+/** What the blend adds to the entities. Set on the packages that bench/shots/README.md names for development. */
 const WORD_WEIGHTS: Weights = [
   ["name", 8],
   ["word", 1],
