@@ -31,3 +31,9 @@ export function interleaved<T>(lists: T[][]): T[] {
 export function distinct<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
   return [...groupBy(items, keyOf).values()].flatMap((same) => same.slice(0, 1));
 }
+
+/** The same function, which works out each key's result once. */
+export function remembering<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as T;
+}

@@ -1,7 +1,7 @@
 import { CONFIG_FILE, loadConfig, loadConfigAt } from "../config/load.js";
 import { type Config, withProse } from "../config/schema.js";
 import { UsageError } from "../errors.js";
-import { defaultBase, findRepository, hasWorkingTree, resolveCommit } from "../git/commits.js";
+import { type Clone, defaultBase, findClone, resolveCommits } from "../git/commits.js";
 import { git } from "../git/run.js";
 import { workingTreeSnapshot } from "../git/working-tree.js";
 import { completeReview } from "../review/pipeline.js";
@@ -19,15 +19,20 @@ export interface ReviewOptions extends Options, ExampleOptions, ResultOptions {
 
 /** Explains what changed between the merge base and head. */
 export async function review(options: ReviewOptions = {}): Promise<Report> {
-  const repo = await findRepository(options.repo ?? ".");
-  const base = await resolveCommit(repo, options.base ?? (await defaultBase(repo)));
-  const head = options.head === undefined ? null : await resolveCommit(repo, options.head);
-  const isCheckout = await hasWorkingTree(repo);
-  if (!head && !isCheckout) throw new UsageError("This repository has no working tree. Give --head.");
-  const config = withProse(await (isCheckout ? localConfig(repo, base, head) : loadConfigAt(repo, base)), options);
+  return reviewIn(await findClone(options.repo ?? "."), options, false);
+}
+
+/** A report that `isRendered` may lack the stages that only JSON shows. */
+export async function reviewIn(clone: Clone, options: ReviewOptions, isRendered: boolean): Promise<Report> {
+  const { repo, hasWorkingTree } = clone;
+  const refs = [options.base ?? (await defaultBase(repo)), ...(options.head === undefined ? [] : [options.head])];
+  const [base = "", head = null] = await resolveCommits(repo, refs);
+  if (!head && !hasWorkingTree) throw new UsageError("This repository has no working tree. Give --head.");
+  const config = withProse(await (hasWorkingTree ? localConfig(repo, base, head) : loadConfigAt(repo, base)), options);
   const { onFacts } = options;
   const examples = sandboxSettingsOf(options, repo);
-  return completeReview({ repo, base, head, config, examples, onFacts, ...servicesFor(options, repo, config) });
+  const services = servicesFor(options, repo, config);
+  return completeReview({ repo, base, head, config, examples, onFacts, isRendered, ...services });
 }
 
 /** A commit is reviewed under its target's config, which it cannot edit. The user's own uncommitted one comes first. */

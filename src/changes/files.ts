@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Entry, Snapshot } from "../git/snapshot.js";
+import { differing, type Entry, type Snapshot } from "../git/snapshot.js";
 import { isExportOf, isJupyter } from "../languages/document.js";
 import { languages } from "../languages/index.js";
 import type { ParsedFile } from "../languages/language.js";
@@ -78,13 +78,6 @@ export async function changedFiles(base: Snapshot, head: Snapshot, classifier: C
     else result.movedFiles.push(move);
   }
   return result;
-}
-
-function differing(side: Snapshot, other: Snapshot): Entry[] {
-  return [...side.entries.values()].filter(({ path, blob, type }) => {
-    const twin = other.entries.get(path);
-    return !twin || twin.blob !== blob || twin.type !== type;
-  });
 }
 
 /** Tests come last. A deleted and an added file of one name are read together, so that no limit falls between them. */

@@ -48,7 +48,7 @@ export async function settingsIn(
     const isSmall = Object.values(snapshots).every(
       ({ entries }) => (entries.get(path)?.size ?? MOST.bytes) < MOST.bytes && !entries.get(path)?.absent,
     );
-    const readers = isSmall ? head.containing(posix.basename(path)).filter((other) => !head.isTest(other)) : [];
+    const readers = isSmall ? head.naming(posix.basename(path)).filter((other) => !head.isTest(other)) : [];
     // JSON holds records as often as settings.
     if (!isSmall || !(NAMED_SO.test(path) || (readers.length > 0 && !/\.json$/i.test(path)))) continue;
     const [before, after] = [await readText(snapshots.base, path), await readText(snapshots.head, path)];

@@ -1,8 +1,8 @@
 import { cacheRootOf, type ExampleFlags, sandboxSettingsOf } from "../api/options.js";
-import { type ReviewOptions, review } from "../api/review.js";
+import { type ReviewOptions, reviewIn } from "../api/review.js";
 import { UsageError } from "../errors.js";
 import type { Gate } from "../gates.js";
-import { defaultBase, findRepository, hasWorkingTree } from "../git/commits.js";
+import { defaultBase, findClone, findRepository } from "../git/commits.js";
 import { gitOrNull } from "../git/run.js";
 import { renderCodeQuality } from "../render/code-quality.js";
 import { judge } from "../render/judgement.js";
@@ -78,11 +78,11 @@ async function posted(flags: ReviewFlags): Promise<Report> {
 async function local(flags: ReviewFlags): Promise<Report> {
   if (flags.pr || flags.dryRun || flags.runForks)
     throw new UsageError("--pr, --dry-run and --run-forks go with --post.");
-  const repo = await findRepository(flags.repo ?? ".");
-  if (flags.write && !(await hasWorkingTree(repo)))
+  const clone = await findClone(flags.repo ?? ".");
+  if (flags.write && !clone.hasWorkingTree)
     throw new UsageError("This repository has no working tree. Use --patch FILE.");
-  const base = flags.base ?? (await defaultBase(repo));
-  const report = await review({ ...flags, repo, base });
+  const base = flags.base ?? (await defaultBase(clone.repo));
+  const report = await reviewIn(clone, { ...flags, base }, flags.format !== "json");
   if (!flags.base && base === "HEAD") {
     say("Found no default branch, so compared with HEAD. To review commits too, name a branch with --base.");
   } else if (!flags.base && !hasNews(report)) {

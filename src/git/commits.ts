@@ -2,12 +2,20 @@ import { resolve } from "node:path";
 import { UsageError } from "../errors.js";
 import { GitError, git, gitOrNull } from "./run.js";
 
-/** The top of the working tree that holds `dir`, or the git directory itself if it is bare. */
+export interface Clone {
+  /** The top of its working tree, or the git directory itself if it is bare. */
+  repo: string;
+  hasWorkingTree: boolean;
+}
+
 export async function findRepository(dir: string): Promise<string> {
+  return (await findClone(dir)).repo;
+}
+
+export async function findClone(dir: string): Promise<Clone> {
   try {
-    return (
-      (await gitOrNull(dir, ["rev-parse", "--show-toplevel"])) ?? (await git(dir, ["rev-parse", "--absolute-git-dir"]))
-    );
+    const top = await gitOrNull(dir, ["rev-parse", "--show-toplevel"]);
+    return { repo: top ?? (await git(dir, ["rev-parse", "--absolute-git-dir"])), hasWorkingTree: top !== null };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     throw new UsageError(whyUnreadable(dir, error));
@@ -38,6 +46,16 @@ export async function resolveCommit(repo: string, ref: string): Promise<string> 
   if (commit) return commit;
   if (ref === "HEAD") throw new UsageError("This repository has no commit yet. Make one, or use codegloss explain.");
   throw new UsageError(`"${ref}" is not a commit in this repository. ${await remedyFor(repo, ref)}`);
+}
+
+/** As `resolveCommit` for each, with one start of git where all are commits. */
+export async function resolveCommits(repo: string, refs: string[]): Promise<string[]> {
+  const input = refs.map((ref) => `${ref}^{commit}\n`).join("");
+  const lines = (await git(repo, ["cat-file", "--batch-check=%(objectname)"], { input }).catch(() => "")).split("\n");
+  if (lines.length === refs.length && lines.every((line) => /^[\da-f]{40,}$/.test(line))) return lines;
+  const commits: string[] = [];
+  for (const ref of refs) commits.push(await resolveCommit(repo, ref));
+  return commits;
 }
 
 async function remedyFor(repo: string, ref: string): Promise<string> {
@@ -93,8 +111,4 @@ export async function mergeBase(repo: string, base: string, head: string): Promi
 
 export async function isAncestor(repo: string, ancestor: string, commit: string): Promise<boolean> {
   return (await gitOrNull(repo, ["merge-base", "--is-ancestor", ancestor, commit])) !== null;
-}
-
-export async function hasWorkingTree(repo: string): Promise<boolean> {
-  return (await git(repo, ["rev-parse", "--is-inside-work-tree"])) === "true";
 }

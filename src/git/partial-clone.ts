@@ -27,7 +27,11 @@ export async function sizesAtHand(repo: string, commit: string): Promise<Map<str
     "--missing=print",
     `${commit}^{tree}`,
   ]);
-  const input = `${objects}\n`.replace(/^\?.*\n/gm, "");
+  return sizesOf(repo, `${objects}\n`.replace(/^\?.*\n/gm, ""));
+}
+
+/** `input` has an object's id on each line. */
+export async function sizesOf(repo: string, input: string): Promise<Map<string, number>> {
   const lines = (
     await git(repo, ["cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)"], { input })
   ).split("\n");

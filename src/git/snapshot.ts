@@ -1,5 +1,5 @@
 import { LIMITS } from "../limits.js";
-import { fetchBlobs, promisorOf, sizesAtHand, unreachable } from "./partial-clone.js";
+import { fetchBlobs, promisorOf, sizesAtHand, sizesOf, unreachable } from "./partial-clone.js";
 import { git, gitBytes, gitBytesNow, gitOrNull } from "./run.js";
 
 export interface Entry {
@@ -30,6 +30,14 @@ export function records(output: string): string[] {
   return output.split("\0").filter(Boolean);
 }
 
+/** The entries of one side that the other lacks, or has with other content. */
+export function differing(side: Snapshot, other: Snapshot): Entry[] {
+  return [...side.entries.values()].filter(({ path, blob, type }) => {
+    const twin = other.entries.get(path);
+    return !twin || twin.blob !== blob || twin.type !== type;
+  });
+}
+
 export async function commitSnapshot(repo: string, commit: string): Promise<Snapshot> {
   const remote = await promisorOf(repo);
   if (remote) return partialSnapshot(repo, commit, remote);
@@ -42,14 +50,32 @@ export async function commitSnapshot(repo: string, commit: string): Promise<Snap
 }
 
 /** A review lists its base for the config, and again for the code. A commit's id always names the same files. */
-const listings = new Map<string, Map<string, Entry>>();
+const listings = new Map<string, { repo: string; entries: Map<string, Entry> }>();
 const MOST_LISTINGS = 3;
+/** Git opens each blob to learn its size. With this many, that costs more than starting it again for the new ones. */
+const MANY_FILES = 500;
 
 async function listingOf(repo: string, commit: string): Promise<Map<string, Entry>> {
   const key = `${commit} ${repo}`;
-  const entries = listings.get(key) ?? (await entriesOf(repo, ["--long", commit]));
-  if (/^[\da-f]{40,}$/.test(commit)) listings.set(key, entries);
+  const like = [...listings.values()].findLast((other) => other.repo === repo && other.entries.size > MANY_FILES);
+  const entries =
+    listings.get(key)?.entries ??
+    (await (like ? listingLike(like.entries, repo, commit) : entriesOf(repo, ["--long", commit])));
+  if (/^[\da-f]{40,}$/.test(commit)) listings.set(key, { repo, entries });
   for (const old of [...listings.keys()].slice(0, -MOST_LISTINGS)) listings.delete(old);
+  return entries;
+}
+
+async function listingLike(known: Map<string, Entry>, repo: string, commit: string): Promise<Map<string, Entry>> {
+  const entries = await entriesOf(repo, [commit]);
+  const fresh: Entry[] = [];
+  for (const entry of entries.values()) {
+    const twin = known.get(entry.path);
+    if (twin && twin.blob === entry.blob) entry.size = twin.size;
+    else if (entry.type !== "submodule") fresh.push(entry);
+  }
+  const sizes = await sizesOf(repo, requestFor(fresh));
+  for (const entry of fresh) entry.size = sizes.get(entry.blob ?? "") || 0;
   return entries;
 }
 
@@ -144,8 +170,8 @@ export function keepingBlobs(snapshot: Snapshot, kept: Map<string, Buffer>): Sna
   return {
     ...snapshot,
     async read(entries, once) {
-      if (once) return snapshot.read(entries);
       const unread = unreadOf(entries);
+      if (once && unread.length > 0) return snapshot.read(entries);
       return merged(entries, unread, await snapshot.read(unread));
     },
     readNow: readNow && ((entries) => merged(entries, unreadOf(entries), readNow(unreadOf(entries)))),

@@ -80,7 +80,15 @@ async function reviewAndPublish(job: RequestJob, request: Request, { repo, cache
   };
   const words = posted instanceof ForgeDenied ? undefined : posted.summaries[0]?.marker.words;
 
-  const services = { cache, ...job.modelsFor(config), settled, words, ignored: ignored?.units, progress };
+  const services = {
+    cache,
+    ...job.modelsFor(config),
+    isRendered: job.isRendered,
+    settled,
+    words,
+    ignored: ignored?.units,
+    progress,
+  };
   for await (const report of review({ repo, base, head, config, examples, fromFork: request.fromFork, ...services })) {
     if (dryRun && !report.complete) continue;
     const outcome = denial ?? (await publish(job, report, { ...settings, links: project.links(report) }));

@@ -10,7 +10,7 @@ import { digest } from "../text.js";
 import { cappedMirrors, usingMirror } from "./mirrors.js";
 
 /** What the operator gives every job. */
-export interface Job {
+export interface Job extends Pick<ReviewOptions, "isRendered"> {
   project: Project;
   cacheRoot: string;
   cacheBytes?: number;

@@ -26,6 +26,11 @@ export async function openPacks(cache: Cache | undefined): Promise<Packs> {
   return { words, summaries, save: () => words.save().then(summaries.save) };
 }
 
+/** It bears on what a name means in other files. */
+export function isAboutNames(path: string): boolean {
+  return languages.some(({ program }) => program.projectFiles?.test(path));
+}
+
 /** For one query. */
 const MOST = { parsedFiles: 300, parsedCharacters: 3_000_000 };
 
@@ -41,7 +46,6 @@ export async function openProject(
 ): Promise<Project> {
   const search = await searchOf(snapshot, classifier, packs?.words);
   const { entries, contentOf } = search;
-  const isAboutNames = (path: string): boolean => languages.some(({ program }) => program.projectFiles?.test(path));
   const others = [...snapshot.entries.values()].filter(
     ({ path, size }) => size <= LIMITS.fileBytes && !entries.has(path) && isAboutNames(path),
   );
@@ -122,6 +126,7 @@ export async function openProject(
       mentioning: search.mentioning,
       mayMention: search.mayMention,
       containing: search.containing,
+      naming: search.naming,
       anew,
       sparing: (characters) => within(spent, Math.min(mostCharacters, spent.characters + characters)),
     };

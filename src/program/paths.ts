@@ -38,11 +38,17 @@ export function isSameFile(a: Location, b: Location | undefined): boolean {
 }
 
 /** The longest piece of the file's name that any code which names it must spell. */
-export function wordFor({ name }: Location): string {
+function wordFor({ name }: Location): string {
   return posix
     .basename(name)
     .split(UNKNOWN)
     .reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
+}
+
+/** The paths of the code that may name the file. */
+export function namersOf(location: Location, project: Project): string[] {
+  const word = wordFor(location);
+  return word === posix.basename(location.name) ? project.naming(word) : project.containing(word);
 }
 
 /** Whether `pattern` only says less exactly what `name` says. */

@@ -26,6 +26,8 @@ export interface Project {
   scan(kind: string, paths: string[], find: (text: string) => string[]): string[][];
   /** The paths that have this text, even as a part of a word. It may take a pass over all of them. */
   containing(text: string): string[];
+  /** The paths that have the whole name of a file. */
+  naming(basename: string): string[];
   /** For another query, with a limit of its own, in characters. */
   anew(characters?: number): Project;
   /** For the same query, which may ask for at most so many more characters. */
@@ -45,6 +47,7 @@ export const NO_PROJECT: Project = {
   mayMention: () => false,
   scan: (_, paths) => paths.map(() => []),
   containing: () => [],
+  naming: () => [],
   anew: () => NO_PROJECT,
   sparing: () => NO_PROJECT,
 };

@@ -7,7 +7,7 @@ import { nodesOfFile } from "../languages/files.js";
 import { languageOf, languages } from "../languages/index.js";
 import type { ParsedFile } from "../languages/language.js";
 import { connectionsIn } from "../program/connections.js";
-import { covers, isSameFile, type Location, locate, wordFor } from "../program/paths.js";
+import { covers, isSameFile, type Location, locate, namersOf } from "../program/paths.js";
 import { statementsIn } from "../program/program.js";
 import type { Project } from "../program/project.js";
 import { allOfKind, runsAtOnce } from "../program/walk.js";
@@ -203,7 +203,7 @@ export async function inferredSteps(changed: string[], setting: Setting): Promis
         : project
             .containing(folder)
             .filter((path) => languages.some(({ analysis }) => analysis.listsFiles.test(project.textOf(path) ?? "")));
-    return [...new Set([...project.containing(wordFor(location)), ...linked, ...listing])].flatMap(
+    return [...new Set([...namersOf(location, project), ...linked, ...listing])].flatMap(
       (path) => scriptAt(path) ?? [],
     );
   };

@@ -48,7 +48,7 @@ export function place(
     .flatMap((members) => {
       const [lead, ...others] = members.sort((a, b) => scoreOf(b) - scoreOf(a));
       if (!lead) return [];
-      const styling = stages.get(lead.unit) === "visualization" ? STYLING : 0;
+      const styling = lead.isAnalysis && stages.get(lead.unit) === "visualization" ? STYLING : 0;
       return { lead, others, rank: scoreOf(lead) + Math.min(others.length, 4) - styling };
     })
     .sort((a, b) => b.rank - a.rank);

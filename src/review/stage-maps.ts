@@ -16,7 +16,12 @@ export async function stageChanges(all: UnitChange[], options: StageOptions): Pr
   );
   const byFile = groupBy(changes, (change) => change.unit.file);
   const scripts = new Set([...inHead.keys()].filter(isScript));
-  const units = changes.toSorted((a, b) => Number(isTelling(b)) - Number(isTelling(a))).map((change) => change.unit);
+  const shown = new Set([...scripts, ...changes.flatMap(({ isAnalysis, unit }) => (isAnalysis ? unit.file : []))]);
+  const worth = (change: UnitChange): number => Number(shown.has(change.unit.file)) * 2 + Number(isTelling(change));
+  const units = changes
+    .filter(({ unit }) => !options.isRendered || shown.has(unit.file))
+    .sort((a, b) => worth(b) - worth(a))
+    .map((change) => change.unit);
   const staging = await stageUnits(units, scripts, options);
   const maps = [...staging.segments].map(([file, segments]) => {
     const own = inHead.get(file) ?? [];

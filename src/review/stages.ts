@@ -14,6 +14,8 @@ import { code, count } from "../text.js";
 export interface StageOptions {
   /** Without it, no unit has a stage. */
   openSegmenter?: () => Promise<Segmenter>;
+  /** The report will not be given as JSON, which alone shows the stage of code that is no analysis. */
+  isRendered?: boolean;
   cache: Cache;
   progress?: Progress;
 }

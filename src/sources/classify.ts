@@ -4,6 +4,7 @@ import type { Config } from "../config/schema.js";
 import { readText, type Snapshot } from "../git/snapshot.js";
 import { languages } from "../languages/index.js";
 import type { Document } from "../languages/language.js";
+import { remembering } from "../sets.js";
 
 const VENDORED = [
   "**/{vendor,_vendor,vendored,third_party,node_modules,site-packages,.venv,venv,.tox,packrat,.ipynb_checkpoints}/**",
@@ -58,17 +59,18 @@ export async function classifierFor(trusted: Snapshot, config: Config): Promise<
   const usual = { vendored: matcher(VENDORED), generated: matcher(GENERATED) };
   const is = (name: keyof typeof usual, path: string): boolean =>
     attributes.findLast((rule) => rule.name === name && rule.matches(path))?.set ?? usual[name](path);
+  const isTest = matcher([
+    ...languages.flatMap((language) => language.testFiles),
+    ...config.tests.flatMap((pattern) => expand(pattern)),
+  ]);
   return {
-    silenced(path) {
+    silenced: remembering((path) => {
       if (ignored(path)) return "ignored in .codegloss.yml";
       if (is("vendored", path)) return "vendored code";
       if (configuresSphinx(path)) return "Sphinx's settings";
       return is("generated", path) ? "generated code" : undefined;
-    },
-    isTest: matcher([
-      ...languages.flatMap((language) => language.testFiles),
-      ...config.tests.flatMap((pattern) => expand(pattern)),
-    ]),
+    }),
+    isTest: remembering(isTest),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Pack } from "../cache/pack.js";
 import type { Entry, Snapshot } from "../git/snapshot.js";
 import { isSearched } from "../languages/document.js";
 import { LIMITS } from "../limits.js";
-import { groupBy } from "../sets.js";
+import { groupBy, remembering } from "../sets.js";
 import type { Classifier } from "./classify.js";
 import { type Contents, contentsOf } from "./contents.js";
 import { keep, keptFor, placesIn, type Segment, segmentOf, TEXTS_IN_A_SEGMENT } from "./word-index.js";
@@ -24,6 +24,8 @@ export interface Search {
   mentioning(phrases: string[], where?: Where): string[];
   /** The paths that have this text, even as a part of a word. Sorted. A short text takes a pass over all of them. */
   containing(text: string): string[];
+  /** As `containing`, for the whole name of a file, which no letter or digit goes on from at either end. */
+  naming(basename: string): string[];
 }
 
 const MOST_BYTES = 100_000_000;
@@ -69,11 +71,6 @@ function indexAnew(groups: Entry[][], contents: Contents, pack: Pack | undefined
   );
 }
 
-function remembering<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as T);
-}
-
 function inAll(sets: ReadonlySet<Entry>[], otherwise: Entry[]): Entry[] {
   const [rarest = otherwise] = sets.toSorted((a, b) => a.size - b.size);
   return [...rarest].filter((entry) => sets.every((set) => set.has(entry)));
@@ -113,14 +110,12 @@ async function open(snapshot: Snapshot, classifier: Classifier, pack: Pack | und
   }
   const candidates = (phrases: string[]): Entry[] => inAll(phrases.map(withPhrase), all);
   const everywhere = remembering((key) => having(key.split("\0"), candidates(key.split("\0"))));
-  const containing = remembering((text) => {
-    // Its first and last letters may go on in the file, so only those between are sure to be in the index.
-    const inner = text
-      .split(/[^A-Za-z\d]/)
-      .slice(1, -1)
-      .filter(Boolean);
-    return having([text], inAll(text.includes("\\") ? [] : inner.map(withPart), all));
-  });
+  const partsOf = (text: string): string[] => (text.includes("\\") ? [] : text.split(/[^A-Za-z\d]/));
+  const withParts = (text: string, parts: string[]): string[] =>
+    having([text], inAll(parts.filter(Boolean).map(withPart), all));
+  // Its first and last letters may go on in the file, so only those between are sure to be in the index.
+  const containing = remembering((text) => withParts(text, partsOf(text).slice(1, -1)));
+  const naming = remembering((text) => withParts(text, partsOf(text)));
 
   return {
     entries,
@@ -132,6 +127,7 @@ async function open(snapshot: Snapshot, classifier: Classifier, pack: Pack | und
     holders,
     mayMention: (path, phrase) => withPhrase(phrase).has(entries.get(path) as Entry),
     containing: (text) => [...containing(text)],
+    naming: (basename) => [...naming(basename)],
     mentioning: (phrases, where) =>
       where
         ? having(

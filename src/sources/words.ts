@@ -4,7 +4,7 @@
  */
 export const HASH_BITS = 24;
 
-const [NEWLINE, SPACE, HASH, BACKSLASH, UNDERSCORE, BAR] = Buffer.from("\n #\\_|");
+const [NEWLINE, SPACE, HASH, BACKSLASH, UNDERSCORE, BAR, PERCENT, S] = Buffer.from("\n #\\_|%s");
 const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 /** What a hash starts from, so that a word and a part with the same letters are told apart. */
 const [WORD, PART] = [1, 2];
@@ -21,7 +21,7 @@ export function hashOfWord(word: string): number {
   return folded(Buffer.from(word).reduce(mixed, WORD));
 }
 
-/** Of letters and digits that stand next to an underscore, as `raw` does in `raw_data`. */
+/** Of letters and digits that stand next to an underscore, as `raw` does in `raw_data`, or after `\` or `%s`. */
 export function hashOfPart(part: string): number {
   return folded(Buffer.from(part).reduce(mixed, PART));
 }
@@ -51,8 +51,9 @@ export function hashesIn(text: Uint8Array): number[] {
       isIndent = false;
     }
     const byte = at < text.length ? text[at] : 0;
-    // In a notebook's JSON, the `n` of `\n` begins no word.
-    if (byte === BACKSLASH) at++;
+    // In a notebook's JSON, the `n` of `\n` begins no word. In a path for Windows it may begin a file's name.
+    if (byte === BACKSLASH) notePartsFrom(text, ++at, hashes, seen);
+    else if (byte === PERCENT && text[at + 1] === S) notePartsFrom(text, at + 2, hashes, seen);
     // `#|` starts a chunk's option, which may name a file.
     else if (byte === HASH && isIndent && text[at + 1] !== BAR)
       while (at + 1 < text.length && (text[at + 1] as number) > 13) at++;
@@ -68,6 +69,12 @@ function note(hash: number, hashes: number[], bits: Uint8Array): void {
   if (others & bit) return;
   bits[hash >> 3] = others | bit;
   hashes.push(hash);
+}
+
+function notePartsFrom(text: Uint8Array, start: number, hashes: number[], bits: Uint8Array): void {
+  let end = start;
+  while (end < text.length && IN_WORD[text[end] as number]) end++;
+  noteParts(text, start, end, hashes, bits);
 }
 
 function noteParts(text: Uint8Array, start: number, end: number, hashes: number[], bits: Uint8Array): void {

@@ -5,7 +5,7 @@ import { type Cell, reachedFrom } from "../../program/flow/cells.js";
 import type { FlowOptions } from "../../program/flow/context.js";
 import type { Access, Result } from "../../program/flow/findings.js";
 import { type Flow, flowOf } from "../../program/flow/index.js";
-import { isSameFile, type Location, locate, wordFor } from "../../program/paths.js";
+import { isSameFile, type Location, locate, namersOf } from "../../program/paths.js";
 import type { Project } from "../../program/project.js";
 import { saves } from "../../program/summary.js";
 import { runnersOf } from "../reach.js";
@@ -64,15 +64,14 @@ export function tracerOf(reach: Reach, project: Project): Tracer {
   }
   const readers = new Map<string, Flow[]>();
   function readersOf(location: Location): Flow[] {
-    const word = wordFor(location);
     const files = (): ParsedFile[] =>
-      project
-        .containing(word)
+      namersOf(location, project)
         .filter((path) => !project.isTest(path))
         .flatMap(project.filesAt);
     const found =
-      readers.get(word) ?? [...new Set(files().flatMap((file) => [file, ...runnersOf(file, project)]))].map(flowAt);
-    readers.set(word, found);
+      readers.get(location.name) ??
+      [...new Set(files().flatMap((file) => [file, ...runnersOf(file, project)]))].map(flowAt);
+    readers.set(location.name, found);
     return found;
   }
   /** A plot that goes to a file is better known by the file. */

@@ -40,7 +40,7 @@ function startsOf({ unit, before, after }: Match, { pairs }: Scene, project: Pro
     return [{ file: file.host ?? file, units: after ? [after] : [], names: namesBoundBy(before) }];
   }
   const word = posix.basename(unit.file.path);
-  const readers = [unit.file.path, ...project.containing(word).filter((path) => !project.isTest(path))].flatMap(
+  const readers = [unit.file.path, ...project.naming(word).filter((path) => !project.isTest(path))].flatMap(
     project.filesAt,
   );
   return readers.map((file) => ({

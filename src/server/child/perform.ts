@@ -76,6 +76,7 @@ async function respond(assignment: Assignment, parent: Parent): Promise<string> 
     project,
     cacheRoot,
     modelsFor,
+    isRendered: true,
     prose: assignment.prose,
     examples: { ...assignment.examples, env: process.env },
     note,
