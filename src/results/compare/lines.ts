@@ -21,6 +21,7 @@ const TOKEN = new RegExp(`${NUMBER.source}|[\\p{L}\\d]+`, "giu");
 const MOST = { lines: 10, length: 160, edits: 2000, repeats: 9 };
 
 const numberOf = (text: string): number => Number(text.replaceAll(",", ""));
+export const numbersIn = (text: string): string[] => text.match(NUMBER) ?? [];
 export const skeletonOf = (line: string): string => line.replace(NUMBER, "#").replace(/\s+/g, " ");
 
 export function linesIn(text: string): string[] {

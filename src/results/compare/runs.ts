@@ -7,6 +7,7 @@ import { isFigure, isTable } from "../which.js";
 import { compareFiles } from "./files.js";
 import { compareLines, contentOf, noiseBetween, skeletonOf } from "./lines.js";
 import { type Pair, paired } from "./pairs.js";
+import { modelShownBy } from "./printouts.js";
 import { compareRows } from "./rows.js";
 import type { Rules } from "./rules.js";
 import { compareStatistics, haveSameNumbers } from "./statistics.js";
@@ -107,6 +108,23 @@ function comparePrinted(olds: Printed[], news: Printed[], rules: Rules): Finding
   });
 }
 
+/** A printout that now shows another model is told by how the two models differ, which no other finding says. */
+function withShownModels(
+  printout: Finding,
+  fits: Finding[],
+  [olds, news]: [Fitted[], Fitted[]],
+  rules: Rules,
+): Finding {
+  const { before, after, status } = printout;
+  if (status !== "changed" || before?.kind !== "printed" || after?.kind !== "printed") return printout;
+  const [old, current] = [modelShownBy(before, olds), modelShownBy(after, news)];
+  if (!old || !current || haveSameNumbers(old, current, rules)) return printout;
+  const isVersion = (side: Observation | undefined, shown: Fitted): boolean =>
+    side !== undefined && "values" in side && haveSameNumbers(side, shown, rules);
+  if (fits.some((fit) => isVersion(fit.before, old) && isVersion(fit.after, current))) return printout;
+  return { ...printout, ...compareStatistics(old, current, rules), kind: "model" };
+}
+
 async function compareWritten(olds: Written[], news: Written[], rules: Rules, store: string): Promise<Finding[]> {
   const pairs = paired<Written>(olds, news, [
     { key: (one) => (one.file ? `${one.step} ${one.file}` : `${one.step} ${one.digest}`) },
@@ -161,10 +179,14 @@ export async function compareRuns(base: Run, head: Run, rules: Rules, store: str
     before.text !== after.text &&
     ((hasFailed(head, after) && before.text.startsWith(after.text)) ||
       (hasFailed(base, before) && after.text.startsWith(before.text)));
+  const fitted = of((one): one is Fitted => "values" in one);
+  const fits = compareFitted(...fitted, rules);
   const findings = [
-    ...compareFitted(...of((one): one is Fitted => "values" in one), rules),
+    ...fits,
     ...(await compareWritten(...of((one): one is Written => one.kind === "file"), rules, store)),
-    ...comparePrinted(...of((one): one is Printed => one.kind === "printed"), rules),
+    ...comparePrinted(...of((one): one is Printed => one.kind === "printed"), rules).map((one) =>
+      withShownModels(one, fits, fitted, rules),
+    ),
   ].filter((finding) => isKnown(finding) && !isCutShort(finding));
   const hasChanges = findings.some((finding) => isChange(finding) && !finding.isSilent);
   return [...compareRows(base, head, hasChanges).filter(isKnown), ...findings];
