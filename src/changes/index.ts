@@ -17,6 +17,7 @@ import type { Fact } from "./facts/fact.js";
 import { heldAgainst } from "./facts/held.js";
 import { factsOf } from "./facts/index.js";
 import { inOrder } from "./facts/kinds.js";
+import { stepsFinder } from "./facts/steps/index.js";
 import { type ChangedFiles, changedFiles } from "./files.js";
 import { changedCredentials } from "./hazards/credentials.js";
 import { hazardsOf } from "./hazards/index.js";
@@ -92,10 +93,11 @@ export async function changesBetween(
   const helpers = [...compared].flatMap(([{ status, unit }, { after }]) =>
     status === "added" && unit.form === "function" && after ? { unit, tree: after } : [],
   );
+  const stepsOf = stepsFinder(scene);
   const own = new Map(
     [...compared].map(([match, trees]) => [
       match,
-      factsOf(match, trees, { removed, helpers, stillDone: stillDoneIn(match, runs) }),
+      factsOf(match, trees, { removed, helpers, stillDone: stillDoneIn(match, runs), steps: stepsOf(match, trees) }),
     ]),
   );
   const breakages = await breakagesOf(matches, runs, anew(scene));

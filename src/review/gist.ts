@@ -69,8 +69,10 @@ function headlineOf({ lead, others }: ChangeGroup, alike: ChangeGroup[]): string
   const headline = lead.headline ?? "";
   const named = [...new Set(others.filter(({ kind }) => kind === "function").map(labelOf))];
   const places = named.length === others.length ? list(named, 3) : count(others.length, "more place");
+  // A split or a merge is one edit, which each of its blocks tells.
+  const isOne = lead.facts.some(({ type, said }) => type === "regrouped" && said);
   const notes = [
-    ...(others.length > 0 && lead.sentence !== `${headline}.` ? [`the same in ${places}`] : []),
+    ...(others.length > 0 && !isOne && lead.sentence !== `${headline}.` ? [`the same in ${places}`] : []),
     ...(alike.length > 0 ? [`${alike.length} more edits are of this kind`] : []),
   ];
   const harm = lead.facts.some(isBreakage) ? "breaks" : lead.facts.some(({ kind }) => kind === "risk") && "may break";

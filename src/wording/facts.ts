@@ -3,8 +3,10 @@ import { type FactKind, kindOf } from "../changes/facts/kinds.js";
 import { capitalised, code, count, list } from "../text.js";
 import { breakageText } from "./breakages.js";
 import { changeText, hasBody } from "./effects.js";
+import { elsewhereText } from "./elsewhere.js";
 import { hazardText } from "./hazards.js";
 import { codes, either } from "./lists.js";
+import { overlapText, regroupingText } from "./regrouping.js";
 
 /** A fact as a report holds it. The text is Markdown, with all that comes from the repository inside code spans. */
 export type WordedFact = Fact & {
@@ -119,10 +121,8 @@ function outputText({ state, before, after }: Extract<Fact, { type: "output" }>)
 }
 
 export function textOf(fact: Fact): string {
-  if (fact.isElsewhere && (fact.type === "presence" || fact.type === "exit")) {
-    const quoted = codes(fact.type === "exit" ? [fact.condition ?? ""] : fact.code, 3);
-    return `Has ${quoted} in ${fact.isAdded ? "a new" : "another"} place`;
-  }
+  const elsewhere = fact.isElsewhere && elsewhereText(fact);
+  if (elsewhere) return elsewhere;
   switch (fact.type) {
     case "transition":
       return `${labelOf(fact)}: ${sideOf(fact, fact.before)} → ${sideOf(fact, fact.after)}`;
@@ -188,6 +188,10 @@ export function textOf(fact: Fact): string {
     }
     case "conditions":
       return `Row filter ${fact.isAdded ? "gains" : "drops"} the ${plural("condition", fact.code)} ${codes(fact.code, 3)}`;
+    case "regrouped":
+      return regroupingText(fact);
+    case "overlap":
+      return overlapText(fact);
     case "tool":
       return `${TOOLS[fact.role]} with ${code(fact.after)} instead of ${code(fact.before)}`;
     case "origin": {

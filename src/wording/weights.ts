@@ -37,6 +37,7 @@ export function weightOf(fact: Fact): number {
   if (fact.type === "delegates") return fact.moved > 0 || fact.names.length > 1 ? 7.9 : 2.5;
   if (fact.type === "origin" && !fact.isCalled) return 6;
   if (fact.type === "passes" && fact.as) return fact.as === "made" ? 7 : 2.5;
+  if (fact.type === "regrouped" && fact.caveats.length === 0) return 5;
   if (fact.type === "members" || fact.type === "replaced") return 5;
   if ("role" in fact && fact.role === "write") return 5.5;
   if (fact.type === "presence" && /^(groups|missing)$/.test(fact.role)) return 5;
@@ -79,6 +80,8 @@ export function isEcho(fact: Fact): boolean {
     case "presence":
       if (fact.effect?.does === "cleans") return false;
       return fact.isLoose === true || /^(groups|write)$/.test(fact.role) || kindOf(fact) !== "analysis";
+    case "regrouped":
+      return fact.caveats.length === 0;
     case "replaced":
       return isLong;
     case "origin":

@@ -235,10 +235,19 @@ export function editsIn(before: Node, after: Node, { asCalls = false } = {}): Ed
     };
     const [olds, news] = calls.map((call) =>
       groupBy(
-        call.arguments.filter((one) => !(isStep && one === subjectOf(call)) && (one.value || !one.role)),
+        call.arguments.filter(
+          (one) => !(isStep && one === subjectOf(call)) && (one.value || (!one.role && isSameCallee(a, b))),
+        ),
         keyOf,
       ),
     ) as Pair<Map<string, Argument[]>>;
+    // `**options` or `across()` may give all that the named arguments of the other version do.
+    const isOpen = ({ spreads, role, keyword, value }: Argument): boolean =>
+      spreads || (role === "new" && !keyword && value?.kind === "call" && value.name !== "alias");
+    const standsIn = (call: Call, own: Map<string, Argument[]>, other: Call): boolean =>
+      call.arguments.filter(isOpen).length > other.arguments.filter(isOpen).length &&
+      other.arguments.some((one) => one.keyword && !own.has(keyOf(one)));
+    if (standsIn(a, olds, b) || standsIn(b, news, a)) return replaced(old, current, outer, isStep);
     const effective = (given: Argument[]): string =>
       given
         .flatMap((one) =>

@@ -152,8 +152,12 @@ function roleFacts(versions: Versions, edit: SlotEdit): Fact[] | undefined {
   const { role, name, before, after, calls } = edit;
   const call = after.length > 0 ? calls[1] : calls[0];
   if (!role || calls.every(({ isDoubtful }) => isDoubtful)) return undefined;
-  const around = edit.within.map(([, node]) => node);
-  if (role === "rows" && isTakenAway(calls[1], around)) return undefined;
+  const isLeftOut = (side: 0 | 1): boolean =>
+    isTakenAway(
+      calls[side],
+      edit.within.map((pair) => pair[side]),
+    );
+  if (role === "rows" && (isLeftOut(0) || isLeftOut(1))) return undefined;
   if (role === "how" && calls.every(({ joins }) => joins))
     return calls[0].joins === calls[1].joins ? [] : [joinFact(...calls)];
   const held = (unit: Unit, given: Argument[]): string => given.map(({ value }) => likelyText(unit, value)).join();

@@ -12,7 +12,7 @@ import { callsIn, keyArgumentOf, type Located, leftIn, type Told, tellCalls } fr
 import { isOnlyNamed } from "./entries.js";
 import { expressionFacts } from "./expressions.js";
 import type { Fact } from "./fact.js";
-import { isDiscarded } from "./idioms.js";
+import { isDiscarded, isTakenAway } from "./idioms.js";
 import { inOrder, kindOf } from "./kinds.js";
 import { bodiesOf, ownSpan, QUOTE_LENGTH, textOf, titleOf, type Versions } from "./quote.js";
 import { importFacts, isStatementEdit, statementFacts } from "./statements.js";
@@ -119,6 +119,12 @@ function tellLooseCalls(versions: Versions, edits: Replacement[], told: Told, st
     loose.some(({ gone }) => gone.some((one) => isMaskedByVariable(versions.before, one))),
     loose.some(({ come }) => come.some((one) => isMaskedByVariable(versions.after, one))),
   ];
+  const isLeftOut = ({ call }: Located, { within }: Replacement, side: 0 | 1): boolean =>
+    jobOf(call) === "filter" &&
+    isTakenAway(
+      call,
+      within.map((pair) => pair[side]),
+    );
   const rest: Replacement[] = [];
   for (const { edit, gone, come } of loose.filter((one) => !settled.has(one.edit))) {
     // Where one call went and one with the same job came, they are versions of each other.
@@ -131,7 +137,9 @@ function tellLooseCalls(versions: Versions, edits: Replacement[], told: Told, st
         !old ||
         !current ||
         others.length + rivals.length > 0 ||
-        (old.call.isDoubtful && current.call.isDoubtful)
+        (old.call.isDoubtful && current.call.isDoubtful) ||
+        isLeftOut(old, edit, 0) ||
+        isLeftOut(current, edit, 1)
       )
         continue;
       rest.push(...tellRoles(versions, editsIn(old.call, current.call, { asCalls: true }), told));

@@ -1,5 +1,6 @@
-import type { Misfit } from "../../program/binder.js";
-import type { Cut } from "../../program/rules.js";
+import type { Breakage, Hazard } from "./harm.js";
+
+export type { CallProblem, Doubt, Failure, Hazard } from "./harm.js";
 
 // A fact is data. `wording/` makes the words, and nothing reads them back. Code is quoted as the repository has it.
 
@@ -136,24 +137,28 @@ export interface Presence {
   treats?: "drops" | "fills" | "empty rows" | "empty columns";
 }
 
-export type CallProblem =
-  Misfit | { problem: "removed" | "renamed" } | { problem: "shifted"; from: string; to: string };
+/** Why steps that do the same things may still give another result. */
+export type Caveat =
+  /** A part has moved `past` other code on its table. */
+  | { of: "order"; code: string; past: string; isLater: boolean }
+  /** A part now follows the `other`, or no longer does, and depends on the rows or the column that this gives. */
+  | { of: "rows" | "column"; code: string; other: string; isLater: boolean }
+  /** Another key leads the order. */
+  | { of: "sort"; before: string; after: string }
+  /** R's brackets make a row of `NA` where a condition is `NA`. */
+  | { of: "missing" }
+  /** What a check says when it fails differs. */
+  | { of: "message" };
 
-/** Why some code fails. */
-export type Failure =
-  | { of: "name"; name: string; isDefinedLater: boolean; isNew?: true }
-  | { of: "package"; library: string; names: string[]; isAttachedLater: boolean }
-  | { of: "column"; name: string; fate: "renamed" | "dropped" | "not made"; by?: string; renamedTo?: string }
-  | { of: "file"; name: string; movedTo?: string }
-  | { of: "input"; name: string }
-  | { of: "cut"; what: Cut["what"]; name: string };
-
-/** What is not known, and could keep the code working. */
-export type Doubt =
-  | { of: "packages"; names: string[] }
-  | { of: "data"; paths: string[] }
-  /** `$` gives nothing; cells run in another order; `load()` and the like; another script; the package's exports. */
-  | { of: "nothing" | "order" | "hidden" | "workspace" | "exports" };
+/** One step became several, or several became one, or one took another form, or parts have `moved` between them. */
+export interface Regrouping {
+  type: "regrouped";
+  of: "filter" | "check" | "step";
+  before: string[];
+  after: string[];
+  moved?: string[];
+  caveats: Caveat[];
+}
 
 export interface Place {
   path: string;
@@ -166,31 +171,6 @@ export interface Size {
   rows: number;
   columns: number;
 }
-
-type Breakage =
-  | { type: "failure"; failure: Failure; isHere: boolean; doubt?: Doubt }
-  | { type: "breaksCaller"; caller: string; isFunction: boolean; path: string; problem: CallProblem; doubt?: Doubt }
-  | { type: "brokenCall"; callee: string; problem: CallProblem; doubt?: Doubt }
-  | {
-      type: "interface";
-      subject: string;
-      form: "function" | "class" | "name";
-      loss: "removed" | "renamed" | "unexported" | "refuses" | "shifts";
-      names: string[];
-    };
-
-export type Hazard =
-  | { hazard: "path"; paths: string[] }
-  | { hazard: "unseeded"; callee: string }
-  | { hazard: "package"; names: string[]; manifests: string[] }
-  | { hazard: "credential"; change: "added" | "removed" | "changed" | "reused"; names: string[] }
-  | { hazard: "comparesMissing"; code: string; isFilter: boolean; holds: "never" | "always" | "unknown" }
-  | { hazard: "codes"; code: string }
-  | { hazard: "leak"; name: string; on: "test rows" | "all rows" }
-  | { hazard: "lostKey"; keys: string[] }
-  | { hazard: "sides"; callee: string }
-  | { hazard: "reference"; before: string | null; after: string | null }
-  | { hazard: "overwritten"; name: string };
 
 type Signature =
   | { type: "renamed"; before: string }
@@ -217,6 +197,12 @@ type Analysis =
   | { type: "join"; isAdded: boolean; how?: string; table?: string; keys?: string }
   | { type: "terms"; subject: string | null; change: "outcome" | "drops" | "gains"; terms: string[] }
   | { type: "conditions"; isAdded: boolean; code: string[]; rows?: RowChange }
+  | Regrouping
+  /**
+   * A filter gained or lost a condition, and the `other` version has it or a stricter one on the same table, perhaps
+   * only in a branch. If that `isUnsure`, it is one that may say the same.
+   */
+  | { type: "overlap"; isAdded: boolean; code: string; other: string; isGuarded?: true; isUnsure?: true }
   | { type: "tool"; role: "filter" | "join" | "grouping" | "seed" | "read" | "write"; before: string; after: string }
   | { type: "origin"; subject: string; isCalled: boolean; before: string | null; after: string | null }
   | { type: "runs"; isAdded: boolean }

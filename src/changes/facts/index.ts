@@ -11,6 +11,7 @@ import type { Fact } from "./fact.js";
 import { delegationOf, type Helper } from "./helpers.js";
 import { inOrder } from "./kinds.js";
 import { annotationFacts, renamedParameters, signatureFacts, takeAnnotations } from "./signature.js";
+import type { AmongSteps } from "./steps/index.js";
 import { lostSupportFacts, usageFacts } from "./usage.js";
 import { additionFacts, removalFacts } from "./whole.js";
 
@@ -19,13 +20,14 @@ export interface Surroundings {
   removed: Unit[];
   helpers: Helper[];
   stillDone: StillDone;
+  steps: AmongSteps;
 }
 
 /** What a change does to its own unit, and the edits that this comes from. */
 export function factsOf(
   match: Match,
   compared: Compared,
-  { removed, helpers, stillDone }: Surroundings,
+  { removed, helpers, stillDone, steps }: Surroundings,
 ): { facts: Fact[]; edits: Edit[] } {
   const { status, before, after } = match;
   const { before: old, after: current, likeness } = compared;
@@ -37,13 +39,14 @@ export function factsOf(
   }));
   const reworded: Fact[] = respelt.length > 0 ? respelt : [{ type: "respelt", how: "otherwise" }];
   if (!before || !after || !old || !current) {
+    const isNews = ({ type }: Fact): boolean => type !== "overlap" || steps.facts.length === 0;
     const facts =
       likeness !== "different"
         ? reworded
         : after && current
-          ? additionFacts(after, current)
+          ? [...steps.facts, ...steps.held(additionFacts(after, current)).filter(isNews)]
           : before && old
-            ? removalFacts(before, old)
+            ? [...steps.facts, ...steps.held(removalFacts(before, steps.rest(old, 0)))]
             : [];
     return { facts, edits: [] };
   }
@@ -82,10 +85,11 @@ export function factsOf(
   }
   const edits = editsIn(old, current);
   if (likeness === "reworded") return { facts: [...facts, ...reworded], edits };
-  const delegation = delegationOf(after, [old, current], edits, helpers);
+  const untold = steps.facts.length > 0 ? editsIn(steps.rest(old, 0), steps.rest(current, 1)) : edits;
+  const delegation = delegationOf(after, [old, current], untold, helpers);
   const body = bodyFacts(versions, [old, current], delegation.rest, stillDone);
   facts.push(...lostSupportFacts(versions, [old, current], removed), ...delegation.facts);
-  const told = [...facts, ...body.facts, ...respelt];
+  const told = [...facts, ...steps.facts, ...steps.held(body.facts), ...respelt];
   const isUntold = told.length === 0 && before.syntax.shape !== after.syntax.shape;
   return { facts: inOrder([...(isUntold ? reworded : told), ...usageFacts(versions, [old, current], told)]), edits };
 }

@@ -74,11 +74,14 @@ export function kindOf(fact: Fact): FactKind {
     case "join":
     case "terms":
     case "conditions":
+    case "overlap":
     case "origin":
     case "runs":
     case "readers":
     case "swapped":
       return "analysis";
+    case "regrouped":
+      return fact.of === "check" ? "condition" : fact.of === "filter" || fact.caveats.length > 0 ? "analysis" : "step";
     case "tool":
     case "stepMoved":
       return "step";
@@ -132,7 +135,7 @@ export function inOrder(facts: Fact[]): Fact[] {
 export function codeIn(fact: object): string[] {
   return Object.entries(fact).flatMap(([key, value]): string[] => {
     if (
-      /^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside|effect|otherwise|idiom|treats)$/.test(
+      /^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside|effect|otherwise|idiom|treats|caveats)$/.test(
         key,
       )
     )

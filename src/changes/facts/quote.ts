@@ -69,7 +69,7 @@ export function sidesOf({ before, after }: Versions, [a, b]: Pair<Span>): Pick<T
 }
 
 /** The values of arguments, with their keywords only where those tell them apart. */
-export function valuesOf(unit: Unit, given: Argument[]): string {
+export function valuesOf(unit: Pick<Unit, "file">, given: Argument[]): string {
   const isKeyed = ({ role, formal }: Argument): boolean =>
     given.length > 1 || role === "leftKeys" || role === "rightKeys" || formal?.name === "level";
   return given.map((argument) => textOf(unit, (!isKeyed(argument) && argument.value) || argument)).join(", ");

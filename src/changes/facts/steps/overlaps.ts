@@ -1,0 +1,198 @@
+import type { Unit } from "../../../languages/language.js";
+import { shaper } from "../../../program/shapes.js";
+import type { Node } from "../../../program/tree.js";
+import { allOf, allOfKind, holds, rootOf } from "../../../program/walk.js";
+import { shorten } from "../../../text.js";
+import type { Pair } from "../../diff/edit.js";
+import type { Fact } from "../fact.js";
+import { QUOTE_LENGTH, quote, textOf, titleOf } from "../quote.js";
+import { implies, isPresence, namesIn } from "./parts.js";
+import { areSame, originsOf } from "./tables.js";
+import { keepsUnknown, type Placed, partsIn, partText, type Version } from "./version.js";
+
+// What one call or statement gained or lost is held against all that the other version does to the same table.
+
+/** The facts that say of some code that it came or went. */
+const HELD = /^(conditions|presence|passes|members)$/;
+
+/** The version that has what a fact tells of, and the other one. */
+interface Sides {
+  own: Version;
+  other: Version;
+  unit: Unit;
+}
+
+/** The parts of a version that have a say in the same table, before it was made or since. */
+function partsOn(version: Version, { step }: Placed): Placed[] {
+  const origins = version.steps.flatMap(({ table }) => (areSame(table, step.table) ? originsOf(table) : []));
+  const tables = new Set(origins);
+  const isOn = ({ table }: Placed["step"]): boolean =>
+    tables.has(table) || (tables.size === 0 && originsOf(step.table).some((origin) => areSame(origin, table)));
+  return version.steps.filter((one) => one.work?.job === step.work?.job && isOn(one)).flatMap(partsIn);
+}
+
+/** The first runs whenever the second does. */
+const runsWith = (one: Placed, other: Placed): boolean => other.step.guard.startsWith(one.step.guard);
+
+/** The part of the other version that does all that this one does. */
+function coverOf(placed: Placed, { own, other }: Sides): Placed | undefined {
+  const { part, step } = placed;
+  if (step.work?.job === "rows") {
+    const covers = partsOn(other, placed).filter((one) => implies(one.part, part, !keepsUnknown(one.step)));
+    return covers.find((one) => runsWith(one, placed)) ?? covers[0];
+  }
+  const isSame = (one: Placed): boolean => one.part.key === part.key;
+  const [here, there] = [own, other].map((version) => partsOn(version, placed)) as Pair<Placed[]>;
+  if (there.filter(isSame).length >= here.filter(isSame).length) return there.find(isSame);
+  const isOpen = (one: Placed): boolean => one.part.column === "";
+  return there.filter(isOpen).length > here.filter(isOpen).length ? there.find(isOpen) : undefined;
+}
+
+/** A condition on the same table that only the other version has, and that may say the same in other words. */
+function rivalOf(placed: Placed, { own, other }: Sides): Placed | undefined {
+  const known = new Set(partsOn(own, placed).map(({ part }) => part.key));
+  const names = namesIn(placed.part, placed.step.source);
+  return partsOn(other, placed).find(
+    ({ part, step }) =>
+      !known.has(part.key) &&
+      !implies(placed.part, part, true) &&
+      (part.node.kind === "variable" || namesIn(part, step.source).some((name) => names.includes(name))),
+  );
+}
+
+function partsOfUnit({ own, unit }: Sides): Placed[] {
+  return own.steps.filter(({ node, isInHelper }) => !isInHelper && holds(unit.syntax, node)).flatMap(partsIn);
+}
+
+/** Conditions that came or went in one filter, and that another one covers. */
+function withoutCovered(fact: Fact, conditions: string[], isAdded: boolean, sides: Sides): Fact[] {
+  const filters = partsOfUnit(sides).filter(({ step }) => step.work?.job === "rows");
+  const isMissing = "rows" in fact && fact.rows?.by === "missing";
+  const overlaps = conditions.map((text): Fact[] => {
+    const isMeant = ({ part }: Placed): boolean =>
+      (isMissing && isPresence(part) ? allOf(part.node) : [part.node]).some(
+        (one) => shorten(textOf(sides.own, one), QUOTE_LENGTH) === text,
+      );
+    const meant = filters.filter(isMeant);
+    const covers = meant.flatMap((placed) => coverOf(placed, sides) ?? rivalOf(placed, sides) ?? []);
+    const [[placed], [cover]] = [meant, covers];
+    return placed && cover && covers.length === meant.length
+      ? [
+          {
+            type: "overlap",
+            isAdded,
+            code: partText(placed),
+            other: partText(cover),
+            ...(!runsWith(cover, placed) && { isGuarded: true }),
+            ...(!coverOf(placed, sides) && { isUnsure: true }),
+          },
+        ]
+      : [];
+  });
+  const rest = conditions.filter((_, at) => overlaps[at]?.length === 0);
+  if (rest.length === conditions.length) return [fact];
+  const rows = "rows" in fact && fact.rows && "code" in fact.rows && { rows: { ...fact.rows, code: rest } };
+  return [
+    ...(rest.length > 0 ? [{ ...fact, ...("code" in fact && { code: rest }), ...rows } as Fact] : []),
+    ...overlaps.flat(),
+  ];
+}
+
+/** A bound that moved lets no other rows pass where the table has a tighter one. */
+function isOutdone(subject: string, sides: Pair<Sides>): boolean {
+  const bounds = sides.map((side) =>
+    partsOfUnit(side).filter(({ part }) => part.bound && textOf(side.own, part.node).includes(subject)),
+  );
+  return bounds.every(
+    (own, at) => own.length > 0 && own.every((placed) => coverOf(placed, sides[at] as Sides) !== undefined),
+  );
+}
+
+/** The same keys are spread over more calls, or fewer. */
+function isRegrouped(sides: Pair<Sides | undefined>): boolean {
+  const [olds = [], news = []] = sides.map((side) =>
+    (side ? partsOfUnit(side) : []).filter(({ step }) => step.work?.job === "groups"),
+  );
+  const keysOf = (all: Placed[]): string => all.map(({ part }) => part.key).join();
+  const callsOf = (all: Placed[]): number => new Set(all.map(({ step }) => step)).size;
+  return keysOf(olds) === keysOf(news) && callsOf(olds) !== callsOf(news);
+}
+
+/** Whether the other version has as many of what `find` finds. */
+function hasAsMany({ own, other }: Sides, find: (version: Version) => Node[]): boolean {
+  const count = find(own).length;
+  return count > 0 && find(other).length >= count;
+}
+
+function heldStatement(fact: Extract<Fact, { type: "presence" }>, sides: Sides): Fact {
+  const { own, unit } = sides;
+  const { shapeOf } = shaper();
+  const statement = own.statements.find((one) => holds(unit.syntax, one) && quote(unit, one) === fact.code.join());
+  if (!statement) return fact;
+  const twinsIn = ({ statements }: Version): Node[] =>
+    statements.filter((one) => one.kind === statement.kind && shapeOf(one) === shapeOf(statement));
+  if (hasAsMany(sides, twinsIn)) return { type: "statementMoved", code: fact.code.join() };
+  const parts = partsOfUnit(sides).filter(({ step }) => holds(statement, step.node));
+  // Without its effect, it is only quoted as code that came or went.
+  const isDone = !fact.isAdded || statement.kind === "assignment";
+  return isDone && parts.some((placed) => coverOf(placed, sides)) ? { ...fact, effect: undefined } : fact;
+}
+
+/** `units` are the two versions of the unit whose facts these are. */
+export function heldAgainstSteps(facts: Fact[], units: Pair<Unit | undefined>, versions: () => Pair<Version>): Fact[] {
+  const sidesOf = (isAdded: boolean): Sides | undefined => {
+    const [unit, [before, after]] = [units[Number(isAdded)], versions()];
+    return unit && (isAdded ? { unit, own: after, other: before } : { unit, own: before, other: after });
+  };
+  const held = facts.flatMap((fact): Fact[] => {
+    const rows = "rows" in fact ? fact.rows : undefined;
+    if (rows?.by === "bound") {
+      const [old, current] = [sidesOf(false), sidesOf(true)];
+      const isVoid = rows.keeps && old && current && isOutdone(rows.subject, [old, current]);
+      return [isVoid ? ({ ...fact, rows: { ...rows, keeps: undefined } } as Fact) : fact];
+    }
+    if (fact.type === "transition" && fact.role === "groups")
+      return [isRegrouped([sidesOf(false), sidesOf(true)]) ? { ...fact, role: "expression" } : fact];
+    const claim = rows ? (rows.by === "conditions" || rows.by === "missing") && rows : HELD.test(fact.type) && fact;
+    const sides = claim && "isAdded" in claim && sidesOf(claim.isAdded);
+    if (!claim || !sides || !("code" in claim) || !Array.isArray(claim.code)) return [fact];
+    const { code, isAdded } = claim;
+    const elsewhereIf = (isThere: boolean): Fact[] => [isThere ? { ...fact, isElsewhere: true } : fact];
+    const isCovered = (job: string): boolean => {
+      const meant = partsOfUnit(sides).filter(
+        (placed) => placed.step.work?.job === job && code.some((text) => text.includes(partText(placed))),
+      );
+      return meant.length > 0 && meant.every((placed) => coverOf(placed, sides));
+    };
+    if (rows || fact.type === "conditions" || (fact.type === "presence" && fact.role === "rows"))
+      return withoutCovered(fact, code, isAdded, sides);
+    if (fact.type === "presence")
+      return fact.role === "statement"
+        ? [heldStatement(fact, sides)]
+        : elsewhereIf(fact.role === "groups" && isCovered("groups"));
+    if (fact.type === "passes" && fact.as) return elsewhereIf(fact.as === "made" && isCovered("sets"));
+    const quotes = (version: Version, nodes: Node[], text: string): Node[] =>
+      nodes.filter((node) => node.end - node.start >= text.length && textOf(version, node) === text);
+    if (fact.type === "passes") {
+      const argumentsOf = ({ statements }: Version): Node[] =>
+        statements
+          .flatMap((statement) => allOfKind(statement, "call"))
+          .flatMap((call) => (titleOf(call) === fact.callee ? call.arguments : []));
+      const isMoved = (text: string): boolean => hasAsMany(sides, (one) => quotes(one, argumentsOf(one), text));
+      return elsewhereIf(code.every(isMoved));
+    }
+    if (fact.type !== "members" || fact.callee || fact.as !== "items") return [fact];
+    const itemsOf = ({ statements }: Version): Node[] =>
+      statements
+        .flatMap((statement) => [statement, ...allOfKind(statement, "block").flatMap((block) => block.statements)])
+        .filter((one) => rootOf(one.kind === "assignment" ? one.target : one)?.name === fact.subject)
+        .flatMap((one) => allOfKind(one, "literal"));
+    return elsewhereIf(code.every((text) => hasAsMany(sides, (one) => quotes(one, itemsOf(one), text))));
+  });
+  // A condition that took another's place is told once, with the one that went.
+  const isMirror = (fact: Fact): boolean =>
+    fact.type === "overlap" &&
+    fact.isAdded &&
+    held.some((one) => one.type === "overlap" && one.isUnsure && one.code === fact.other && one.other === fact.code);
+  return held.filter((fact) => !isMirror(fact));
+}
