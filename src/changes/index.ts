@@ -15,6 +15,7 @@ import { type Edit, editsBetween } from "./edits.js";
 import { compareAll } from "./equivalence.js";
 import type { Fact } from "./facts/fact.js";
 import { heldAgainst } from "./facts/held.js";
+import { hostingFinder } from "./facts/hosts.js";
 import { factsOf } from "./facts/index.js";
 import { inOrder } from "./facts/kinds.js";
 import { stepsFinder } from "./facts/steps/index.js";
@@ -94,10 +95,17 @@ export async function changesBetween(
     status === "added" && unit.form === "function" && after ? { unit, tree: after } : [],
   );
   const stepsOf = stepsFinder(scene);
+  const hostingOf = hostingFinder(scene);
   const own = new Map(
     [...compared].map(([match, trees]) => [
       match,
-      factsOf(match, trees, { removed, helpers, stillDone: stillDoneIn(match, runs), steps: stepsOf(match, trees) }),
+      factsOf(match, trees, {
+        removed,
+        helpers,
+        stillDone: stillDoneIn(match, runs),
+        steps: stepsOf(match, trees),
+        hosting: hostingOf(match),
+      }),
     ]),
   );
   const breakages = await breakagesOf(matches, runs, anew(scene));
@@ -167,7 +175,7 @@ export async function changesBetween(
   const deleted = new Set(files.pairs.flatMap(({ before, after }) => (after || before?.host ? [] : [before])));
   return {
     ...files,
-    wholes: wholesIn(scene),
+    wholes: wholesIn({ ...scene, changes: changes.filter((match) => !hostingOf(match).isWhole) }),
     project: scene.head.anew(),
     changes: drafts.map(({ match, facts, written, chore, changedLines }): UnitChange => {
       const { downstream = [], facts: outputs = [], picksData } = impacts.get(match) ?? {};
@@ -175,7 +183,8 @@ export async function changesBetween(
       return {
         ...match,
         title: titleOf(match, after, changedLines),
-        outline: match.status === "added" && after ? outlineOf(match.unit, after) : undefined,
+        outline:
+          match.status === "added" && after && !hostingOf(match).isWhole ? outlineOf(match.unit, after) : undefined,
         remark:
           match.status === "modified" && match.before && match.after && isCode(match) && !isTest(match)
             ? remarkOn(match.before, match.after, changedLines.head)

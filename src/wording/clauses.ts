@@ -224,7 +224,7 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
       return `now ${effectText(effect)}${guardText(fact)}${before.includes("…") ? "" : ` (was ${code(before)})`}`;
     }
     case "statementMoved":
-      if (fact.into) return `moves ${code(fact.code)} into ${code(fact.into)}`;
+      if (fact.into) return `moves ${code(fact.code)} into ${fact.isAnother ? "another " : ""}${code(fact.into)}`;
       return fact.outOf && `moves ${code(fact.code)} out of ${code(fact.outOf)}`;
     case "rewrite":
       return rewriteClause(fact, all);
@@ -235,7 +235,7 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
 
 /** The bullets that start with these words have the unit for their subject too. */
 const STARTS_WITH_VERB =
-  /^(Has|Now|No longer|Adds|Removes|Moves|Splits|Merges|Replaces|Reorders|Imports|Filters|Joins|Groups|Seeds|Reads|Writes|Takes|Defines|Can|Uses|Breaks|Needs|Changes a|Changes which)\b/;
+  /^(Has|Holds|Now|No longer|Adds|Removes|Moves|Splits|Merges|Replaces|Reorders|Imports|Filters|Joins|Groups|Seeds|Reads|Writes|Takes|Defines|Can|Uses|Breaks|Needs|Changes a|Changes which)\b/;
 
 /** `all` are the change's facts. A fact `leads` if it is all that the change does. */
 export function clauseOf(fact: Fact, all: Fact[], leads: boolean): string {

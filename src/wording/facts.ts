@@ -253,6 +253,10 @@ export function textOf(fact: Fact): string {
       return `Reworked: ${fact.kept} of its ${count(fact.statements, "statement")} kept, ${fact.fresh} new or edited`;
     case "delegates":
       return `Now calls the new ${calls(fact.names)}${fact.moved > 0 ? `, into which ${fact.moved} of its statements ${fact.moved > 1 ? "have" : "has"} moved` : ""}`;
+    case "hosted":
+      return `Moves ${code(fact.code)}${fact.more > 0 ? ` and ${count(fact.more, "more statement")}` : ""} ${fact.isInto ? "into the new" : "out of"} ${calls([fact.subject])}`;
+    case "hosts":
+      return `Holds ${count(fact.statements, "statement")} that stood at the top level of the script`;
     case "usage":
       if (fact.change === "has") return `Uses ${codes(fact.names)}`;
       return `${now(fact.change === "gained")} ${fact.role === "call" ? `calls ${calls(fact.names)}` : `uses ${codes(fact.names)}`}`;

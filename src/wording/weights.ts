@@ -93,7 +93,7 @@ export function isEcho(fact: Fact): boolean {
     case "wrapped":
       return isUnwieldy || (!fact.condition && !fact.catches);
     default:
-      return /^(renamed|statementMoved|imports|usage|respelt|annotations|rewrite|reordered|label|keywords?|takes)$/.test(
+      return /^(renamed|statementMoved|hosted|imports|usage|respelt|annotations|rewrite|reordered|label|keywords?|takes)$/.test(
         fact.type,
       );
   }

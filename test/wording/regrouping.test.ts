@@ -121,6 +121,9 @@ test.each([
   ["an item that is appended", pandas('cols = ["a"«, "b"]¦]\ncols.append("b")»'), /loses|gains/],
   ["a condition that is nested", inR("if (k > 0« && ¦) {\nif (»nrow(d) > 1) {\nprint(d)\n}«¦\n}»\nd"), /only when|whether or not/],
   ["a loop that is split", inPython("for x in d:\n    a(x)«¦\nfor x in d:»\n    b(x)"), /(now|no longer) runs/i],
+  ["a `try` that is split", inPython("try:\n    a(d)«¦\nexcept OSError:\n    pass\ntry:»\n    b(d)\nexcept OSError:\n    pass"), /catches|out of/],
+  ["a join that moved to another block", r('d <- d |> head()« |> left_join(s)¦»\n\nm <- mean(d$x)\n\nd <- d |> arrange(z)«¦ |> left_join(s)»'), /Adds|Removes/],
+  ["a step that moved to another block", r("d <- d |> head()« |> filter(x > 1)¦»\n\nm <- mean(d$x)\n\nd <- d |> arrange(z)«¦ |> filter(x > 1)»"), /Adds|Removes/],
   ["a filter that picks the rows to drop", pandas("d = «d[d.x > 6]¦d.drop(d[d.x <= 6].index)»"), /reverses/i],
   ["a statement that moved to another block", r("«d <- head(d)\n\n¦»m <- lm(y ~ x, d)«¦\n\nd <- head(d)»"), /(Adds|Removes) `[dm] <-/],
   ["a filter whose text starts another's", r("«d <- filter(d, x > 6)\n\n¦»e <- filter(e, x > 60)"), /place/],
@@ -133,4 +136,19 @@ test.each([
     expect(told).not.toBe("");
     expect(told).not.toMatch(falsehood);
   }
+});
+
+const ANALYSIS = 'd = pd.read_csv("a.csv")\n\nd = d.merge(s, on="id")\n\nd.to_csv("o.csv")';
+
+test.each([
+  { "a.R": '«¦main <- function() {\n»d <- read.csv("a.csv")\n\nd <- merge(d, s)\n\nlm(y ~ x, d)«¦\n}\n\nmain()»' },
+  { "a.py": `import pandas as pd\n«${ANALYSIS}¦def main():\n${ANALYSIS.replace(/^(?=.)/gm, "    ")}\n\nmain()»` },
+])("a script that is wrapped in a function loses none of its code (%#)", async (files) => {
+  const { gist, wholes } = await reviewOfMarked(files);
+  expect(gist).toMatch(/^New `main\(\)` holds 3 statements that stood at the top level of the script\./);
+  expect(wholes).toEqual([]);
+  expect(await toldOf(files)).toMatch(
+    /^(Moves `[^`]+`[^.]* into the new `main\(\)`\. )+Holds [^.]+\. Calls `main\(\)`\.$/,
+  );
+  expect(await toldOf(undone(files))).toContain("out of `main()`");
 });

@@ -145,3 +145,18 @@ export function wrapperOf(unit: Unit, statement: Node, kept: Node[]): string {
   );
   return outline(unit, statement, holders.length > 0 ? holders : kept, 160);
 }
+
+/** How code `within` these nodes is wrapped already as this statement would wrap it: by its `twin`, or `under` its tests. */
+export function aroundOf(statement: Node, within: Node[]): "twin" | "under" | undefined {
+  const { shapeOf } = shaper();
+  const frameOf = (node: Node): string =>
+    "body" in node ? shapeOf({ ...node, body: { ...node.body, statements: [] } }) : "";
+  const holders = within.filter((node, at) => "body" in node && node.body === within[at - 1]);
+  if (holders.some((node) => node.kind === statement.kind && frameOf(node) === frameOf(statement))) return "twin";
+  const testsOf = (node: Node): string[] =>
+    node.kind === "branch" ? operandsOf(node.condition, /^(&&|and)$/).map(shapeOf) : [];
+  const held = holders.flatMap(testsOf);
+  const isUnder =
+    statement.kind === "branch" && !statement.otherwise && testsOf(statement).every((test) => held.includes(test));
+  return isUnder ? "under" : undefined;
+}

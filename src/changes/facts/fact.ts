@@ -222,8 +222,8 @@ type Code =
   | { type: "label"; callee: string; before: string; after: string }
   | { type: "reordered"; subject: string; of: "arguments" | "entries" }
   | { type: "stepMoved"; code: string; before: string | null; after: string | null }
-  /** `into` and `outOf` are the heads of the statements around it, where those differ. */
-  | { type: "statementMoved"; code: string; into?: string; outOf?: string; isJoin?: true }
+  /** `into` and `outOf` are the heads of the statements around it, where those differ. One `isAnother` with the same head. */
+  | { type: "statementMoved"; code: string; into?: string; outOf?: string; isAnother?: true; isJoin?: true }
   /** Some arguments are given by name, where they were given by position, or the other way round. */
   | { type: "keywords"; callee: string }
   | { type: "replaced"; before: string; after: string; raises: boolean; effect?: Effect; under?: Guard }
@@ -258,6 +258,10 @@ type Code =
   | { type: "rewrite"; statements: number; kept: number; fresh: number }
   /** It calls functions that are new, into which some of its statements have `moved`. */
   | { type: "delegates"; names: string[]; moved: number }
+  /** A statement and some `more` moved from a script into a new function, or out of one that is removed. */
+  | { type: "hosted"; subject: string; isInto: boolean; code: string; more: number }
+  /** It is that new function. */
+  | { type: "hosts"; statements: number }
   | { type: "usage"; role: "call" | "library"; change: "gained" | "lost" | "has"; names: string[] }
   | { type: "lostSupport"; names: string[] }
   | { type: "respelt"; how: "variable"; before: string; after: string }

@@ -1,4 +1,5 @@
 import type { Unit } from "../../languages/language.js";
+import type { Node } from "../../program/tree.js";
 import { without } from "../../sets.js";
 import type { Edit } from "../diff/edit.js";
 import { editsIn } from "../diff/index.js";
@@ -9,6 +10,7 @@ import { bodyFacts, type StillDone } from "./body.js";
 import { callsIn, tellCalls } from "./calls.js";
 import type { Fact } from "./fact.js";
 import { delegationOf, type Helper } from "./helpers.js";
+import type { Hosting } from "./hosts.js";
 import { inOrder } from "./kinds.js";
 import { annotationFacts, renamedParameters, signatureFacts, takeAnnotations } from "./signature.js";
 import type { AmongSteps } from "./steps/index.js";
@@ -21,13 +23,14 @@ export interface Surroundings {
   helpers: Helper[];
   stillDone: StillDone;
   steps: AmongSteps;
+  hosting: Hosting;
 }
 
 /** What a change does to its own unit, and the edits that this comes from. */
 export function factsOf(
   match: Match,
   compared: Compared,
-  { removed, helpers, stillDone, steps }: Surroundings,
+  { removed, helpers, stillDone, steps, hosting }: Surroundings,
 ): { facts: Fact[]; edits: Edit[] } {
   const { status, before, after } = match;
   const { before: old, after: current, likeness } = compared;
@@ -38,17 +41,25 @@ export function factsOf(
     after: to,
   }));
   const reworded: Fact[] = respelt.length > 0 ? respelt : [{ type: "respelt", how: "otherwise" }];
+  const rest = (tree: Node, side: 0 | 1): Node => steps.rest(hosting.rest(tree, side), side);
+  const moves = [...hosting.facts, ...steps.facts];
   if (!before || !after || !old || !current) {
-    const isNews = ({ type }: Fact): boolean => type !== "overlap" || steps.facts.length === 0;
-    const facts =
-      likeness !== "different"
-        ? reworded
-        : after && current
-          ? [...steps.facts, ...steps.held(additionFacts(after, current)).filter(isNews)]
-          : before && old
-            ? [...steps.facts, ...steps.held(removalFacts(before, steps.rest(old, 0)))]
-            : [];
-    return { facts, edits: [] };
+    if (likeness !== "different") return { facts: reworded, edits: [] };
+    const own =
+      after && current
+        ? additionFacts(after, hosting.rest(current, 1))
+        : before && old
+          ? removalFacts(before, rest(old, 0))
+          : [];
+    // A split tells where a new block's condition came from, and a block that only moved has nothing left to quote.
+    const isNews = (fact: Fact): boolean =>
+      moves.length === 0 ||
+      !(
+        fact.type === "overlap" ||
+        (fact.type === "presence" && fact.code.length === 0) ||
+        (fact.type === "takes" && fact.parameters.length === 0)
+      );
+    return { facts: [...moves, ...steps.held(own).filter(isNews)], edits: [] };
   }
   const facts: Fact[] = [];
   const [olds = [], news = []] = [before, after].map(({ name, aliases = [] }) => [name, ...aliases]);
@@ -85,11 +96,11 @@ export function factsOf(
   }
   const edits = editsIn(old, current);
   if (likeness === "reworded") return { facts: [...facts, ...reworded], edits };
-  const untold = steps.facts.length > 0 ? editsIn(steps.rest(old, 0), steps.rest(current, 1)) : edits;
+  const untold = moves.length > 0 ? editsIn(rest(old, 0), rest(current, 1)) : edits;
   const delegation = delegationOf(after, [old, current], untold, helpers);
   const body = bodyFacts(versions, [old, current], delegation.rest, stillDone);
   facts.push(...lostSupportFacts(versions, [old, current], removed), ...delegation.facts);
-  const told = [...facts, ...steps.facts, ...steps.held(body.facts), ...respelt];
+  const told = [...facts, ...moves, ...steps.held(body.facts), ...respelt];
   const isUntold = told.length === 0 && before.syntax.shape !== after.syntax.shape;
   return { facts: inOrder([...(isUntold ? reworded : told), ...usageFacts(versions, [old, current], told)]), edits };
 }

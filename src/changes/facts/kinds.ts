@@ -105,6 +105,8 @@ export function kindOf(fact: Fact): FactKind {
     case "refusal":
       return "error";
     case "statementMoved":
+    case "hosted":
+    case "hosts":
     case "imports":
     case "defines":
       return "statement";

@@ -1,12 +1,11 @@
 import type { Unit } from "../../languages/language.js";
 import { shaper } from "../../program/shapes.js";
-import type { Block, Branch, Imports, Node } from "../../program/tree.js";
+import type { Block, Imports, Node } from "../../program/tree.js";
 import { allOf, allOfKind, variablesSetBy } from "../../program/walk.js";
 import { groupBy, without } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Replacement } from "../diff/edit.js";
-import { guardOf, refusalIn, wrapperOf } from "./consequence.js";
-import { operandsOf } from "./direction.js";
+import { aroundOf, guardOf, refusalIn, wrapperOf } from "./consequence.js";
 import { caughtBy, effectOf, effectsOf, errorOf } from "./effects.js";
 import { isInInnerFunction } from "./expressions.js";
 import type { Fact } from "./fact.js";
@@ -49,24 +48,21 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
     const kept = allOfKind(statement, "block").flatMap(({ statements }) =>
       statements.filter((one) => shapes.has(shapeOf(one))),
     );
-    const origin = edits.find((edit) =>
-      kept.some((one) => shapeOf(one) === shapeOf((isAdded ? edit.before : edit.after) ?? statement)),
-    );
-    if (
-      kept[0] &&
+    const origin = edits.find((edit) => {
+      const other = isAdded ? edit.before : edit.after;
+      return other && kept.some((one) => shapeOf(one) === shapeOf(other));
+    });
+    const around =
       origin &&
-      isAround(
+      aroundOf(
         statement,
         origin.within.map((pair) => pair[isAdded ? 0 : 1]),
-      )
-    )
-      return [
-        {
-          type: "statementMoved",
-          code: quote(unit, kept[0]) + (kept.length > 1 ? " …" : ""),
-          [isAdded ? "into" : "outOf"]: headOf(unit, statement),
-        },
-      ];
+      );
+    if (kept[0] && around) {
+      const [code, head] = [quote(unit, kept[0]) + (kept.length > 1 ? " …" : ""), headOf(unit, statement)];
+      if (around === "twin") return [{ type: "statementMoved", code, into: head, isAnother: true }];
+      return [{ type: "statementMoved", code, ...(isAdded ? { into: head } : { outOf: head }) }];
+    }
     // In an `else`, the head's condition is false.
     const isLater = beside[0] !== undefined && beside[0] === branches[0];
     const direct = statement.kind === "branch" ? branches[Number(isLater)]?.statements : undefined;
@@ -165,18 +161,6 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
     }
   }
   return facts;
-}
-
-/** Whether code `within` these nodes is already in such a loop as this statement, or under its condition. */
-function isAround(statement: Node, within: Node[]): boolean {
-  const { shapeOf } = shaper();
-  const testsOf = ({ condition }: Branch): string[] => operandsOf(condition, /^(&&|and)$/).map(shapeOf);
-  if (statement.kind === "loop")
-    return within.some((node) => node.kind === "loop" && shapeOf(node.head) === shapeOf(statement.head));
-  const held = within.flatMap((node, at) =>
-    node.kind === "branch" && node.body === within[at - 1] ? testsOf(node) : [],
-  );
-  return statement.kind === "branch" && !statement.otherwise && testsOf(statement).every((test) => held.includes(test));
 }
 
 /** The values that an outer branch takes care of never come to this code. */

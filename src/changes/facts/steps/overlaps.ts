@@ -1,14 +1,14 @@
 import type { Unit } from "../../../languages/language.js";
 import { shaper } from "../../../program/shapes.js";
 import type { Node } from "../../../program/tree.js";
-import { allOf, allOfKind, holds, rootOf } from "../../../program/walk.js";
+import { allOf, allOfKind, argumentsIn, holds, rootOf } from "../../../program/walk.js";
 import { shorten } from "../../../text.js";
 import type { Pair } from "../../diff/edit.js";
 import type { Fact } from "../fact.js";
-import { QUOTE_LENGTH, quote, textOf, titleOf } from "../quote.js";
+import { QUOTE_LENGTH, quote, textOf, titleOf, valuesOf } from "../quote.js";
 import { implies, isPresence, namesIn } from "./parts.js";
-import { areSame, originsOf } from "./tables.js";
-import { keepsUnknown, type Placed, partsIn, partText, type Version } from "./version.js";
+import { areSame, originsOf, type Step } from "./tables.js";
+import { keepsUnknown, type Placed, partsIn, partText, stepText, type Version } from "./version.js";
 
 // What one call or statement gained or lost is held against all that the other version does to the same table.
 
@@ -26,7 +26,7 @@ interface Sides {
 function partsOn(version: Version, { step }: Placed): Placed[] {
   const origins = version.steps.flatMap(({ table }) => (areSame(table, step.table) ? originsOf(table) : []));
   const tables = new Set(origins);
-  const isOn = ({ table }: Placed["step"]): boolean =>
+  const isOn = ({ table }: Step): boolean =>
     tables.has(table) || (tables.size === 0 && originsOf(step.table).some((origin) => areSame(origin, table)));
   return version.steps.filter((one) => one.work?.job === step.work?.job && isOn(one)).flatMap(partsIn);
 }
@@ -124,6 +124,27 @@ function hasAsMany({ own, other }: Sides, find: (version: Version) => Node[]): b
   return count > 0 && find(other).length >= count;
 }
 
+/** A step that came or went here has only moved, if the other version does it to the same table as often. */
+function heldStep(fact: Extract<Fact, { type: "join" | "presence" }>, sides: Sides | undefined): Fact {
+  if (!sides) return fact;
+  const isMeant = (step: Step): boolean =>
+    step.node.kind === "call" &&
+    (fact.type === "join"
+      ? step.node.entry?.does === "join" && valuesOf(step, argumentsIn(step.node, "table")) === fact.table
+      : stepText(step) === fact.code.join());
+  const meant = sides.own.steps.filter(
+    (step) => !step.isInHelper && holds(sides.unit.syntax, step.node) && isMeant(step),
+  );
+  const hasMoved = ({ shape, table }: Step): boolean =>
+    hasAsMany(sides, ({ steps }) =>
+      steps.flatMap((one) => (one.shape === shape && areSame(one.table, table) ? one.node : [])),
+    );
+  if (meant.length === 0 || !meant.every(hasMoved)) return fact;
+  return fact.type === "join"
+    ? { type: "statementMoved", code: fact.table ?? "", isJoin: true }
+    : { type: "stepMoved", code: fact.code.join(), before: null, after: null };
+}
+
 function heldStatement(fact: Extract<Fact, { type: "presence" }>, sides: Sides): Fact {
   const { own, unit } = sides;
   const { shapeOf } = shaper();
@@ -145,6 +166,8 @@ export function heldAgainstSteps(facts: Fact[], units: Pair<Unit | undefined>, v
     return unit && (isAdded ? { unit, own: after, other: before } : { unit, own: before, other: after });
   };
   const held = facts.flatMap((fact): Fact[] => {
+    const isStep = fact.type === "join" || (fact.type === "presence" && fact.role === "step");
+    if (isStep) return [heldStep(fact, sidesOf(fact.isAdded))];
     const rows = "rows" in fact ? fact.rows : undefined;
     if (rows?.by === "bound") {
       const [old, current] = [sidesOf(false), sidesOf(true)];
