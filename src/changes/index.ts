@@ -103,7 +103,7 @@ export async function changesBetween(
         removed,
         helpers,
         stillDone: stillDoneIn(match, runs),
-        steps: stepsOf(match, trees),
+        stepsOf,
         hosting: hostingOf(match),
       }),
     ]),

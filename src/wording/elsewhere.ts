@@ -1,5 +1,5 @@
 import type { Fact, Presence } from "../changes/facts/fact.js";
-import { code } from "../text.js";
+import { code, count } from "../text.js";
 import { codes } from "./lists.js";
 
 const NOUNS: Partial<Record<Presence["role"], string>> = {
@@ -29,4 +29,14 @@ export function elsewhereText(fact: Fact): string | undefined {
     default:
       return undefined;
   }
+}
+
+/** Code that moved between the top level of a script and a function. */
+export function hostingText(fact: Extract<Fact, { type: "hosted" | "hosts" }>): string {
+  if (fact.type === "hosts")
+    return `Holds ${count(fact.statements, "statement")} that stood at the top level of the script${fact.isUnused ? ", but nothing in the file calls it" : ""}`;
+  const what = code(fact.code) + (fact.more > 0 ? ` and ${count(fact.more, "more statement")}` : "");
+  const host = code(`${fact.subject}()`);
+  if (fact.isReplaced) return `Removes ${what} from the top level, where the new ${host} takes over`;
+  return `Moves ${what} ${fact.isInto ? "into the new" : "out of"} ${host}`;
 }

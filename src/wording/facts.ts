@@ -3,7 +3,7 @@ import { type FactKind, kindOf } from "../changes/facts/kinds.js";
 import { capitalised, code, count, list } from "../text.js";
 import { breakageText } from "./breakages.js";
 import { changeText, hasBody } from "./effects.js";
-import { elsewhereText } from "./elsewhere.js";
+import { elsewhereText, hostingText } from "./elsewhere.js";
 import { hazardText } from "./hazards.js";
 import { codes, either } from "./lists.js";
 import { overlapText, regroupingText } from "./regrouping.js";
@@ -254,9 +254,8 @@ export function textOf(fact: Fact): string {
     case "delegates":
       return `Now calls the new ${calls(fact.names)}${fact.moved > 0 ? `, into which ${fact.moved} of its statements ${fact.moved > 1 ? "have" : "has"} moved` : ""}`;
     case "hosted":
-      return `Moves ${code(fact.code)}${fact.more > 0 ? ` and ${count(fact.more, "more statement")}` : ""} ${fact.isInto ? "into the new" : "out of"} ${calls([fact.subject])}`;
     case "hosts":
-      return `Holds ${count(fact.statements, "statement")} that stood at the top level of the script`;
+      return hostingText(fact);
     case "usage":
       if (fact.change === "has") return `Uses ${codes(fact.names)}`;
       return `${now(fact.change === "gained")} ${fact.role === "call" ? `calls ${calls(fact.names)}` : `uses ${codes(fact.names)}`}`;

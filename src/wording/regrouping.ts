@@ -9,6 +9,8 @@ const NUMBERS = ["two", "three", "four"];
 
 const numberOf = ({ length }: string[]): string => NUMBERS[length - 2] ?? String(length);
 
+const inTurn = (steps: string[]): string => (steps.length > 3 ? codes(steps, 3) : steps.map(code).join(", then "));
+
 function caveatText(caveat: Caveat): string {
   switch (caveat.of) {
     case "order":
@@ -17,6 +19,8 @@ function caveatText(caveat: Caveat): string {
       return `${code(caveat.code)} is ${caveat.isLater ? "now" : "no longer"} worked out on just the rows that meet ${code(caveat.other)}`;
     case "column":
       return `${code(caveat.code)} ${caveat.isLater ? "now" : "no longer"} comes in a later step than ${code(caveat.other)}, whose column it reads`;
+    case "name":
+      return `${code(caveat.code)} ${caveat.isLater ? "now" : "no longer"} comes in a later step than ${code(caveat.other)}, with which it shares a name`;
     case "sort":
       return `the rows are now sorted first by ${code(caveat.after)} (was ${code(caveat.before)})`;
     case "missing":
@@ -26,13 +30,14 @@ function caveatText(caveat: Caveat): string {
   }
 }
 
-function moveText({ of, before, after, moved }: Regrouping): string {
+function moveText({ of, before, after, moved, isEdited }: Regrouping): string {
   const noun = NOUNS[of];
+  if (isEdited) return `Now filters its rows by ${inTurn(after)}, instead of ${inTurn(before)}`;
   if (moved)
     return `Moves ${codes(moved, 3)} to another ${noun}${after.length === 1 ? `, which is now ${codes(after)}` : ""}`;
   if (before.length > 1) return `Merges ${numberOf(before)} ${noun}s into one: ${codes(after)}`;
   if (after.length === 1) return `Replaces ${codes(before)} with ${codes(after)}`;
-  return `Splits a ${noun} in ${numberOf(after)}: ${after.length > 3 ? codes(after, 3) : after.map(code).join(", then ")}`;
+  return `Splits a ${noun} in ${numberOf(after)}: ${inTurn(after)}`;
 }
 
 export function regroupingText(fact: Regrouping): string {

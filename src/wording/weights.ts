@@ -35,9 +35,10 @@ export function weightOf(fact: Fact): number {
   if (fact.type === "transition" && fact.idiom) return 8;
   if (fact.type === "parameterRenamed" || (fact.type === "parameter" && fact.isAdded)) return 9.5;
   if (fact.type === "delegates") return fact.moved > 0 || fact.names.length > 1 ? 7.9 : 2.5;
+  if (fact.type === "hosts") return fact.isUnused ? 10 : 2.5;
   if (fact.type === "origin" && !fact.isCalled) return 6;
   if (fact.type === "passes" && fact.as) return fact.as === "made" ? 7 : 2.5;
-  if (fact.type === "regrouped" && fact.caveats.length === 0) return 5;
+  if (fact.type === "regrouped" && isEcho(fact)) return 5;
   if (fact.type === "members" || fact.type === "replaced") return 5;
   if ("role" in fact && fact.role === "write") return 5.5;
   if (fact.type === "presence" && /^(groups|missing)$/.test(fact.role)) return 5;
@@ -81,7 +82,7 @@ export function isEcho(fact: Fact): boolean {
       if (fact.effect?.does === "cleans") return false;
       return fact.isLoose === true || /^(groups|write)$/.test(fact.role) || kindOf(fact) !== "analysis";
     case "regrouped":
-      return fact.caveats.length === 0;
+      return fact.caveats.length === 0 && !fact.isEdited;
     case "replaced":
       return isLong;
     case "origin":

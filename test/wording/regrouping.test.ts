@@ -71,6 +71,7 @@ test.each([
   [r("d <- d |> arrange(a«, ¦) |> arrange(»b)"), "the rows are now sorted first by `b` (was `a`)."],
   [r("«d <- mutate(d, a = x, b = a + 1)¦d <- mutate(d, b = a + 1)\nd <- mutate(d, a = x)»"), "`b = a + 1` now comes before `a = x`."],
   [pandas("d = d.assign(x=d.x * 2«, ¦)\nd = d.assign(»b=d.x + 1)"), "`b=d.x + 1` now comes in a later step than `x=d.x * 2`, whose column it reads."],
+  [pandas("d = d.rename(columns={'a': 'b'«, ¦})\nd = d.rename(columns={»'b': 'a'})"), "`'b': 'a'` now comes in a later step than `'a': 'b'`, with which it shares a name."],
   [inR('if (is.null(d)« || ¦) stop("empty")\nif (»k < 0) stop("bad")\nd'), "the text of the error changes."],
 ])("a split that can change the result says how (%#)", async (files, caveat) => {
   expect((await toldOf(files)).split("; ")[1]).toBe(caveat);
@@ -120,6 +121,7 @@ test.each([
   ["an argument that moved to a second call", r('p <- ggplot(d) + labs(x = "a"«, ¦) + labs(»y = "b")'), /passes/],
   ["an item that is appended", pandas('cols = ["a"«, "b"]¦]\ncols.append("b")»'), /loses|gains/],
   ["a condition that is nested", inR("if (k > 0« && ¦) {\nif (»nrow(d) > 1) {\nprint(d)\n}«¦\n}»\nd"), /only when|whether or not/],
+  ["a comprehension that is split", inPython("«¦d = [x for x in d if x > 1]\n»return [x for x in d if «x > 1 and ¦»x < 9]"), /tests/],
   ["a loop that is split", inPython("for x in d:\n    a(x)«¦\nfor x in d:»\n    b(x)"), /(now|no longer) runs/i],
   ["a `try` that is split", inPython("try:\n    a(d)«¦\nexcept OSError:\n    pass\ntry:»\n    b(d)\nexcept OSError:\n    pass"), /catches|out of/],
   ["a join that moved to another block", r('d <- d |> head()« |> left_join(s)¦»\n\nm <- mean(d$x)\n\nd <- d |> arrange(z)«¦ |> left_join(s)»'), /Adds|Removes/],
@@ -138,6 +140,16 @@ test.each([
   }
 });
 
+// biome-ignore format: one case to a line
+test.each([
+  [r("d <- filter(d, a > 1«, b > 2¦)\nd <- filter(d, b > 1»)"), "`a > 1, b > 2`", "`a > 1`, then `b > 1`"],
+  [r("d <- d |> filter(«between(a, 1, 5)¦a >= 1) |> filter(a <= 5»)"), "`between(a, 1, 5)`", "`a >= 1`, then `a <= 5`"],
+  [pandas("d = d[«d.a.between(1, 5)¦d.a >= 1]\nd = d[d.a <= 5»]"), "`d.a.between(1, 5)`", "`d.a >= 1`, then `d.a <= 5`"],
+])("a filter that is edited as it is split or merged is told with all its parts (%#)", async (files, whole, parts) => {
+  expect(await toldOf(files)).toBe(`Now filters its rows by ${parts}, instead of ${whole}.`);
+  expect(await toldOf(undone(files))).toBe(`Now filters its rows by ${whole}, instead of ${parts}.`);
+});
+
 const ANALYSIS = 'd = pd.read_csv("a.csv")\n\nd = d.merge(s, on="id")\n\nd.to_csv("o.csv")';
 
 test.each([
@@ -151,4 +163,26 @@ test.each([
     /^(Moves `[^`]+`[^.]* into the new `main\(\)`\. )+Holds [^.]+\. Calls `main\(\)`\.$/,
   );
   expect(await toldOf(undone(files))).toContain("out of `main()`");
+});
+
+const wrapped = (code, call = "\nmain()") => ({
+  "a.R": `«¦main <- function() {\n»d <- read.csv("a.csv")\n${code}\nprint(fit)«¦\n}${call}»`,
+});
+const [FILTER, FIT] = ["d <- subset(d, a > 1)\n", "fit <- lm(y ~ x, d)\n"];
+
+// biome-ignore format: one case to a line
+test.each([
+  [wrapped(`d <- subset(d, a > «1¦2»)\n${FIT}`), "keeps the rows where `a` is above `2` (was `1`)"],
+  [wrapped(`«${FILTER}¦»${FIT}`), "no longer filters its rows by `a > 1`"],
+  [wrapped(`d <- subset(d, a > 1« & ¦)\nd <- subset(d, »b > 2)\n${FIT}`), "splits a row filter in two"],
+  [wrapped(`«${FILTER}${FIT}¦${FIT}${FILTER}»`), "moves `d <- subset(d, a > 1)`"],
+  [wrapped(FIT, ""), "holds 3 statements that stood at the top level of the script, but nothing in the file calls it"],
+])("what else changes as a script is wrapped leads the gist (%#)", async (files, words) => {
+  expect((await reviewOfMarked(files)).gist).toContain(`New \`main()\` ${words}`);
+});
+
+test("a statement that is edited as it is wrapped is not lost", async () => {
+  const told = await toldOf(wrapped(`${FILTER}\nfit <- lm(y ~ x«¦ + z», d)\n`));
+  expect(told).toContain("The model gains the term `z`.");
+  expect(told).not.toMatch(/(now|no longer) fits/i);
 });

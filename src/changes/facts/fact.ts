@@ -1,6 +1,8 @@
 import type { Breakage, Hazard } from "./harm.js";
+import type { Regrouping } from "./steps/regrouping.js";
 
 export type { CallProblem, Doubt, Failure, Hazard } from "./harm.js";
+export type { Caveat, Regrouping } from "./steps/regrouping.js";
 
 // A fact is data. `wording/` makes the words, and nothing reads them back. Code is quoted as the repository has it.
 
@@ -137,29 +139,6 @@ export interface Presence {
   treats?: "drops" | "fills" | "empty rows" | "empty columns";
 }
 
-/** Why steps that do the same things may still give another result. */
-export type Caveat =
-  /** A part has moved `past` other code on its table. */
-  | { of: "order"; code: string; past: string; isLater: boolean }
-  /** A part now follows the `other`, or no longer does, and depends on the rows or the column that this gives. */
-  | { of: "rows" | "column"; code: string; other: string; isLater: boolean }
-  /** Another key leads the order. */
-  | { of: "sort"; before: string; after: string }
-  /** R's brackets make a row of `NA` where a condition is `NA`. */
-  | { of: "missing" }
-  /** What a check says when it fails differs. */
-  | { of: "message" };
-
-/** One step became several, or several became one, or one took another form, or parts have `moved` between them. */
-export interface Regrouping {
-  type: "regrouped";
-  of: "filter" | "check" | "step";
-  before: string[];
-  after: string[];
-  moved?: string[];
-  caveats: Caveat[];
-}
-
 export interface Place {
   path: string;
   line: number;
@@ -258,10 +237,10 @@ type Code =
   | { type: "rewrite"; statements: number; kept: number; fresh: number }
   /** It calls functions that are new, into which some of its statements have `moved`. */
   | { type: "delegates"; names: string[]; moved: number }
-  /** A statement and some `more` moved from a script into a new function, or out of one that is removed. */
-  | { type: "hosted"; subject: string; isInto: boolean; code: string; more: number }
-  /** It is that new function. */
-  | { type: "hosts"; statements: number }
+  /** A statement and some `more` moved from a script into a new function, or out of one that is removed. One that `isReplaced` did not arrive as it was. */
+  | { type: "hosted"; subject: string; isInto: boolean; code: string; more: number; isReplaced?: true }
+  /** It is that new function, and `isUnused` if the rest of its file never names it. */
+  | { type: "hosts"; statements: number; isUnused?: true }
   | { type: "usage"; role: "call" | "library"; change: "gained" | "lost" | "has"; names: string[] }
   | { type: "lostSupport"; names: string[] }
   | { type: "respelt"; how: "variable"; before: string; after: string }

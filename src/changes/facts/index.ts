@@ -9,6 +9,7 @@ import { rename } from "../meaning.js";
 import { bodyFacts, type StillDone } from "./body.js";
 import { callsIn, tellCalls } from "./calls.js";
 import type { Fact } from "./fact.js";
+import { heldAgainst } from "./held.js";
 import { delegationOf, type Helper } from "./helpers.js";
 import type { Hosting } from "./hosts.js";
 import { inOrder } from "./kinds.js";
@@ -22,7 +23,7 @@ export interface Surroundings {
   removed: Unit[];
   helpers: Helper[];
   stillDone: StillDone;
-  steps: AmongSteps;
+  stepsOf(match: Match, trees: Compared): AmongSteps;
   hosting: Hosting;
 }
 
@@ -30,10 +31,21 @@ export interface Surroundings {
 export function factsOf(
   match: Match,
   compared: Compared,
-  { removed, helpers, stillDone, steps, hosting }: Surroundings,
+  { removed, helpers, stillDone, stepsOf, hosting }: Surroundings,
 ): { facts: Fact[]; edits: Edit[] } {
   const { status, before, after } = match;
   const { before: old, after: current, likeness } = compared;
+  if (after && hosting.takeover) {
+    const { before, trees } = hosting.takeover;
+    const steps = stepsOf({ ...match, before }, { ...compared, before: trees[0], after: trees[1] });
+    const edits = editsIn(steps.rest(trees[0], 0), steps.rest(trees[1], 1));
+    const { facts } = bodyFacts({ before, after }, trees, edits, stillDone);
+    return {
+      facts: [...hosting.facts, ...heldAgainst([...steps.facts, ...steps.held(facts)], before.file, after.file)],
+      edits,
+    };
+  }
+  const steps = stepsOf(match, compared);
   const respelt: Fact[] = compared.renames.map(([from, to]) => ({
     type: "respelt",
     how: "variable",

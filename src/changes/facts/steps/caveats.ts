@@ -1,5 +1,5 @@
 import { shaper } from "../../../program/shapes.js";
-import { allOf, subjectOf } from "../../../program/walk.js";
+import { allOf, stringOf, subjectOf } from "../../../program/walk.js";
 import { groupBy } from "../../../sets.js";
 import type { Pair } from "../../diff/edit.js";
 import type { Caveat } from "../fact.js";
@@ -81,6 +81,16 @@ export function caveatsOf(links: Link[], steps: Pair<Step[]>): Caveat[] {
         .filter(({ link, other }) => reads(link[1], other[1].part.column))
         .slice(0, 1)
         .map(({ link, other }) => ({ of: "column", ...texts(link, other), isLater: follows(link, other, 1) }));
+    }
+    case "renames": {
+      const namesOf = ([{ part }]: Link): string[] =>
+        allOf(part.node).flatMap((one) =>
+          one.kind === "argument" ? one.keyword : one.kind === "variable" ? one.name : (stringOf(one) ?? []),
+        );
+      return changed
+        .filter(({ link, other }) => namesOf(link).some((name) => name && namesOf(other).includes(name)))
+        .slice(0, 1)
+        .map(({ link, other }) => ({ of: "name", ...texts(link, other), isLater: follows(link, other, 1) }));
     }
     case "sorts": {
       const [old, current] = steps.map((own) => partsIn(own.at(-1) as Step)[0]) as Pair<Placed>;

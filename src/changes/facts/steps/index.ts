@@ -13,6 +13,7 @@ import { heldAgainstSteps } from "./overlaps.js";
 import { workReader } from "./parts.js";
 import { pruned } from "./prune.js";
 import { type Regrouped, regroupingsOf } from "./regroup.js";
+import { withRewrites } from "./rewrites.js";
 import { type Code, stepsIn } from "./tables.js";
 import type { Version } from "./version.js";
 
@@ -125,7 +126,11 @@ export function stepsFinder(scene: Scene): (match: Match, trees: Compared) => Am
       facts: own.map(({ fact }) => fact),
       rest: (tree, side) =>
         own.reduce((left, { told }) => pruned(left, told[side], scope.versions()[side].isPassing), tree),
-      held: (facts) => heldAgainstSteps(facts, units, scope.versions),
+      held(facts) {
+        const [before, after] = units;
+        const told = before && after ? withRewrites(facts, [before, after], scope.versions) : facts;
+        return heldAgainstSteps(told, units, scope.versions);
+      },
     };
   };
 }
