@@ -21,6 +21,7 @@ import { evidenceOf, lostCallsOf } from "./example-wording.js";
 import { bullets, folded, type Links, link, paragraphs } from "./markup.js";
 import { unofferedOf } from "./offered-tests.js";
 import { type Delivery, renderOffer } from "./offers.js";
+import { openingOf } from "./opening.js";
 import { renderResults } from "./results.js";
 import { renderStageMap } from "./stage-map.js";
 import {
@@ -119,7 +120,8 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   ];
   const { delivery = { suggested: new Map(), route: { by: "patch" } } } = options;
   const offer = renderOffer(report, delivery, options.maxLength / 2, options.links);
-  const verdict = `**codegloss** · ${prose(report.gist)}`;
+  const opening = openingOf(report);
+  const verdict = `**codegloss** · ${prose(opening)}`;
   const tally =
     report.skipped.some(({ mended }) => !mended) && !report.gist.includes(verdictOf(report)) ? [verdictOf(report)] : [];
   // A row that only says again what the gist does is folded away.
@@ -132,7 +134,11 @@ export function renderSummary(report: Report, options: SummaryOptions): string {
   const beside = groups.filter(isSaid).flatMap((group) => {
     const lead = report.inGist.length > 1 ? `${code(nameOf(group.lead))}: ` : "";
     // The table of results says more of a committed output.
-    const facts = group.lead.facts.filter((fact) => !(fact.type === "output" && compared.has(fact.path)));
+    const facts = group.lead.facts.filter(
+      (fact) =>
+        !(fact.type === "output" && compared.has(fact.path)) &&
+        !(fact.kind === "hazard" && opening.includes(fact.text)),
+    );
     return detailsIn({ ...group, lead: { ...group.lead, facts } }, options).shown.map((detail) => lead + detail);
   });
   const isQuiet = report.gist === verdictOf(report);

@@ -12,6 +12,7 @@ import { htmlText } from "./escape.js";
 import { estimatesPlot } from "./estimates.js";
 import { evidenceOf, plainExamples } from "./example-wording.js";
 import { findingText } from "./findings.js";
+import { openingOf } from "./opening.js";
 import { COMMITTED, type Row, ranText, sectionsOf } from "./results.js";
 import { asidesOf, detailsOf, leftOutOf, locationOf } from "./wording.js";
 
@@ -78,7 +79,7 @@ export function renderPage(report: Report): string {
     `<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
     `<meta name="viewport" content="width=device-width"><title>codegloss: ${range}</title>`,
     `<style>${readTemplate("report.css")}</style></head><body>`,
-    `<header><small>codegloss · ${range}</small><h1>${words(report.gist)}</h1></header>`,
+    `<header><small>codegloss · ${range}</small><h1>${words(openingOf(report))}</h1></header>`,
     section("What this breaks", items(breakagesOf(report))),
     section("What this may break", items(risksOf(report))),
     section(

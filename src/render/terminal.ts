@@ -24,6 +24,7 @@ import {
 import { findingText, withSharedObstacles } from "./findings.js";
 import { caveatOf, offerOf, testsIn, unofferedOf } from "./offered-tests.js";
 import { mendsByFlags, staleHeading, TESTS_BY_FLAGS } from "./offers.js";
+import { openingOf } from "./opening.js";
 import { resultLines } from "./results.js";
 import { asidesOf, detailsOf, leftOutOf, locationOf, othersOf, sourcesOf, TRIMMED_NOTE, tagOf } from "./wording.js";
 
@@ -166,7 +167,7 @@ export function renderRest(report: Report, facts: Report, terminal: Terminal): s
   const since = (of: (one: Report) => string[]): string[] => without(of(report), of(facts));
   const warnings = since((one) => one.warnings);
   return sections(
-    report.gist === facts.gist ? [] : [pen.line("", report.gist, pen.colours.bold)],
+    report.gist === facts.gist ? [] : [pen.line("", openingOf(report), pen.colours.bold)],
     ...dangerLines(pen, since(breakagesOf), since(risksOf)),
     report.results?.items.length === facts.results?.items.length ? [] : resultLines(pen, report),
     ...inReadingOrder(report).map(({ lead, others, scope }) => laterLines(pen, lead, evidenceOf(lead, others), scope)),
@@ -194,7 +195,7 @@ export function renderTerminal(report: Report, terminal: Terminal): string {
   return sections(
     report.gist === verdict
       ? [`${colours.bold(verdict)} ${colours.dim(`(${range})`)}`]
-      : [line("", report.gist, colours.bold), colours.dim(`${verdict} (${range})`)],
+      : [line("", openingOf(report), colours.bold), colours.dim(`${verdict} (${range})`)],
     ...dangerLines(pen, breakagesOf(report), risksOf(report)),
     resultLines(pen, report),
     ...inReadingOrder(report).map((group, at, all) => groupLines(pen, group, all[at - 1])),
