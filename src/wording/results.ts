@@ -149,12 +149,15 @@ export function movedText({ column, cells, signs, share, isBound }: Note & { typ
 export function tableChanges(item: ResultItem): string[] {
   const names = (some: string[]): string => list(some.map(code), MOST.columns);
   const moved = notesOf(item, "moved");
+  const size = item.values.find(({ name }) => name === "rows")?.after;
   return [
     ...notesOf(item, "rows").map((note) =>
-      (["added", "removed", "changed"] as const)
-        .filter((how) => note[how] > 0)
-        .map((how, at) => `${at === 0 ? count(note[how], "row") : numberText(note[how])} ${how}`)
-        .join(", "),
+      size && note.changed > 0 && note.added + note.removed === 0
+        ? `${numberText(note.changed)} of ${count(size, "row")} changed`
+        : (["added", "removed", "changed"] as const)
+            .filter((how) => note[how] > 0)
+            .map((how, at) => `${at === 0 ? count(note[how], "row") : numberText(note[how])} ${how}`)
+            .join(", "),
     ),
     ...notesOf(item, "columns").flatMap(({ added, removed, renamed }) => [
       added.length > 0 ? `Gains ${names(added)}` : "",
@@ -182,7 +185,8 @@ function tableRows(item: ResultItem): ResultRow[] {
           ? size(rows.after)
           : "";
   const parts = [lead, ...tableChanges(item)].filter(Boolean);
-  const whole = { label: titleOf(item), before: size(rows?.before), after: parts.join(". ") };
+  // An old size stands only beside what it became.
+  const whole = { label: titleOf(item), before: lead && size(rows?.before), after: parts.join(". ") };
   return [
     ...(isTold || parts.length === 0 ? [] : [whole]),
     ...(item.status === "changed" ? statisticsRows(item).slice(0, MOST.terms) : []),

@@ -2,6 +2,8 @@ import { deflateSync } from "node:zlib";
 import { expect, test } from "@jest/globals";
 import { PNG } from "pngjs";
 import { renderPage } from "../../src/render/page.js";
+import { rowText } from "../../src/render/results.js";
+import { rowsOf } from "../../src/wording/results.js";
 import { CANARY, committedIn, survey } from "../support/results.js";
 
 const notebook = (...cells) =>
@@ -148,4 +150,10 @@ test("the page holds the pictures, and text from the repository stays text", asy
   expect(page.match(/<img [^>]*src="data:image\/png;base64,/g)).toHaveLength(2);
   expect(page).toContain("&#60;script&#62;");
   expect(page).not.toMatch(/<script|https?:/);
+});
+
+test("a table that keeps its size says how many of its rows changed", async () => {
+  const table = (dose) => ({ "coefs.csv": `term,estimate\nage,1\ndose,${dose}\n` });
+  const [row] = (await committedIn(table(2), table(3))).results.items.flatMap(rowsOf);
+  expect(rowText(row)).toMatch(/^`coefs.csv`: 1 of 2 rows changed\. /);
 });
