@@ -1,5 +1,5 @@
 # A GitLab CI component that explains a merge request's R and Python changes, and on the default branch keeps one
-# merge request that mends the documentation. It needs the variable GITLAB_TOKEN. See docs/forges.md.
+# merge request that fixes the documentation. It needs the variable GITLAB_TOKEN. See docs/forges.md.
 spec:
   inputs:
     image:
@@ -37,6 +37,10 @@ spec:
       default: ""
     code-quality:
       description: Hands GitLab a code quality report, in place of the review's text in the log
+      type: boolean
+      default: false
+    drafts:
+      description: Reviews drafts too. Otherwise a draft's job waits to be started by hand, unless fail-on is set.
       type: boolean
       default: false
     dry-run:
@@ -78,6 +82,7 @@ spec:
     INPUT_DATA_SHOW: $[[ inputs.data-show ]]
     INPUT_FAIL_ON: $[[ inputs.fail-on ]]
     INPUT_CODE_QUALITY: "code-quality=$[[ inputs.code-quality ]]"
+    INPUT_DRAFTS: "drafts=$[[ inputs.drafts ]]"
     INPUT_DRY_RUN: "dry-run=$[[ inputs.dry-run ]]"
   script:
     - |
@@ -119,6 +124,10 @@ spec:
       when: never
     - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $CI_MERGE_REQUEST_EVENT_TYPE != "merge_train" && $INPUT_FAIL_ON
       allow_failure: false
+    # Marking a request ready starts no pipeline. So the job stays to be started by hand, and a gate always runs.
+    - if: '$CI_PIPELINE_SOURCE == "merge_request_event" && $CI_MERGE_REQUEST_TITLE =~ /^(\[draft\]|\(draft\)|draft:)/i && $INPUT_DRAFTS != "drafts=true"'
+      when: manual
+      allow_failure: true
     - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $CI_MERGE_REQUEST_EVENT_TYPE != "merge_train"
   # Two jobs on one request could each post the same comment.
   resource_group: codegloss-$CI_MERGE_REQUEST_IID

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { runInNewContext } from "node:vm";
 import { expect, test } from "@jest/globals";
 import { parse } from "yaml";
 import { packagePath } from "../../../src/package-files.js";
@@ -111,4 +112,24 @@ test("the default branch gets an empty code quality report, and no gate", async 
   const { stdout } = await runProgram("sh", ["-ec", script], { cwd, env: job.variables });
   const report = readFileSync(join(cwd, job.artifacts.reports.codequality), "utf8");
   expect([stdout, report]).toEqual(["docs --write --post\n", "[]\n"]);
+});
+
+/** The first rule that holds in a merge request's pipeline. GitLab's expressions are nearly JavaScript's. */
+function ruleFor(title, inputs) {
+  const { rules, variables } = jobWith(inputs, "codegloss");
+  const known = { ...variables, CI_PIPELINE_SOURCE: "merge_request_event", CI_MERGE_REQUEST_TITLE: title };
+  const holds = (condition) =>
+    runInNewContext(condition.replace(/ =~ (\S+)/g, ".match($1)").replace(/\$([A-Z_]+)/g, "known.$1"), { known });
+  return rules.find((rule) => holds(rule.if));
+}
+
+test("a draft is reviewed only on request, unless the review is a gate", () => {
+  for (const title of ["Draft: a", "[Draft] a", "(draft) a"])
+    expect(ruleFor(title, {})).toMatchObject({ when: "manual", allow_failure: true });
+  const others = [
+    ruleFor("Drafting a", {}),
+    ruleFor("Draft: a", { drafts: true }),
+    ruleFor("Draft: a", { "fail-on": "hazard" }),
+  ];
+  expect(others.map(({ when }) => when)).toEqual([undefined, undefined, undefined]);
 });
