@@ -100,13 +100,13 @@ withCommonOptions(
 withRunOptions(
   program
     .command("docs")
-    .description("find or mend missing and stale documentation")
+    .description("find or fix missing and stale documentation")
     .argument("[path...]", "files or folders (default: the whole repository)")
     .addOption(new Option("--check", "list it, and exit with 1 if there is any (the default)").conflicts("write"))
-    .option("--write", "write what is missing, and mend what is stale")
+    .option("--write", "write what is missing, and fix what is stale")
     .option("--base <ref>", "also find what the changes since this commit made false (default: HEAD)")
     .option("--guide <dir>", "with --write: also write the code guide there (default: the config's docs.guide)")
-    .option("--post", "with --write: offer the mends of the forge's default branch in a pull or merge request")
+    .option("--post", "with --write: offer the fixes of the forge's default branch in a pull or merge request")
     .option("--dry-run", "with --post: say what would be written, and write nothing")
     .option("--no-missing", "leave functions with no documentation alone"),
 ).action(async (operands, flags) => (await import("./docs.js")).runDocs(operands, flags));
@@ -186,7 +186,7 @@ program
   .option("--force", "replace files that are already there")
   .action(async (flags) => (await import("./init.js")).runInit(flags));
 
-withRunOptions(program.command("doctor").description("check the set-up, and say what to mend")).action(async (flags) =>
+withRunOptions(program.command("doctor").description("check the set-up, and say what to fix")).action(async (flags) =>
   (await import("./doctor.js")).runDoctor(flags),
 );
 

@@ -70,7 +70,7 @@ const docs = z.strictObject({
     .default("auto")
     .describe("The form of new Python docstrings. auto follows the file, then the repository, then NumPy."),
   missing: z.boolean().default(true).describe("Whether a public function with no documentation is a finding."),
-  suggest: z.boolean().default(true).describe("Whether a review mends the documentation that its change made false."),
+  suggest: z.boolean().default(true).describe("Whether a review fixes the documentation that its change made false."),
   refresh: z
     .boolean()
     .default(true)

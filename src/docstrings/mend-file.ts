@@ -16,7 +16,7 @@ export interface Workshop extends Examination {
   onTry(found: Found): void;
 }
 
-const PAST_LIMIT = "it is past a review's limit on mends";
+const PAST_LIMIT = "it is past a review's limit on fixes";
 
 interface Mend {
   found: Found;

@@ -92,7 +92,7 @@ export async function mendSurvey(
     onTry(found) {
       noteLate(found, findings);
       started.add(keyOf(found));
-      progress?.({ task: "Mending documentation", done: started.size - 1, total: findings.size });
+      progress?.({ task: "Fixing documentation", done: started.size - 1, total: findings.size });
     },
   });
   try {
@@ -105,7 +105,7 @@ export async function mendSurvey(
     }
   } finally {
     await authors.close();
-    progress?.({ task: "Mending documentation", done: findings.size, total: findings.size });
+    progress?.({ task: "Fixing documentation", done: findings.size, total: findings.size });
   }
 
   for (const finding of findings.values()) finding.mended = finding.kind !== "question";

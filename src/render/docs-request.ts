@@ -13,8 +13,8 @@ export const PAUSED =
 
 const UPKEEP =
   "codegloss rewrites this text and the branch as the default branch moves, and closes the request when nothing is " +
-  "left to mend. Push to the branch, and it leaves the branch to you. Close the request, and it opens no other until " +
-  "a push calls for a new mend.";
+  "left to fix. Push to the branch, and it leaves the branch to you. Close the request, and it opens no other until " +
+  "a push calls for a new fix.";
 
 const MOST_WARNINGS = 10;
 const LONGEST_LINE = 500;
@@ -58,13 +58,13 @@ function withAtMost(most: number, offer: DocsOffer): string {
   return paragraphs(
     "This changes documentation and no code.",
     prose(creditOf(offer)),
-    section("Mended", ofKind("stale")),
+    section("Fixed", ofKind("stale")),
     section("Written", ofKind("missing")),
     pages("from roxygen2", manPages),
     pages("of the code guide", guidePages),
     (left.length > 0 || warnings.length > 0) && "### Left to do",
     listing(warnings, Math.min(most, MOST_WARNINGS)),
-    left.length > 0 && folded(`${count(left.length, "finding")} not mended`, listing(staleFirst.map(lineOf))),
+    left.length > 0 && folded(`${count(left.length, "finding")} not fixed`, listing(staleFirst.map(lineOf))),
     "---",
     UPKEEP,
   );

@@ -22,8 +22,8 @@ function verdictOf({ findings, checked, written, model, prose: mode }: ShownDocs
   const found = isFaulty
     ? `${stale} stale and ${missing} missing`
     : `Nothing ${questions > 0 ? "surely " : ""}missing or stale`;
-  if (!written) return `${found} in ${scope}.${isFaulty ? " To mend them: `codegloss docs --write`" : ""}`;
-  const mended = isFaulty ? ` Mended ${findings.filter((finding) => finding.mended).length}.` : "";
+  if (!written) return `${found} in ${scope}.${isFaulty ? " To fix them: `codegloss docs --write`" : ""}`;
+  const mended = isFaulty ? ` Fixed ${findings.filter((finding) => finding.mended).length}.` : "";
   const source =
     mode === "checked"
       ? " New sentences say only what the code shows, or what is documented of the same parameter elsewhere."
@@ -43,7 +43,7 @@ export function renderDocsTerminal(report: ShownDocs, terminal: Terminal): strin
   const lines = report.findings.map((finding) => {
     const { path, cell, mended, kind } = finding;
     const place = printable(cell ? `${path}: cell ${cell}:` : `${path}:${finding.line}:`);
-    const state = mended ? colours.green("mended") : kind === "stale" ? colours.red(kind) : colours.yellow(kind);
+    const state = mended ? colours.green("fixed") : kind === "stale" ? colours.red(kind) : colours.yellow(kind);
     return `${place} ${state} ${colours.bold(printable(titleOf(finding)))}: ${unwrapped.line("", wordsOf(finding))}`;
   });
   return sections(
@@ -54,6 +54,6 @@ export function renderDocsTerminal(report: ShownDocs, terminal: Terminal): strin
 }
 
 export function renderDocsMarkdown(report: ShownDocs): string {
-  const lines = report.findings.map((finding) => `- ${finding.mended ? "Mended: " : ""}${findingLine(finding)}`);
+  const lines = report.findings.map((finding) => `- ${finding.mended ? "Fixed: " : ""}${findingLine(finding)}`);
   return paragraphs(prose(verdictOf(report)), lines.join("\n"), bullets(notesOf(report)));
 }

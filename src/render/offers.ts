@@ -49,7 +49,7 @@ export function patchesLeftBy(suggested: Delivery["suggested"], { docs, tests }:
 }
 
 export function mendsByFlags({ base, docs }: Report): string | undefined {
-  return docs?.findings.some(({ mended }) => mended) ? `Mend it with \`${mendCommand(base)}\`.` : undefined;
+  return docs?.findings.some(({ mended }) => mended) ? `Fix it with \`${mendCommand(base)}\`.` : undefined;
 }
 
 function mendCommand(base: string): string {
@@ -118,7 +118,7 @@ function howToTake(report: Report, { suggested, route }: Delivery, room: number)
   const credit = mends.length > 0 && hasWords(report.docs?.words ?? {}) && BY_MODEL;
   if (route.by === "branch") {
     const deeds = [
-      mends.length > 0 && `mends ${named(mends)}`,
+      mends.length > 0 && `fixes ${named(mends)}`,
       tests.length > 0 && `adds the tests in ${named(tests)}`,
     ];
     return paragraphs(

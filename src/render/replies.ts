@@ -101,7 +101,7 @@ export function renderDocFindings(findings: DocFinding[], checked: number, links
   const scope = count(checked, "changed function");
   if (findings.length === 0) return `Found no missing or stale documentation in ${scope}.`;
   return paragraphs(
-    `Documentation to mend in ${scope}:`,
+    `Documentation to fix in ${scope}:`,
     shortList(findings.map((finding) => findingLine(finding, links))),
   );
 }

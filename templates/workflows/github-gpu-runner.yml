@@ -1,5 +1,5 @@
 # Explains the R and Python that each pull request changes, with Ollama on your own GPU runner.
-# On the default branch, it keeps one pull request that mends the documentation.
+# On the default branch, it keeps one pull request that fixes the documentation.
 # A fork's workflows can run on a self-hosted runner, so use one only for a private repository.
 name: codegloss
 

@@ -58,7 +58,7 @@ test("past a review's limit, stale documentation is listed and not mended", asyn
   const { findings } = await introduced({ "a.R": `${stale}x <- "${"x".repeat(990_000)}"\n` });
   expect(findings.map(({ obstacle }) => obstacle)).toEqual([
     ...Array(5).fill(null),
-    "it is past a review's limit on mends",
+    "it is past a review's limit on fixes",
   ]);
 });
 

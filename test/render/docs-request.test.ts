@@ -8,7 +8,7 @@ const offer = (fields) => ({ findings: [], manPages: [], guidePages: [], models:
 test("the text names the model, and lists what was mended and what is left with its obstacle", () => {
   const findings = [finding({}), finding({ name: "g", kind: "missing", mended: false, obstacle: "No model." })];
   const text = renderDocsRequest(offer({ findings, models: ["ollama:small"], manPages: ["man/f.Rd"] }), 9000);
-  expect(text).toMatch(/`ollama:small`, wrote.*Mended.*`f` in `a.py`.*man\/f.Rd.*Left to do.*`g`.*\(No model\)/s);
+  expect(text).toMatch(/`ollama:small`, wrote.*Fixed.*`f` in `a.py`.*man\/f.Rd.*Left to do.*`g`.*\(No model\)/s);
   expect(renderDocsRequest(offer({ findings }), 9000)).toContain("No language model");
 });
 

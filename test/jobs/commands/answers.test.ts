@@ -72,7 +72,7 @@ test("docs names the changed public functions whose documentation is missing or 
   const bot = await startBot({ "m.py": module("values") }, { "m.py": module("rows", added) });
   const text = (await bot.say("/gloss docs")).replace(/\[(.*?)\]\(.*?\)/g, "$1");
   expect(text.split("\n")).toEqual([
-    "Documentation to mend in 3 changed functions:",
+    "Documentation to fix in 3 changed functions:",
     "",
     "- `scale()` in `m.py`: Documents `values`, where it takes `rows`",
     "- `shift()` in `m.py`: Has no documentation",
