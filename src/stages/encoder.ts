@@ -81,7 +81,9 @@ async function loadNetwork(folder: string, manifest: Manifest, settings: ModelSe
   const runtime = loadRuntime();
   const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, "tokenizer.json"), "utf8")), {});
   const encode = pieceEncoder(manifest, tokenizer);
-  const session = await openSession(runtime, join(folder, "model.onnx"), settings, SESSION);
+  // Its matrices are so small that a second thread adds more than half to the processor's time.
+  const threads = settings.threads ?? 1;
+  const session = await openSession(runtime, join(folder, "model.onnx"), { ...settings, threads }, SESSION);
   const { window, margin } = manifest;
   return {
     close: () => session.release(),
