@@ -2,7 +2,7 @@ import { UNKNOWN } from "../paths.js";
 import type { Argument, Call } from "../tree.js";
 import { argumentsIn, isLiteralOf, rootOf, subjectOf } from "../walk.js";
 import { assign } from "./assignments.js";
-import { cellOf } from "./cells.js";
+import { cellOf, feed } from "./cells.js";
 import { selectionOf, useColumn, useTerms } from "./columns.js";
 import { atSite, type Context, ownedBy, siteOf } from "./context.js";
 import { applyEffects, defer } from "./effects.js";
@@ -101,7 +101,7 @@ export function evaluateCall(call: Call, outer: Context, isStatement = false): V
       : callee.kind === "variable"
         ? readVariable(callee, context, "function")
         : evaluate(callee, { ...context, isMasked: false }));
-  if (called && called.cell !== context.own && entry) called.cell.next.push(context.own);
+  if (called && called.cell !== context.own && entry) feed(called.cell, context.own);
   const value = entry
     ? applyEffects(visit, applyVerb({ ...visit, needs: outer.needs }) ?? libraryValue(visit))
     : ownValue(visit, called);
@@ -166,7 +166,7 @@ function unknownValue(visit: Visit, called?: Value): Value {
   const [first] = given;
   const stream = given.find((value) => value.stream)?.stream;
   const canvas = given.find((value) => value.canvas)?.canvas;
-  if (stream && stream.effect !== "read") result.cell.next.push(stream.cell);
+  if (stream && stream.effect !== "read") feed(result.cell, stream.cell);
   if (canvas && !call.entry?.isDescribed) canvas.cell = cellOf(canvas.cell, result.cell);
   return { cell: result.cell, stream, canvas, columnName: call.style === "method" ? first?.columnName : undefined };
 }

@@ -3,7 +3,7 @@ import { UNKNOWN } from "../paths.js";
 import type { Argument, Node } from "../tree.js";
 import { argumentsIn, isLiteralOf, rootOf, stringOf, valueIn } from "../walk.js";
 import type { Visit } from "./calls.js";
-import { type Cell, cellOf, cellOfAll } from "./cells.js";
+import { type Cell, cellOf, cellOfAll, feed } from "./cells.js";
 import { atSite, type Context } from "./context.js";
 import { evaluate, inputCell, madeOf } from "./expressions.js";
 import type { Access, Result } from "./findings.js";
@@ -18,7 +18,7 @@ import { define, forgetAll, lookUp, whole } from "./variables.js";
 export function show(value: Value, context: Context, isText = true): void {
   const { pass } = context;
   const target = value.plotted ? pass.device : isText ? (pass.sink ?? pass.device) : undefined;
-  if (target && !value.closure) cellOf(value.cell, context.own).next.push(target.cell);
+  if (target && !value.closure) feed(cellOf(value.cell, context.own), target.cell);
   if (value.plotted) pass.canvas = { cell: value.cell };
 }
 
@@ -29,7 +29,7 @@ export function defer(node: Node, context: Context): Value {
     const within = { ...atSite(node, context), isDeferred: true };
     const first = context.pass.results.length;
     const value = through(evaluate(node, within), within.own);
-    whole(value, within).next.push(cell);
+    feed(whole(value, within), cell);
     // What an app computes on the way is told by the outputs that show it.
     for (const result of context.pass.results.slice(first)) result.isInFunction = true;
   });
@@ -64,7 +64,7 @@ function noteAccesses(visit: Visit, value: Value, effect: Access["effect"]): Val
     call.entry?.isHeadless === true ||
     ["false", "nothing"].some((type) => isLiteralOf(valueIn(call, "header"), type as "false"));
   const accesses = pathsOf(visit).flatMap((path): Access[] => {
-    if (path.stream && effect !== "read") cell.next.push(path.stream.cell);
+    if (path.stream && effect !== "read") feed(cell, path.stream.cell);
     if (path.stream) return [];
     const text = [folder, path.text ?? UNKNOWN].filter(Boolean).join("/");
     return [
@@ -126,9 +126,9 @@ function paint(visit: Visit, value: Value): Value {
   const canvas = value.canvas ?? pass.canvas;
   const cell = cellOf(value.cell, pass.style);
   if (call.entry?.does === "plot") pass.lastPlot = noteResult(visit, "figure", cell);
-  else if (pass.lastPlot && call.entry?.effect === "paints") cell.next.push(pass.lastPlot.cell);
+  else if (pass.lastPlot && call.entry?.effect === "paints") feed(cell, pass.lastPlot.cell);
   if (value.plotted) pass.canvas = { cell };
-  else if (pass.device) cell.next.push(pass.device.cell);
+  else if (pass.device) feed(cell, pass.device.cell);
   canvas.cell = cellOf(canvas.cell, cell);
   return { ...value, cell, canvas: context.file.language.program.sharesObjects ? canvas : undefined };
 }
@@ -228,7 +228,7 @@ export function applyEffects(visit: Visit, given: Value): Value {
   if (effect === "configures") pass.settingsOfSession = cellOf(pass.settingsOfSession, value.cell);
   if (effect === "closes") pass.device = undefined;
   if (effect === "prints" && !does) show(value, context);
-  for (const id of argumentsIn(call, "id")) value.cell.next.push(inputCell(stringOf(id.value) ?? "", context));
+  for (const id of argumentsIn(call, "id")) feed(value.cell, inputCell(stringOf(id.value) ?? "", context));
 
   if (does === "read" || does === "write" || does === "figure") value = noteAccesses(visit, value, does);
   if (does === "plot" || effect === "paints" || effect === "clears") value = paint(visit, value);

@@ -3,7 +3,7 @@ import type { Comprehension, Member, Node, Operation } from "../tree.js";
 import { allOfKind, partsOf } from "../walk.js";
 import { assign } from "./assignments.js";
 import { evaluateCall } from "./calls.js";
-import { cellOf, cellOfAll } from "./cells.js";
+import { cellOf, cellOfAll, feed } from "./cells.js";
 import { useColumn, useTerms } from "./columns.js";
 import { atSite, type Context } from "./context.js";
 import { frameIn } from "./frames.js";
@@ -173,7 +173,7 @@ function plotOf(table: Value, layers: Value[], node: Operation, sum: Value, cont
       name: undefined,
       isInFunction: frame.parent !== undefined,
     });
-  else if (pass.lastPlot) cell.next.push(pass.lastPlot.cell);
+  else if (pass.lastPlot) feed(cell, pass.lastPlot.cell);
   pass.canvas = { cell };
   return { cell, plotted: table, terms: [], bringsData };
 }

@@ -3,7 +3,7 @@ import type { Block, Branch, Class, Compound, Loop, Node } from "../tree.js";
 import { allOf, allOfKind, runsAtOnce, stringOf, variablesSetBy } from "../walk.js";
 import { assign, executeAssignment } from "./assignments.js";
 import { evaluateCall } from "./calls.js";
-import { type Cell, cellOf } from "./cells.js";
+import { type Cell, cellOf, feed } from "./cells.js";
 import { atSite, type Context, MOST_STEPS } from "./context.js";
 import { show } from "./effects.js";
 import { evaluate, madeOf, partOf } from "./expressions.js";
@@ -124,7 +124,7 @@ function executeLoop(node: Loop, context: Context): Value {
   oneOf(context, [twice, () => undefined]);
   for (const [name, cell] of rounds[1] ?? []) {
     const earlier = rounds[0]?.get(name);
-    if (earlier && earlier !== cell) cell.next.push(earlier);
+    if (earlier && earlier !== cell) feed(cell, earlier);
   }
   if (frame.returns.length === returned) frame.left = left;
   if (node.otherwise) oneOf(context, [() => node.otherwise && executeBlock(node.otherwise, context), () => undefined]);

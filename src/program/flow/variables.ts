@@ -2,7 +2,7 @@ import type { Span } from "../../languages/parser.js";
 import { nodesOf } from "../../languages/syntax.js";
 import { namesOf } from "../program.js";
 import type { Node, Variable } from "../tree.js";
-import { type Cell, cellOf } from "./cells.js";
+import { type Cell, cellOf, feed } from "./cells.js";
 import { useColumn } from "./columns.js";
 import { type Context, hidesNames, isSureOf, siteOf } from "./context.js";
 import type { FreeRead } from "./findings.js";
@@ -29,12 +29,12 @@ function wholeOf(closure: Closure, context: Context): Cell {
   function link(): void {
     for (const name of names) {
       const value = lookUp(name, home) ?? siblingValue(name, Number.POSITIVE_INFINITY, home);
-      if (value) whole(value, home).next.push(cell);
+      if (value) feed(whole(value, home), cell);
     }
   }
   // Linking at once could follow a chain of functions as long as the file.
   context.pass.atEnd.push(link);
-  for (const name of names) lookUp(name, home)?.cell.next.push(cell);
+  for (const name of names) feed(lookUp(name, home)?.cell, cell);
   return cell;
 }
 
