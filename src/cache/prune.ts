@@ -1,4 +1,5 @@
-import { lstat, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { appendFileSync, statSync } from "node:fs";
+import { lstat, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 /** A small file still takes a block. */
@@ -14,8 +15,8 @@ const TALLY = "written";
  */
 export async function keepUnder(folder: string, mostBytes: number, written: number): Promise<void> {
   const tally = join(folder, TALLY);
-  await writeFile(tally, ".".repeat(Math.ceil(written / BLOCK_BYTES)), { flag: "a" });
-  if ((await stat(tally)).size * BLOCK_BYTES < mostBytes / 10) return;
+  appendFileSync(tally, ".".repeat(Math.ceil(written / BLOCK_BYTES)));
+  if (statSync(tally).size * BLOCK_BYTES < mostBytes / 10) return;
   await writeFile(tally, "");
 
   const entries: { path: string; bytes: number; used: number }[] = [];

@@ -1,8 +1,9 @@
-import { mkdir, readFile, rm, utimes } from "node:fs/promises";
+import { existsSync, mkdirSync, readFileSync, utimesSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import envPaths from "env-paths";
 import type { ZodType } from "zod";
-import { replaceFiles } from "../disk/replace.js";
+import { replaceNow } from "../disk/transient.js";
 import { digest } from "../text.js";
 import { diskLimitsFrom } from "./limits.js";
 import { keepUnder } from "./prune.js";
@@ -40,6 +41,15 @@ function unsealed(entry: string, key: string): string {
   return json;
 }
 
+function markUsed(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date());
+  } catch {
+    // Another user's entry can still be read.
+  }
+}
+
+/** Its entries are many and small, so they are read and written without a trip to Node's threads for each call. */
 export function openCache({
   root,
   repository,
@@ -52,16 +62,17 @@ export function openCache({
   async function write(path: string, content: string): Promise<void> {
     tidied ??= rm(join(root, "results", UNMASKED_FORMAT), { recursive: true, force: true }).catch(() => {});
     await tidied;
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    await replaceFiles([{ path, content }], { flush: false });
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    replaceNow(path, content);
     await keepUnder(results, mostBytes, Buffer.byteLength(content));
   }
   return {
     async get(kind, key, schema) {
       const path = pathOf(kind, key);
+      if (!existsSync(path)) return undefined;
       try {
-        const value = schema.parse(JSON.parse(unsealed(await readFile(path, "utf8"), key)));
-        if (!readOnly) await utimes(path, new Date(), new Date()).catch(() => {});
+        const value = schema.parse(JSON.parse(unsealed(readFileSync(path, "utf8"), key)));
+        if (!readOnly) markUsed(path);
         return value;
       } catch {
         return undefined;

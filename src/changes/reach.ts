@@ -64,16 +64,17 @@ function followersOf(name: string, { path: home, language }: Placed, lacks: bool
   const { lendsNames, siblingsWith, mayImport } = language.program;
   const definers = siblingsWith(name, home, project);
   const isLent = lacks || definers.at(-1) === home;
-  const runners = language.program.sharesWorkspace ? new Set(linkedTo({ path: home, language }, project)) : undefined;
-  const basename = posix.basename(home);
-  const mayRun = (path: string): boolean =>
-    runners?.has(path) ?? (project.mayMention(path, basename) && !!project.textOf(path)?.includes(basename));
+  const runners = new Set(
+    language.program.sharesWorkspace
+      ? linkedTo({ path: home, language }, project)
+      : project.mentioning([posix.basename(home)]),
+  );
   return project.mentioning(
     [name],
     (path) =>
       path !== home &&
       ((isLent && lendsNames(home, path) && !definers.includes(path)) ||
-        mayRun(path) ||
+        runners.has(path) ||
         mayImport(home, path, project)) &&
       !project.isTest(path),
   );

@@ -8,10 +8,10 @@ export interface NewContent {
 }
 
 /**
- * Replaces each file in one step, with its mode and owner kept, and only once all are written. Without `flush`, a power
- * cut may damage them. Not `write-file-atomic`, which takes a write that a full disk cut short for a whole one.
+ * Replaces each file in one step, with its mode and owner kept, and only once all are written. Not `write-file-atomic`,
+ * which takes a write that a full disk cut short for a whole one.
  */
-export async function replaceFiles(files: NewContent[], { flush = true } = {}): Promise<void> {
+export async function replaceFiles(files: NewContent[]): Promise<void> {
   const staged = new Map<string, Transient>();
   try {
     for (const { path, content } of files) {
@@ -19,7 +19,7 @@ export async function replaceFiles(files: NewContent[], { flush = true } = {}): 
       const old = await stat(path).catch(() => undefined);
       const partial = transientIn(dirname(path));
       staged.set(path, partial);
-      await writeFile(partial.path, content, { flag: "wx", mode: old?.mode, flush });
+      await writeFile(partial.path, content, { flag: "wx", mode: old?.mode, flush: true });
       if (!old) continue;
       // Only root may give a file away, and some file systems have neither owners nor modes.
       await chown(partial.path, old.uid, old.gid).catch(() => {});

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { onExit } from "signal-exit";
 import { digest } from "../text.js";
 
@@ -22,9 +22,7 @@ const swept = new Set<string>();
 
 /** It is removed when the process ends or is interrupted. After a kill, the next run to use `folder` removes it. */
 export function transientIn(folder: string): Transient {
-  if (!swept.has(folder)) sweep(folder);
-  swept.add(folder);
-  const path = join(folder, `.codegloss-${MACHINE}-${process.pid}-${randomBytes(4).toString("hex")}`);
+  const path = freePathIn(folder);
   const forget = onExit(() => discard(path));
   return {
     path,
@@ -33,6 +31,24 @@ export function transientIn(folder: string): Transient {
       forget();
     },
   };
+}
+
+/** Replaces a file in one step, though a power cut may damage it. No handler of a signal can run in between. */
+export function replaceNow(path: string, content: string): void {
+  const partial = freePathIn(dirname(path));
+  try {
+    writeFileSync(partial, content, { flag: "wx" });
+    renameSync(partial, path);
+  } catch (error) {
+    discard(partial);
+    throw error;
+  }
+}
+
+function freePathIn(folder: string): string {
+  if (!swept.has(folder)) sweep(folder);
+  swept.add(folder);
+  return join(folder, `.codegloss-${MACHINE}-${process.pid}-${randomBytes(4).toString("hex")}`);
 }
 
 function discard(path: string): void {

@@ -6,7 +6,7 @@ import { groupBy, remembering } from "../sets.js";
 import type { Classifier } from "./classify.js";
 import { type Contents, contentsOf } from "./contents.js";
 import { keep, keptFor, placesIn, type Segment, segmentOf, TEXTS_IN_A_SEGMENT } from "./word-index.js";
-import { hashOfPart, hashOfWord, indexedWords } from "./words.js";
+import { hashOfPart, hashOfWord, keysOf } from "./words.js";
 
 type Where = (path: string) => boolean;
 
@@ -100,7 +100,7 @@ async function open(snapshot: Snapshot, classifier: Classifier, pack: Pack | und
   const holders = (word: string): Entry[] => withHash(hashOfWord(word));
   const withWord = remembering((word) => new Set(holders(word)));
   const withPart = (part: string): Set<Entry> => new Set([...holders(part), ...withHash(hashOfPart(part))]);
-  const withPhrase = remembering((phrase) => new Set(inAll(indexedWords(phrase).map(withWord), all)));
+  const withPhrase = remembering((phrase) => new Set(inAll(keysOf(phrase).map(withWord), all)));
 
   function having(texts: string[], among: Entry[]): string[] {
     contents.load(among);

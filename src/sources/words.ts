@@ -4,7 +4,7 @@
  */
 export const HASH_BITS = 24;
 
-const [NEWLINE, SPACE, HASH, BACKSLASH, UNDERSCORE, BAR, PERCENT, S] = Buffer.from("\n #\\_|%s");
+const [NEWLINE, SPACE, HASH, BACKSLASH, UNDERSCORE, BAR, PERCENT, S, DOT] = Buffer.from("\n #\\_|%s.");
 const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 /** What a hash starts from, so that a word and a part with the same letters are told apart. */
 const [WORD, PART] = [1, 2];
@@ -15,6 +15,15 @@ const folded = (hash: number): number => (hash ^ (hash >>> 15)) & (2 ** HASH_BIT
 /** As the index cuts them: runs of ASCII letters, digits and underscores. */
 export function indexedWords(text: string): string[] {
   return text.replace(/\\./gs, " ").match(/\w+/g) ?? [];
+}
+
+/** A word and a short one after a dot, such as a file's name, count as a word too. It is far rarer than either. */
+const LONGEST_EXTENSION = 3;
+const DOTTED = new RegExp(`\\b\\w+\\.\\w{1,${LONGEST_EXTENSION}}\\b`, "g");
+
+/** All that the index has of a text that holds this phrase. */
+export function keysOf(phrase: string): string[] {
+  return [...indexedWords(phrase), ...(phrase.replace(/\\./gs, " ").match(DOTTED) ?? [])];
 }
 
 export function hashOfWord(word: string): number {
@@ -48,6 +57,7 @@ export function hashesIn(text: Uint8Array): number[] {
       }
       note(folded(hash), hashes, seen);
       if (hasParts) noteParts(text, start, at, hashes, seen);
+      if (text[at] === DOT) noteDotted(text, at, hash, hashes, seen);
       isIndent = false;
     }
     const byte = at < text.length ? text[at] : 0;
@@ -69,6 +79,16 @@ function note(hash: number, hashes: number[], bits: Uint8Array): void {
   if (others & bit) return;
   bits[hash >> 3] = others | bit;
   hashes.push(hash);
+}
+
+function noteDotted(text: Uint8Array, dot: number, stem: number, hashes: number[], bits: Uint8Array): void {
+  let hash = mixed(stem, text[dot] as number);
+  let at = dot + 1;
+  for (; at < text.length && IN_WORD[text[at] as number]; at++) {
+    if (at - dot > LONGEST_EXTENSION) return;
+    hash = mixed(hash, text[at] as number);
+  }
+  if (at > dot + 1) note(folded(hash), hashes, bits);
 }
 
 function notePartsFrom(text: Uint8Array, start: number, hashes: number[], bits: Uint8Array): void {

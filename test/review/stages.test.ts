@@ -1,4 +1,4 @@
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import { configSchema } from "../../src/config/schema.js";
 import { renderMarkdown } from "../../src/render/markdown.js";
 import { renderStageMap } from "../../src/render/stage-map.js";
@@ -44,6 +44,22 @@ test("under the cap, a plot gives way", async () => {
   expect(changes.filter(({ placement }) => placement === "summary").map(({ stage }) => stage)).toEqual([
     "visualization",
   ]);
+});
+
+test("a report that is only rendered reads the same, and opens no segmenter for code that is no analysis", async () => {
+  const sides = (path, text) => [{ [path]: text(1) }, { [path]: text(2) }];
+  const library = sides("a.py", (n) => `def pad(text):\n    return text.ljust(${n})\n`);
+  const analysis = sides("b.R", (n) => `fit <- function(d) lm(y ~ poly(x, ${n}), data = d)\n`);
+  const both = library.map((files, at) => ({ ...files, ...analysis[at] }));
+  const openSegmenter = jest.fn(chooseEncoder(configSchema.parse({}), await settingsFor()));
+
+  const { changes } = await reviewOf(library[0], library[1], { openSegmenter, isRendered: true });
+  expect([changes[0].stage, openSegmenter.mock.calls]).toEqual([null, []]);
+
+  const rendered = await reviewOf(both[0], both[1], { openSegmenter, isRendered: true });
+  const whole = await reviewOf(both[0], both[1], { openSegmenter });
+  expect(whole.changes.map(({ stage }) => stage)).toEqual(["analysis", expect.any(String)]);
+  expect(renderMarkdown({ ...whole, base: rendered.base, head: rendered.head })).toBe(renderMarkdown(rendered));
 });
 
 test("removed code has the stage that it had, an override holds, and a file of functions gets no map", async () => {

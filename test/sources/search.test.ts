@@ -51,6 +51,24 @@ test("text is found from the middle of one word to the middle of another", async
   expect(search.containing("my_row_rows")).toEqual([]);
 });
 
+test.each([
+  'open("out_1.csv")',
+  'open("data/out_1.csv")',
+  String.raw`open(r"data\out_1.csv")`,
+  String.raw`open("data\\out_1.csv")`,
+  'open("%sout_1.csv" % folder)',
+])("the file's name is found in %s", async (code) => {
+  const { commit, searched } = await repository();
+  const { search } = await searched(commit({ "a.py": code, "b.py": 'open("layout_1.csv")' }));
+  expect(search.naming("out_1.csv")).toEqual(["a.py"]);
+});
+
+test("a file that has both words of a name, but apart, is not among those to read", async () => {
+  const { commit, searched } = await repository();
+  const { search } = await searched(commit({ "a.py": 'run("x.rows.py")', "b.py": "rows = py.rows.python" }));
+  expect(["a.py", "b.py"].map((path) => search.mayMention(path, "rows.py"))).toEqual([true, false]);
+});
+
 test("a later search reads only the files that are new, and then those near what it is asked for", async () => {
   const { commit, searched } = await repository();
   const long = (name) => `${name}_of_it <- 1\n${"# filler\n".repeat(1000)}`;

@@ -42,24 +42,28 @@ function overlookedError(node: RawNode, text: string): number | undefined {
   return undefined;
 }
 
+const textOf = (raw: RawNode | undefined, text: string): string => (raw ? text.slice(raw.start, raw.end) : "");
+const compares = (raw: RawNode | undefined): boolean => COMPARISON.test(rawField(raw, "operator")?.type ?? "");
+
+function repeatsName({ children }: RawNode, text: string): boolean {
+  const names = children.flatMap((child) =>
+    child.named && child.type === "parameter" ? textOf(rawField(child, "name"), text) : [],
+  );
+  return new Set(names).size < names.length;
+}
+
 function isMalformed(node: RawNode, text: string): boolean {
-  const textOf = (raw: RawNode | undefined): string => (raw ? text.slice(raw.start, raw.end) : "");
-  const compares = (raw: RawNode | undefined): boolean => COMPARISON.test(rawField(raw, "operator")?.type ?? "");
   switch (node.type) {
     case "identifier":
       // An `else` that begins a line at the top level is read as a name.
-      return /^(else$|in$|_.)/.test(textOf(node));
+      return /^(else$|in$|_.)/.test(textOf(node, text));
     case "extract_operator":
     case "namespace_operator":
       return !rawField(node, "rhs");
-    case "parameters": {
-      const names = node.children.flatMap((child) =>
-        child.named && child.type === "parameter" ? textOf(rawField(child, "name")) : [],
-      );
-      return new Set(names).size < names.length;
-    }
+    case "parameters":
+      return repeatsName(node, text);
     case "escape_sequence":
-      return !ESCAPE.test(textOf(node));
+      return !ESCAPE.test(textOf(node, text));
     case "binary_operator":
       return compares(node) && compares(rawField(node, "lhs"));
     default:
