@@ -24,8 +24,11 @@ const { port } = server.address() as any;
 // Each body becomes a new function of no arguments, which is called once.
 const LANGUAGES = {
   Python: {
+    // A call gets a minute more if it has something to load, as each function of a package has, and the first of a script.
     project: (bodies) => ({
-      "lab/__init__.py": `import os, signal, socket, subprocess, time\n${Object.entries(bodies)
+      ["deaf" in bodies ? "try-lab.py" : "lab/__init__.py"]: `import os, socket, subprocess, time\n${Object.entries(
+        bodies,
+      )
         .map(([name, body]) => `\n\ndef ${name}():\n    ${body}\n`)
         .join("")}`,
     }),
@@ -35,7 +38,7 @@ const LANGUAGES = {
     connect: `return socket.create_connection(("127.0.0.1", ${port}), 2).recv(99)`,
     files: 'return " ".join(sorted(os.listdir(os.path.dirname(__file__) + "/..")))',
     loop: "while True: time.sleep(0.01)",
-    deaf: "return signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM]), time.sleep(600)",
+    deaf: 'os.system("sleep 600")',
     crash: "os.abort()",
     flood: 'while True: print("x" * 999)',
     memory: "return len(bytearray(6 * 2**30))",

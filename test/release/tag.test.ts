@@ -75,7 +75,7 @@ test("the bundle prints what the modules print, also from the code that it kept"
   const script = (age, label) => `d <- dplyr::filter(read.csv("d.csv"), age > ${age})\nplot(d, main = "${label}")\n`;
   commit({ "study.R": script(18, "Ages") });
   write({ "study.R": script(21, "年齢 の 分布 😀 ".repeat(5)) });
-  const env = environmentWith();
+  const env = environmentWith({ HOME: temporaryFolder() });
   const node = (...args) => runProgram(process.execPath, args, { cwd: dir, env });
   const review = ["review", "--base", "HEAD"];
   const modules = `import(process.argv[1]).then(({ run }) => run(${JSON.stringify(review)}))`;

@@ -24,12 +24,10 @@ const documented = (name) => ({
 
 test("pull requests, commands and pushes are answered, with no token kept and no code shared", async () => {
   const [app, ollama] = [await startApp(), await startOllama()];
-  const server = await serve({
-    ...app.env,
-    OLLAMA_HOST: ollama.host,
-    CODEGLOSS_MODEL: "ollama:test",
-    LOG_LEVEL: "trace",
-  });
+  // All that it writes is then in one folder, which is searched below.
+  const home = temporaryFolder();
+  const variables = { HOME: home, OLLAMA_HOST: ollama.host, CODEGLOSS_MODEL: "ollama:test", LOG_LEVEL: "trace" };
+  const server = await serve({ ...app.env, ...variables }, { home });
   const github = await app.repository({ ...BASE, ...documented("secret_cohort") }, HEAD);
   const other = await app.repository({ ...BASE, ...documented("open_cohort") }, HEAD);
   const delivery = github.delivery();

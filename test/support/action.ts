@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "@jest/globals";
 import { parse } from "yaml";
 import { packagePath } from "../../src/package-files.js";
+import { environmentWith } from "./cli.js";
 import { startOllama } from "./counting-ollama.js";
 import { runProgram } from "./process.js";
 import { temporaryFolder } from "./repository.js";
@@ -23,7 +24,7 @@ export async function runAction(github, inputs = {}, name = "pull_request", even
   };
   expect(Object.keys(metadata.inputs)).toEqual(expect.arrayContaining(Object.keys(given)));
   const env = {
-    PATH: process.env.PATH,
+    ...environmentWith({ CODEGLOSS_MODEL: undefined }),
     ...github.env,
     ...Object.fromEntries(Object.entries(given).map(([input, value]) => [`INPUT_${input.toUpperCase()}`, value])),
     GITHUB_EVENT_NAME: name,

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { afterEach, expect } from "@jest/globals";
 import { certify } from "../certificate.js";
 import { temporaryFolder, temporaryRepository } from "../repository.js";
-import { gitIn, tipIn } from "./git.js";
+import { copyCommit, makeBare, tipIn } from "./git.js";
 import { pullReply, userOf } from "./routes.js";
 import { handlerOf } from "./server.js";
 
@@ -67,9 +67,9 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
   state.graphqlUrl = state.serverUrl + (enterprise ? "/api/graphql" : "/graphql");
   state.home = `${state.serverUrl}/${fullName}`;
 
-  gitIn(root, "init", "--quiet", "--bare", "--initial-branch=main", state.dir);
+  makeBare(state.dir);
   const author = temporaryRepository();
-  const send = (...refs) => author.git("push", "--quiet", "--force", state.dir, ...refs.map((ref) => `HEAD:${ref}`));
+  const send = (files, ...refs) => copyCommit(author.dir, author.commit(files), state.dir, ...refs);
 
   const github = Object.assign(state, {
     /** A clone that stands on the pull request's branch. */
@@ -77,8 +77,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     caFile: join(root, "ca.pem"),
     /** Commits to the pull request. A fork's commits are on no branch of the repository. */
     push(files) {
-      state.pull.head = author.commit(files);
-      send("refs/pull/7/head", ...(fork ? [] : ["refs/heads/feature"]));
+      state.pull.head = send(files, "refs/pull/7/head", ...(fork ? [] : ["refs/heads/feature"]));
       return state.pull.head;
     },
     /** Replaces the pull request's commits with one on top of `main`. */
@@ -88,8 +87,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     },
     pushToMain(files) {
       author.git("checkout", "--quiet", "main");
-      const commit = author.commit(files);
-      send("refs/heads/main");
+      const commit = send(files, "refs/heads/main");
       author.git("checkout", "--quiet", "feature");
       return commit;
     },
@@ -132,8 +130,7 @@ export async function startGitHub(base, head, { enterprise = false, fork = false
     },
   });
 
-  state.pull.baseWhenOpened = author.commit(base);
-  send("refs/heads/main");
+  state.pull.baseWhenOpened = send(base, "refs/heads/main");
   author.git("checkout", "--quiet", "-b", "feature");
   github.push(head);
   return github;

@@ -1,6 +1,15 @@
 import { execFileSync, spawn } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 
 export function gitIn(dir, ...args) {
@@ -13,6 +22,31 @@ export function tipIn(dir, branch) {
   return statSync(ref, { throwIfNoEntry: false })?.isFile() ? readFileSync(ref, "utf8").trim() : null;
 }
 
+/** Makes an empty bare repository on branch `main`, as `git init` would. */
+export function makeBare(dir) {
+  for (const folder of ["objects", "refs/heads"]) mkdirSync(join(dir, folder), { recursive: true });
+  writeFileSync(join(dir, "HEAD"), "ref: refs/heads/main\n");
+  writeFileSync(join(dir, "config"), "[core]\n\trepositoryformatversion = 0\n\tbare = true\n");
+}
+
+/** Points a bare repository's refs at a commit of a clone, as a forced push would with its six processes. */
+export function copyCommit(clone, commit, dir, ...refs) {
+  const [from, to] = [join(clone, ".git/objects"), join(dir, "objects")];
+  for (const folder of readdirSync(from)) {
+    mkdirSync(join(to, folder), { recursive: true });
+    for (const name of readdirSync(join(from, folder))) {
+      if (!existsSync(join(to, folder, name))) linkSync(join(from, folder, name), join(to, folder, name));
+    }
+  }
+  for (const ref of refs.map((name) => join(dir, name))) {
+    mkdirSync(dirname(ref), { recursive: true });
+    // A server under test may be fetching, and must not see half a ref.
+    writeFileSync(`${ref}.lock`, `${commit}\n`);
+    renameSync(`${ref}.lock`, ref);
+  }
+  return commit;
+}
+
 const idOf = (dir, name) => tipIn(dir, name) ?? name;
 
 /** Answers a request of git's smart protocol for the repositories under `root`. */
@@ -21,6 +55,7 @@ export async function serveGit(root, url, request, body, response, login) {
     stdio: ["pipe", "pipe", "ignore"],
     env: {
       PATH: process.env.PATH,
+      GIT_CONFIG_GLOBAL: process.env.GIT_CONFIG_GLOBAL,
       GIT_PROJECT_ROOT: root,
       REMOTE_USER: login,
       GIT_HTTP_EXPORT_ALL: "1",

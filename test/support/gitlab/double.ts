@@ -6,7 +6,7 @@ import { afterEach, expect } from "@jest/globals";
 import { gitlabConnection } from "../../../src/forges/gitlab/connection.js";
 import { gitlabAccessFrom } from "../../../src/forges/gitlab/settings.js";
 import { certify } from "../certificate.js";
-import { gitIn, tipIn } from "../github/git.js";
+import { copyCommit, makeBare, tipIn } from "../github/git.js";
 import { temporaryFolder, temporaryRepository } from "../repository.js";
 import { diffRefsOf, noteOf, requestFieldsOf, startDiscussion, tracePositions, USERS } from "./routes.js";
 import { handlerOf } from "./server.js";
@@ -60,9 +60,9 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
   running.push({ server, state });
   state.url = `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as any).port}${state.subPath}`;
 
-  gitIn(root, "init", "--quiet", "--bare", "--initial-branch=main", state.dir);
+  makeBare(state.dir);
   const author = temporaryRepository();
-  const send = (...refs) => author.git("push", "--quiet", "--force", state.dir, ...refs.map((ref) => `HEAD:${ref}`));
+  const send = (files, ...refs) => copyCommit(author.dir, author.commit(files), state.dir, ...refs);
   const firstNotes = () => state.discussions.flatMap(({ notes }) => notes.find(({ system }) => !system) ?? []);
 
   const gitlab = Object.assign(state, {
@@ -72,8 +72,7 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
     env: { GITLAB_URL: state.url, GITLAB_TOKEN: "bot-token" },
     /** Commits to the merge request. A fork's commits are on no branch of the project. */
     push(files) {
-      state.merge.head = author.commit(files);
-      send("refs/merge-requests/7/head", ...(fork ? [] : ["refs/heads/feature"]));
+      state.merge.head = send(files, "refs/merge-requests/7/head", ...(fork ? [] : ["refs/heads/feature"]));
       [state.earlierRefs, state.refs] = [state.refs, diffRefsOf(state)];
       tracePositions(state);
       return state.merge.head;
@@ -116,8 +115,7 @@ export async function startGitLab(base, head, { fork = false, tls = false } = {}
     },
   });
 
-  author.commit(base);
-  send("refs/heads/main");
+  send(base, "refs/heads/main");
   author.git("checkout", "--quiet", "-b", "feature");
   gitlab.push(head);
   return gitlab;

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { afterEach } from "@jest/globals";
 import { packagePath } from "../../../src/package-files.js";
+import { environmentWith } from "../cli.js";
 import { temporaryFolder } from "../repository.js";
 
 const running = [];
@@ -44,13 +45,10 @@ function emptyDatabase() {
 /** Starts the built `codegloss serve` on a free port. `ready` resolves once it listens. */
 export function launch(variables, { args = [], home = temporaryFolder(), root = packagePath() } = {}) {
   const env = {
-    PATH: process.env.PATH,
-    HOME: home,
+    ...environmentWith(),
     HOST: "127.0.0.1",
     PORT: "0",
     CODEGLOSS_CACHE_DIR: home,
-    CODEGLOSS_MODEL: "none",
-    CODEGLOSS_THREADS: "1",
     CODEGLOSS_RETRY_SECONDS: "0.2",
     ...variables,
   };
