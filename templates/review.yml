@@ -40,9 +40,9 @@ spec:
       type: boolean
       default: false
     drafts:
-      description: Reviews drafts too. Otherwise a draft's job waits to be started by hand, unless fail-on is set.
+      description: With false, a draft's job waits to be started by hand, unless fail-on is set.
       type: boolean
-      default: false
+      default: true
     dry-run:
       description: Logs each write and makes none
       type: boolean

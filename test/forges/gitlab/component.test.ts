@@ -123,13 +123,13 @@ function ruleFor(title, inputs) {
   return rules.find((rule) => holds(rule.if));
 }
 
-test("a draft is reviewed only on request, unless the review is a gate", () => {
+test("with drafts: false, a draft is reviewed only on request, unless the review is a gate", () => {
   for (const title of ["Draft: a", "[Draft] a", "(draft) a"])
-    expect(ruleFor(title, {})).toMatchObject({ when: "manual", allow_failure: true });
+    expect(ruleFor(title, { drafts: false })).toMatchObject({ when: "manual", allow_failure: true });
   const others = [
-    ruleFor("Drafting a", {}),
-    ruleFor("Draft: a", { drafts: true }),
-    ruleFor("Draft: a", { "fail-on": "hazard" }),
+    ruleFor("Drafting a", { drafts: false }),
+    ruleFor("Draft: a", {}),
+    ruleFor("Draft: a", { drafts: false, "fail-on": "hazard" }),
   ];
   expect(others.map(({ when }) => when)).toEqual([undefined, undefined, undefined]);
 });
