@@ -21,9 +21,9 @@ function review(repo, head, folder) {
   return run;
 }
 
-function cold() {
+function cold(head) {
   rmSync(cache, { recursive: true, force: true });
-  return review(small, "HEAD", cache);
+  return review(small, head, cache);
 }
 
 /** With the cache as the review of the commit before left it. */
@@ -37,13 +37,14 @@ function afterAnother(repo) {
 
 const cases = {
   "bare parse": () => timed([here("parse.mjs"), small]),
-  "an empty cache": cold,
+  "an empty cache, the first commit": () => cold("HEAD~1"),
+  "an empty cache": () => cold("HEAD"),
   "the same change again": () => review(small, "HEAD", cache),
   "after another change": () => afterAnother(small),
   ...(!values["no-copies"] && { "after another change, in ten copies": () => afterAnother(large) }),
 };
 const results = inTurns(cases, Number(values.rounds));
-const [bare, , , one, ten] = results;
+const [bare, , , , one, ten] = results;
 for (const { name, seconds, megabytes } of results)
   console.log(`${name}: ${seconds.toFixed(2)} s, ${(seconds / bare.seconds).toFixed(2)} bare parses, ${megabytes} MB`);
 if (ten) console.log(`ten copies against one: ${(ten.seconds / one.seconds).toFixed(2)}`);
