@@ -66,13 +66,19 @@ export function fileLike(like: ParsedFile, path: string | undefined, project: Pr
   return path ? project.filesAt(path).find(({ language }) => language === like.language) : undefined;
 }
 
+const modulePaths = new WeakMap<Project["has"], Map<string, string | undefined>>();
+
 /** The path of the repository's own module that a file imports. */
 export function modulePath(
   module: string,
   { language, path }: Pick<ParsedFile, "language" | "path">,
   project: Project,
 ): string | undefined {
-  return language.program.filesOf(module, path).find(project.has);
+  const known = modulePaths.get(project.has) ?? new Map<string, string | undefined>();
+  const key = `${language.name} ${module} ${path}`;
+  if (!known.has(key))
+    modulePaths.set(project.has, known.set(key, language.program.filesOf(module, path).find(project.has)));
+  return known.get(key);
 }
 
 /** What a name in a module is called if it is a module too. */

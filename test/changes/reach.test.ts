@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { mentionsOf } from "../../src/languages/python/program/modules.js";
 import { reviewOf } from "./support.js";
 
 /** What changing `18` to `21` in the first file may affect. */
@@ -51,4 +52,40 @@ test("in a package, a variable does not hide a library's function, and a functio
   const main = { "R/main.R": "x <- rnorm(18)\nhist(x)\n", ...PACKAGE };
   expect(await affected({ ...main, "R/other.R": 'hist <- read.csv("history.csv")\n' })).toEqual(["hist(x)"]);
   expect(await affected({ ...main, "R/other.R": "hist <- function(x) length(x)\n" })).toEqual([]);
+});
+
+/** A package whose `prepare` takes some thousand steps, and `count` scripts that use it. */
+function library(count) {
+  const prepare = `def prepare(d):\n${"    d = d.fillna(0)\n".repeat(1500)}    return d\n`;
+  const script = (at) => `from lab.rows import adults, prepare\nprepare(adults(raw)).to_csv("out${at}.csv")\n`;
+  const scripts = Array.from({ length: count }, (_, at) => [`examples/s${at + 10}.py`, script(at)]);
+  return { "lab/rows.py": MODULE + prepare, "lab/__init__.py": "", ...Object.fromEntries(scripts) };
+}
+
+test("all of a few scripts are followed through a large package, and the first of very many", async () => {
+  expect(await affected(library(4))).toEqual(["out0.csv", "out1.csv", "out2.csv", "out3.csv"]);
+  const some = await affected(library(80));
+  expect(some.slice(0, 4)).toEqual(["out0.csv", "out1.csv", "out2.csv", "out3.csv"]);
+  expect(some).not.toContain("out79.csv");
+});
+
+test("scripts that share a helper outside any package are all followed", async () => {
+  const { "lab/__init__.py": _, ...loose } = library(20);
+  expect(await affected(loose)).toHaveLength(20);
+});
+
+test("a change is still seen in a call that is past a script's share of steps", async () => {
+  const files = library(12);
+  const late = 'from lab.rows import adults, prepare\nadults(prepare(prepare(raw))).to_csv("late.csv")\n';
+  expect(await affected({ ...files, "examples/a.py": late })).toContain("late.csv");
+});
+
+test.each([
+  ["import seaborn as sns\nsns.barplot(d)", false],
+  ["%run barplot", true],
+  ["%run ./barplot.ipynb", true],
+  ["import import_ipynb\nimport barplot", true],
+])("whether %j may run barplot.ipynb", (code, runs) => {
+  const ways = mentionsOf("doc/barplot.ipynb");
+  expect(ways.some((words) => words.every((word) => code.includes(word)))).toBe(runs);
 });

@@ -28,8 +28,8 @@ export interface Tracer {
 /** The files that may depend on the changes. */
 export interface Reach {
   has(path: string): boolean;
-  /** Those that are worth following. */
-  entries(): ParsedFile[];
+  /** Those that are worth following, the nearest first. Each is parsed when it is opened. */
+  entries(): { isChanged: boolean; open(): ParsedFile[] }[];
   /** Undefined for a file that is not among them. */
   unitsIn(file: ParsedFile): Unit[] | undefined;
 }
@@ -37,11 +37,20 @@ export interface Reach {
 /** In cells: how far to look for the file that a plot is saved to. */
 const NEARBY = 500;
 
+/**
+ * In steps through the repository's own packages. A library may have hundreds of examples, and each would run through
+ * all of it. Past its share, a script's calls depend on the whole of their functions. Past `all`, no more are followed.
+ */
+const IN_PACKAGES = { all: 40_000, leastShare: 4000 };
+
 export function tracerOf(reach: Reach, project: Project): Tracer {
   const unitsIn = oncePerFile(reach.unitsIn);
+  const isPackaged = oncePerFile(({ language, path }) => language.program.isInPackage(path, project));
+  let share = IN_PACKAGES.all;
   const options: FlowOptions = {
     enters: (path, isCalled) => isCalled || reach.has(path),
     followsInspected: () => true,
+    stopsAt: (file, borrowed) => borrowed > share && isPackaged(file),
     inspects({ file, node }, { files: [entry] }) {
       if (file !== entry) return false;
       const units = unitsIn(file);
@@ -83,7 +92,17 @@ export function tracerOf(reach: Reach, project: Project): Tracer {
 
   let followed: Flow[] | undefined;
   function flows(): Flow[] {
-    followed ??= reach.entries().map(flowAt);
+    if (followed) return followed;
+    const entries = reach.entries();
+    share = Math.max(IN_PACKAGES.all / entries.length, IN_PACKAGES.leastShare);
+    let spent = 0;
+    followed = entries.flatMap(({ isChanged, open }) =>
+      (isChanged || spent < IN_PACKAGES.all ? open() : []).map((file) => {
+        const flow = flowAt(file);
+        if (!isChanged && [...flow.files].some((other) => other !== file && isPackaged(other))) spent += flow.borrowed;
+        return flow;
+      }),
+    );
     return followed;
   }
   return {

@@ -8,7 +8,7 @@ import { groupBy } from "../../sets.js";
 import type { Match } from "../match.js";
 import { filesOf, reachOf, summaryIn } from "../reach.js";
 import type { Scene } from "../scene.js";
-import { type Tracer, tracerOf } from "./trace.js";
+import { type Reach, type Tracer, tracerOf } from "./trace.js";
 
 export interface Tracers {
   head: Tracer;
@@ -59,10 +59,10 @@ function reachedIn(file: ParsedFile, units: Unit[]): Reached {
 function tracerAmong(reached: Reached[], project: Project, withReads: boolean): Tracer {
   const mayYield = yieldTester(project, withReads);
   const byPath = groupBy(reached, ({ summary }) => summary.path);
-  const entries = (): ParsedFile[] =>
+  const entries: Reach["entries"] = () =>
     reached
       .filter(({ summary, isInspected }) => isInspected || mayYield(summary))
-      .flatMap(({ summary, file }) => file ?? filesOf(summary, project));
+      .map(({ summary, file }) => ({ isChanged: !!file, open: () => (file ? [file] : filesOf(summary, project)) }));
   const unitsIn = (file: ParsedFile): Unit[] | undefined =>
     byPath
       .get(file.path)

@@ -9,6 +9,8 @@ import type { Frame } from "./frames.js";
 import type { Closure, Value } from "./values.js";
 
 export interface FlowOptions {
+  /** Whether to leave a call into this other file unfollowed, after so many steps in other files. */
+  stopsAt?(file: ParsedFile, borrowed: number): boolean;
   /** Whether to read one of the repository's modules for a name that is taken from it, or for one that is `called`. */
   enters?(path: string, isCalled: boolean): boolean;
   /** Whether to follow a function that nothing calls, by itself. */
@@ -28,6 +30,8 @@ export interface Pass extends Findings {
   /** Links that can be made only when all has run. */
   atEnd: (() => void)[];
   steps: number;
+  /** Those of the steps that were not in the entry's own file. */
+  borrowed: number;
   /** State that no variable holds. */
   seed?: Cell;
   style?: Cell;
@@ -88,6 +92,7 @@ export function siteOf(node: Span, { pass, file, guard, frame }: Context): Cell 
   if (known) known.push(cell);
   else pass.sites.set(file, sites.set(keyOf(node), [cell]));
   pass.steps++;
+  if (file !== pass.entry) pass.borrowed++;
   return cell;
 }
 

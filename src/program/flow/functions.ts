@@ -32,6 +32,7 @@ export function closureOf(node: Lambda, name: string, context: Context): Value {
 export function canFollow(closure: Closure, { stack, pass, isInspected }: Context): boolean {
   const isNested = closure.frame.parent !== undefined;
   if (isInspected && !isNested && !pass.options.followsInspected?.()) return false;
+  if (closure.file !== pass.entry && pass.options.stopsAt?.(closure.file, pass.borrowed)) return false;
   return (
     stack.length < DEEPEST_CALL && pass.steps < MOST_STEPS && !stack.some((call) => call.closure.node === closure.node)
   );

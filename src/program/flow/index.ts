@@ -17,6 +17,8 @@ export interface Flow extends Findings {
   variables: Map<string, Value>;
   /** It may have others. */
   hidesNames: boolean;
+  /** How many steps it took in other files than the entry. */
+  borrowed: number;
 }
 
 /** A flow, with what its options and its project were asked, and what they said. */
@@ -39,6 +41,7 @@ function followAndKeep(entry: ParsedFile, project: Project, options: FlowOptions
   const noting: FlowOptions = {
     enters: (path, isCalled) => ask((other) => other.enters?.(path, isCalled)),
     inspects: (closure, findings) => ask((other) => other.inspects?.(closure, findings)),
+    stopsAt: (file, borrowed) => ask((other) => other.stopsAt?.(file, borrowed)),
     followsInspected: () => ask((other) => other.followsInspected?.()),
   };
   // Another query has another limit, so a file that this one was refused may be within its reach.
@@ -79,6 +82,7 @@ function follow(entry: ParsedFile, project: Project, options: FlowOptions, run: 
     closures: [],
     atEnd: [],
     steps: 0,
+    borrowed: 0,
     canvas: { cell: cellOf() },
     inputs: new Map(),
     groupedBy: new Set(),

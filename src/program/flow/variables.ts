@@ -1,7 +1,7 @@
 import type { Span } from "../../languages/parser.js";
 import { nodesOf } from "../../languages/syntax.js";
 import { namesOf } from "../program.js";
-import type { Node, Variable } from "../tree.js";
+import type { Lambda, Node, Variable } from "../tree.js";
 import { type Cell, cellOf, feed } from "./cells.js";
 import { useColumn } from "./columns.js";
 import { type Context, hidesNames, isSureOf, siteOf } from "./context.js";
@@ -16,6 +16,19 @@ export function whole(given: Value, context: Context): Cell {
   return value.closure ? cellOf(value.cell, wholeOf(value.closure, context)) : value.cell;
 }
 
+/** Each script that imports a module asks again. */
+const outerNames = new WeakMap<Lambda, Set<string>>();
+
+function outerNamesOf(node: Lambda): Set<string> {
+  const known = outerNames.get(node);
+  if (known) return known;
+  const names = new Set<string>();
+  for (const { type, value } of nodesOf(node.written)) if (type === "name") names.add(value);
+  for (const { name } of node.parameters) names.delete(name);
+  outerNames.set(node, names);
+  return names;
+}
+
 /** A function that is not followed depends on all its code, and on each name in it, now and in the end. */
 function wholeOf(closure: Closure, context: Context): Cell {
   if (closure.whole) return closure.whole;
@@ -23,8 +36,7 @@ function wholeOf(closure: Closure, context: Context): Cell {
   const cell = cellOf();
   closure.whole = cell;
   context.pass.wholes.push({ file, node, cell });
-  const names = new Set(nodesOf(node.written).flatMap(({ type, value }) => (type === "name" ? value : [])));
-  for (const { name } of node.parameters) names.delete(name);
+  const names = outerNamesOf(node);
   const home = { ...context, file, frame };
   function link(): void {
     for (const name of names) {

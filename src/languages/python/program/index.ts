@@ -9,7 +9,7 @@ import { callRules, hasPlainSignature } from "../calls.js";
 import { decoratorName } from "../definitions.js";
 import { CALL_RULES } from "./catalogue.js";
 import { cutsIn } from "./cuts.js";
-import { filesOf, mayImport } from "./modules.js";
+import { filesOf, mayImport, mentionsOf } from "./modules.js";
 import { namesIn, topBindingsOf } from "./names.js";
 
 function isOffered(name: string, file: ParsedFile, project: Project): boolean {
@@ -69,7 +69,7 @@ export const program: ProgramRules = {
     return filesOf(callee.module, caller.file.path).some((path) => stem(target.file.path).startsWith(stem(path)));
   },
   filesOf,
-  mentionsOf: (path) => [[posix.basename(path.replace(/(\/__init__)?\.\w+$/, "")), "import"], [posix.basename(path)]],
+  mentionsOf,
   lendsNames: () => false,
   siblingsWith: () => [],
   mayImport,

@@ -12,11 +12,22 @@ export function filesOf(module: string, importer: string): string[] {
   return roots.flatMap((root) => [posix.join(root, ...parts, "__init__.py"), `${posix.join(root, ...parts)}.py`]);
 }
 
+const MODULE = /\.pyw?$/i;
+/** A plain `import` cannot reach a notebook. A magic can, and so can these packages. */
+const TAKES_NOTEBOOKS = ["%run", "ipynb", "import_ipynb", "importnb", "nbimporter"];
+
+export function mentionsOf(path: string): string[][] {
+  const name = posix.basename(path.replace(/(\/__init__)?\.\w+$/, ""));
+  const ways = MODULE.test(path) ? ["import"] : TAKES_NOTEBOOKS;
+  return [...ways.map((way) => [name, way]), [posix.basename(path)]];
+}
+
 /** A line with the word, and what brackets or backslashes add to it. */
 const IMPORT = /^.*?\bimport\b[ \t]*(?:\([^)]*\)|\\\r?\n|.)*/gm;
 
 /** An importer must spell each part of the module's name that its own folders do not give. */
 export function mayImport(path: string, other: string, project: Project): boolean {
+  if (!MODULE.test(path)) return false;
   const parts = path.replace(/(^|\/)__init__\.py$|\.\w+$/, "").split("/");
   const folders = other.split("/").slice(0, -1);
   let shared = 0;
