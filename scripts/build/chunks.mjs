@@ -39,11 +39,16 @@ export async function chunksOf({ metafile: { outputs }, outputFiles }, first, op
     const ids = paths.map(idOf).filter((id) => !placed.has(id) && placed.add(id));
     if (ids.length === 0) continue;
     const functions = await Promise.all(ids.map((id) => asFunction(id, texts.get(id), options)));
-    const text = `"use strict";({\n${functions.join(",\n")}\n})\n`;
+    const text = inAscii(`"use strict";({\n${functions.join(",\n")}\n})\n`);
     const name = source.replace(/^src\/|^.*node_modules\/|\.\w+$/g, "").replace(/\W+/g, "-");
     chunks.push({ file: `${name}-${digestOf(text)}.js`, ids, text });
   }
   return chunks;
+}
+
+/** esbuild leaves other characters in regular expressions, and one of them doubles the size of the text in memory. */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** The parameters are those that src/launch passes. */
