@@ -14,6 +14,7 @@ BATCH = 8
 UNLABELLED = -100
 # In pieces.
 LONGEST_CELL = 12
+LONGEST_END = 128
 CELL_BATCH = 96
 # Of the cut-out cells, those that are cut down to their first piece. A notebook is full of cells of one statement.
 LONE_SHARE = 0.3
@@ -29,22 +30,33 @@ class Excerpt:
     starts: list[int]
     # What the encoder made of each piece, where it is not being trained.
     read: Tensor | None = None
+    # Where nothing is labelled: the probability that the starting model gives each stage for each piece.
+    chances: Tensor | None = None
 
 
 def excerpts_of(file: File, encoding: Encoding) -> list[Excerpt]:
     """The labelled part of a file and a little on either side, in windows."""
     span, window = file.labelled_range(), encoding.manifest.window
     cuts = [slice(max(start - 8, 0), min(start + window, span.stop) + 8) for start in span[::window]]
-    return [
-        Excerpt(
-            file,
-            torch.tensor([encoding.row(piece) for piece in file.words[cut]]),
-            torch.tensor([STAGES.index(stage) if stage else UNLABELLED for stage in file.stages[cut]]),
-            torch.tensor(file.lines[cut]),
-            [at for at, piece in enumerate(file.words[cut]) if piece[0][0] == "¶"],
-        )
-        for cut in cuts
-    ]
+    return [excerpt_of(file, cut, encoding) for cut in cuts]
+
+
+def ends_of(file: File, encoding: Encoding) -> list[Excerpt]:
+    """The start and the end of a file, as far as they lie outside its labelled part."""
+    span, size = file.labelled_range(), len(file.words)
+    cuts = [slice(0, min(span.start, LONGEST_END)), slice(max(span.stop, size - LONGEST_END), size)]
+    # A shorter one would look like a cell.
+    return [excerpt_of(file, cut, encoding) for cut in cuts if cut.stop - cut.start > LONGEST_CELL]
+
+
+def excerpt_of(file: File, cut: slice, encoding: Encoding) -> Excerpt:
+    return Excerpt(
+        file,
+        torch.tensor([encoding.row(piece) for piece in file.words[cut]]),
+        torch.tensor([STAGES.index(stage) if stage else UNLABELLED for stage in file.stages[cut]]),
+        torch.tensor(file.lines[cut]),
+        [at for at, piece in enumerate(file.words[cut]) if piece[0][0] == "¶"],
+    )
 
 
 def cells_of(excerpt: Excerpt, share: float, own_width: int) -> list[Excerpt]:

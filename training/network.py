@@ -15,6 +15,7 @@ from transformers import AutoModel
 
 from encoding import STAGES
 
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
 WORD_SIZE = 128
 PIECE_SIZE = 256
 DROPOUT = 0.25

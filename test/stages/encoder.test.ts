@@ -128,3 +128,24 @@ withPython(
   },
   600_000,
 );
+
+withPython(
+  "with --distil unlabelled lines keep their stages, and averaged folders load as one",
+  async () => {
+    const dir = temporaryFolder();
+    writeFileSync(join(dir, "growth.R"), sample("growth.R"));
+    const before = await segmentsOf("growth.R", sample("growth.R"));
+    const files = [{ path: "growth.R", segments: [{ startLine: 1, endLine: 8, stage: "saving" }] }];
+    writeFileSync(join(dir, "labels.json"), JSON.stringify({ version: 1, files }));
+    const run = (script, ...options) =>
+      execFileSync(python, [packagePath("training", script), ...options], { cwd: dir, stdio: "pipe" });
+    run("train.py", "labels.json", "--from", SHIPPED_ENCODER, "--distil", "--epochs", "20", "--out", "held");
+    run("average.py", "held", "held", "--out", "both");
+    const both = await openEncoder(join(dir, "both"), await settingsFor());
+    const { segments } = await segment(await outline("growth.R", sample("growth.R")), both);
+    await both.close();
+    expect(segments[0].stage).toBe("saving");
+    expect(segments.slice(-3)).toEqual(before.slice(-3));
+  },
+  600_000,
+);
