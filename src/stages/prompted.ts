@@ -9,7 +9,7 @@ import type { Outline, Piece } from "./outline.js";
 import type { Segmenter } from "./segmenter.js";
 import { type LineStages, mainStage, STAGES, type Stage } from "./stage.js";
 
-// The two methods that ask a language model. Its answer is held to a list of choices, so it is always a valid one.
+// The two methods that ask a language model. An answer that is not one of the choices is asked for again, and held to them.
 
 const TEXT = z
   .object({
@@ -20,11 +20,16 @@ const TEXT = z
   })
   .parse(parse(readTemplate("prompts/stages.yml")));
 
-const SHOTS = STAGES.flatMap((stage) => TEXT.shots[stage].map((text) => ({ stage, text, words: wordsIn(text) })));
+/** The stages take turns, so that a line that is like no shot is not shown one stage alone. */
+const SHOTS = STAGES.flatMap((stage) =>
+  TEXT.shots[stage].map((text, turn) => ({ stage, text, turn, words: wordsIn(text) })),
+).sort((a, b) => a.turn - b.turn);
+const FREE_TOKENS = 6;
 const ANSWER_TOKENS = 24;
 const LINE_LENGTH = 160;
 const PAGE_LINES = 50;
-/** Of the context, for a page of code. The rest is for the instructions and the ranges named so far. */
+const RANGE_SHOTS = 4;
+/** Of the context, for a page of code. The rest is for the instructions and the questions. */
 const PAGE_SHARE = 0.4;
 
 interface Line {
@@ -40,6 +45,17 @@ function linesIn({ source, pieces }: Outline): Line[] {
 
 function wordsIn(text: string): Set<string> {
   return new Set(text.toLowerCase().match(/[a-z]+|#+/g));
+}
+
+/** Asks for a statement's stage, after the `shots` most similar labelled lines. */
+function questionOn(own: Line[], shots: number): string {
+  const words = wordsIn(own.map((line) => line.text).join(" "));
+  const similar = SHOTS.toSorted((a, b) => jaccard(words, b.words) - jaccard(words, a.words)).slice(0, shots);
+  const examples = similar.reverse().map((shot) => `Line: ${shot.text}\nStage: ${shot.stage}\n\n`);
+  // A pipeline's stage shows at its two ends.
+  const ends = own.length > 2 ? [own[0], own.at(-1)] : own;
+  const asked = ends.map((line) => line?.text.trim()).join(own.length > 2 ? " ... " : " ");
+  return `${examples.join("")}Line: ${asked}\n${TEXT.line}`;
 }
 
 /** What the model may answer. The parser knows which lines are code, so `comment` is not offered for those. */
@@ -62,15 +78,10 @@ function settled(outline: Outline, answers: LineStages): LineStages {
 export function lineByLine(model: Model, { context, shots }: { context: number; shots: number }): Segmenter {
   async function stageOf(lines: Line[], start: number, end: number): Promise<Stage> {
     const own = lines.slice(start, end);
-    const words = wordsIn(own.map((line) => line.text).join(" "));
-    const similar = SHOTS.toSorted((a, b) => jaccard(words, b.words) - jaccard(words, a.words)).slice(0, shots);
-    const examples = similar.reverse().map((shot) => `Line: ${shot.text}\nStage: ${shot.stage}\n\n`);
-    // A pipeline's stage shows at its two ends.
-    const ends = own.length > 2 ? [own[0], own.at(-1)] : own;
-    const asked = ends.map((line) => line?.text.trim()).join(own.length > 2 ? " ... " : " ");
+    const question = questionOn(own, shots);
     const promptWith = (reach: number): string => {
       const around = lines.slice(Math.max(start - reach, 0), start + reach + 1);
-      return `Code:\n${around.map((line) => line.text).join("\n")}\n\n${examples.join("")}Line: ${asked}\n${TEXT.line}`;
+      return `Code:\n${around.map((line) => line.text).join("\n")}\n\n${question}`;
     };
     let reach = context;
     while (reach > 0 && model.countTokens(TEXT.stages + promptWith(reach)) > model.contextTokens * 0.9) reach--;
@@ -96,30 +107,46 @@ export function lineByLine(model: Model, { context, shots }: { context: number; 
   };
 }
 
-/** Shows a numbered page of the file, and asks for one range after another until the page is covered. */
+/**
+ * Shows a numbered page of the file, and asks for one range after another until the page is covered. The stage comes first,
+ * from the range's opening statement. Asked for both at once, a small model names the stages in order, whatever the code does.
+ */
 export function byRanges(model: Model): Segmenter {
-  async function labelPage(page: Line[], stages: LineStages): Promise<void> {
+  async function rangeFrom(page: Line[], start: number): Promise<{ stage: Stage; end: number }> {
     const listing = page.map(({ text }, index) => `${index + 1}: ${text}`).join("\n");
-    const messages: Message[] = [{ role: "system", content: TEXT.stages }];
-    for (let start = 1; start <= page.length; ) {
-      const ask = `The range that starts at line ${start}?`;
-      messages.push({ role: "user", content: start === 1 ? `${listing}\n\n${TEXT.ranges}\n${ask}` : ask });
-      const ends = page.slice(start - 1).map((_, offset) => start + offset);
-      const ranges = ends.flatMap((end) =>
-        stagesFor(page.slice(start - 1, end)).map((stage) => ({ end, stage, text: `${start}-${end} ${stage}` })),
-      );
-      const { end, stage, text } = await choose(model, messages, new Map(ranges.map((range) => [range.text, range])));
-      messages.push({ role: "assistant", content: text });
-      for (const { number } of page.slice(start - 1, end)) stages.set(number, stage);
-      start = end + 1;
-    }
+    // A frame takes its body's stage, so the body is asked about.
+    const opening = page.slice(start).find(({ piece }) => piece.kind !== "frame") ?? page[start];
+    const own = page.filter(({ piece }) => piece === opening?.piece);
+    const least = page.findLastIndex(({ piece }) => piece === opening?.piece) + 1;
+    const stagesUpTo = (end: number): Stage[] => stagesFor(page.slice(start, end));
+    const messages: Message[] = [
+      { role: "system", content: TEXT.stages },
+      { role: "user", content: `Code:\n${listing}\n\n${questionOn(own, RANGE_SHOTS)}` },
+    ];
+    const stage = await choose(model, messages, new Map(stagesUpTo(least).map((each) => [each, each])));
+
+    const ends = page
+      .flatMap(({ piece }, index) => (piece === page[index + 1]?.piece ? [] : [index + 1]))
+      .filter((end) => end >= least && stagesUpTo(end).includes(stage));
+    if (ends.length === 1) return { stage, end: least };
+    const question = TEXT.ranges.replace("{line}", String(least)).replace("{stage}", stage);
+    messages.push({ role: "assistant", content: stage }, { role: "user", content: question });
+    // The colon keeps "4" from being the start of "40".
+    const choices = new Map(ends.map((end) => [end < page.length ? `${end + 1}:` : "none", end]));
+    return { stage, end: await choose(model, messages, choices) };
   }
   return {
     digest: `ranges ${model.digest}`,
     close: () => model.close(),
     async label(outline) {
       const stages: LineStages = new Map();
-      for (const page of pagesOf(linesIn(outline), model)) await labelPage(page, stages);
+      for (const page of pagesOf(linesIn(outline), model)) {
+        for (let start = 0; start < page.length; ) {
+          const { stage, end } = await rangeFrom(page, start);
+          for (const { number } of page.slice(start, end)) stages.set(number, stage);
+          start = end;
+        }
+      }
       return settled(outline, stages);
     },
   };
@@ -140,7 +167,16 @@ function pagesOf(lines: Line[], model: Model): Line[][] {
   return pages;
 }
 
+/**
+ * Asks freely first. A server holds a model to its choices as JSON, and the opening quote that it forces changes a small
+ * model's answer: `wrangling` becomes `load`.
+ */
 async function choose<T>(model: Model, messages: Message[], choices: Map<string, T>): Promise<T> {
+  const wordOf = (text: string): string => text.toLowerCase().replace(/^\W*(?:(?:stage|line)\b\W*)?|\W+$/g, "");
+  const free = await model.answer([...messages], FREE_TOKENS);
+  const [firstLine = ""] = free.text.trim().split("\n");
+  const named = [...choices].find(([text]) => wordOf(text) === wordOf(firstLine));
+  if (named) return named[1];
   const { text } = await model.answer([...messages], ANSWER_TOKENS, [...choices.keys()]);
   const choice = choices.get(text);
   if (!choice)

@@ -10,7 +10,8 @@ stages: |-
 
 line: Which stage is this line? Answer with one word.
 
-ranges: Cut this code into ranges of lines with one stage each. Answer with one range at a time, such as "1-4 library".
+# It gives no example, since a small model would answer with that.
+ranges: That was line {line}. Which is the first line after it whose stage is not {stage}? Answer with its number, or "none".
 
 # The pool that line-by-line shots are drawn from.
 shots:
