@@ -1,5 +1,5 @@
 // Scores ways of finding stages. Blank lines do not count.
-// Usage: node bench/stages/accuracy.mjs FOLDER files|sample[=FILES]|public test|validation METHOD...
+// Usage: node bench/stages/accuracy.mjs FOLDER files|sample[=COUNT]|public test|validation METHOD...
 // FOLDER holds the clones, or the public sets. A METHOD is encoder[=FOLDER], keywords, linear=WEIGHTS, second-reading,
 // lines=MODEL, shots=MODEL or ranges=MODEL.
 import { fileURLToPath } from "node:url";

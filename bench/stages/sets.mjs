@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { documentOf } from "../../dist/src/languages/document.js";
 import { outlineOf } from "../../dist/src/stages/outline.js";
+import { STAGES } from "../../dist/src/stages/stage.js";
 import { labelledFiles } from "../../training/labelled.mjs";
 
-const SAMPLE_LINES = 25;
+const SAMPLE_LINES = 6;
 
 /** Of JupyLabel's 2,504. */
 const TRAINING_ROWS = 1500;
@@ -40,15 +41,23 @@ export async function* ownFiles(clones, split) {
   }
 }
 
-/** For the slow methods: the middle 25 lines of the first `count` files in each language, by blob id. */
-export async function* sample(clones, split, count = 6) {
-  const all = [];
-  for await (const file of ownFiles(clones, split)) all.push(file);
-  all.sort((a, b) => a.blob.localeCompare(b.blob));
-  for (const set of ["r", "python"]) {
-    for (const file of all.filter((candidate) => candidate.set === set).slice(0, count)) {
-      const start = (file.truth.size - SAMPLE_LINES) >> 1;
-      yield { ...file, set: "sample", truth: new Map([...file.truth].slice(start, start + SAMPLE_LINES)) };
+/**
+ * For the slow methods: `count` excerpts for each stage in each language. Each is from a file of its own, the first by blob id
+ * that has the stage, and lies around that stage's middle line.
+ */
+export async function* sample(clones, split, count = 1) {
+  const unused = [];
+  for await (const file of ownFiles(clones, split)) unused.push(file);
+  unused.sort((a, b) => a.blob.localeCompare(b.blob));
+  for (let round = 0; round < count; round++) {
+    for (const [set, stage] of ["r", "python"].flatMap((set) => STAGES.map((stage) => [set, stage]))) {
+      const index = unused.findIndex((file) => file.set === set && [...file.truth.values()].includes(stage));
+      if (index < 0) continue;
+      const [file] = unused.splice(index, 1);
+      const lines = [...file.truth];
+      const places = lines.flatMap(([, labelled], place) => (labelled === stage ? [place] : []));
+      const start = Math.max(Math.min(places[places.length >> 1] - SAMPLE_LINES / 2, lines.length - SAMPLE_LINES), 0);
+      yield { ...file, set: "sample", truth: new Map(lines.slice(start, start + SAMPLE_LINES)) };
     }
   }
 }
