@@ -21,7 +21,7 @@ class Manifest:
     firstWordId: int
     wordTokens: int = 2
     widths: list[int] = field(default_factory=lambda: [24, 6, 6])
-    window: int = 256
+    window: int = 128
     margin: int = 16
     version: int = 1
 
