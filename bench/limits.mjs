@@ -43,6 +43,14 @@ const CASES = {
     ["review", "segment"],
     (n) => ({ "a.R": `x <- c(${n}, ${times(115_000, (i) => i).join(", ")})\n` }),
   ],
+  "a call that makes 15,000 columns": [
+    ["review"],
+    (n) => ({ "a.R": `d <- dplyr::mutate(d, a = ${n}, ${times(15_000, (i) => `c${i} = x + ${i}`).join(", ")})\n` }),
+  ],
+  "2,000 changed steps on one table": [
+    ["review"],
+    (n) => ({ "a.R": times(2000, (i) => `d$c${i} <- d$x * ${n}\n`).join("") }),
+  ],
   "a 900 kB string": [
     ["review", "segment", "docs"],
     (n) => ({ "a.py": `def f(x):\n    """${"word ".repeat(90_000)}"""\n    return "${n}${"a".repeat(450_000)}"\n` }),

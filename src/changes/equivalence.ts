@@ -104,11 +104,10 @@ function compareScript({ before, after }: Required<FilePair>, matches: Match[], 
   const blocks = [matches.map((match) => match.before), matches.map((match) => match.after)].map((units, at) =>
     units.flatMap((unit) => (unit && isBlock(unit) && unit.file === files[at] ? [unit] : [])),
   );
-  const [olds = [], news = []] = files.map((file) =>
-    statementsOf(file).filter(
-      (statement) => !file.units.some((unit) => unit.form !== "statements" && unit.syntax.end === statement.end),
-    ),
-  );
+  const [olds = [], news = []] = files.map((file) => {
+    const defined = new Set(file.units.flatMap(({ form, syntax }) => (form === "statements" ? [] : syntax.end)));
+    return statementsOf(file).filter(({ end }) => !defined.has(end));
+  });
   let [head, tail] = [0, 0];
   const isSettled = (a: Syntax | undefined, b: Syntax | undefined): boolean =>
     a !== undefined &&

@@ -92,10 +92,18 @@ export function valueIn(call: Call, ...roles: Role[]): Node | undefined {
   return argumentsIn(call, ...roles)[0]?.value;
 }
 
+/** It is often asked once for each argument, and data that is written out as a call may have thousands. */
+const MANY_ARGUMENTS = 50;
+const subjects = new WeakMap<Argument[], Argument | undefined>();
+
 /** The argument that a step of a chain works on, however the chain is written. */
 export function subjectOf(node: Node | undefined): Argument | undefined {
   if (node?.kind !== "call") return undefined;
-  return node.arguments.find(({ isSubject }) => isSubject) ?? argumentsIn(node, "data")[0];
+  const find = (): Argument | undefined =>
+    node.arguments.find(({ isSubject }) => isSubject) ?? argumentsIn(node, "data")[0];
+  if (node.arguments.length < MANY_ARGUMENTS) return find();
+  if (!subjects.has(node.arguments)) subjects.set(node.arguments, find());
+  return subjects.get(node.arguments);
 }
 
 /** The variable at the start of `d$a[1]`, `d.loc[x].mean()` or `names(d)`. */

@@ -2,6 +2,7 @@ import type { Unit } from "../../../languages/language.js";
 import { shaper } from "../../../program/shapes.js";
 import type { Node } from "../../../program/tree.js";
 import { allOf, allOfKind, argumentsIn, holds, rootOf } from "../../../program/walk.js";
+import { groupBy } from "../../../sets.js";
 import { shorten } from "../../../text.js";
 import type { Pair } from "../../diff/edit.js";
 import type { Fact } from "../fact.js";
@@ -20,15 +21,25 @@ interface Sides {
   own: Version;
   other: Version;
   unit: Unit;
+  /** Each is worked out when a fact first asks. */
+  statements?: Statements;
+  parts?: Placed[];
 }
+
+/** Facts come in the order of the code, so a long run of them is about one table. */
+const lastAsked = new WeakMap<Version, { step: Step; parts: Placed[] }>();
 
 /** The parts of a version that have a say in the same table, before it was made or since. */
 function partsOn(version: Version, { step }: Placed): Placed[] {
+  const last = lastAsked.get(version);
+  if (last?.step.table === step.table && last.step.work?.job === step.work?.job) return last.parts;
   const origins = version.steps.flatMap(({ table }) => (areSame(table, step.table) ? originsOf(table) : []));
   const tables = new Set(origins);
   const isOn = ({ table }: Step): boolean =>
     tables.has(table) || (tables.size === 0 && originsOf(step.table).some((origin) => areSame(origin, table)));
-  return version.steps.filter((one) => one.work?.job === step.work?.job && isOn(one)).flatMap(partsIn);
+  const parts = version.steps.filter((one) => one.work?.job === step.work?.job && isOn(one)).flatMap(partsIn);
+  lastAsked.set(version, { step, parts });
+  return parts;
 }
 
 /** The first runs whenever the second does. */
@@ -60,8 +71,10 @@ function rivalOf(placed: Placed, { own, other }: Sides): Placed | undefined {
   );
 }
 
-function partsOfUnit({ own, unit }: Sides): Placed[] {
-  return own.steps.filter(({ node, isInHelper }) => !isInHelper && holds(unit.syntax, node)).flatMap(partsIn);
+function partsOfUnit(sides: Sides): Placed[] {
+  const { own, unit } = sides;
+  sides.parts ??= own.steps.filter(({ node, isInHelper }) => !isInHelper && holds(unit.syntax, node)).flatMap(partsIn);
+  return sides.parts;
 }
 
 /** Conditions that came or went in one filter, and that another one covers. */
@@ -145,14 +158,31 @@ function heldStep(fact: Extract<Fact, { type: "join" | "presence" }>, sides: Sid
     : { type: "stepMoved", code: fact.code.join(), before: null, after: null };
 }
 
-function heldStatement(fact: Extract<Fact, { type: "presence" }>, sides: Sides): Fact {
-  const { own, unit } = sides;
+/** Both versions' statements, as each fact of one unit looks for them. */
+interface Statements {
+  quoted(code: string): Node | undefined;
+  twinsIn(version: Version, statement: Node): Node[];
+}
+
+function statementsOf({ own, other, unit }: Sides): Statements {
   const { shapeOf } = shaper();
-  const statement = own.statements.find((one) => holds(unit.syntax, one) && quote(unit, one) === fact.code.join());
+  const keyOf = (one: Node): string => `${one.kind} ${shapeOf(one)}`;
+  const inUnit = own.statements.filter((one) => holds(unit.syntax, one));
+  const byQuote = groupBy(inUnit, (one) => quote(unit, one));
+  const byShape = new Map([own, other].map((version) => [version, groupBy(version.statements, keyOf)]));
+  return {
+    quoted: (code) => byQuote.get(code)?.[0],
+    twinsIn: (version, statement) => byShape.get(version)?.get(keyOf(statement)) ?? [],
+  };
+}
+
+function heldStatement(fact: Extract<Fact, { type: "presence" }>, sides: Sides): Fact {
+  sides.statements ??= statementsOf(sides);
+  const { quoted, twinsIn } = sides.statements;
+  const statement = quoted(fact.code.join());
   if (!statement) return fact;
-  const twinsIn = ({ statements }: Version): Node[] =>
-    statements.filter((one) => one.kind === statement.kind && shapeOf(one) === shapeOf(statement));
-  if (hasAsMany(sides, twinsIn)) return { type: "statementMoved", code: fact.code.join() };
+  if (hasAsMany(sides, (version) => twinsIn(version, statement)))
+    return { type: "statementMoved", code: fact.code.join() };
   const parts = partsOfUnit(sides).filter(({ step }) => holds(statement, step.node));
   // Without its effect, it is only quoted as code that came or went.
   const isDone = !fact.isAdded || statement.kind === "assignment";
@@ -161,9 +191,12 @@ function heldStatement(fact: Extract<Fact, { type: "presence" }>, sides: Sides):
 
 /** `units` are the two versions of the unit whose facts these are. */
 export function heldAgainstSteps(facts: Fact[], units: Pair<Unit | undefined>, versions: () => Pair<Version>): Fact[] {
+  const known: (Sides | undefined)[] = [];
   const sidesOf = (isAdded: boolean): Sides | undefined => {
-    const [unit, [before, after]] = [units[Number(isAdded)], versions()];
-    return unit && (isAdded ? { unit, own: after, other: before } : { unit, own: before, other: after });
+    const at = Number(isAdded);
+    const [unit, [before, after]] = [units[at], versions()];
+    known[at] ??= unit && (isAdded ? { unit, own: after, other: before } : { unit, own: before, other: after });
+    return known[at];
   };
   const held = facts.flatMap((fact): Fact[] => {
     const isStep = fact.type === "join" || (fact.type === "presence" && fact.role === "step");

@@ -113,8 +113,9 @@ export function workReader(table: string | undefined, source: string): (node: No
 
   function workOfCall(call: Call): Work | undefined {
     const work = (job: Work["job"], given: Argument[], parts: Part[]): Work | undefined => {
+      const taken = new Set([...given, subjectOf(call)]);
       const isOption = (one: Argument): boolean =>
-        !given.includes(one) && one !== subjectOf(call) && !!one.value && !one.isDefault && one.keyword !== "inplace";
+        !taken.has(one) && !!one.value && !one.isDefault && one.keyword !== "inplace";
       const options = call.arguments.filter(isOption).map(shapeOf).join();
       return parts.length > 0 && parts.every(({ key }) => key) ? { job, parts, options } : undefined;
     };

@@ -44,8 +44,12 @@ function linksOf(versions: Pair<Version>): Link[] {
 function connected(links: Link[]): Link[][] {
   const groups = new Map<Step, Link[]>();
   for (const link of links) {
-    const joined = [...[...new Set(link.map(({ step }) => groups.get(step) ?? []))].flat(), link];
-    for (const { step } of joined.flat()) groups.set(step, joined);
+    const [own = [], other = []] = link.map(({ step }) => groups.get(step));
+    const joining = other === own ? [link] : [...other, link];
+    for (const one of joining) {
+      own.push(one);
+      for (const { step } of one) groups.set(step, own);
+    }
   }
   return [...new Set(groups.values())];
 }
