@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import { pino } from "pino";
 import { runInChild } from "../../src/server/child/spawn.js";
 import { ANSWER, startOllama } from "../support/counting-ollama.js";
@@ -182,17 +182,29 @@ test("a job that passes its time limit is killed, and the limit is named", async
   const gate = await gateTo(null);
   gate.state = "silent";
   const work = { forge: "gitea", repository: { id: 1, path: "lab/survey" }, task: { kind: "request", number: 1 } };
-  const options: any = {
+  const options = {
     env: { GITEA_URL: `http://${gate.host}`, GITEA_TOKEN: "token", GITEA_WEBHOOK_SECRET: "secret" },
     log: pino({ level: "silent" }),
     signal: new AbortController().signal,
-    timeoutSeconds: 0.2,
+    timeoutSeconds: 600,
+    mayWrite: async () => true,
+    mayLinger: () => true,
     onMirror() {},
   };
-  expect(await runInChild({ work, cacheRoot: temporaryFolder() } as any, options)).toEqual({
+  // The limit passes once the job waits on the forge, however long it takes to get there.
+  jest.useFakeTimers();
+  const ending = runInChild({ work, cacheRoot: temporaryFolder() } as any, options);
+  try {
+    await until(() => gate.waiting.length === 1);
+    jest.advanceTimersByTime(600_000);
+  } finally {
+    jest.useRealTimers();
+  }
+  expect(await ending).toEqual({
     kind: "failure",
-    cause: expect.stringContaining("passed 0.2 s (CODEGLOSS_JOB_TIMEOUT)"),
+    cause: expect.stringContaining("passed 600 s (CODEGLOSS_JOB_TIMEOUT)"),
   });
+  await until(() => gate.waiting[0].closed);
 });
 
 test("Re-run all checks reviews a fork's request again, though the event names none", async () => {
