@@ -3,7 +3,7 @@ import { commute, exposedIn } from "../program/motion.js";
 import { type Rewriting, rewritten, rewrittenBody } from "../program/rewrites.js";
 import { type Exactness, shaper } from "../program/shapes.js";
 import type { Node, Variable } from "../program/tree.js";
-import { allOf, allOfKind, stringOf, variablesSetBy } from "../program/walk.js";
+import { allOf, allOfKind, argumentsIn, variablesSetBy, wordsGivenTo } from "../program/walk.js";
 import { groupBy } from "../sets.js";
 import { equalPlaces } from "./align.js";
 
@@ -73,6 +73,20 @@ export function renamesBetween(
   return new Map([...new Map(pairs)].filter(isRenamed));
 }
 
+function namedFunctionsIn(statements: Node[]): string[] {
+  return statements
+    .flatMap((statement) => allOfKind(statement, "assignment"))
+    .flatMap(({ target, value }) => (target.kind === "variable" && value?.kind === "function" ? target.name : []));
+}
+
+/** A summary of a table is labelled with the name of each function that it is given. */
+function handedOnIn(statement: Node, functions: string[]): Variable[] {
+  return allOfKind(statement, "call")
+    .flatMap((call) => (call.entry?.table === "summarise" ? argumentsIn(call, "mapping") : []))
+    .flatMap((argument) => allOfKind(argument, "variable"))
+    .filter(({ name }) => functions.includes(name));
+}
+
 /** Gives the statements in which a renamed variable may be more than a variable. */
 export function rename(
   statements: Node[],
@@ -80,8 +94,9 @@ export function rename(
   which = (_: Variable) => true,
 ): Node[] {
   if (renames.size === 0) return [];
+  const functions = namedFunctionsIn(statements);
   return statements.filter((statement) => {
-    const exposed = exposedIn(statement);
+    const exposed = new Set([...exposedIn(statement), ...handedOnIn(statement, functions)]);
     const variables = allOfKind(statement, "variable").filter(
       (variable) => renames.has(variable.name) && which(variable),
     );
@@ -94,12 +109,10 @@ export function rename(
 export function mayReach(statements: Node[], names: string[]): boolean {
   return statements
     .flatMap((statement) => allOfKind(statement, "call"))
-    .some(({ entry, arguments: given }) => {
-      const texts = given.flatMap(({ role, value }) =>
-        /^(formula|rows|name)$/.test(role ?? "") ? (stringOf(value)?.split(/[^\w.]+/) ?? []) : [],
-      );
-      return /^(hides|looks)$/.test(entry?.effect ?? "") || texts.some((word) => names.includes(word));
-    });
+    .some(
+      (call) =>
+        /^(hides|looks)$/.test(call.entry?.effect ?? "") || wordsGivenTo(call).some((word) => names.includes(word)),
+    );
 }
 
 /** For each statement of either version, as it was given, how it compares. */

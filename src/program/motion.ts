@@ -1,11 +1,24 @@
-import type { Node, Variable } from "./tree.js";
-import { allOf, allOfKind, isPure, partsOf, rootOf, runsAtOnce, variablesSetBy } from "./walk.js";
+import type { Call, Node, Variable } from "./tree.js";
+import {
+  allOf,
+  allOfKind,
+  isPure,
+  partsOf,
+  rootOf,
+  runsAtOnce,
+  valueIn,
+  variablesSetBy,
+  wordsGivenTo,
+} from "./walk.js";
 
 // Whether code can be moved past other code, and still do the same.
 
 interface Rules {
   sharesObjects: boolean;
 }
+
+/** As in `0 < x < n`, which stops at the first that is false. */
+const CHAINED_COMPARISON = /^[<>=!]=? /;
 
 /** The parts that are surely evaluated, once, when the node is. */
 export function eagerParts(node: Node): Node[] {
@@ -23,10 +36,9 @@ export function eagerParts(node: Node): Node[] {
     case "comprehension":
       return partsOf(node).slice(0, 1);
     case "operation":
-      return node.operands.slice(
-        0,
-        /^(&&|\|\||%\|\|%|and|or)$/.test(node.operator) ? 1 : node.operator === "~" ? 0 : undefined,
-      );
+      if (node.operator === "~") return [];
+      if (CHAINED_COMPARISON.test(node.operator)) return node.operands.slice(0, 2);
+      return /^(&&|\|\||%\|\|%|and|or)$/.test(node.operator) ? node.operands.slice(0, 1) : node.operands;
     case "argument":
       return /^(lazy|tested|later|quoted)$/.test(node.evaluation) ? [] : partsOf(node);
     default:
@@ -54,8 +66,28 @@ export function exposedIn(root: Node): Set<Node> {
   return new Set(outermost.flatMap((node) => allOfKind(node, "variable")));
 }
 
-function namesReadBy(node: Node): Set<string> {
-  return new Set(allOfKind(node, "variable").map(({ name }) => name));
+/** A formula that is held in a variable, or a model that is fitted again, reads variables that this code does not show. */
+function fitsUnseen({ entry, arguments: [first] }: Call): boolean {
+  const isHeld = first?.value?.kind === "variable" || first?.value?.kind === "call";
+  return entry?.does === "model" && isHeld && (first.role === "formula" || first.role === undefined);
+}
+
+/** Whether the code may read a variable. */
+function readerOf(root: Node): (name: string) => boolean {
+  const nodes = allOf(root);
+  if (nodes.some((node) => node.kind === "call" && fitsUnseen(node))) return () => true;
+  const names = new Set(
+    nodes.flatMap((node) => (node.kind === "variable" ? node.name : node.kind === "call" ? wordsGivenTo(node) : [])),
+  );
+  return (name) => names.has(name);
+}
+
+/** The variables that it reads data from. One may be an open file, which each read moves on. */
+function sourcesOf(root: Node): string[] {
+  return allOfKind(root, "call").flatMap((call) => {
+    const source = call.entry?.does === "read" ? valueIn(call, "path") : undefined;
+    return source?.kind === "variable" ? source.name : [];
+  });
 }
 
 export function namesSetBy(node: Node): string[] {
@@ -74,7 +106,7 @@ function isTransparent(node: Node, { sharesObjects }: Rules): boolean {
         !(part.kind === "assignment" && sharesObjects && (part.how !== "set" || part.target.kind !== "variable"))
       );
     return (
-      isPure({ ...part, arguments: [] }) ||
+      isPure({ ...part, arguments: part.arguments.filter(({ role }) => role === "acts") }) ||
       /^(prints|paints|draws)$/.test(part.entry?.effect ?? "") ||
       (part.entry?.does === "write" && !part.entry.effect)
     );
@@ -92,11 +124,12 @@ export function commute(a: Node, b: Node, rules: Rules): boolean {
     node.value !== undefined &&
     node.how === "set" &&
     isPure(node.value);
-  const isApart = (one: Node, other: Node): boolean => !namesSetBy(one).some((name) => namesReadBy(other).has(name));
+  const isApart = (one: Node, other: Node): boolean => !namesSetBy(one).some(readerOf(other));
   const passes = (one: Node, other: Node): boolean =>
     isQuiet(one) &&
     (isQuiet(other) || (!readsFiles(one) && isTransparent(other, rules) && allOfKind(other, "exit").length === 0));
-  return (passes(a, b) || passes(b, a)) && isApart(a, b) && isApart(b, a);
+  const sharesSource = sourcesOf(a).some((name) => sourcesOf(b).includes(name));
+  return (passes(a, b) || passes(b, a)) && isApart(a, b) && isApart(b, a) && !sharesSource;
 }
 
 /**
@@ -113,9 +146,9 @@ export function canMove(value: Node, uses: Variable[], later: Node[], rules: Rul
     return false;
   const isOnPath = (node: Node): boolean => path.includes(node) || uses.includes(node as Variable);
   const beside = path.flatMap((node) => eagerParts(node).filter((part) => !isOnPath(part)));
+  const reads = readerOf(value);
   if (!isPure(value)) {
     const isForced = rules.sharesObjects || path.every((node) => node.kind !== "call" || node.entry);
-    const reads = namesReadBy(value);
     // It may change an object that the rest of the statement reads first.
     const isSeen =
       rules.sharesObjects &&
@@ -123,11 +156,10 @@ export function canMove(value: Node, uses: Variable[], later: Node[], rules: Rul
         (part) =>
           part.start < (first?.start ?? 0) &&
           part.kind !== "variable" &&
-          [...namesReadBy(part)].some((name) => reads.has(name)),
+          allOfKind(part, "variable").some(({ name }) => reads(name)),
       );
     return more.length === 0 && holder === 0 && beside.every(isPure) && ((isForced && !isSeen) || "may");
   }
-  const reads = namesReadBy(value);
   const final = later[last];
   const passed = [
     ...later.slice(0, last),
@@ -142,7 +174,7 @@ export function canMove(value: Node, uses: Variable[], later: Node[], rules: Rul
   const isKept = (node: Node): boolean =>
     (readsFiles(value)
       ? isPure(node.kind === "assignment" && node.value ? node.value : node)
-      : isTransparent(node, rules)) && !namesSetBy(node).some((name) => reads.has(name));
+      : isTransparent(node, rules)) && !namesSetBy(node).some(reads);
   return (
     passed.every(isKept) &&
     allOf({ ...value, kind: "block", statements: later.slice(0, holder) }).every(({ kind }) => kind !== "exit")

@@ -124,6 +124,8 @@ function nameByPlace(root: Node, depth = 0): void {
   const keywords = root.kind === "call" ? root.arguments.map(({ keyword }) => keyword) : [];
   const rename = (within: Node[], names: string[]): void => {
     const places = new Map(names.map((name, at) => [name, `${depth} ${at}`]));
+    for (const node of within.flatMap((part) => [...exposedIn(part)]))
+      if (node.kind === "variable" && places.has(node.name)) node.exposedAs = node.name;
     for (const node of within.flatMap((part) => allOf(part))) {
       if (node.kind === "variable" || node.kind === "parameter") node.name = places.get(node.name) ?? node.name;
     }

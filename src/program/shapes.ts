@@ -1,5 +1,5 @@
 import type { Argument, Call, Node, Operation } from "./tree.js";
-import { allOfKind, isPure, partsOf } from "./walk.js";
+import { allOfKind, isPure, namesChangedBy, partsOf } from "./walk.js";
 
 /**
  * Gives two pieces of code the same text when they mean the same: through a pipe or not, with a prefix or an alias or
@@ -72,6 +72,12 @@ export function calleeOf({ style, entry, name }: Call): string | undefined {
   return entry?.library ? `${entry.library}::${entry.name}` : undefined;
 }
 
+/** Whether it gives the same before and after the other has run. */
+function isUnmovedBy(node: Node, other: Node): boolean {
+  const isRead = (changed: string): boolean => allOfKind(node, "variable").some(({ name }) => name === changed);
+  return isPure(node) && !namesChangedBy(other).some(isRead);
+}
+
 /** With `exact`, code that is only the same if a name means what it seems to gets another shape. */
 export function shaper(exact?: Exactness): Shaper {
   const shapes = new WeakMap<Node, string>();
@@ -89,6 +95,7 @@ export function shaper(exact?: Exactness): Shaper {
   function compute(node: Node): string {
     if (node.kind === "call") return stepShapeOf(node, undefined);
     if (node.kind === "operation") return operationShape(node);
+    if (exact && node.kind === "variable" && node.exposedAs) return wrap(`exposed ${node.exposedAs}`, []);
     if (node.kind === "argument")
       return wrap(`${node.formal?.takes === "one" ? node.formal.name : node.keyword} ${node.verbatim ?? ""}`, [
         shapeOf(node.value),
@@ -102,8 +109,8 @@ export function shaper(exact?: Exactness): Shaper {
       return operationShape({ ...first, operator: NEGATED[first.operator] ?? "" });
     }
     const parts = operands.map(shapeOf);
-    const commutes =
-      first && second && more.length === 0 && /^([<>]=?|[=!]=)$/.test(operator) && (isPure(first) || isPure(second));
+    const compares = first && second && more.length === 0 && /^([<>]=?|[=!]=)$/.test(operator);
+    const commutes = compares && (isUnmovedBy(first, second) || isUnmovedBy(second, first));
     if (commutes && FLIPPED[operator]) return wrap(FLIPPED[operator], parts.reverse());
     if (commutes && /^[=!]=$/.test(operator)) return wrap(operator, parts.sort());
     return second ? parts.reduce((left, right) => wrap(operator, [left, right])) : wrap(operator, parts);
@@ -116,7 +123,8 @@ export function shaper(exact?: Exactness): Shaper {
       (one) => one !== subject && one.role !== "formula" && allOfKind(one, "variable").some(({ name }) => name === "."),
     );
     // Through magrittr, a function that reads its argument's code sees a dot.
-    return usesDot || (exact && (subject?.evaluation !== "plain" || !exact.supplies(pipe.name))) ? pipe.name : "";
+    const isPlain = subject?.evaluation === "plain" && subject.verbatim === undefined;
+    return usesDot || (exact && !(isPlain && exact.supplies(pipe.name))) ? pipe.name : "";
   }
 
   function stepShapeOf(call: Call, subject: Argument | undefined): string {

@@ -20,6 +20,8 @@ export interface Variable extends Span {
   name: string;
   /** A function around it binds the name. */
   isLocal: boolean;
+  /** Its name as written, where it now goes by its place but a column may have that name too. */
+  exposedAs?: string;
 }
 
 /** A name in a package or a module, under whatever prefix or alias: `dplyr::lag`, `np.pi`. */

@@ -140,11 +140,23 @@ export function stringsOf(node: Node | undefined): string[] | undefined {
   return items.every((item) => item !== undefined) ? items : undefined;
 }
 
+/** The words in a formula, a query or a variable's name that a call is given as a string. Any may be a variable. */
+export function wordsGivenTo(call: Call): string[] {
+  return argumentsIn(call, "formula", "rows", "name").flatMap(({ value }) => stringOf(value)?.split(/[^\w.]+/) ?? []);
+}
+
+/** The variables that its calls change in place. */
+export function namesChangedBy(root: Node): string[] {
+  return allOfKind(root, "call", runsAtOnce).flatMap((call) =>
+    /^(mutates|shuffles|learns)$/.test(call.entry?.effect ?? "") ? (rootOf(call)?.name ?? []) : [],
+  );
+}
+
 /** It gives a value and does nothing else, so it does not matter when it runs, or how often. */
 export function isPure(root: Node): boolean {
   return allOf(root, runsAtOnce).every((node) => {
     if (node.kind === "call") return node.style === "brackets" ? !node.entry?.effect : node.entry?.isPure === true;
-    if (node.kind === "argument") return node.keyword !== "inplace" && node.keyword !== "out";
+    if (node.kind === "argument") return node.role !== "acts";
     return (
       !/^(assignment|exit|loop|compound|imports|class)$/.test(node.kind) &&
       !(node.kind === "operation" && node.definition)

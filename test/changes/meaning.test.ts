@@ -20,6 +20,8 @@ const R = {
     ["a hoisted temporary", "f <- function(v) {\n  «¦s <- sum(v)\n  »sqrt(«sum(v)¦s»)\n}"],
     ["an inlined temporary", "«tmp <- log(x)\n¦»m <- mean(«tmp¦log(x)»)"],
     ["a named argument of its own function", "f <- function(v, k = 2) v * k\n\nm <- f(«x¦v = x, k = 2»)"],
+    ["two fits in another order", "«a <- lm(y ~ x, d)\nb <- lm(y ~ z, d)¦b <- lm(y ~ z, d)\na <- lm(y ~ x, d)»"],
+    ["the parameter of a function that is handed on", "m <- sapply(x, function(«i¦v») «i¦v» + 1)"],
     ["a swapped branch", "f <- function(v) if («v) 1 else 2¦!v) 2 else 1»"],
   ],
   different: [
@@ -36,6 +38,21 @@ const R = {
     ["a temporary past a change of its input", "«tmp <- sum(x)\n¦»x <- x * 2\nm <- «tmp¦sum(x)» + 1"],
     ["a name that get() looks for", 'f <- function() {\n  «a¦b» <- 1\n  get("a")\n}'],
     ["a parameter's name", "f <- function(«v¦w») «v¦w» + 1"],
+    ["a fit of a held formula, past a change", "fo <- y ~ x\n\n«m <- lm(fo)\nx <- rev(x)¦x <- rev(x)\nm <- lm(fo)»"],
+    [
+      "a refit past a change",
+      "m <- lm(y ~ x, d)\n\n«n <- update(m, ~z)\nd <- head(d)¦d <- head(d)\nn <- update(m, ~z)»",
+    ],
+    [
+      "a simulated test past a draw",
+      "«a <- chisq.test(x, simulate.p.value = TRUE)\n¦»b <- runif(1)«¦\na <- chisq.test(x, simulate.p.value = TRUE)»",
+    ],
+    [
+      "reads of one connection in another order",
+      'con <- file("a.txt", "r")\n\n«a <- readLines(con, 1)\n¦»b <- readLines(con, 2)«¦\na <- readLines(con, 1)»',
+    ],
+    ["a pipe that names a column", "m <- x «%>%¦|>» data.frame()"],
+    ["a parameter that a column may hide", "m <- lapply(1:2, function(«age¦k») filter(d, x > «age¦k»))"],
     ["draws in another order", "«a <- rnorm(1)\nb <- runif(1)¦b <- runif(1)\na <- rnorm(1)»"],
   ],
 };
@@ -68,6 +85,18 @@ const PYTHON = {
     ["a temporary past a change of its input", "def f(v):\n    «n = len(v)\n    ¦»v.append(1)\n    return «n¦len(v)»"],
     ["a name that locals() shows", "def f():\n    «a¦b» = 1\n    return locals()"],
     ["a parameter's name", "def f(«v¦w»):\n    return «v¦w» + 1"],
+    ["a count past a change in place", "«n = len(d)\n¦»z = d.dropna(inplace=True)«¦\nn = len(d)»"],
+    [
+      "a sum past a result that is put in its input",
+      "import numpy as np\n\n«a = sum(x)\n¦»b = np.sqrt(x, out=x)«¦\na = sum(x)»",
+    ],
+    ["a query past a change of its variable", 'k = 1\n\n«m = d.query("x > @k")\n¦»k = 2«¦\nm = d.query("x > @k")»'],
+    ["a flipped comparison that changes its other side", "s = [1, 2]\n\nm = «s.pop() > len(s)¦len(s) < s.pop()»"],
+    ["a temporary at the end of a chained comparison", "def f(v):\n    «¦h = v[0]\n    »return 0 < len(v) < «v[0]¦h»"],
+    [
+      "a function whose name labels a summary",
+      "def f():\n    def «a¦b»(v):\n        return v.max()\n    return d.agg([«a¦b»])",
+    ],
     ["an update in place", "def f(v):\n    v «= v +¦+=» [1]\n    return v"],
     ["a temporary that is only needed sometimes", "def f(v):\n    «h = v[0]\n    ¦»return v and «h¦v[0]»"],
   ],

@@ -60,6 +60,8 @@ export const ROLES = {
   split: "plain",
   strata: "masked",
   seed: "plain",
+  /** Given at all, it may make the call do more than give a value. */
+  acts: "plain",
   /** A factor's levels, of which the first is the `reference`. */
   levels: "plain",
   reference: "plain",
