@@ -33,6 +33,14 @@ export function otherFile(path: string): OtherFile {
   return { path, kind: KINDS.find(([, pattern]) => pattern.test(path))?.[0] ?? "other" };
 }
 
+/** It is prose, a picture or a tool's setting, which no analysis is taken to read. */
+export function isInert({ path, kind }: OtherFile): boolean {
+  const isText = /\.(md|rst|rd|adoc|tex|bib|cff|html?|css|pdf|svg|png|jpe?g|gif|ico|rproj)$/i.test(path);
+  const isUsual =
+    /(^|\/)(\.[^/]*$|(readme|licen[sc]e|copying|news|changelog|changes|authors|citation)[^/]*$)|^\./i.test(path);
+  return kind === "other" && (isText || isUsual);
+}
+
 /** The edits to a script or a notebook that no tree shows. */
 export function unreadEdits(before: Parsed, after: Parsed): Skipped[] {
   const textsOf = ({ document: { unread = [] } }: Parsed, wanted: string): string =>

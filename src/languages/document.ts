@@ -55,9 +55,9 @@ export function showsCode(path: string, content: string): boolean {
 export function documentOf(path: string, content: string): Document {
   const document = codeIn(path, content);
   const hasMagics = document.chunks[0]?.form !== "script" || document.unread !== undefined;
-  return hasMagics
-    ? { ...document, interludes: [...(document.interludes ?? []), ...interludesIn(document)] }
-    : document;
+  if (hasMagics) return { ...document, interludes: [...(document.interludes ?? []), ...interludesIn(document)] };
+  const directives = document.chunks[0]?.language.directivesIn(content);
+  return directives ? { ...document, unread: [directives] } : document;
 }
 
 function codeIn(path: string, content: string): Document {

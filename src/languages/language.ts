@@ -168,6 +168,10 @@ export interface Language extends ImportRules, CallRules {
   /** A pattern for a name, for code that is read without the grammar. */
   identifier: string;
   testFiles: string[];
+  /** Names that a test runner collects, but that an analysis may have too, as `t_test.py` does. */
+  likelyTests?: { files: string[]; isAnalysis(text: string): boolean };
+  /** The comments or docstrings of a script that a library reads as it runs. */
+  directivesIn(text: string): Unread | undefined;
   /** In `templates/starter`: documented code to show where a repository has none. */
   starterFile: string;
   vocabulary: Vocabulary;
@@ -186,6 +190,8 @@ export interface Language extends ImportRules, CallRules {
   /** The opening paragraph of some documentation, without its markup. */
   summarise(documentation: string): string;
   isPublic(unit: Unit): boolean;
+  /** Code that never spells its name may call it: it is a hook, or a method that may be dispatched to. */
+  isCalledUnnamed(unit: Unit): boolean;
   /** Whether the change of an annotation in this unit, from one text to another, changes what the code does. */
   readsAnnotation(unit: Unit, before: string | null, after: string | null): boolean;
 }

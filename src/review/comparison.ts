@@ -54,7 +54,7 @@ export async function compare(sides: {
     (sides.head ? commitSnapshot(repo, head) : workingTreeSnapshot(repo)).then(shared),
   ]);
   await readAhead(baseFiles, headFiles);
-  const classifier = await classifierFor(baseFiles, config);
+  const classifier = await classifierFor(baseFiles, config, headFiles);
   return {
     base,
     head,

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isBreakage } from "../changes/facts/kinds.js";
+import { isInert } from "../changes/unread.js";
 import { groupBy, without } from "../sets.js";
 import { code, count, list, spansOf } from "../text.js";
 import { bareFailureOf } from "../wording/breakages.js";
@@ -43,7 +44,7 @@ export function verdictOf(report: Told): string {
       report.changes.some((change) => change.placement === kind),
     );
     const chores = list([...new Set(report.changes.flatMap(({ chore }) => (chore ? CHORES[chore] : [])))]);
-    const isAll = report.skipped.length === 0 && report.otherFiles.every(({ kind }) => kind === "other");
+    const isAll = report.skipped.length === 0 && report.otherFiles.every(isInert);
     const only = `Nothing to explain${isAll ? "" : " in the code that was read"}: only ${list(present.map(([, words]) => words))} changed${chores && ` (${chores})`}.`;
     return (present.length > 0 ? only : `No changed R or Python ${unread ? "could be reviewed" : "code"}.`) + unread;
   }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../config/schema.js";
-import { readText, type Snapshot } from "../git/snapshot.js";
+import { type Entry, readText, readTexts, type Snapshot } from "../git/snapshot.js";
 import { languages } from "../languages/index.js";
 import type { Document } from "../languages/language.js";
 import { remembering } from "../sets.js";
@@ -41,8 +41,28 @@ export function expand(pattern: string, folder = "."): string[] {
   return [glob, `${glob}/**`];
 }
 
+/** With more files than this that are named like tests, the name is the project's custom, and only changed ones are read. */
+const MOST_LIKELY_TESTS = 50;
+
+/** Whether a file outside the folders of tests is one, going by its name and by what each side has in it. */
+async function looseTestsIn(sides: Snapshot[], isSure: (path: string) => boolean): Promise<Classifier["isTest"]> {
+  const rules = languages.flatMap(({ likelyTests }) =>
+    likelyTests ? { ...likelyTests, matches: matcher(likelyTests.files) } : [],
+  );
+  const ruleFor = (path: string): (typeof rules)[number] | undefined =>
+    /test/i.test(path) ? rules.find(({ matches }) => matches(path)) : undefined;
+  const scripts = new Set<string>();
+  for (const side of sides) {
+    const named = [...side.entries.values()].filter(({ path }) => ruleFor(path) && !isSure(path));
+    const isChanged = ({ path, blob }: Entry): boolean => sides.some(({ entries }) => entries.get(path)?.blob !== blob);
+    const paths = (named.length > MOST_LIKELY_TESTS ? named.filter(isChanged) : named).map(({ path }) => path);
+    for (const [path, text] of await readTexts(side, paths)) if (ruleFor(path)?.isAnalysis(text)) scripts.add(path);
+  }
+  return (path) => ruleFor(path) !== undefined && !scripts.has(path);
+}
+
 /** `trusted` is the side that the change cannot edit, so that it cannot hide itself through `.gitattributes`. */
-export async function classifierFor(trusted: Snapshot, config: Config): Promise<Classifier> {
+export async function classifierFor(trusted: Snapshot, config: Config, head?: Snapshot): Promise<Classifier> {
   const attributes: { matches: (path: string) => boolean; name: string; set: boolean }[] = [];
   const files = [...trusted.entries.keys()].filter((path) => posix.basename(path) === ".gitattributes");
   for (const file of files.sort((a, b) => a.length - b.length)) {
@@ -63,6 +83,7 @@ export async function classifierFor(trusted: Snapshot, config: Config): Promise<
     ...languages.flatMap((language) => language.testFiles),
     ...config.tests.flatMap((pattern) => expand(pattern)),
   ]);
+  const isLooseTest = await looseTestsIn(head ? [trusted, head] : [trusted], isTest);
   return {
     silenced: remembering((path) => {
       if (ignored(path)) return "ignored in .codegloss.yml";
@@ -70,7 +91,7 @@ export async function classifierFor(trusted: Snapshot, config: Config): Promise<
       if (configuresSphinx(path)) return "Sphinx's settings";
       return is("generated", path) ? "generated code" : undefined;
     }),
-    isTest: remembering(isTest),
+    isTest: remembering((path) => isTest(path) || isLooseTest(path)),
   };
 }
 

@@ -1,5 +1,5 @@
 import { firstParagraph, summariseComments } from "../comments.js";
-import type { Language, Unit } from "../language.js";
+import type { Language, Unit, Unread } from "../language.js";
 import { calleeName, dottedName, type Syntax } from "../syntax.js";
 import { analysis } from "./analysis.js";
 import { callRules } from "./calls.js";
@@ -38,6 +38,16 @@ function isPublic(unit: Unit): boolean {
   return /(^|\/)R\/[^/]+$/.test(unit.file.path) ? /@export\b/.test(unit.documentation) : !unit.name.startsWith(".");
 }
 
+const HOOK = /^\.(on(Load|Attach|Unload|Detach)|First|Last)$/;
+const S3_METHOD =
+  /^(print|format|summary|plot|autoplot|predict|coef|vcov|update|tidy|length|names|dim|mean|sort|unique|c|as\.[\w.]+|Ops|Math|\W+)\.\w/;
+
+/** plumber takes its routes and their settings from comments. */
+function directivesIn(text: string): Unread | undefined {
+  const tags = text.match(/^#\* *@(get|post|put|patch|delete|filter|preempt|serializer|parser|assets)\b.*/gm);
+  return tags ? { what: "annotations for plumber", text: tags.join("\n") } : undefined;
+}
+
 export const r: Language = {
   name: "r",
   title: "R",
@@ -63,5 +73,7 @@ export const r: Language = {
   classMadeBy,
   summarise,
   isPublic,
+  isCalledUnnamed: ({ name }) => HOOK.test(name) || S3_METHOD.test(name),
+  directivesIn,
   readsAnnotation: () => false,
 };

@@ -13,6 +13,8 @@ export interface Catalogue extends Shelf {
   /** The libraries that have a file. */
   described(): Library[];
   roleOfKeyword(keyword: string): Role | undefined;
+  /** Undefined unless the module is among a file's `extensions`. */
+  signsOfExtension(module: string): string[] | undefined;
   /** The last names of the functions and methods that are described as doing one of these jobs. */
   namesThat(...jobs: Job[]): ReadonlySet<string>;
   prospectsOf(lastName: string): Prospects;
@@ -71,6 +73,12 @@ export function catalogueOf(language: string, { hasModules = false, generated = 
     library,
     described: once(() => [...files().keys()].map(library)),
     anywhere: (name) => everywhere()(name),
+    signsOfExtension: (module) =>
+      [...files().values()]
+        .flatMap(({ extensions }) => Object.entries(extensions))
+        .find(([modules]) => modules.split(" ").includes(module))?.[1]
+        .split(" ")
+        .filter(Boolean),
     roleOfKeyword: (keyword) => keywords().find(({ name }) => name === keyword)?.role,
   };
   return catalogue;

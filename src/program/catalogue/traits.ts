@@ -171,6 +171,11 @@ export const libraryFileSchema = z.strictObject({
   /** The names under which its modules, and objects of its classes, usually go. */
   aliases: z.record(z.string(), z.string()).default({}),
   variables: z.record(z.string(), z.string()).default({}),
+  /**
+   * Packages and modules that add to other libraries as they load, so that code needs them without naming them. Each
+   * has the words of which such code holds one, or none if any code may.
+   */
+  extensions: z.record(z.string(), z.string()).default({}),
   functions,
   /** These hold for a function of such a name in any library. */
   anywhere: functions,

@@ -15,6 +15,8 @@ export interface Binder {
   /** What is assigned, if the name gets all of it or the value is a call that gives several. */
   value?: Syntax;
   import?: Import;
+  /** It runs only where something else has failed. */
+  isFallback?: boolean;
 }
 
 export interface Bindings {
@@ -57,10 +59,11 @@ export function bindingsIn(roots: Syntax[]): Bindings {
       else found.binders.set(name, [binder]);
     }
   }
-  function visit(node: Syntax): void {
+  function visit(node: Syntax, isFallback: boolean): void {
     const { type, children, end: at } = node;
     if (type === "definition") note([node.value], { at });
-    else if (type === "imported") for (const one of importsOf(node)) note([one.local], { at: node.start, import: one });
+    else if (type === "imported")
+      for (const one of importsOf(node)) note([one.local], { at: node.start, import: one, isFallback });
     else if (/^(global|nonlocal)_statement$/.test(type)) for (const name of namesOf(node)) found.outer.add(name);
     else if (type !== "lambda") {
       if (type === "assign")
@@ -69,10 +72,10 @@ export function bindingsIn(roots: Syntax[]): Bindings {
       if (type === "as_pattern") note(namesOf(children.at(-1)), { at, value: children[0] });
       if (type === "case_pattern") note(namesOf(node), { at });
       if (type === "named_expression") note(namesOf(children[0]), { at });
-      for (const child of children) visit(child);
+      for (const child of children) visit(child, isFallback || type === "except_clause");
     }
   }
-  for (const root of roots) visit(root);
+  for (const root of roots) visit(root, false);
   return found;
 }
 
@@ -103,8 +106,17 @@ export function namesIn(file: ParsedFile, project: Project): Names {
       return { from: "library", library: "builtins", isAttached: false, unlisted: [] };
     return SUPPLIED.has(name) || /^__\w+__$/.test(name) || isSnakefile(file.path) ? { from: "outside" } : undefined;
   }
+  /** The last to give the name a value, which may be an import of all a library's names. */
+  function lastBinderOf(name: string): Binder | undefined {
+    const named = bindings.binders.get(name)?.findLast(({ isFallback }) => !isFallback);
+    const starred = bindings.binders.get("")?.findLast(({ at, import: all }) => {
+      const [library = "", ...inner] = all?.module.split(".") ?? [];
+      return at > (named?.at ?? -1) && catalogue.library(library).exports([...inner, name].join("."));
+    });
+    return starred?.import ? { ...starred, import: { ...starred.import, member: name } } : named;
+  }
   function meaningOf(name: string): ReturnType<Names["meaningOf"]> {
-    const binder = bindings.binders.get(name)?.at(-1);
+    const binder = lastBinderOf(name);
     if (!binder)
       return originOf(name)?.from === "library"
         ? { library: "builtins", name, isSure: top.starred.length === 0 }
@@ -113,9 +125,7 @@ export function namesIn(file: ParsedFile, project: Project): Names {
     const { module, member } = binder.import;
     if (isOwnModule(module)) return { library: "", name: member ?? module.replace(/.*\./, ""), isSure: true };
     const entry = functionAt(member ? `${module}.${member}` : module);
-    // A library that is not listed may well offer one thing under two paths.
-    const path = catalogue.library(entry.library).listing() ? entry.name : entry.name.replace(/.*\./, "");
-    return { library: entry.library, name: path, isSure: true };
+    return { library: entry.library, name: entry.name, isSure: true };
   }
   return { originOf, meaningOf, lower: (code, options = {}) => lower(code, top, options) };
 }
