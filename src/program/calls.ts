@@ -97,6 +97,8 @@ export function boundCall(
 
 function roleOf(formal: Formal | undefined, keyword: string, { catalogue }: CallRules): Role | undefined {
   const usual = keyword ? catalogue.roleOfKeyword(keyword) : undefined;
+  // A new column may have any name, such as `path` or `seed`.
+  if (/^(new|named)$/.test(formal?.role ?? "") && usual !== "groups" && usual !== "missing") return formal?.role;
   return formal?.takes === "one" && formal.role !== "unknown" ? (formal.role ?? usual) : (usual ?? formal?.role);
 }
 

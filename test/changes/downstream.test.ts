@@ -21,6 +21,12 @@ test.each([
   ["past a reassignment that may not run", `${R}if (z) d <- other\nfit <- lm(y ~ x, d)`, ["fit"]],
   ["nothing after both branches reassign", `${R}if (z) d <- a else d <- b\nfit <- lm(y ~ x, d)`, []],
   ["past a change to one column", `${R}d$z <- 1\nfit <- lm(y ~ x, d)`, ["fit"]],
+  [
+    "a column that a pattern keeps",
+    'd$x1 <- d$x1 * 18\nd <- select(d, starts_with("x"))\nfit <- lm(x2 ~ x1, d)',
+    ["fit"],
+  ],
+  ["a variable that assign() may make", "for (g in gs) assign(g, head(d, 18))\nfit <- lm(y ~ x, wave1)", ["fit"]],
   ["nothing that ran earlier", `fit <- lm(y ~ x, d)\n${R}`, []],
   ["the next round of a loop", "for (i in 1:3) {\n fit <- lm(y ~ x, d)\n d <- head(d, 18)\n}", ["fit"]],
   ["the last plot only", `${R}ggplot(d)\nggsave("a.png")\nggplot(raw)\nggsave("b.png")`, ["a.png"]],
@@ -111,6 +117,11 @@ test.each([
     "no reader of a namesake",
     { "a.R": `${R}write_csv(d, "out/d.csv")`, "b.R": 'm <- lm(read_csv("raw/d.csv"))' },
     ["out/d.csv"],
+  ],
+  [
+    "what a saved workspace is loaded for",
+    { "a.R": `${R}save(d, file = "d.RData")`, "b.R": 'load("d.RData")\nm <- lm(y ~ x, d)' },
+    ["m", "d.RData"],
   ],
   ["no test", { "a.py": PY, "test_a.py": "from a import d\nd.to_csv('e.csv')" }, []],
   [

@@ -62,7 +62,8 @@ function visitOf(call: Call, outer: Context): Visit {
     const frame = role === "inside" ? { ...frameIn(context.frame), scope: context.frame.scope } : context.frame;
     const within = ownedBy(given ? siteOf(argument, context) : own, context, needs);
     within.frame = frame;
-    within.mask = table ?? context.mask;
+    // A model's formula is read in its own table, and not in that of a verb around it.
+    within.mask = role === "formula" && subject?.role === "sample" ? undefined : (table ?? context.mask);
     within.isMasked ||= isMasked;
     within.isSure = isSure;
     within.isCaught ||= evaluation === "tested";
@@ -203,7 +204,8 @@ function libraryValue(visit: Visit): Value {
   if (effect === "picks" && context.mask)
     return {
       ...madeOf([value, context.mask], context),
-      ...(call.arguments.length === 1 && first && { items: valueFor(first).items, text: valueFor(first).text }),
+      // Any other helper takes a pattern, or names that need not be there.
+      ...(first?.role === "columns" && { items: valueFor(first).items, text: valueFor(first).text }),
     };
   if (argumentsIn(call, "mapped").length > 0) {
     const parts = others();

@@ -186,8 +186,11 @@ function applyToNames(visit: Visit, value: Value): Value {
       const known = name && lookUp(name, context);
       if (name) return known ? through(known, value.cell) : value;
       const all = [...slotsOf(topOf(frame)).keys(), ...slotsOf(frame).keys()].map((one) => lookUp(one, context)?.cell);
-      if (call.entry.effect === "hides") forgetAll(call.entry.library === "builtins" ? topOf(frame) : frame);
-      return { ...value, cell: cellOfAll([value.cell, ...(call.entry.does === "read" ? [] : all)]) };
+      const isRead = call.entry.does === "read";
+      const cell = cellOfAll([value.cell, ...(isRead ? [] : all)]);
+      if (call.entry.effect === "hides")
+        forgetAll(call.entry.library === "builtins" ? topOf(frame) : frame, isRead ? cell : undefined);
+      return { ...value, cell };
     }
     case "assigns":
       for (const one of named.map((argument) => nameIn(argument, isBare))) {
@@ -195,7 +198,7 @@ function applyToNames(visit: Visit, value: Value): Value {
         if (one) pass.updates.push({ file, node: call, name: one, scope: "" });
         if (one)
           setSlot(topOf(frame), one, { value: { cell: cellOf(value.cell, old ? old.cell : undefined), input: one } });
-        else forgetAll(topOf(frame));
+        else forgetAll(topOf(frame), value.cell);
       }
       if (named.length === 0) forgetAll(topOf(frame));
       return value;

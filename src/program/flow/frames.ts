@@ -26,6 +26,8 @@ export interface Frame {
   later: (() => void)[];
   /** Something may have defined names that it does not spell. */
   hidesNames?: boolean;
+  /** What gave such names their values, where that is known: a loaded workspace, or `assign()` in a loop. */
+  hidden?: Cell;
 }
 
 export function frameIn(parent: Frame | undefined, name = ""): Frame {

@@ -84,6 +84,7 @@ export function readFree(node: Variable, as: FreeRead["as"], context: Context, c
     as,
     cell,
   });
+  if (as !== "function" && origin?.from !== "library") feed(topOf(frame).hidden, cell);
   if (origin?.from === "sibling") return { cell, imported: { path: origin.path, name } };
   const columns =
     origin?.from === "library" &&
@@ -176,8 +177,9 @@ export function reopen(node: Node | undefined, context: Context): void {
 }
 
 /** After code that may have defined or changed any variable. */
-export function forgetAll(frame: Frame): void {
+export function forgetAll(frame: Frame, source?: Cell): void {
   frame.hidesNames = true;
+  if (source) frame.hidden = cellOf(frame.hidden, source);
   for (const slot of slotsOf(frame).values()) {
     slot.unread = undefined;
     if (slot.value.table) slot.value = { ...slot.value, table: reopened(slot.value.table) };

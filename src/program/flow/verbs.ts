@@ -69,10 +69,12 @@ const ungroup: Rule = ({ call, input, table, rest }) => {
 };
 
 const RULES: Partial<Record<Verb, Rule>> = {
-  same: (step) => ({
-    ...withRows(step, step.rest()),
-    table: { ...tableOf(withRows(step, step.rest())), isStrict: step.call.entry?.isStrict ?? step.table.isStrict },
-  }),
+  same(step) {
+    // It makes a column of the rows' names.
+    if (valueIn(step.call, "newNames")) return undefined;
+    const value = withRows(step, step.rest());
+    return { ...value, table: { ...tableOf(value), isStrict: step.call.entry?.isStrict ?? step.table.isStrict } };
+  },
   // Any column may hold other values, so all that reads one depends on the step.
   values: (step) => withRows(step, step.rest()),
   rows,
@@ -116,6 +118,8 @@ export function applyVerb(visit: Visit & Pick<Context, "needs">): Value | undefi
   const verb = call.entry?.table;
   const rule = verb && RULES[verb];
   if (!rule) return verb && tableless(visit, verb);
+  // What is spread into a verb may name any column.
+  if (call.arguments.some(({ spreads, role }) => spreads && !role)) return undefined;
   const input: Value = subject ? valueFor(subject) : { cell: visit.context.own };
   const context = verb === "pull" ? { ...visit.context, needs: visit.needs } : visit.context;
   const rest = (...taken: Argument[]): Cell => madeOf(others(subject, ...taken), context).cell;
