@@ -23,6 +23,7 @@ import { type ChangedFiles, changedFiles } from "./files.js";
 import { changedCredentials } from "./hazards/credentials.js";
 import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
+import { movedImports } from "./import-order.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
 import { type Match, matchUnits } from "./match.js";
 import { reboundNames } from "./origins.js";
@@ -119,6 +120,7 @@ export async function changesBetween(
     [...breakages.findings, ...credentials.hazards, ...hazards, ...reboundNames(anew(scene))],
     ([match]) => match,
   );
+  const importMoves = new Map(movedImports(anew(scene)));
   const unowned = breakages.unowned.map(
     (fact) => `${textOf(fact)}, in ${list([...new Set(fact.places?.map(({ path }) => code(path)))], 3)}.`,
   );
@@ -145,14 +147,18 @@ export async function changesBetween(
       const written = status === "modified" && before && after ? editsBetween(before.syntax, after.syntax) : [];
       const { facts = [], edits = [] } = own.get(match) ?? {};
       const more = consequences.get(match)?.map(([, fact]) => fact);
+      const move = importMoves.get(match);
       // A change is housekeeping only when nothing that is used depends on it.
       const chore =
-        more || status === "cosmetic"
+        more || move || status === "cosmetic"
           ? undefined
           : choreOf(match, compared.get(match)?.likeness, facts, written, renames);
       return {
         match,
-        facts: [...(more ?? []), ...held(match, facts)],
+        facts: [
+          ...(more ?? []),
+          ...held(match, move && facts.every(({ type }) => type !== move.type) ? [move, ...facts] : facts),
+        ],
         edits,
         written,
         chore,

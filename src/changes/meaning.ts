@@ -115,6 +115,29 @@ export function mayReach(statements: Node[], names: string[]): boolean {
     );
 }
 
+/**
+ * The variables that are more than names for their code. Among a table's columns, a call is made anew for each group. And
+ * a list that is named twice is one list.
+ */
+function pinnedIn(statements: Node[], sharesObjects: boolean): Set<string> {
+  const nodes = statements.flatMap((statement) => allOf(statement));
+  const namesIn = (all: Node[]): string[] => all.flatMap((one) => (one.kind === "variable" ? one.name : []));
+  const isMasked = (one: Node): boolean => one.kind === "argument" && one.evaluation === "masked" && !one.isSubject;
+  const [uses, masked] = [
+    groupBy(namesIn(nodes), String),
+    new Set(namesIn(nodes.filter(isMasked).flatMap((one) => allOf(one)))),
+  ];
+  const pinned = nodes.flatMap((node) => {
+    if (node.kind !== "assignment" || node.target.kind !== "variable") return [];
+    const { target, value } = node;
+    const isPinned = sharesObjects
+      ? value?.kind === "collection" && value.type !== "tuple" && (uses.get(target.name)?.length ?? 0) > 2
+      : masked.has(target.name) && allOfKind(value, "call").some(({ entry }) => entry?.gives !== "items");
+    return isPinned ? target.name : [];
+  });
+  return new Set(pinned);
+}
+
 /** For each statement of either version, as it was given, how it compares. */
 export function likenessOf(
   before: Version,
@@ -122,13 +145,14 @@ export function likenessOf(
   options: { sharesObjects: boolean; isBody: boolean; doubted: Node[] },
 ): Map<Span, Likeness>[] {
   const sides = [before, after].map((version) => {
+    const temporaries = [...setIn(version.statements)].filter(version.isOwn);
+    const pinned = pinnedIn(temporaries.length > 0 ? version.statements : [], options.sharesObjects);
     const rewriting: Rewriting = {
-      isTemporary: version.isOwn,
+      isTemporary: (name) => version.isOwn(name) && !pinned.has(name),
       sharesObjects: options.sharesObjects,
       absorbed: new Map(),
       doubted: new Set(options.doubted),
     };
-    const temporaries = [...setIn(version.statements)].filter(version.isOwn);
     const isReached =
       (temporaries.length > 0 || options.doubted.length > 0) && mayReach(version.statements, temporaries);
     const statements = (options.isBody ? rewrittenBody : rewritten)(version.statements, rewriting);

@@ -1,7 +1,8 @@
 import type { Consequence, Fact, Presence, Side, Transition } from "../changes/facts/fact.js";
 import { code } from "../text.js";
 import { changeText, effectsText, effectText, hasBody } from "./effects.js";
-import { guardText, labelOf, placeOf, sideOf, textOf } from "./facts.js";
+import { textOf } from "./facts.js";
+import { guardText, labelOf, placeOf, sideOf } from "./labels.js";
 import { codes, either } from "./lists.js";
 import { rowsClause } from "./rows.js";
 
@@ -78,6 +79,7 @@ function transitionClause(fact: Transition, leads: boolean): string {
     case "table":
       return instead("joins with");
     case "keys":
+      if (fact.after.isDefault && fact.before.code) return `no longer names the keys of the join (was ${was})`;
       return fact.before.code && fact.after.code ? instead("joins on") : becomes("The join's key");
     case "groups":
       return instead("groups by");
@@ -90,6 +92,16 @@ function transitionClause(fact: Transition, leads: boolean): string {
       return instead("fits");
     case "test":
       return instead("tests with");
+    case "missingStep":
+      return instead("handles missing values with");
+    case "splitStep":
+      return instead("splits with");
+    case "sides":
+      return becomes("The test's alternative");
+    case "weights":
+      return becomes("The model's weighting");
+    case "caught":
+      return instead("catches");
     case "returns":
       return instead("returns") + guardText(fact);
     case "error":
@@ -99,7 +111,7 @@ function transitionClause(fact: Transition, leads: boolean): string {
     case "argument":
     case "setting":
     case "value":
-      return becomes(placeOf(fact));
+      return becomes(placeOf(fact)) + guardText(fact);
     case "term":
       return `The formula of ${placeOf(fact)} now has ${is} instead of ${was}`;
     case "step":
@@ -107,6 +119,10 @@ function transitionClause(fact: Transition, leads: boolean): string {
     case "expression":
       return fact.callee ? `${code(fact.callee)} now gets ${is} instead of ${was}` : `${was} becomes ${is}`;
     default:
+      if (fact.callee && !fact.subject) {
+        const [old, current] = [fact.before.code, fact.after.code];
+        return `${code(fact.callee)} ${current ? `now gets ${is}${old ? ` instead of ${was}` : ""}` : `no longer gets ${was}`}`;
+      }
       return becomes(fact.callee ? placeOf(fact) : `The ${labelOf(fact).toLowerCase()}`);
   }
 }
@@ -114,7 +130,7 @@ function transitionClause(fact: Transition, leads: boolean): string {
 function presenceClause(fact: Presence): string | undefined {
   const { role, isAdded, code: quoted, subject, effect, under, treats } = fact;
   if (fact.isLoose) return `${now(isAdded)} selects the rows where ${codes(quoted, 3)}`;
-  if (effect) return changeText(effect, isAdded) + guardText({ under });
+  if (effect && (isAdded || role !== "branch")) return changeText(effect, isAdded) + guardText({ under });
   if (role === "item" && subject) return `${code(subject)} ${isAdded ? "gains" : "loses"} ${codes(quoted, 3)}`;
   const what = codes(quoted, 3);
   const [verb, when] = [now(isAdded), subject ? `, for ${code(subject)}` : ""];
@@ -219,13 +235,11 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
       return fact.as && `${now(fact.isAdded)} ${fact.as === "made" ? "sets" : "selects"} ${columns}`;
     }
     case "replaced": {
-      const { before, after, effect } = fact;
+      const { before, after, effect, head } = fact;
       if (!effect || !`${before}${after}`.includes("…")) return undefined;
-      return `now ${effectText(effect)}${guardText(fact)}${before.includes("…") ? "" : ` (was ${code(before)})`}`;
+      const old = before.includes("…") ? head && `${head} …` : before;
+      return `now ${effectText(effect)}${guardText(fact)}${old ? ` (was ${code(old)})` : ""}`;
     }
-    case "statementMoved":
-      if (fact.into) return `moves ${code(fact.code)} into ${fact.isAnother ? "another " : ""}${code(fact.into)}`;
-      return fact.outOf && `moves ${code(fact.code)} out of ${code(fact.outOf)}`;
     case "rewrite":
       return rewriteClause(fact, all);
     default:
@@ -235,7 +249,7 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
 
 /** The bullets that start with these words have the unit for their subject too. */
 const STARTS_WITH_VERB =
-  /^(Has|Holds|Now|No longer|Adds|Removes|Moves|Splits|Merges|Replaces|Reorders|Imports|Filters|Joins|Groups|Seeds|Reads|Writes|Takes|Defines|Can|Uses|Breaks|Needs|Changes a|Changes which)\b/;
+  /^(Has|Holds|Now|No longer|Adds|Removes|Moves|Swaps|Splits|Merges|Replaces|Reorders|Imports|Filters|Joins|Groups|Seeds|Reads|Writes|Takes|Defines|Can|Uses|Breaks|Needs|Changes a|Changes which)\b/;
 
 /** `all` are the change's facts. A fact `leads` if it is all that the change does. */
 export function clauseOf(fact: Fact, all: Fact[], leads: boolean): string {

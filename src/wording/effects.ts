@@ -39,6 +39,10 @@ function fullText(effect: Effect, most: number): string {
       return `${SAYS[effect.how]} ${code(effect.code)}`;
     case "raises":
       return effect.error ? `raises ${code(effect.error)}` : "stops with an error";
+    case "breaks":
+      return "leaves the loop";
+    case "continues":
+      return "skips to the loop's next round";
     case "imports":
       return `imports ${codes(effect.names, 4)}`;
     case "tests":

@@ -31,6 +31,19 @@ export function elsewhereText(fact: Fact): string | undefined {
   }
 }
 
+/** A step or a statement that both versions have, and where it is now. */
+export function moveText(fact: Extract<Fact, { type: "stepMoved" | "statementMoved" }>): string {
+  const past = fact.past ? ` to ${fact.past.isLater ? "after" : "before"} ${code(fact.past.code)}` : "";
+  if (fact.type === "stepMoved") {
+    const { before, after } = fact;
+    return `Moves the step ${code(fact.code)}${before && after && before !== after ? ` from ${code(before)} to ${code(after)}` : past}`;
+  }
+  const head = fact.into ?? fact.outOf;
+  const part = fact.isAnother ? "another " : fact.isElse ? `the ${code("else")} of ` : "";
+  const place = head ? ` ${fact.into ? "into" : "out of"} ${part}${code(head)}` : past;
+  return `Moves ${fact.isJoin ? "the join with " : ""}${code(fact.code)}${place}`;
+}
+
 /** Code that moved between the top level of a script and a function. */
 export function hostingText(fact: Extract<Fact, { type: "hosted" | "hosts" }>): string {
   if (fact.type === "hosts")

@@ -1,12 +1,15 @@
-import type { Aspect, Fact, Presence, Side, Size, Transition } from "../changes/facts/fact.js";
+import type { Fact, Presence, Size } from "../changes/facts/fact.js";
 import { type FactKind, kindOf } from "../changes/facts/kinds.js";
 import { capitalised, code, count, list } from "../text.js";
 import { breakageText } from "./breakages.js";
-import { changeText, hasBody } from "./effects.js";
-import { elsewhereText, hostingText } from "./elsewhere.js";
+import { changeText, effectText, hasBody } from "./effects.js";
+import { elsewhereText, hostingText, moveText } from "./elsewhere.js";
 import { hazardText } from "./hazards.js";
+import { guardText, labelOf, placeOf, sideOf } from "./labels.js";
 import { codes, either } from "./lists.js";
 import { overlapText, regroupingText } from "./regrouping.js";
+
+export { sideOf };
 
 /** A fact as a report holds it. The text is Markdown, with all that comes from the repository inside code spans. */
 export type WordedFact = Fact & {
@@ -18,60 +21,6 @@ export type WordedFact = Fact & {
 
 export function worded(fact: Fact): WordedFact {
   return { kind: kindOf(fact), text: textOf(fact), ...fact };
-}
-
-const LABELS: Record<Exclude<Aspect, "argument" | "value" | "setting">, string> = {
-  rows: "Row filter",
-  oneCondition: "Row filter, one condition",
-  table: "Joined table",
-  keys: "Join keys",
-  groups: "Grouping",
-  join: "Join",
-  formula: "Model formula",
-  family: "Model family",
-  sample: "Model data",
-  weights: "Model weights",
-  sides: "Test sides",
-  read: "File read",
-  write: "File written",
-  seed: "Seed",
-  model: "Model",
-  test: "Test",
-  missingStep: "Missing values",
-  splitStep: "Split",
-  how: "Join type",
-  pairing: "Test pairing",
-  correction: "Correction",
-  variances: "Equal variances",
-  level: "Level",
-  missing: "Missing values",
-  split: "Split",
-  seedOption: "Seed",
-  returns: "Returns",
-  innerResult: "Result of an inner function",
-  condition: "Condition",
-  error: "Error raised",
-  step: "Step",
-  term: "Term",
-  constant: "Constant",
-  expression: "Changes",
-};
-
-export function placeOf({ subject, callee }: { subject?: string; callee?: string }): string {
-  return [subject, callee].flatMap((name) => (name ? code(name) : [])).join(" in ");
-}
-
-export function labelOf(fact: Transition): string {
-  if (fact.role === "argument" || fact.role === "setting") return placeOf(fact);
-  if (fact.role === "value" || fact.role === "term")
-    return `${fact.role === "term" ? "Term" : "Value"} of ${placeOf(fact)}`;
-  if (fact.role === "constant" && fact.callee) return placeOf(fact);
-  return LABELS[fact.role] + (fact.callee ? ` (${placeOf(fact)})` : "");
-}
-
-export function sideOf({ role }: Transition, { code: text, isDefault }: Side): string {
-  if (text === null) return "not given";
-  return role === "join" ? text : code(text) + (isDefault ? " (default)" : "");
 }
 
 const NOUNS: Partial<Record<Presence["role"], string>> = {
@@ -97,11 +46,9 @@ const plural = (noun: string, items: unknown[]): string => (items.length > 1 ? `
 const calls = (names: string[]): string => codes(names.map((name) => `${name}()`));
 const sizeOf = ({ rows, columns }: Size): string => `${count(rows, "row")} × ${count(columns, "column")}`;
 
-export function guardText({ under }: Pick<Transition, "under">): string {
-  return under ? `, ${under.holds ? "provided that" : "unless"} ${code(under.code)}` : "";
-}
-
 function presenceText({ role, isAdded, code: quoted, subject, effect, under }: Presence): string {
+  if (effect && role === "branch" && under && !isAdded)
+    return `Removes the ${code("else")} of the branch on ${code(under.code)}, which ${effectText(effect)}`;
   if (effect && (hasBody(effect) || role === "branch"))
     return capitalised(changeText(effect, isAdded)) + guardText({ under });
   const what = codes(quoted, 3);
@@ -125,7 +72,7 @@ export function textOf(fact: Fact): string {
   if (elsewhere) return elsewhere;
   switch (fact.type) {
     case "transition":
-      return `${labelOf(fact)}: ${sideOf(fact, fact.before)} → ${sideOf(fact, fact.after)}`;
+      return `${labelOf(fact)}: ${sideOf(fact, fact.before)} → ${sideOf(fact, fact.after)}${fact.role === "value" ? guardText(fact) : ""}`;
     case "presence":
       return presenceText(fact);
     case "failure":
@@ -180,6 +127,8 @@ export function textOf(fact: Fact): string {
       ]
         .filter(Boolean)
         .join(" ");
+    case "tablesSwapped":
+      return `Swaps the tables of the join: it now starts from ${code(fact.first)}, and joins ${code(fact.second)} to it`;
     case "terms": {
       const subject = fact.subject === null ? "Model" : `Formula in ${code(fact.subject)}`;
       const [old = "", current = ""] = fact.terms;
@@ -220,9 +169,15 @@ export function textOf(fact: Fact): string {
     case "reordered":
       return `Reorders the ${fact.of === "arguments" ? "named arguments" : "entries"} of ${code(fact.subject)}`;
     case "stepMoved":
-      return `Moves the step ${code(fact.code)}${fact.before && fact.after && fact.before !== fact.after ? ` from ${code(fact.before)} to ${code(fact.after)}` : ""}`;
     case "statementMoved":
-      return `Moves ${fact.isJoin ? "the join with " : ""}${code(fact.code)}`;
+      return moveText(fact);
+    case "valuesSwapped":
+      return `Swaps ${codes(fact.code)}${fact.callee ? ` in ${code(fact.callee)}` : ""}`;
+    case "armsSwapped":
+      if (fact.of === "places") return `Now tests ${code(fact.after)} before ${code(fact.before)}`;
+      return fact.before === fact.after
+        ? `Swaps what it does when ${code(fact.after)} with what it does otherwise`
+        : `Now tests ${code(fact.after)} instead of ${code(fact.before)}, and swaps the two branches`;
     case "keywords":
       return `Changes which arguments of ${code(fact.callee)} are given by name`;
     case "replaced":
@@ -241,9 +196,11 @@ export function textOf(fact: Fact): string {
       const { lost, gained } = fact;
       const gains =
         gained.length > 0 && `gains ${lost.length > 0 ? "" : `the ${plural("field", gained)} `}${codes(gained)}`;
-      return `The result ${[lost.length > 0 && `loses the ${plural("field", lost)} ${codes(lost)}`, gains].filter(Boolean).join(" and ")}`;
+      return `The result ${[lost.length > 0 && `loses the ${plural("field", lost)} ${codes(lost)}`, gains].filter(Boolean).join(" and ")}${guardText(fact)}`;
     }
     case "keyword":
+      if (fact.isColumn)
+        return `Now sets the column ${code(fact.after)} instead of ${code(fact.before)}, by the same code`;
       return `Now passes ${code(fact.after)} to ${code(fact.callee)}, where it passed the same as ${code(fact.before)}`;
     case "imports":
       if (fact.isInside)

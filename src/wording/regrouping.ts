@@ -30,9 +30,10 @@ function caveatText(caveat: Caveat): string {
   }
 }
 
-function moveText({ of, before, after, moved, isEdited }: Regrouping): string {
+function moveText({ of, before, after, moved, isEdited, isMoved }: Regrouping): string {
   const noun = NOUNS[of];
   if (isEdited) return `Now filters its rows by ${inTurn(after)}, instead of ${inTurn(before)}`;
+  if (isMoved) return `Moves a ${noun}`;
   if (moved)
     return `Moves ${codes(moved, 3)} to another ${noun}${after.length === 1 ? `, which is now ${codes(after)}` : ""}`;
   if (before.length > 1) return `Merges ${numberOf(before)} ${noun}s into one: ${codes(after)}`;

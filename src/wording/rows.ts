@@ -6,7 +6,7 @@ const BOUNDS = { ">": "above", ">=": "at least", "<": "below", "<=": "at most" }
 const TIMES = { ">": "after", ">=": "on or after", "<": "before", "<=": "on or before" };
 
 function boundText({ operator, value }: Bound): string {
-  return `${(/^["']/.test(value) ? TIMES : BOUNDS)[operator]} ${code(value)}`;
+  return `${(/^["']\d{4}-/.test(value) ? TIMES : BOUNDS)[operator]} ${code(value)}`;
 }
 
 /** How a filter changed. It `leads` with the direction only where no other edit could turn that round. */

@@ -31,7 +31,7 @@ function saidWith(fact: Fact, all: Fact[]): Fact[] {
     !fact.isAdded && fact.catches?.length && all.some((one) => one.type === "exit" && one.isAdded && one.condition);
   return all.filter(
     (other) =>
-      (other.type === "presence" && other.role === "sideBranch" && (fact.otherwise || swapsTest)) ||
+      (other.type === "presence" && other.role === "sideBranch" && ((fact.isAdded && fact.otherwise) || swapsTest)) ||
       (swapsTest && other.type === "exit" && other.isAdded && other.code !== null && other.condition),
   );
 }
@@ -55,7 +55,9 @@ export function sentenceOfEdit(facts: Fact[]): Sentence {
   const weigh = (fact: Fact | undefined): number => (fact && weights.get(fact)) ?? 0;
   const ranked = (own.length > 0 ? own : facts.slice(0, 1)).toSorted((a, b) => weigh(b) - weigh(a));
   const directions = new Set(
-    own.map((fact) => ("rows" in fact && fact.rows?.keeps) || (isMessage(fact) ? "text" : fact)),
+    own
+      .filter((fact) => fact.type !== "regrouped" || !isEcho(fact))
+      .map((fact) => ("rows" in fact && fact.rows?.keeps) || (isMessage(fact) ? "text" : fact)),
   );
   const sentence: Sentence = { clauses: [], said: new Set() };
   for (const fact of ranked) {

@@ -21,7 +21,7 @@ test.each([
   ["(x) { if (!ok(x)) stop('no'); x }", "(x) { check(x); x }", ["Replaces `if (!ok(x)) stop('no')` with `check(x)`"]],
   ["(d) d |> a() |> c()", "(d) d |> a() |> b(x > 1) |> c()", ["Adds the step `b(x > 1)`"]],
   ["(d) g(a + b, d)", "(d) g(a + b + c, d)", ["Changes: `a + b` → `a + b + c`"]],
-  ["(x) { a(x); b(x); 1 }", "(x) { b(x); a(x); 1 }", ["Moves `a(x)`"]],
+  ["(x) { a(x); b(x); 1 }", "(x) { b(x); a(x); 1 }", ["Moves `a(x)` to after `b(x)`"]],
   ["(x) { save(x); 1 }", "(x) { if (ok) save(x); 1 }", ["Existing code now runs inside `if (ok)`"]],
   [
     "(x) { save(x); 1 }",

@@ -98,7 +98,7 @@ test.each([
 // biome-ignore format: one case to a line
 test.each([
   [r("d <- filter(d, b > 2)\n\nd <- filter(d, a > 1«, b > 2¦»)"), "Removes the condition `b > 2` in one place, but still filters by it."],
-  [r("d <- filter(d, a > 1«, b > 2¦)\nd <- filter(d, b > 3»)"), "Removes the condition `b > 2` in one place, but still filters by `b > 3`."],
+  [r("d <- filter(d, b > 3)\n\nd <- filter(d, a > 1«, b > 2¦»)"), "Removes the condition `b > 2` in one place, but still filters by `b > 3`."],
   [r("d <- filter(d, b > 3«¦, b > 2»)"), "Adds the condition `b > 2` in one place, but the old code already filtered by `b > 3`."],
   [r("d <- filter(d, a > 1«, ¦)\nif (strict) d <- filter(d, »b > 2)"), "but still filters by it in some cases."],
   [r("«¦big <- function(x) filter(x, b > 2)\n»d <- filter(«d, b > 2¦big(d)», a > 1)"), "but still filters by it."],
@@ -142,12 +142,50 @@ test.each([
 
 // biome-ignore format: one case to a line
 test.each([
-  [r("d <- filter(d, a > 1«, b > 2¦)\nd <- filter(d, b > 1»)"), "`a > 1, b > 2`", "`a > 1`, then `b > 1`"],
   [r("d <- d |> filter(«between(a, 1, 5)¦a >= 1) |> filter(a <= 5»)"), "`between(a, 1, 5)`", "`a >= 1`, then `a <= 5`"],
   [pandas("d = d[«d.a.between(1, 5)¦d.a >= 1]\nd = d[d.a <= 5»]"), "`d.a.between(1, 5)`", "`d.a >= 1`, then `d.a <= 5`"],
 ])("a filter that is edited as it is split or merged is told with all its parts (%#)", async (files, whole, parts) => {
   expect(await toldOf(files)).toBe(`Now filters its rows by ${parts}, instead of ${whole}.`);
   expect(await toldOf(undone(files))).toBe(`Now filters its rows by ${whole}, instead of ${parts}.`);
+});
+
+// biome-ignore format: one case to a line
+test.each([
+  [r("d <- d |> «filter(age > 18) |> filter(¦filter(age > 21, »!is.na(x))"), "age"],
+  [r("d <- d |> filter(!is.na(x)«) |> filter(age > 18¦, age > 21»)"), "age"],
+  [r("d <- filter(d, age > «18)\n\n# Another block\nd <- filter(d, ¦21 & »b == 2)"), "age"],
+  [dt("d <- d[age > «18][¦21 & »!is.na(x)]"), "age"],
+  [inR("«e <- subset(d, age > 18)\nsubset(e, b > k)¦subset(d, age > 21 & b > k)»"), "age"],
+  [pandas("«d = d[d.age > 18]\nd = d[d.x.notna()]¦d = d[(d.age > 21) & d.x.notna()]»"), "d.age"],
+  [pandas('d = d.query("age > «18").query("¦21 and »x < 3")'), "age"],
+  [polars('d = d.filter(pl.col("age") > «18).filter(¦21, »pl.col("x").is_not_null())'), 'pl.col("age")'],
+])("a bound that moves as filters are merged or split is told as that bound (%#)", async (files, subject) => {
+  const sentencesOf = async (edit) => (await toldOf(edit)).split(/(?<=\.) /);
+  expect(await sentencesOf(files)).toEqual([
+    `Keeps fewer rows: \`${subject}\` must now be above \`21\` (was \`18\`).`,
+    expect.stringMatching(/^Merges two row filters into one/),
+  ]);
+  const split = await sentencesOf(undone(files));
+  expect(split[0]).toBe(`Keeps more rows: \`${subject}\` must now be above \`18\` (was \`21\`).`);
+  expect(split[1]).toMatch(/^Splits a row filter in two/);
+});
+
+// biome-ignore format: one case to a line
+test.each([
+  ["another bound moves the other way", r("d <- d |> filter(a > «1) |> filter(b < 3¦2, b < 4»)")],
+  ["its column is set on the way", r("d <- d |> «filter(a > 1) |> ¦»mutate(a = a * 12) |> filter(«¦a > 12, »b > 2)")],
+  ["a stricter bound stays", r("d <- d |> filter(a > «1) |> filter(¦2, »a > 5)")],
+  ["another test takes its value out", r("d <- filter(d, a >«¦=» 5, a != 5)")],
+  ["the first rows are taken", r("d <- filter(d, a > «1¦2») |> head(10)")],
+  ["a later filter looks at the other rows", r("d <- d |> filter(a > «1¦2») |> filter(x > mean(x))")],
+  ["a variable holds the new values", r('d <- filter(d, site %in% c("a"«¦, others»))')],
+])("a filter's direction is not claimed where %s", async (_name, files) => {
+  for (const edit of [files, undone(files)]) expect(await toldOf(edit)).toMatch(/^Now keeps the rows where/);
+});
+
+test("a bound on a column's old values does not cover one on its new values", async () => {
+  const files = r("d <- d |> filter(b > 5) |> mutate(b = b - 10) |> filter(a > 1«, b > 2¦»)");
+  expect(await toldOf(files)).toBe("Keeps more rows: they no longer have to meet `b > 2`.");
 });
 
 const ANALYSIS = 'd = pd.read_csv("a.csv")\n\nd = d.merge(s, on="id")\n\nd.to_csv("o.csv")';

@@ -59,6 +59,56 @@ test.each([
   expect(await sentenceOf(files)).toContain(words);
 });
 
+// biome-ignore format: one case to a line
+test.each([
+  [inR("if (d > 0) «log(d) else d¦d else log(d)»"), "Swaps what it does when `d > 0` with what it does otherwise."],
+  [inPython("return «1 if d else 0¦0 if d else 1»"), "Swaps what it does when `d` with what it does otherwise."],
+  [inPython("if d «>¦<=» 0:", "    return «1¦d»", "return «d¦1»"), "Now tests `d <= 0` instead of `d > 0`, and swaps the two branches."],
+  [inPython("return «1¦3» if d else 2"), "Now returns `3 if d else 2` instead of `1 if d else 2`."],
+  [inPython("if d > 1:", "    a()", "«el¦»if d > 0:", "    b()"), "Moves `if d > 0: b()` out of the `else` of `if d > 1:`."],
+  [inPython("if d:", "    a()", "«¦else:", "    »b()"), "Moves `b()` into the `else` of `if d:`."],
+  [inR("«if (d > 0) {¦if (d <= 0) return(d)»\n d <- log(d)«\n}¦»\n d"), "Now returns `d` when `d <= 0`. Moves `d <- log(d)` out of `if (d > 0)`."],
+  [inR("if (d) {\n y <- «2¦3»\n} else {\n y <- 5\n}\n g(y)"), "`y` is now `3` (was `2`), provided that `d`."],
+  [inR("if (d == 1) 1 else if (d == 2) 4 else if (d > «3¦4») 9 else 0"), "Now returns `9` when `d > 4` (was `d > 3`), unless `d == 1` or `d == 2`."],
+  [inPython("if a:", " if b:", "  if c:", "   return «1¦2»"), "Now returns `2` instead of `1`, in the branch on `c`."],
+  [inR("if (d) return(list(a = 1«, b = 2¦»))\n list(a = 1, b = 2)"), "The result loses the field `b`, provided that `d`."],
+  [inPython("try:", "    g(d)", "except «KeyError¦Exception»:", "    pass"), "Now catches `Exception` instead of `KeyError`."],
+  [inPython("for x in d:", "    «¦if x is None:", "        continue", "    »g(x)"), "Now skips to the loop's next round when `x is None`."],
+  [inPython("«try:", "    return d[0]", "except KeyError:", "    return None¦return d.get(0)»"), "Now returns `d.get(0)` (was `try: …`)."],
+  [inR("d |> «filter(a > 1) |> ¦»mutate(z = scale(x))«¦ |> filter(a > 1)»"), "Moves the step `filter(a > 1)` to after `mutate(z = scale(x))`."],
+  [{ "a.py": "«@a\n@b¦@b\n@a»\ndef f(d):\n    return d" }, "Moves `@a`."],
+  [inR('left_join(«d, s¦s, d», by = "id")'), "Swaps the tables of the join: it now starts from `s`, and joins `d` to it."],
+  [inR('left_join(d, s«, by = "id"¦»)'), 'No longer names the keys of the join (was `"id"`).'],
+  [inR("mutate(d, «z¦w» = x * 2)"), "Now sets the column `w` instead of `z`, by the same code."],
+  [inR('t.test(d, alternative = "«less¦greater»")'), 'The test\'s alternative is now `"greater"` (was `"less"`).'],
+  [inR('filter(d, grade >«¦=» "B")'), 'Keeps more rows: `grade` must now be at least `"B"` (was above `"B"`).'],
+  [inPython("if d > «1¦5»:", "    «a¦b»()", "elif d > «5¦1»:", "    «b¦a»()"), "Now tests `d > 5` before `d > 1`."],
+  [inPython("if d:", "    y = 1", "«else:", "    y = 0", "¦»return y"), "Removes the `else` of the branch on `d`, which sets `y` to `0`."],
+  [inPython("«if d:", "    a(d)", "    b(d)¦a(d)»"), "Now runs `a(d)` whether or not `d`. Removes `b(d)`."],
+  [inPython("«if d:", "    y = a(d)", "else:", "    ¦»y = b(d)", "return y"), "Now runs `y = b(d)` whether or not `d`. Removes a branch with `y = a(d)`."],
+  [inPython("try:", "    g(d)", "except« KeyError¦»:", "    pass"), "`except KeyError:` becomes `except:`."],
+  [inPython("try:", "    g(d)", "except «KeyError¦OSError» as e:", "    log(e)"), "Now catches `OSError` instead of `KeyError`."],
+  [inPython("y = [«1, 2, 3¦3, 1, 2»]", "return g(y, y)"), "Reorders the entries of `y`."],
+  [inR("t.test(«d$a, d$b¦d$b, d$a», alternative = 'less', conf.level = 0.95, paired = FALSE, mu = 0)\n d"), "Swaps `d$a` and `d$b` in `t.test()`."],
+  [inR("tidyr::drop_na(d, a«¦, b»)"), "`drop_na()` now gets `a, b` instead of `a`."],
+  [inR("d |> «filter(b > 1) |> ¦»mutate(z = scale(x))«¦ |> filter(b > 2)»"), "Now keeps the rows where `b` is above `2` (was `1`). Moves a row filter; `b > 2` now comes after `mutate(z = scale(x))`."],
+])("a branch, a move or a swap is told with its place (%#)", async (files, sentence) => {
+  expect(await sentenceOf(files)).toBe(sentence);
+});
+
+test.each([
+  ["if k is None:\n        k = 1", true],
+  ["k = 1 if k is None else k", true],
+  ["k = k or 1", true],
+  ["if k is not None:\n        k = 1", false],
+  ["if d:\n        k = 1", false],
+  ["g(k)\n    k = k or 1", false],
+  ["k = max(k, 1)", false],
+])("`%s` falls back to the old default: %s", async (code, fallsBack) => {
+  const sentence = await sentenceOf({ "a.py": `def f(d, k=«1¦None»):\n    «¦${code}\n    »return d * k` });
+  expect(sentence.includes("falls back")).toBe(fallsBack);
+});
+
 test("a comment that comes with an edit is quoted, and an old one, a note or dead code is not", async () => {
   const withComment = (comment) => sentenceOf(inPython(comment, "d.n = «1¦0»", "return d"));
   expect(await withComment("«¦# The lab sent this day twice»")).toMatch(
@@ -129,6 +179,24 @@ test.each([
   ["a filtered copy that nothing keeps", inR("«¦filter(d, age > 18)»\n  d"), /keeps/i],
   ["a joined copy that nothing keeps", inR("«¦left_join(d, sites)»\n  d"), /the left join/i],
   ["an error in a branch that others come before", inPython("if d == 1:", "    k = 1", "else:", "    k = 0«¦", "    if d == 2:", "        k = 2", "    else:", "        raise ValueError()»", "return k"), /unless `d` is/],
+  ["a column that `everything()` still selects", inR("select(d, a, «b, ¦»everything())"), /no longer selects/i],
+  ["a column that is set to `NULL`", inR("mutate(d, a = 1«¦, b = NULL»)"), /sets the column/],
+  ["a field that a spread may give", inPython('return {"a": 1«, "b": 2¦», **d}'), /loses/],
+  ["`keyby` for `by`", { "a.R": "library(data.table)\nd <- fread(p)\nd[, sum(x), «¦key»by = g]" }, /reorders|place/i],
+  ["what an inner function returns", inR("sapply(d, function(i) {\n if (i > «1¦2») return(0)\n i\n})"), /returns/],
+  ["an error that is caught at once", inPython("try:", "    «¦if d:", "        raise KeyError()", "    »g(d)", "except KeyError:", "    pass"), /raises/],
+  ["a check that a wider one covers", inR('«if (d < 0) stop("a")\n¦»if (d <= 0) stop("b")\n d'), /no longer/i],
+  ["a branch that a check replaces", inR("«if (d > 0) {¦stopifnot(d > 0)»\n d <- log(d)«\n}¦»\n d"), /whether or not/],
+  ["a statement that is repeated in a loop", inPython("s = []", "for x in d:", "    «¦s = []", "    »g(s, x)"), /moves/i],
+  ["a function from another module", inPython("«import math¦import cmath as math»", "return math.sqrt(d)"), /by name|another way/],
+  ["a branch that holds only methods", { "a.py": "class A:\n    «a = 1\n    if x¦if y»:\n        def f(self):\n            return 1" }, /does nothing/],
+  ["a filter that only serves a new column", inR("mutate(d, z = x - mean(subset(d, a > «1¦2»)$x))"), /keeps/i],
+  ["a new filter inside a sum", inPython('d["z"] = d.x - d«¦[d.a > 1]».x.mean()'), /keeps/i],
+  ["a filter inside a test", inR('if (nrow(filter(d, a > «1¦2»)) > 0) stop("bad")'), /keeps/i],
+  ["the last row of a group", { "a.R": "library(data.table)\nd <- fread(p)\nd <- d[, .SD[«1¦.N»], by = g]" }, /rows where/],
+  ["an empty slot that is filled", inR('d[d$a > «1¦2», «¦c("a", "b")»]'), /` +`/],
+  ["an option of a test that is replaced", inR("«t.test¦wilcox.test»(d$a, d$b«, paired = TRUE¦»)"), /in `t\.test/],
+  ["an error in a function that is only returned", inPython("def g(i):", "    «¦if i:", "        raise KeyError()", "    »return i", "return g"), /when `i`\./],
 ])("%s is not told falsely", async (_name, files, falsehood) => {
   const { gist, changes } = await reviewOfMarked(files);
   expect(changes.some(({ sentence }) => sentence)).toBe(true);

@@ -1,6 +1,7 @@
 import type { Formal } from "../../program/binder.js";
 import type { Role } from "../../program/catalogue/traits.js";
 import type { Argument, Call, Node } from "../../program/tree.js";
+import type { Aligned } from "../align.js";
 
 export type Pair<T = Node> = [before: T, after: T];
 
@@ -16,6 +17,8 @@ export interface Replacement extends Placed {
   after: Node | undefined;
   /** It is a step of a chain, without the steps before it. */
   isStep: boolean;
+  /** Both are branches. Their arms have swapped their `bodies`, or the first two arms their `places`. */
+  swapsArms?: "bodies" | "places";
 }
 
 /** The arguments that decide one thing, in two versions of a call. */
@@ -39,6 +42,22 @@ export interface CallEdit extends Placed {
 }
 
 export type Edit = Replacement | SlotEdit | CallEdit;
+
+/** What comparing one kind of node needs of the whole comparison. */
+export interface Differ {
+  shapeOf(node: Node | undefined): string;
+  aligned(olds: Node[], news: Node[]): Aligned<Node>[];
+  compare(before: Node | undefined, after: Node | undefined, within: Pair[]): Edit[];
+}
+
+export function replaced(
+  before: Node | undefined,
+  after: Node | undefined,
+  within: Pair[],
+  isStep = false,
+): Replacement[] {
+  return [{ type: "node", before, after, within, isStep }];
+}
 
 /** The smallest edits. */
 export function leavesOf(edits: Edit[]): (Replacement | CallEdit)[] {

@@ -11,7 +11,7 @@ import { jobOf } from "../diff/index.js";
 import { differingParts, rowChangeOf } from "./direction.js";
 import type { Aspect, Fact, Side, Transition } from "./fact.js";
 import { termFacts } from "./formula.js";
-import { isTakenAway } from "./idioms.js";
+import { isOnTheSide, isTakenAway } from "./idioms.js";
 import { contrast, FILTER_LENGTH, QUOTE_LENGTH, textOf, titleOf, type Versions, valuesOf } from "./quote.js";
 
 // What differs between two versions of a call, by what each argument decides.
@@ -152,11 +152,10 @@ function roleFacts(versions: Versions, edit: SlotEdit): Fact[] | undefined {
   const { role, name, before, after, calls } = edit;
   const call = after.length > 0 ? calls[1] : calls[0];
   if (!role || calls.every(({ isDoubtful }) => isDoubtful)) return undefined;
-  const isLeftOut = (side: 0 | 1): boolean =>
-    isTakenAway(
-      calls[side],
-      edit.within.map((pair) => pair[side]),
-    );
+  const isLeftOut = (side: 0 | 1): boolean => {
+    const around = edit.within.map((pair) => pair[side]);
+    return isTakenAway(calls[side], around) || isOnTheSide(around);
+  };
   if (role === "rows" && (isLeftOut(0) || isLeftOut(1))) return undefined;
   if (role === "how" && calls.every(({ joins }) => joins))
     return calls[0].joins === calls[1].joins ? [] : [joinFact(...calls)];
@@ -209,7 +208,9 @@ function roleFacts(versions: Versions, edit: SlotEdit): Fact[] | undefined {
       : ASPECTS[role];
   if (aspect) return transition(aspect);
   const option = role === "order" && does === "missing" ? "missing" : OPTIONS[role];
-  return option && transition(option, { ...(name && { subject: name }), callee: titleOf(call) });
+  return (
+    option && transition(option, { ...(name && { subject: name }), callee: titleOf(edit.formals[1] ? calls[1] : call) })
+  );
 }
 
 /** Undefined where the edits inside the arguments tell it better. */
@@ -218,7 +219,7 @@ export function slotFacts(versions: Versions, edit: SlotEdit): Fact[] | undefine
   if (byRole) return byRole;
   const { name, before, after, calls, formals } = edit;
   const given = [...before, ...after];
-  const callee = titleOf(after.length > 0 ? calls[1] : calls[0]);
+  const callee = titleOf(after.length > 0 || formals[1] ? calls[1] : calls[0]);
   const { shapeOf } = shaper();
   if (
     before.length * after.length === 1 &&

@@ -6,15 +6,16 @@ import { allOf, allOfKind, rootOf, subjectOf } from "../../program/walk.js";
 import { groupBy } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Edit, Pair, Replacement } from "../diff/edit.js";
-import { editsIn, jobOf } from "../diff/index.js";
+import { chainOf, editsIn, jobOf } from "../diff/index.js";
 import { calleeFacts, likelyText, slotFacts } from "./arguments.js";
 import { callsIn, keyArgumentOf, type Located, leftIn, type Told, tellCalls } from "./calls.js";
+import { crossedBy } from "./crossing.js";
 import { isOnlyNamed } from "./entries.js";
 import { expressionFacts } from "./expressions.js";
 import type { Fact } from "./fact.js";
-import { isDiscarded, isTakenAway } from "./idioms.js";
+import { isDiscarded, isOnTheSide, isTakenAway } from "./idioms.js";
 import { inOrder, kindOf } from "./kinds.js";
-import { bodiesOf, ownSpan, QUOTE_LENGTH, textOf, titleOf, type Versions } from "./quote.js";
+import { bodiesOf, contrast, ownSpan, QUOTE_LENGTH, textOf, titleOf, type Versions } from "./quote.js";
 import { importFacts, isStatementEdit, statementFacts } from "./statements.js";
 
 /** With more edits than this to a body, a list of them says less than the calls that came and went. */
@@ -38,6 +39,18 @@ function tellRoles(versions: Versions, edits: Edit[], told: Told): Replacement[]
   return edits
     .filter((edit) => !isInside(edit))
     .flatMap((edit): Replacement[] => {
+      if (edit.type === "node" && edit.swapsArms && edit.before?.kind === "branch" && edit.after?.kind === "branch") {
+        const { shapeOf } = shaper();
+        const [old, current] = [edit.before.condition, edit.after.condition];
+        const [before, after] = contrast([textOf(versions.before, old), textOf(versions.after, current)]);
+        told.facts.push({
+          type: "armsSwapped",
+          before: shapeOf(old) === shapeOf(current) ? after : before,
+          after,
+          of: edit.swapsArms,
+        });
+        return [];
+      }
       if (edit.type === "node") {
         const facts =
           edit.before?.kind === "imports" && edit.after?.kind === "imports" ? importFacts(edit.before, edit.after) : [];
@@ -84,7 +97,9 @@ function tellLooseCalls(versions: Versions, edits: Replacement[], told: Told, st
   const assigned = (edit: Replacement, side: 0 | 1): Located["assignment"] =>
     holderOf(edit, side)?.kind === "assignment" ? holderOf(edit, side) : undefined;
   const callsOf = (edit: Replacement, root: Node | undefined, side: 0 | 1): Located[] =>
-    isDiscarded(root, edit.within[0]?.[side]) ? [] : callsIn(root, edit.isStep, assigned(edit, side));
+    isDiscarded(root, edit.within[0]?.[side])
+      ? []
+      : callsIn(root, edit.isStep, assigned(edit, side), isOnTheSide(edit.within.map((pair) => pair[side])));
   const loose = edits.map((edit) => ({
     edit,
     gone: callsOf(edit, edit.before, 0),
@@ -102,12 +117,15 @@ function tellLooseCalls(versions: Versions, edits: Replacement[], told: Told, st
       const arrival = edits.find(({ before, after, isStep }) => isStep && !before && after === current.call);
       if (!arrival || edit.after || edit.before !== old.call || !edit.isStep) continue;
       const [before = null, after = null] = [old, current].map(({ assignment }) => rootOf(assignment?.target)?.name);
-      told.facts.push({
-        type: "stepMoved",
-        code: shorten(textOf(versions.after, ownSpan(current.call)), QUOTE_LENGTH),
-        before,
-        after,
-      });
+      const stepText = (step: Node): string => shorten(textOf(versions.after, ownSpan(step as Call)), QUOTE_LENGTH);
+      const chains = (arrival.within[0] ?? []).map((node): Node[] => chainOf(node).steps) as Pair<Node[]>;
+      const past = crossedBy(
+        [old.call, current.call],
+        chains,
+        (step) => stepShapeOf(step as Call, subjectOf(step)),
+        stepText,
+      );
+      told.facts.push({ type: "stepMoved", code: stepText(current.call), before, after, ...(past && { past }) });
       settled.add(edit).add(arrival);
     }
   }

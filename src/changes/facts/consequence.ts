@@ -5,10 +5,10 @@ import type { Block, Branch, Node } from "../../program/tree.js";
 import { allOf, allOfKind, itemsOf, runsAtOnce, stringOf } from "../../program/walk.js";
 import { shorten } from "../../text.js";
 import type { Pair, Replacement } from "../diff/edit.js";
-import { differingParts, operandsOf } from "./direction.js";
+import { differingParts, operandsOf, shiftOf } from "./direction.js";
 import { effectsOf, errorOf } from "./effects.js";
-import type { Consequence, Fact, Transition } from "./fact.js";
-import { bodiesOf, headOf, outline, quote, textOf, type Versions } from "./quote.js";
+import type { Consequence, Fact, Guard, Transition } from "./fact.js";
+import { bodiesOf, goingOn, headOf, outline, quote, textOf, type Versions } from "./quote.js";
 
 // What follows from a condition, and what an edited value goes into.
 
@@ -20,10 +20,10 @@ export function consequenceOf(unit: Unit, { statements }: Block): Consequence | 
       code: last.value ? shorten(quote(unit, last.value), 60) : null,
       error: last.how === "raise" ? errorOf(last) : undefined,
     };
-  return first && { how: "run", code: shorten(quote(unit, first), 60) + (statements.length > 1 ? " …" : "") };
+  return first && { how: "run", code: goingOn(shorten(quote(unit, first), 60), statements.length > 1) };
 }
 
-/** The nearest branch or loop around an edit, without which "when" would say too much. */
+/** The branches around an edit, without which "when" would say too much. */
 export function guardOf(
   { before, after }: Versions,
   { within, after: isThere }: Replacement,
@@ -31,12 +31,33 @@ export function guardOf(
 ): Pick<Transition, "under"> {
   const [side, unit] = isThere || own ? ([1, after] as const) : ([0, before] as const);
   const nodes = within.map((pair) => pair[side]);
-  const at = nodes.findIndex(
-    (node, index) => node !== own && node.kind === "branch" && !node.isMain && nodes[index - 1]?.kind === "block",
+  const under = nodes.reduceRight<Guard | undefined>((outer, node, at) => {
+    if (node === own || node.kind !== "branch" || node.isMain || nodes[at - 1]?.kind !== "block") return outer;
+    const code = shorten(textOf(unit, node.condition), 60);
+    return { code, holds: nodes[at - 1] === node.body, ...(outer && { outer }) };
+  }, undefined);
+  return under ? { under } : {};
+}
+
+/** An error that is raised inside these nodes, the nearest first, may never leave them. */
+export function isCaught(around: Node[]): boolean {
+  return around.some((node, at) =>
+    node.kind === "compound"
+      ? node.runs === "tried" && node.body === around[at - 1] && node.clauses.some(({ label }) => /except/.test(label))
+      : node.kind === "argument" && node.evaluation === "tested" && around[at - 1]?.kind !== "function",
   );
-  const branch = nodes[at];
-  if (branch?.kind !== "branch") return {};
-  return { under: { code: shorten(textOf(unit, branch.condition), 60), holds: nodes[at - 1] === branch.body } };
+}
+
+/** A check on a bound went, and the new version has a check that takes in the same values. */
+export function isStillRefused(versions: Versions, { before: old, within }: Replacement): boolean {
+  const refuses = ({ body, condition }: Branch): boolean => {
+    const last = body.statements.at(-1);
+    const isWider = (test: Node): boolean =>
+      old?.kind === "branch" && shiftOf(versions, [old.condition, test])?.keeps === "more";
+    return last?.kind === "exit" && last.how === "raise" && operandsOf(condition, /^(\|\|?|or)$/).some(isWider);
+  };
+  const block = within[0]?.[1];
+  return block?.kind === "block" && block.statements.some((one) => one.kind === "branch" && refuses(one));
 }
 
 /** For a changed condition of a branch that still does the same. */
@@ -50,7 +71,10 @@ export function conditionalOf(
   if (old?.kind !== "branch" || branch?.kind !== "branch" || shapeOf(old.body) !== shapeOf(branch.body)) return {};
   // In `a if test else b`, the body is a value.
   const consequence = bodiesOf(branch).length > 0 ? consequenceOf(versions.after, branch.body) : undefined;
-  if (!consequence) return {};
+  const around = edit.within.map(([, node]) => node);
+  // What an inner function returns, or a `try` catches, is not what the unit does.
+  const isInner = consequence?.how === "return" && around.slice(0, -1).some(({ kind }) => kind === "function");
+  if (!consequence || isInner || (consequence.how === "raise" && isCaught(around))) return {};
   const runs = [
     { as: "allowed", operators: /^(\|\|?|or)$/ },
     { as: "required", operators: /^(&&?|and)$/ },

@@ -2,16 +2,17 @@ import type { Unit } from "../../languages/language.js";
 import { conditionsIn, shaper } from "../../program/shapes.js";
 import type { Node } from "../../program/tree.js";
 import { allOf, itemsOf, stringOf } from "../../program/walk.js";
-import { without } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Pair, SlotEdit } from "../diff/edit.js";
-import type { Bound, RowChange } from "./fact.js";
+import type { Bound, Fact, RowChange } from "./fact.js";
 import { negated, presentIn } from "./idioms.js";
 import { contrast, QUOTE_LENGTH, textOf, type Versions } from "./quote.js";
 
 // Whether a changed filter lets fewer rows pass, or more.
 
 type Bounded = Bound & { subject: string };
+type InFile = Pick<Unit, "file">;
+type Files = Record<keyof Versions, InFile>;
 
 const FLIPPED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
 const NUMBER = /^-?(\d[\d_]*\.?\d*|\.\d+)(e[-+]?\d+)?L?$/i;
@@ -19,7 +20,10 @@ const DATE = /^(?:(?:[\w.]+[.:])?(?:as\.Date|as_date|ymd|Timestamp|to_datetime)\
 const QUERY = /^ *([\w.]+) *([<>]=?) *(\S+) *$/;
 
 const isOperator = (text: string): text is Bound["operator"] => Object.hasOwn(FLIPPED, text);
-const quoted = (unit: Unit, node: Node): string => shorten(textOf(unit, node), QUOTE_LENGTH);
+const quoted = (unit: InFile, node: Node): string => shorten(textOf(unit, node), QUOTE_LENGTH);
+
+/** `d["age"]` as `d.age`. */
+const dotted = (subject: string): string => subject.replace(/\[["'](\w+)["']\]/g, ".$1");
 
 function magnitudeOf(value: string): number {
   const [, date] = DATE.exec(value) ?? [];
@@ -28,7 +32,7 @@ function magnitudeOf(value: string): number {
 }
 
 /** `age >= 21`, either way round, and in a query's string too. */
-function boundIn(unit: Unit, node: Node): Bounded | undefined {
+function boundIn(unit: InFile, node: Node): Bounded | undefined {
   const [, subject = "", written = "", value = ""] = QUERY.exec(stringOf(node) ?? "") ?? [];
   if (isOperator(written)) return { subject, operator: written, value };
   if (node.kind !== "operation" || !isOperator(node.operator) || node.operands.length !== 2) return undefined;
@@ -38,9 +42,9 @@ function boundIn(unit: Unit, node: Node): Bounded | undefined {
     : { subject: right, operator: FLIPPED[node.operator], value: left };
 }
 
-function boundChange(versions: Versions, [old, current]: Pair): RowChange | undefined {
+function boundChange(versions: Files, [old, current]: Pair): RowChange | undefined {
   const [before, after] = [boundIn(versions.before, old), boundIn(versions.after, current)];
-  if (!before || before.subject !== after?.subject) return undefined;
+  if (!before || !after || dotted(before.subject) !== dotted(after.subject)) return undefined;
   if (before.operator[0] !== after.operator[0])
     return before.value === after.value ? { by: "bound", subject: after.subject, before, after } : undefined;
   const shift = before.value === after.value ? 0 : magnitudeOf(after.value) - magnitudeOf(before.value);
@@ -58,7 +62,7 @@ function boundChange(versions: Versions, [old, current]: Pair): RowChange | unde
 }
 
 /** `site %in% c("a", "b")`, `d.site.isin(["a", "b"])`, and their negations. */
-function membershipIn(unit: Unit, node: Node): { subject: string; values: string[]; isExcluded: boolean } | undefined {
+function membershipIn(unit: InFile, node: Node): { subject: string; values: Node[]; isExcluded: boolean } | undefined {
   const test = negated(node) ?? node;
   const [subject, among] =
     test.kind === "operation" && test.operator === "%in%"
@@ -66,17 +70,35 @@ function membershipIn(unit: Unit, node: Node): { subject: string; values: string
       : test.kind === "call" && /^is_?in$/.test(test.name)
         ? test.arguments.map(({ value }) => value)
         : [];
-  const values = itemsOf(among)?.map((item) => quoted(unit, item).replaceAll("'", '"'));
+  const values = itemsOf(among)?.flatMap((item) => (item.kind === "argument" ? (item.value ?? []) : item));
   return subject && values && { subject: quoted(unit, subject), values, isExcluded: test !== node };
 }
 
-function valuesChange(versions: Versions, [old, current]: Pair): RowChange | undefined {
+function valuesChange(versions: Files, [old, current]: Pair): RowChange | undefined {
   const [before, after] = [membershipIn(versions.before, old), membershipIn(versions.after, current)];
   if (!before || before.subject !== after?.subject || before.isExcluded !== after.isExcluded) return undefined;
-  const [lost, gained] = [without(before.values, after.values), without(after.values, before.values)];
-  if (lost.length > 0 === gained.length > 0) return undefined;
+  const [lost, gained] = differingParts([before.values, after.values]);
+  // A variable or a range may stand for any values, those that stay among them.
+  if (lost.length > 0 === gained.length > 0 || [...lost, ...gained].some(({ kind }) => kind !== "literal"))
+    return undefined;
+  const code = [
+    ...lost.map((one) => quoted(versions.before, one)),
+    ...gained.map((one) => quoted(versions.after, one)),
+  ];
   const keeps = gained.length > 0 === after.isExcluded ? "fewer" : "more";
-  return { by: "values", subject: after.subject, code: [...lost, ...gained], keeps };
+  return { by: "values", subject: after.subject, code: code.map((text) => text.replaceAll("'", '"')), keeps };
+}
+
+/** How one test on one subject became looser or tighter, or was turned round. */
+export function shiftOf(versions: Files, pair: Pair): RowChange | undefined {
+  return boundChange(versions, pair) ?? valuesChange(versions, pair);
+}
+
+/** The same fact, with no claim that fewer rows pass, or more. */
+export function withoutDirection<T extends Fact>(fact: T): T {
+  if (!("rows" in fact) || !fact.rows) return fact;
+  // Which values came or went is told by the direction alone.
+  return { ...fact, rows: fact.rows.by === "values" ? undefined : { ...fact.rows, keeps: undefined } };
 }
 
 /** The operands of a run of one of these operators. */
@@ -122,8 +144,7 @@ export function rowChangeOf(versions: Versions, edit: SlotEdit): RowChange | und
     const pair: Pair = [old, current];
     return lost.length + gained.length > 2
       ? undefined
-      : (boundChange(versions, pair) ??
-          valuesChange(versions, pair) ??
+      : (shiftOf(versions, pair) ??
           alternativesChange(versions, pair) ??
           partChange(versions, pair, sides[1].length > 1));
   }

@@ -88,7 +88,9 @@ export function effectOf(unit: Unit, statement: Node, depth = 0): Effect {
   if (statement.kind === "exit" && statement.value?.kind === "branch" && statement.isImplicit)
     return effectOf(unit, statement.value, depth);
   if (statement.kind === "exit" && statement.how === "raise") return { does: "raises", error: errorOf(statement) };
-  if (statement.kind === "exit" && statement.how !== "break" && statement.how !== "continue")
+  if (statement.kind === "exit" && (statement.how === "break" || statement.how === "continue"))
+    return { does: `${statement.how}s` };
+  if (statement.kind === "exit" && (statement.how === "return" || statement.how === "yield"))
     return {
       does: `${statement.how}s`,
       code: statement.value ? shorten(quote(unit, statement.value), LENGTH.value) : null,
@@ -100,7 +102,8 @@ export function effectOf(unit: Unit, statement: Node, depth = 0): Effect {
     return { does: "imports", names: statement.names.map(({ module, member }) => member ?? module) };
   if (bodiesOf(statement).length === 0) return { does: "runs", code: quote(unit, statement) };
 
-  if (statement.kind === "branch" && depth < DEPTH) {
+  // A class's tree lacks its methods, so an empty body may still define some.
+  if (statement.kind === "branch" && statement.body.statements.length > 0 && depth < DEPTH) {
     const [only, ...more] = statement.otherwise?.statements ?? [];
     // An `else if` is no deeper than its `if`.
     const otherwise = only && more.length === 0 ? [effectOf(unit, only, depth)] : inner(statement.otherwise);

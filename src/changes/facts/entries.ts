@@ -3,8 +3,9 @@ import type { Argument, Call, Node } from "../../program/tree.js";
 import { itemsOf, stringOf } from "../../program/walk.js";
 import { groupBy } from "../../sets.js";
 import type { Pair, Replacement } from "../diff/edit.js";
+import { guardOf } from "./consequence.js";
 import type { Fact } from "./fact.js";
-import { titleOf } from "./quote.js";
+import { titleOf, type Versions } from "./quote.js";
 
 // Named entries that left one call or one list and came to it, which say more together than apart.
 
@@ -37,13 +38,14 @@ export function isOnlyNamed([before, after]: Pair<Call>): boolean {
   return (
     after.style !== "brackets" &&
     before.arguments.length === after.arguments.length &&
+    before.arguments.some(({ keyword }, at) => keyword !== after.arguments[at]?.keyword) &&
     isUnbound &&
     before.arguments.every(isSame)
   );
 }
 
 /** The facts, and the edits that they leave untold. */
-export function entryFacts(edits: Replacement[]): { facts: Fact[]; rest: Replacement[] } {
+export function entryFacts(versions: Versions, edits: Replacement[]): { facts: Fact[]; rest: Replacement[] } {
   const { shapeOf } = shaper();
   const named = edits.filter(({ before, after, isStep }) => !isStep && !(before && after) && nameOf(before ?? after));
   const facts: Fact[] = [];
@@ -54,8 +56,15 @@ export function entryFacts(edits: Replacement[]): { facts: Fact[]; rest: Replace
     const around = own[0]?.within.map(([, node]) => node) ?? [];
     const isResult = around[1]?.kind === "exit" && around[1].how === "return";
     const isOwnResult = isResult && !around.slice(0, -1).some(({ kind }) => kind === "function");
-    if (itemsOf(holder) && isOwnResult) {
-      facts.push({ type: "fields", lost: namesIn(lost), gained: namesIn(gained) });
+    // What is spread into it may have any field.
+    const spreads = itemsOf(holder)?.some((item) => (item.kind === "argument" ? item.spreads : item.kind === "other"));
+    if (spreads === false && isOwnResult) {
+      facts.push({
+        type: "fields",
+        lost: namesIn(lost),
+        gained: namesIn(gained),
+        ...guardOf(versions, own[0] as Replacement),
+      });
       for (const edit of own) told.add(edit);
     } else if (holder?.kind === "call" && holder.style !== "brackets") {
       for (const old of lost) {
@@ -63,7 +72,8 @@ export function entryFacts(edits: Replacement[]): { facts: Fact[]; rest: Replace
         // Two flags that are both `TRUE` need have nothing to do with each other.
         if (!twin || heldBy(old.before)?.kind === "literal") continue;
         const [before = "", after = ""] = namesIn([old, twin]);
-        facts.push({ type: "keyword", callee: titleOf(holder), before, after });
+        const isColumn = twin.after?.kind === "argument" && twin.after.role === "new";
+        facts.push({ type: "keyword", callee: titleOf(holder), before, after, ...(isColumn && { isColumn }) });
         told.add(old).add(twin);
       }
     }

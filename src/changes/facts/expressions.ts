@@ -1,43 +1,31 @@
 import { shaper } from "../../program/shapes.js";
-import type { Call, Node } from "../../program/tree.js";
-import { allOf, itemsOf, subjectOf } from "../../program/walk.js";
+import type { Node } from "../../program/tree.js";
+import { isLiteralOf, itemsOf, stringOf, subjectOf } from "../../program/walk.js";
 import { groupBy } from "../../sets.js";
 import { shorten } from "../../text.js";
-import type { Pair, Replacement } from "../diff/edit.js";
+import { type Pair, type Replacement, replaced } from "../diff/edit.js";
 import { formulaIn } from "./arguments.js";
 import { conditionalOf, guardOf, messageOf, passageOf } from "./consequence.js";
+import {
+  CONTEXT_LENGTH,
+  caughtIn,
+  conditionIn,
+  contextOf,
+  hasRival,
+  holderIn,
+  isChained,
+  isInInnerFunction,
+  surroundings,
+} from "./context.js";
 import { effectOf } from "./effects.js";
 import { entryFacts } from "./entries.js";
 import type { Aspect, Fact } from "./fact.js";
 import { termFacts } from "./formula.js";
 import { idiomOf, sentenceIn } from "./idioms.js";
-import { bodiesOf, ownSpan, QUOTE_LENGTH, quote, sidesOf, textOf, titleOf, type Versions } from "./quote.js";
+import { headOf, ownSpan, QUOTE_LENGTH, quote, sidesOf, textOf, titleOf, type Versions } from "./quote.js";
 
-/** How much code is quoted around an edit to show where it is. */
-const CONTEXT_LENGTH = 60;
 /** From this many on, arguments that came to one call, or left it, are one fact. */
 const RUN_OF_ARGUMENTS = 3;
-
-/** What such a function returns is not what its unit does. */
-export function isInInnerFunction({ within }: Replacement): boolean {
-  return within.slice(0, -1).some(([, node]) => node.kind === "function");
-}
-
-/** The edit and the expressions around it, as far as its statement, or the step of a chain that it is in. */
-function surroundings(edit: Replacement): Pair[] {
-  const round: Pair[] = edit.before && edit.after ? [[edit.before, edit.after]] : [];
-  for (const pair of edit.within) {
-    const [, node] = pair;
-    const inner = round.at(-1)?.[1];
-    if (
-      /^(block|function|class)$/.test(node.kind) ||
-      (inner?.kind === "call" && node.kind === "call" && node.start === inner.start && node.end >= inner.end)
-    )
-      break;
-    round.push(pair);
-  }
-  return round;
-}
 
 /** A call that lost some unnamed arguments and gained others is one replacement. */
 function withSwappedArguments(edits: Replacement[]): Replacement[] {
@@ -53,11 +41,22 @@ function withSwappedArguments(edits: Replacement[]): Replacement[] {
   });
 }
 
+/** The empty slot of `d[1, ]` has no code to quote, so the brackets are quoted, unless what filled it is `told`. */
+function withoutEmptySlots(edits: Replacement[], told: Set<Node>): Replacement[] {
+  return edits.flatMap((edit): Replacement[] => {
+    const [[before, after] = [], ...within] = edit.within;
+    if (![edit.before, edit.after].some((node) => node?.kind === "argument" && !node.value && !node.keyword))
+      return [edit];
+    const isTold = [before, after].some((call) => call?.kind === "call" && call.arguments.some((one) => told.has(one)));
+    return isTold && !(edit.before && edit.after) ? [] : replaced(before, after, within);
+  });
+}
+
 /** Facts for edits inside statements. Their context stops short of code that another fact has `told`. */
 export function expressionFacts(versions: Versions, edits: Replacement[], told: Set<Node>): Fact[] {
   const runOf = (edit: Replacement): unknown =>
     (edit.before && edit.after) || edit.isStep ? edit : (edit.within[0]?.[edit.after ? 1 : 0] ?? edit);
-  const { facts, rest } = entryFacts(withSwappedArguments(edits));
+  const { facts, rest } = entryFacts(versions, withSwappedArguments(withoutEmptySlots(edits, told)));
   const others = [...groupBy(rest, runOf).values()].flatMap((run): Fact[] => {
     const [first] = run;
     if (!first) return [];
@@ -66,64 +65,6 @@ export function expressionFacts(versions: Versions, edits: Replacement[], told: 
       : membershipFacts(versions, run, told);
   });
   return [...facts, ...others];
-}
-
-const isChained = (call: Call): boolean => call.style === "method" && subjectOf(call)?.value?.kind === "call";
-
-function contextOf(versions: Versions, round: Pair[], told: Set<Node>, most = CONTEXT_LENGTH): Pair[] {
-  const spanIn = (node: Node): Node =>
-    node.kind === "call" && (node.style === "function" || isChained(node)) ? { ...node, ...ownSpan(node) } : node;
-  return round
-    .map(([a, b]): Pair => [spanIn(a), spanIn(b)])
-    .filter(
-      ([a, b]) =>
-        a.end - a.start < 20 * most &&
-        textOf(versions.before, a).length <= most &&
-        textOf(versions.after, b).length <= most &&
-        bodiesOf(b).length === 0 &&
-        !allOf(b).some((node) => told.has(node)),
-    );
-}
-
-function conditionIn(edit: Replacement, round: Pair[]): Pair | undefined {
-  const parents = [...(edit.before && edit.after ? round.slice(0, 1) : []), ...edit.within];
-  const isCondition = (node: Node, parent: Node | undefined): boolean =>
-    (parent?.kind === "branch" && parent.condition === node) ||
-    (parent?.kind === "loop" && !parent.variable && parent.head === node) ||
-    (parent?.kind === "comprehension" &&
-      parent.clauses.some((clause) => "condition" in clause && clause.condition === node)) ||
-    (parent?.kind === "other" && parent.label.startsWith("assert") && parent.parts[0] === node);
-  return round.find(([, node], at) => isCondition(node, parents[at + 1]?.[1]));
-}
-
-/** The argument, variable, key or result whose value holds the edit. */
-function holderIn(
-  versions: Versions,
-  round: Pair[],
-): { at: number; subject?: string; callee?: string; role: Aspect } | undefined {
-  const { shapeOf } = shaper();
-  for (const [at, [old, node]] of round.entries()) {
-    const inner = round[at - 1]?.[1];
-    const call = round[at + 1]?.[1];
-    if (!inner) continue;
-    if (node.kind === "argument" && node.keyword)
-      return {
-        at,
-        role: "argument",
-        subject: node.keyword,
-        callee: call?.kind === "call" && call.name && call.style !== "brackets" ? titleOf(call) : undefined,
-      };
-    if (node.kind === "exit" && node.how === "return") return { at, role: "returns" };
-    if (node.kind !== "pair" && node.kind !== "assignment") continue;
-    const [was, target] = [old, node].map((one) =>
-      one.kind === "pair" ? one.key : one.kind === "assignment" ? one.target : one,
-    ) as Pair;
-    // `x += 1` does not give `x` the value 1, and a variable that was not assigned here before had no old value.
-    const isSet =
-      node.value === inner && (node.kind === "pair" || node.how === "set") && shapeOf(was) === shapeOf(target);
-    return isSet ? { at, role: "value", subject: quote(versions.after, target) } : undefined;
-  }
-  return undefined;
 }
 
 function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, told: Set<Node>): Fact[] {
@@ -145,7 +86,7 @@ function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, tol
       ...(idiom && { idiom }),
       ...(through && { through }),
       ...(message && { message }),
-      ...(role === "returns" && guardOf(versions, edit)),
+      ...((role === "returns" || (role === "value" && hasRival(edit))) && guardOf(versions, edit)),
       ...sidesOf(versions, shown),
     },
   ];
@@ -154,6 +95,8 @@ function replacementFacts(versions: Versions, edit: Replacement, pair: Pair, tol
   if (condition) return fact("condition", condition, conditionalOf(versions, edit, condition));
   const error = round[round.findIndex(([, node]) => node.kind === "exit" && node.how === "raise") - 1];
   if (error) return fact("error", error);
+  const caught = caughtIn(edit, round);
+  if (caught) return fact("caught", caught);
   if (
     edit.isStep &&
     a.kind === "call" &&
@@ -218,10 +161,17 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
     const sides = sidesOf(versions, condition);
     return [{ type: "transition", role: "condition", ...conditionalOf(versions, edit, condition), ...sides }];
   }
+  const caught = caughtIn(edit, round);
+  if (caught) return [{ type: "transition", role: "caught", ...sidesOf(versions, caught) }];
   if (edit.isStep && node.kind === "call")
     return each("step", () => shorten(textOf(unit, ownSpan(node)), QUOTE_LENGTH));
   if (node.kind === "other" && (node.label.includes("decorator") || parent?.kind === "function"))
     return each("decorator");
+  if (parent?.kind === "compound" && parent.heads.includes(node)) {
+    const [old, current] = edit.within[0] as Pair;
+    const [before, after] = [{ code: headOf(versions.before, old) }, { code: headOf(versions.after, current) }];
+    return [{ type: "transition", role: "expression", before, after }];
+  }
   if (parent?.kind === "branch" || parent?.kind === "compound") {
     const [only] =
       node.kind === "block" && node.statements[0]?.start === node.start && node.statements[0].kind === "branch"
@@ -232,7 +182,11 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
       parent.kind === "branch" &&
       more.length === 0 && {
         effect: effectOf(unit, statement),
-        under: { code: shorten(textOf(unit, parent.condition), CONTEXT_LENGTH), holds: false },
+        under: {
+          code: shorten(textOf(unit, parent.condition), CONTEXT_LENGTH),
+          holds: false,
+          outer: guardOf(versions, edit).under,
+        },
       };
     return each("branch", (one) =>
       one.kind === "block" && !only ? `else ${shorten(textOf(unit, one), 70)}` : quote(unit, only ?? one),
@@ -280,9 +234,23 @@ function membershipFacts(versions: Versions, run: Replacement[], told: Set<Node>
       },
     ];
   const table = isCall ? parent.entry?.table : undefined;
-  const isMade = table === "add" && nodes.every((one) => one.kind === "argument" && one.keyword && one.role === "new");
+  const isMade =
+    table === "add" &&
+    nodes.every(
+      (one) => one.kind === "argument" && one.keyword && one.role === "new" && !isLiteralOf(one.value, "nothing"),
+    );
+  // Beside `everything()`, a range or a minus, a column may be selected without being named.
+  const namesEach = (call: Node): boolean =>
+    call.kind === "call" &&
+    call.arguments.every(
+      (one) => one === subjectOf(call) || one.value?.kind === "variable" || stringOf(one.value) !== undefined,
+    );
   const isPicked =
-    isCall && parent.name === "select" && table !== undefined && code.every((one) => /^[\w.]+$/.test(one));
+    isCall &&
+    parent.name === "select" &&
+    table !== undefined &&
+    code.every((one) => /^[\w.]+$/.test(one)) &&
+    edit.within[0]?.every(namesEach);
   if (isCall && (isMade || isPicked))
     return [{ type: "passes", isAdded, code, callee: titleOf(parent), as: isMade ? "made" : "selected" }];
   if (isCall && nodes.length >= RUN_OF_ARGUMENTS) return [{ type: "passes", isAdded, code, callee: titleOf(parent) }];

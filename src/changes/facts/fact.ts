@@ -40,6 +40,7 @@ export type Aspect =
       | "innerResult"
       | "condition"
       | "error"
+      | "caught"
       | "step"
       | "term"
       | "constant"
@@ -69,6 +70,7 @@ export type Effect =
   | { does: "calls" | "runs" | "defines" | "returns" | "yields"; code: string | null }
   | { does: "says"; how: "warning" | "message"; code: string }
   | { does: "raises"; error?: string }
+  | { does: "breaks" | "continues" }
   | { does: "imports"; names: string[] }
   | { does: "tests"; condition: string; body: Effect[]; otherwise: Effect[] }
   | { does: "loops"; variable?: string; over: string; body: Effect[] }
@@ -86,6 +88,14 @@ export interface Consequence {
 export interface Guard {
   code: string;
   holds: boolean;
+  /** The branch around that one. */
+  outer?: Guard;
+}
+
+/** Code that something has moved past, so that this `isLater` than it now, or else earlier. */
+export interface Crossing {
+  code: string;
+  isLater: boolean;
 }
 
 export type Idiom =
@@ -174,6 +184,8 @@ type Signature =
 
 type Analysis =
   | { type: "join"; isAdded: boolean; how?: string; table?: string; keys?: string }
+  /** The table that was joined to the other is now the `first`. */
+  | { type: "tablesSwapped"; first: string; second: string }
   | { type: "terms"; subject: string | null; change: "outcome" | "drops" | "gains"; terms: string[] }
   | { type: "conditions"; isAdded: boolean; code: string[]; rows?: RowChange }
   | Regrouping
@@ -200,12 +212,24 @@ type Code =
     }
   | { type: "label"; callee: string; before: string; after: string }
   | { type: "reordered"; subject: string; of: "arguments" | "entries" }
-  | { type: "stepMoved"; code: string; before: string | null; after: string | null }
+  | { type: "stepMoved"; code: string; before: string | null; after: string | null; past?: Crossing }
+  /** The arms of a branch have swapped their `bodies` or their `places`. Each side is its first condition. */
+  | { type: "armsSwapped"; of: "bodies" | "places"; before: string; after: string }
+  | { type: "valuesSwapped"; code: string[]; callee?: string }
   /** `into` and `outOf` are the heads of the statements around it, where those differ. One `isAnother` with the same head. */
-  | { type: "statementMoved"; code: string; into?: string; outOf?: string; isAnother?: true; isJoin?: true }
+  | {
+      type: "statementMoved";
+      code: string;
+      into?: string;
+      outOf?: string;
+      isElse?: true;
+      isAnother?: true;
+      isJoin?: true;
+      past?: Crossing;
+    }
   /** Some arguments are given by name, where they were given by position, or the other way round. */
   | { type: "keywords"; callee: string }
-  | { type: "replaced"; before: string; after: string; raises: boolean; effect?: Effect; under?: Guard }
+  | { type: "replaced"; before: string; after: string; raises: boolean; head?: string; effect?: Effect; under?: Guard }
   | {
       type: "wrapped";
       isAdded: boolean;
@@ -231,8 +255,8 @@ type Code =
     })
   /** A new error, unless `subject` has one of these values, or with no subject unless one of these holds. */
   | { type: "refusal"; error?: string; subject?: string; code: string[] }
-  | { type: "fields"; lost: string[]; gained: string[] }
-  | { type: "keyword"; callee: string; before: string; after: string }
+  | { type: "fields"; lost: string[]; gained: string[]; under?: Guard }
+  | { type: "keyword"; callee: string; before: string; after: string; isColumn?: true }
   | { type: "imports"; isAdded: boolean; names: string[]; module?: string; isInside?: true }
   | { type: "rewrite"; statements: number; kept: number; fresh: number }
   /** It calls functions that are new, into which some of its statements have `moved`. */

@@ -1,6 +1,7 @@
 import type { ParsedFile, Unit } from "../../languages/language.js";
 import { oneLine } from "../../languages/source.js";
 import type { Fact } from "./fact.js";
+import { paired } from "./pairs.js";
 
 // "Now" and "no longer" are held against the other version, where the same code may stand in another place.
 
@@ -52,41 +53,6 @@ function marksOf(fact: Fact): string[] {
     : [];
 }
 
-/** Joins that went in one place and came in another. */
-function withMoves(facts: Fact[]): Fact[] {
-  const twinOf = (fact: Fact): Fact | undefined =>
-    facts.find(
-      (other) =>
-        fact.type === "join" &&
-        other.type === "join" &&
-        other.isAdded !== fact.isAdded &&
-        (["how", "table", "keys"] as const).every((field) => other[field] === fact[field]),
-    );
-  return facts.flatMap((fact): Fact[] => {
-    if (fact.type !== "join" || !twinOf(fact)) return [fact];
-    return fact.isAdded ? [{ type: "statementMoved", code: fact.table ?? "", isJoin: true }] : [];
-  });
-}
-
-/** Arguments that only gained their names, or lost them. */
-function withNamings(facts: Fact[]): Fact[] {
-  const passed = facts.flatMap((fact) => (fact.type === "passes" && !fact.as ? fact : []));
-  const unnamed = (text: string): string => text.replace(/^[\w.]+ ?= ?/, "");
-  return facts.flatMap((fact): Fact[] => {
-    if (fact.type !== "passes" || fact.as) return [fact];
-    const others = passed.flatMap((other) =>
-      other.callee === fact.callee && other.isAdded !== fact.isAdded ? other.code : [],
-    );
-    const isNamed = (text: string): boolean =>
-      others.some(
-        (other) => unnamed(other) === unnamed(text) && (other === unnamed(other)) !== (text === unnamed(text)),
-      );
-    const code = fact.code.filter((text) => !isNamed(text));
-    const naming: Fact[] = code.length < fact.code.length ? [{ type: "keywords", callee: fact.callee }] : [];
-    return code.length > 0 ? [{ ...fact, code }, ...naming] : naming;
-  });
-}
-
 /** `old` and `current` are where to look: a function's own two versions, or else the files. */
 export function heldAgainst(
   facts: Fact[],
@@ -95,14 +61,15 @@ export function heldAgainst(
 ): Fact[] {
   // A name that only gained its import reads the same on both sides.
   const isVoid = (fact: Fact): boolean =>
-    fact.type === "transition" &&
-    fact.before.code === fact.after.code &&
-    fact.before.isDefault === fact.after.isDefault &&
-    !fact.after.code?.includes("…");
+    fact.type === "transition"
+      ? fact.before.code === fact.after.code &&
+        fact.before.isDefault === fact.after.isDefault &&
+        !fact.after.code?.includes("…")
+      : fact.type === "respelt" && fact.how === "otherwise";
   const told = facts.some((fact) => !fact.minor && !isVoid(fact))
     ? facts.filter((fact) => !isVoid(fact))
     : facts.map((fact): Fact => (isVoid(fact) ? { type: "respelt", how: "otherwise" } : fact));
-  return withNamings(withMoves(told)).map((fact) => {
+  return paired(told).map((fact) => {
     const other = "isAdded" in fact && (fact.isAdded ? old : current);
     // What a function stops doing, another in its file may do for it.
     const within =

@@ -1,7 +1,7 @@
 import type { Unit } from "../../languages/language.js";
 import { shaper } from "../../program/shapes.js";
 import type { Argument, Call, Node } from "../../program/tree.js";
-import { allOf, argumentsIn, isLiteralOf, rootOf, stringOf, subjectOf } from "../../program/walk.js";
+import { allOf, allOfKind, argumentsIn, isLiteralOf, rootOf, stringOf, subjectOf } from "../../program/walk.js";
 import { jaccard } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Pair, Replacement } from "../diff/edit.js";
@@ -90,6 +90,16 @@ export function isDiscarded(statement: Node | undefined, parent: Node | undefine
     ({ keyword, value }) => keyword === "inplace" && !isLiteralOf(value, "false"),
   );
   return /^(missing|filter|join)$/.test(jobOf(statement) ?? "") && !isInPlace;
+}
+
+/** A filter inside these nodes, the nearest first, only serves to work out a column or a test, as in `x - mean(d[keep, "x"])`. */
+export function isOnTheSide(around: Node[]): boolean {
+  const end = around.findIndex(({ kind }) => kind === "block");
+  return around.slice(0, end < 0 ? undefined : end).some((node) => {
+    if (node.kind === "argument") return !node.isSubject && (node.role === "new" || node.evaluation === "masked");
+    // A plot is a sum of its layers.
+    return node.kind === "operation" && !allOfKind(node, "call").some(({ entry }) => entry?.does === "plot");
+  });
 }
 
 /** The rows that a filter lets pass are the ones to be left out: `d.drop(d[d.age > 65].index)`. */

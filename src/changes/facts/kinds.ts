@@ -19,6 +19,7 @@ const TRANSITIONS: Partial<Record<Transition["role"], FactKind>> = {
   innerResult: "return",
   condition: "condition",
   error: "error",
+  caught: "error",
   step: "step",
   term: "analysis",
   constant: "constant",
@@ -72,6 +73,7 @@ export function kindOf(fact: Fact): FactKind {
     case "takes":
       return fact.parameters.length > 0 ? "parameter" : "statement";
     case "join":
+    case "tablesSwapped":
     case "terms":
     case "conditions":
     case "overlap":
@@ -89,10 +91,12 @@ export function kindOf(fact: Fact): FactKind {
     case "keyword":
     case "keywords":
     case "label":
+    case "valuesSwapped":
     case "reordered":
       return "argument";
     case "members":
       return fact.as !== "items" ? "condition" : fact.callee ? "argument" : "expression";
+    case "armsSwapped":
     case "wrapped":
       return "condition";
     case "replaced":
@@ -137,7 +141,7 @@ export function inOrder(facts: Fact[]): Fact[] {
 export function codeIn(fact: object): string[] {
   return Object.entries(fact).flatMap(([key, value]): string[] => {
     if (
-      /^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside|effect|otherwise|idiom|treats|caveats)$/.test(
+      /^(type|role|kind|text|change|how|as|of|by|keeps|message|leadsTo|under|kept|beside|effect|otherwise|idiom|treats|caveats|past|head)$/.test(
         key,
       )
     )

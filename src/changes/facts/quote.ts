@@ -39,18 +39,23 @@ export function bodiesOf(node: Node): Block[] {
 }
 
 /** What stands before a statement's body: `if (x > 0)`. */
-export function headOf(unit: Unit, node: Node): string {
+export function headOf(unit: Pick<Unit, "file">, node: Node): string {
   return shorten(textOf(unit, { start: node.start, end: bodiesOf(node)[0]?.start ?? node.end }), QUOTE_LENGTH);
 }
 
 /** A statement with a body is quoted by its head and the first thing that it does. */
-export function quote(unit: Unit, node: Node): string {
+export function quote(unit: Pick<Unit, "file">, node: Node): string {
   const bodies = bodiesOf(node);
   const [first, ...more] = bodies[0]?.statements ?? [];
   if (!first) return shorten(textOf(unit, node), QUOTE_LENGTH);
   const start = headOf(unit, first);
   const goesOn = more.length > 0 || bodies.length > 1 || start !== textOf(unit, first);
   return `${headOf(unit, node)} ${shorten(start + (goesOn ? " …" : ""), 60)}`;
+}
+
+/** A quote of the first statement, marked if there are `more`. */
+export function goingOn(text: string, more: boolean): string {
+  return more && !text.endsWith("…") ? `${text} …` : text;
 }
 
 /** Long code loses what both versions start with, so that the difference is never what is cut off. */

@@ -108,19 +108,41 @@ function defaultFacts(versions: Versions, trees: Pair<Lambda>, old: Parameter, c
   return [{ ...common, before, after, ...(fallsBack && { fallsBack }), ...(choices && { choices }) }];
 }
 
-/** A new assignment to the parameter ends in the old default. */
+/** Their last argument is what they give when they find nothing else. */
+const LOOKUPS = /^(getOption|get|getenv|Sys\.getenv|coalesce)$/;
+
+/** The first statement that mentions the parameter is new, and gives it the old default if it was left out. */
 function fallsBackTo([before, after]: Pair<Lambda>, name: string, old: Node): boolean {
   const { shapeOf } = shaper();
-  const known = new Set(allOfKind(before, "assignment").map(shapeOf));
-  const endsInIt = (node: Node | undefined): boolean => {
-    if (!node || shapeOf(node) === shapeOf(old)) return node !== undefined;
-    if (node.kind === "branch") return endsInIt(node.body) || endsInIt(node.otherwise);
-    return (node.kind !== "operation" || /^(%\|\|%|or)$/.test(node.operator)) && endsInIt(partsOf(node).at(-1));
+  const isIt = (node: Node | undefined): boolean => node?.kind === "variable" && node.name === name;
+  /** Whether a test holds for a parameter that is left out. Undefined if it does not settle that. */
+  const holds = (test: Node | undefined): boolean | undefined => {
+    if (test?.kind === "call")
+      return /^(is[._]null|missing)$/.test(test.name) && isIt(test.arguments[0]?.value) ? true : undefined;
+    if (test?.kind !== "operation") return isIt(test) ? false : undefined;
+    const [left, right] = test.operands;
+    if (/^(!|not)$/.test(test.operator)) return holds(left) === undefined ? undefined : !holds(left);
+    return isIt(left) && isLiteralOf(right, "nothing") ? /^(is|==)$/.test(test.operator) : undefined;
   };
-  return allOfKind(after, "assignment").some(
-    (node) =>
-      node.target.kind === "variable" && node.target.name === name && !known.has(shapeOf(node)) && endsInIt(node.value),
-  );
+  const taken = (node: Node | undefined): Node | undefined => {
+    if (node?.kind === "block")
+      return taken(node.statements.findLast((one) => one.kind !== "call" || node.statements.length === 1));
+    if (node?.kind !== "branch") return node;
+    return holds(node.condition) === undefined ? undefined : taken(holds(node.condition) ? node.body : node.otherwise);
+  };
+  const endsInIt = (value: Node | undefined): boolean => {
+    const node = taken(value);
+    if (!node || shapeOf(node) === shapeOf(old)) return node !== undefined;
+    const passesOn =
+      node.kind === "argument" ||
+      (node.kind === "call" && LOOKUPS.test(node.name)) ||
+      (node.kind === "operation" && /^(%\|\|%|or)$/.test(node.operator));
+    return passesOn && endsInIt(partsOf(node).at(-1));
+  };
+  const first = after.body.statements.find((statement) => allOfKind(statement, "variable").some(isIt));
+  const own = taken(first);
+  const isNew = before.body.statements.every((statement) => shapeOf(statement) !== shapeOf(first));
+  return isNew && own?.kind === "assignment" && isIt(own.target) && endsInIt(own.value);
 }
 
 /** Takes the annotations out of a tree, by what they annotate. */

@@ -5,11 +5,12 @@ import { allOf, allOfKind, variablesSetBy } from "../../program/walk.js";
 import { groupBy, without } from "../../sets.js";
 import { shorten } from "../../text.js";
 import type { Replacement } from "../diff/edit.js";
-import { aroundOf, guardOf, refusalIn, wrapperOf } from "./consequence.js";
+import { aroundOf, guardOf, isCaught, isStillRefused, refusalIn, wrapperOf } from "./consequence.js";
+import { isInInnerFunction } from "./context.js";
 import { caughtBy, effectOf, effectsOf, errorOf } from "./effects.js";
-import { isInInnerFunction } from "./expressions.js";
 import type { Fact } from "./fact.js";
-import { bodiesOf, headOf, outline, quote, textOf, type Versions } from "./quote.js";
+import { mayStandIn, movementTeller } from "./movement.js";
+import { bodiesOf, goingOn, headOf, outline, quote, textOf, type Versions } from "./quote.js";
 
 export function isStatementEdit({ within, before, after }: Replacement): boolean {
   return within[0]?.[0].kind === "block" && !(before && after);
@@ -48,6 +49,10 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
     const kept = allOfKind(statement, "block").flatMap(({ statements }) =>
       statements.filter((one) => shapes.has(shapeOf(one))),
     );
+    const own = branches
+      .flatMap((branch) => (beside.includes(branch) ? [] : branch.statements))
+      .filter((one) => !kept.includes(one) && !holdsOneOf(others, one))
+      .map((one): Fact => ({ type: "presence", role: "statement", isAdded, code: [outlineOf(unit, one, told)] }));
     const origin = edits.find((edit) => {
       const other = isAdded ? edit.before : edit.after;
       return other && kept.some((one) => shapeOf(one) === shapeOf(other));
@@ -58,10 +63,14 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
         statement,
         origin.within.map((pair) => pair[isAdded ? 0 : 1]),
       );
-    if (kept[0] && around) {
-      const [code, head] = [quote(unit, kept[0]) + (kept.length > 1 ? " …" : ""), headOf(unit, statement)];
-      if (around === "twin") return [{ type: "statementMoved", code, into: head, isAnother: true }];
-      return [{ type: "statementMoved", code, ...(isAdded ? { into: head } : { outOf: head }) }];
+    const mayStillHold =
+      statement.kind === "branch"
+        ? !statement.otherwise && mayStandIn(others, statement)
+        : !isAdded && caughtBy(unit, statement).length > 0 && isCaught(origin?.within.map(([, node]) => node) ?? []);
+    if (kept[0] && (around || mayStillHold)) {
+      const [code, head] = [goingOn(quote(unit, kept[0]), kept.length > 1), headOf(unit, statement)];
+      if (around === "twin") return [{ type: "statementMoved", code, into: head, isAnother: true }, ...own];
+      return [{ type: "statementMoved", code, ...(isAdded ? { into: head } : { outOf: head }) }, ...own];
     }
     // In an `else`, the head's condition is false.
     const isLater = beside[0] !== undefined && beside[0] === branches[0];
@@ -80,7 +89,7 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
         isAdded,
         code: wrapperOf(unit, statement, kept),
         isLater,
-        kept: shorten(quote(unit, kept[0] ?? statement), 50) + (kept.length > 1 ? " …" : ""),
+        kept: goingOn(shorten(quote(unit, kept[0] ?? statement), 50), kept.length > 1),
         ...(isDirect && { condition: quote(unit, statement.condition) }),
         ...(catches.length > 0 && { catches }),
         ...(isAsBefore && statement.body.statements.length > 1 && assignedIn(statement.body)),
@@ -89,6 +98,7 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
       ...(isAdded && !edits.some((edit) => edit.after === statement && isInBranch(edit))
         ? refusalIn(unit, statement)
         : []),
+      ...own,
       ...beside.flatMap(({ statements: [first] }): Fact[] =>
         first ? [{ type: "presence", role: "sideBranch", isAdded, code: [quote(unit, first)] }] : [],
       ),
@@ -98,6 +108,7 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
   const gone = edits.flatMap((edit) => edit.before ?? []);
   const come = edits.flatMap((edit) => edit.after ?? []);
   const [inGone, inCome] = [shapesIn(gone), shapesIn(come)];
+  const movement = movementTeller(versions);
   const facts: Fact[] = [];
   const plain: Replacement[] = [];
   for (const edit of edits) {
@@ -105,8 +116,6 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
     if (current && gone.some((node) => shapeOf(node) === shapeOf(current)))
       facts.push(
         movement(
-          versions,
-          current,
           edit,
           edits.find((one) => one.before && shapeOf(one.before) === shapeOf(current)),
         ),
@@ -134,6 +143,7 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
         before: outlineOf(before, old, told),
         after: outlineOf(after, current, told),
         raises: [old, current].some((node) => exitOf(node)?.how === "raise"),
+        ...(bodiesOf(old).length > 0 && { head: headOf(before, old) }),
         ...(neighbours[1] &&
           !isInInnerFunction(neighbours[1]) && {
             effect: effectOf(after, current),
@@ -166,16 +176,6 @@ export function statementFacts(versions: Versions, edits: Replacement[], told: S
 /** The values that an outer branch takes care of never come to this code. */
 function isInBranch({ within }: Replacement): boolean {
   return within.some(([, node]) => node.kind === "branch");
-}
-
-function movement({ before, after }: Versions, statement: Node, arrival: Replacement, departure?: Replacement): Fact {
-  const [old, current] = [departure, arrival].map((edit) => edit?.within.slice(1).map(([, node]) => node) ?? []);
-  const headIn = (unit: Unit, edit: Replacement | undefined, side: 0 | 1, others: Node[] = []): string | undefined => {
-    const [, pair] = edit?.within ?? [];
-    return pair && !others.includes(pair[1]) && bodiesOf(pair[side]).length > 0 ? headOf(unit, pair[side]) : undefined;
-  };
-  const [into, outOf] = [headIn(after, arrival, 1, old), headIn(before, departure, 0, current)];
-  return { type: "statementMoved", code: quote(after, statement), ...(into && { into }), ...(outOf && { outOf }) };
 }
 
 /** The statement itself, or the only one that an `if` without other branches guards. */
@@ -217,9 +217,11 @@ function describe(versions: Versions, statement: Node, edit: Replacement, told: 
     };
   }
   const exit = exitOf(statement);
-  if (exit?.how === "raise" || exit?.how === "return") {
+  const around = edit.within.map((pair) => pair[isAdded ? 1 : 0]);
+  const isMoot = exit?.how === "raise" && (isCaught(around) || (!isAdded && isStillRefused(versions, edit)));
+  if ((exit?.how === "raise" && !isMoot) || exit?.how === "return") {
     const condition = statement.kind === "branch" ? quote(unit, statement.condition) : undefined;
-    const isInner = exit.how === "return" && isInInnerFunction(edit);
+    const isInner = isInInnerFunction(edit);
     const other = isAdded ? versions.before : versions.after;
     const isEarly =
       !isAdded &&
@@ -245,8 +247,8 @@ function describe(versions: Versions, statement: Node, edit: Replacement, told: 
   const other = isAdded ? versions.before : versions.after;
   // "Now" and "no longer" would be false of what the other version does at another place.
   const { text } = other.file.source;
-  const around = other.form === "statements" ? text : text.slice(other.syntax.start, other.syntax.end);
-  const isOnlyHere = !around.includes(unit.file.source.text.slice(statement.start, statement.end));
+  const otherCode = other.form === "statements" ? text : text.slice(other.syntax.start, other.syntax.end);
+  const isOnlyHere = !isMoot && !otherCode.includes(unit.file.source.text.slice(statement.start, statement.end));
   return {
     type: "presence",
     role: isGuarded ? "guarded" : "statement",

@@ -57,8 +57,10 @@ export function caveatsOf(links: Link[], steps: Pair<Step[]>): Caveat[] {
   switch (steps[1][0]?.work?.job) {
     case "rows": {
       const found = changed.find(({ link }) => mayLookAround(link[1].part));
-      if (found)
-        return [{ of: "rows", ...texts(found.link, found.other), isLater: follows(found.link, found.other, 1) }];
+      if (found) {
+        const isLater = follows(found.link, found.other, 1);
+        return [{ of: "rows", code: partText(found.link[1]), other: partText(found.other[isLater ? 1 : 0]), isLater }];
+      }
       const isSure = links.every(([{ part }]) => isPresence(part));
       return !isSure && steps.flat().some(keepsUnknown) ? [{ of: "missing" }] : [];
     }

@@ -122,8 +122,11 @@ export function stepsFinder(scene: Scene): (match: Match, trees: Compared) => Am
       units.some((unit, side) => unit && steps[side]?.some(({ node }) => holds(unit.syntax, node)));
     const mayRegroup = hasWork(match.before, trees.before) || hasWork(match.after, trees.after);
     const own = mayRegroup ? scope.regroupings().filter(isOwn) : [];
+    const shifts = own
+      .flatMap(({ shifts }) => shifts)
+      .flatMap(({ fact, step }) => (match.after && holds(match.after.syntax, step.node) ? fact : []));
     return {
-      facts: own.map(({ fact }) => fact),
+      facts: [...heldAgainstSteps(shifts, units, scope.versions), ...own.map(({ fact }) => fact)],
       rest: (tree, side) =>
         own.reduce((left, { told }) => pruned(left, told[side], scope.versions()[side].isPassing), tree),
       held(facts) {

@@ -1,81 +1,32 @@
 import type { Unit } from "../../../languages/language.js";
 import { shaper } from "../../../program/shapes.js";
 import type { Node } from "../../../program/tree.js";
-import { allOf, allOfKind, argumentsIn, holds, rootOf } from "../../../program/walk.js";
+import { allOf, allOfKind, argumentsIn, holds, rootOf, runsAtOnce } from "../../../program/walk.js";
 import { groupBy } from "../../../sets.js";
 import { shorten } from "../../../text.js";
 import type { Pair } from "../../diff/edit.js";
+import { crossedBy, MOST_CROSSINGS } from "../crossing.js";
+import { withoutDirection } from "../direction.js";
 import type { Fact } from "../fact.js";
 import { QUOTE_LENGTH, quote, textOf, titleOf, valuesOf } from "../quote.js";
-import { implies, isPresence, namesIn } from "./parts.js";
-import { areSame, originsOf, type Step } from "./tables.js";
-import { keepsUnknown, type Placed, partsIn, partText, stepText, type Version } from "./version.js";
+import {
+  coverOf,
+  isOutdone,
+  mayBeOffset,
+  partsOfUnit,
+  rivalOf,
+  runsWith,
+  type Sides,
+  type Statements,
+} from "./covers.js";
+import { isPresence } from "./parts.js";
+import { areSame, type Step } from "./tables.js";
+import { type Placed, partText, stepText, type Version } from "./version.js";
 
 // What one call or statement gained or lost is held against all that the other version does to the same table.
 
 /** The facts that say of some code that it came or went. */
 const HELD = /^(conditions|presence|passes|members)$/;
-
-/** The version that has what a fact tells of, and the other one. */
-interface Sides {
-  own: Version;
-  other: Version;
-  unit: Unit;
-  /** Each is worked out when a fact first asks. */
-  statements?: Statements;
-  parts?: Placed[];
-}
-
-/** Facts come in the order of the code, so a long run of them is about one table. */
-const lastAsked = new WeakMap<Version, { step: Step; parts: Placed[] }>();
-
-/** The parts of a version that have a say in the same table, before it was made or since. */
-function partsOn(version: Version, { step }: Placed): Placed[] {
-  const last = lastAsked.get(version);
-  if (last?.step.table === step.table && last.step.work?.job === step.work?.job) return last.parts;
-  const origins = version.steps.flatMap(({ table }) => (areSame(table, step.table) ? originsOf(table) : []));
-  const tables = new Set(origins);
-  const isOn = ({ table }: Step): boolean =>
-    tables.has(table) || (tables.size === 0 && originsOf(step.table).some((origin) => areSame(origin, table)));
-  const parts = version.steps.filter((one) => one.work?.job === step.work?.job && isOn(one)).flatMap(partsIn);
-  lastAsked.set(version, { step, parts });
-  return parts;
-}
-
-/** The first runs whenever the second does. */
-const runsWith = (one: Placed, other: Placed): boolean => other.step.guard.startsWith(one.step.guard);
-
-/** The part of the other version that does all that this one does. */
-function coverOf(placed: Placed, { own, other }: Sides): Placed | undefined {
-  const { part, step } = placed;
-  if (step.work?.job === "rows") {
-    const covers = partsOn(other, placed).filter((one) => implies(one.part, part, !keepsUnknown(one.step)));
-    return covers.find((one) => runsWith(one, placed)) ?? covers[0];
-  }
-  const isSame = (one: Placed): boolean => one.part.key === part.key;
-  const [here, there] = [own, other].map((version) => partsOn(version, placed)) as Pair<Placed[]>;
-  if (there.filter(isSame).length >= here.filter(isSame).length) return there.find(isSame);
-  const isOpen = (one: Placed): boolean => one.part.column === "";
-  return there.filter(isOpen).length > here.filter(isOpen).length ? there.find(isOpen) : undefined;
-}
-
-/** A condition on the same table that only the other version has, and that may say the same in other words. */
-function rivalOf(placed: Placed, { own, other }: Sides): Placed | undefined {
-  const known = new Set(partsOn(own, placed).map(({ part }) => part.key));
-  const names = namesIn(placed.part, placed.step.source);
-  return partsOn(other, placed).find(
-    ({ part, step }) =>
-      !known.has(part.key) &&
-      !implies(placed.part, part, true) &&
-      (part.node.kind === "variable" || namesIn(part, step.source).some((name) => names.includes(name))),
-  );
-}
-
-function partsOfUnit(sides: Sides): Placed[] {
-  const { own, unit } = sides;
-  sides.parts ??= own.steps.filter(({ node, isInHelper }) => !isInHelper && holds(unit.syntax, node)).flatMap(partsIn);
-  return sides.parts;
-}
 
 /** Conditions that came or went in one filter, and that another one covers. */
 function withoutCovered(fact: Fact, conditions: string[], isAdded: boolean, sides: Sides): Fact[] {
@@ -109,16 +60,6 @@ function withoutCovered(fact: Fact, conditions: string[], isAdded: boolean, side
     ...(rest.length > 0 ? [{ ...fact, ...("code" in fact && { code: rest }), ...rows } as Fact] : []),
     ...overlaps.flat(),
   ];
-}
-
-/** A bound that moved lets no other rows pass where the table has a tighter one. */
-function isOutdone(subject: string, sides: Pair<Sides>): boolean {
-  const bounds = sides.map((side) =>
-    partsOfUnit(side).filter(({ part }) => part.bound && textOf(side.own, part.node).includes(subject)),
-  );
-  return bounds.every(
-    (own, at) => own.length > 0 && own.every((placed) => coverOf(placed, sides[at] as Sides) !== undefined),
-  );
 }
 
 /** The same keys are spread over more calls, or fewer. */
@@ -158,31 +99,38 @@ function heldStep(fact: Extract<Fact, { type: "join" | "presence" }>, sides: Sid
     : { type: "stepMoved", code: fact.code.join(), before: null, after: null };
 }
 
-/** Both versions' statements, as each fact of one unit looks for them. */
-interface Statements {
-  quoted(code: string): Node | undefined;
-  twinsIn(version: Version, statement: Node): Node[];
-}
-
 function statementsOf({ own, other, unit }: Sides): Statements {
   const { shapeOf } = shaper();
   const keyOf = (one: Node): string => `${one.kind} ${shapeOf(one)}`;
   const inUnit = own.statements.filter((one) => holds(unit.syntax, one));
   const byQuote = groupBy(inUnit, (one) => quote(unit, one));
-  const byShape = new Map([own, other].map((version) => [version, groupBy(version.statements, keyOf)]));
+  const atAnyDepth = ({ statements }: Version): Node[] =>
+    statements.flatMap((one) => [one, ...allOfKind(one, "block", runsAtOnce).flatMap((block) => block.statements)]);
+  const byShape = new Map([own, other].map((version) => [version, groupBy(atAnyDepth(version), keyOf)]));
+  const twinsIn = (version: Version, statement: Node): Node[] => byShape.get(version)?.get(keyOf(statement)) ?? [];
+  let asked = 0;
   return {
+    crossingOf(statement, isAdded) {
+      const [twin, rival] = twinsIn(other, statement);
+      if (rival || ++asked > MOST_CROSSINGS) return undefined;
+      const [before, after] = isAdded ? [other, own] : [own, other];
+      const moved: Pair<Node | undefined> = isAdded ? [twin, statement] : [statement, twin];
+      return crossedBy(moved, [before.statements, after.statements], keyOf, (one) => quote(after, one));
+    },
     quoted: (code) => byQuote.get(code)?.[0],
-    twinsIn: (version, statement) => byShape.get(version)?.get(keyOf(statement)) ?? [],
+    twinsIn,
   };
 }
 
 function heldStatement(fact: Extract<Fact, { type: "presence" }>, sides: Sides): Fact {
   sides.statements ??= statementsOf(sides);
-  const { quoted, twinsIn } = sides.statements;
+  const { quoted, twinsIn, crossingOf } = sides.statements;
   const statement = quoted(fact.code.join());
   if (!statement) return fact;
-  if (hasAsMany(sides, (version) => twinsIn(version, statement)))
-    return { type: "statementMoved", code: fact.code.join() };
+  if (hasAsMany(sides, (version) => twinsIn(version, statement))) {
+    const past = crossingOf(statement, fact.isAdded);
+    return { type: "statementMoved", code: fact.code.join(), ...(past && { past }) };
+  }
   const parts = partsOfUnit(sides).filter(({ step }) => holds(statement, step.node));
   // Without its effect, it is only quoted as code that came or went.
   const isDone = !fact.isAdded || statement.kind === "assignment";
@@ -198,15 +146,18 @@ export function heldAgainstSteps(facts: Fact[], units: Pair<Unit | undefined>, v
     known[at] ??= unit && (isAdded ? { unit, own: after, other: before } : { unit, own: before, other: after });
     return known[at];
   };
-  const held = facts.flatMap((fact): Fact[] => {
+  const directed = (fact: Fact): Fact => {
+    const rows = "rows" in fact ? fact.rows : undefined;
+    if (!rows?.keeps || rows.by === "part") return fact;
+    const [old, current] = [sidesOf(false), sidesOf(true)];
+    const isVoid = rows.by === "bound" && old && current && isOutdone(rows.subject, [old, current]);
+    const [code = "", sides] = "subject" in rows ? [rows.subject, current] : [rows.code[0], sidesOf(rows.isAdded)];
+    return isVoid || (sides && mayBeOffset(code, sides)) ? withoutDirection(fact) : fact;
+  };
+  const held = facts.map(directed).flatMap((fact): Fact[] => {
     const isStep = fact.type === "join" || (fact.type === "presence" && fact.role === "step");
     if (isStep) return [heldStep(fact, sidesOf(fact.isAdded))];
     const rows = "rows" in fact ? fact.rows : undefined;
-    if (rows?.by === "bound") {
-      const [old, current] = [sidesOf(false), sidesOf(true)];
-      const isVoid = rows.keeps && old && current && isOutdone(rows.subject, [old, current]);
-      return [isVoid ? ({ ...fact, rows: { ...rows, keeps: undefined } } as Fact) : fact];
-    }
     if (fact.type === "transition" && fact.role === "groups")
       return [isRegrouped([sidesOf(false), sidesOf(true)]) ? { ...fact, role: "expression" } : fact];
     const claim = rows ? (rows.by === "conditions" || rows.by === "missing") && rows : HELD.test(fact.type) && fact;

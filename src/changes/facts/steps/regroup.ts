@@ -1,7 +1,8 @@
 import { groupBy } from "../../../sets.js";
 import type { Pair } from "../../diff/edit.js";
 import { jobOf } from "../../diff/index.js";
-import type { Regrouping } from "../fact.js";
+import { shiftOf, withoutDirection } from "../direction.js";
+import type { Regrouping, RowChange, Transition } from "../fact.js";
 import { caveatsOf, crossingOf } from "./caveats.js";
 import { areSame, originsOf, type Step } from "./tables.js";
 import { isFilter, type Link, type Placed, partsIn, partText, stepText, testText, type Version } from "./version.js";
@@ -13,10 +14,19 @@ export interface Regrouped {
   steps: Pair<Step[]>;
   /** The parts that the fact accounts for. */
   told: Pair<Placed[]>;
+  /** The conditions that became looser or tighter on the way, each with the step that it is in now. */
+  shifts: { fact: Transition; step: Step }[];
 }
 
 /** A group of more steps than this is a rewrite, which no one sentence tells. */
 const MOST_STEPS = 12;
+/** Past this many changed conditions, looking for each one's other version would take quadratic time. */
+const MOST_SHIFTS = 50;
+
+const shiftIn = ([old, current]: Link): RowChange | undefined =>
+  shiftOf({ before: old.step, after: current.step }, [old.part.node, current.part.node]);
+
+const isShifted = ([old, current]: Link): boolean => old.part.key !== current.part.key;
 
 /** Takes the first of `others` that fits out of them. */
 function take<T>(others: T[] | undefined, fits: (other: T) => boolean): T | undefined {
@@ -24,7 +34,7 @@ function take<T>(others: T[] | undefined, fits: (other: T) => boolean): T | unde
   return at < 0 ? undefined : others?.splice(at, 1)[0];
 }
 
-/** The parts that stand in both versions, of the steps that do not. */
+/** The parts that stand in both versions, perhaps with another bound, of the steps that do not. */
 function linksOf(versions: Pair<Version>): Link[] {
   const [olds = [], news = []] = versions.map(({ steps }) =>
     steps.filter(({ work, isInHelper }) => work && work.job !== "groups" && !isInHelper),
@@ -34,8 +44,15 @@ function linksOf(versions: Pair<Version>): Link[] {
   const gone = olds.filter((old) => !take(left.get(old.shape), (other) => areAlike(old, other)));
   const keyOf = ({ step: { work }, part }: Placed): string => `${work?.job} ${work?.options} ${part.key}`;
   const come = groupBy(news.filter((step) => left.get(step.shape)?.includes(step)).flatMap(partsIn), keyOf);
-  return gone.flatMap(partsIn).flatMap((old): Link[] => {
-    const current = take(come.get(keyOf(old)), ({ step }) => areAlike(old.step, step));
+  const parts = gone.flatMap(partsIn);
+  const twins = parts.map((old) => take(come.get(keyOf(old)), ({ step }) => areAlike(old.step, step)));
+  const rest = [...come.values()].flat().filter(({ step }) => isFilter(step));
+  const shiftedFrom = (old: Placed): Placed | undefined =>
+    isFilter(old.step) && rest.length <= MOST_SHIFTS
+      ? take(rest, (one) => areAlike(old.step, one.step) && shiftIn([old, one]) !== undefined)
+      : undefined;
+  return parts.flatMap((old, at): Link[] => {
+    const current = twins[at] ?? shiftedFrom(old);
     return current ? [[old, current]] : [];
   });
 }
@@ -85,7 +102,8 @@ function regroupingOf(versions: Pair<Version>, links: Link[]): Regrouped | undef
     links.flat().filter((placed) => placed.step === step).length < (step.work?.parts.length ?? 0);
   const formOf = ({ node }: Step): string => (node.kind === "call" ? (jobOf(node) ?? "call") : node.kind);
   // Two versions of one call are told by what differs in them.
-  if (all.length === 2 && (all.some(hasMore) || new Set(all.map(formOf)).size === 1)) return undefined;
+  const isMoved = all.length === 2 && links.some(isShifted);
+  if (all.length === 2 && (all.some(hasMore) || (!isMoved && new Set(all.map(formOf)).size === 1))) return undefined;
 
   const job = news[0]?.work?.job;
   const of = all.every(isFilter) ? "filter" : job === "checks" ? "check" : "step";
@@ -103,13 +121,35 @@ function regroupingOf(versions: Pair<Version>, links: Link[]): Regrouped | undef
     before: shown[0] ?? [],
     after: shown[1] ?? [],
     ...(isMove && { moved: strays.map(([, current]) => partText(current)) }),
+    ...(isMoved && { isMoved }),
     caveats,
   };
   // What else came or went is told of the steps that stay paired.
-  const told = all.some(hasMore) ? strays : links;
-  return { fact, steps, told: [told.map(([old]) => old), told.map(([, current]) => current)] };
+  const told = all.some(hasMore) ? links.filter((link) => strays.includes(link) || isShifted(link)) : links;
+  const shifts = links.flatMap((link): Regrouped["shifts"] => {
+    const rows = shiftIn(link);
+    if (!rows) return [];
+    const [before, after] = [{ code: partText(link[0]) }, { code: partText(link[1]) }];
+    // What it has moved past may outweigh the new bound.
+    const isSure = caveats.every(({ of }) => of === "missing");
+    const shift: Transition = { type: "transition", role: "oneCondition", before, after, rows };
+    return [{ fact: isSure ? shift : withoutDirection(shift), step: link[1].step }];
+  });
+  return { fact, steps, told: [told.map(([old]) => old), told.map(([, current]) => current)], shifts };
 }
 
 export function regroupingsOf(versions: Pair<Version>): Regrouped[] {
-  return connected(linksOf(versions)).flatMap((links) => regroupingOf(versions, links) ?? []);
+  /** Where a filter has one successor in its own place, comparing the two tells a moved bound. */
+  const keepsShifts = (links: Link[]): boolean => {
+    const steps = ([0, 1] as const).map((side) => [...new Set(links.map((link) => link[side].step))]);
+    const several = steps.filter(({ length }) => length > 1).length;
+    const isWhole = steps.flat().every(({ work }) => work?.parts.length === links.length);
+    return (
+      several === 1 ||
+      (several === 0 && isWhole && links.some(isShifted) && !!crossingOf(versions, links, steps.flat()))
+    );
+  };
+  return connected(linksOf(versions))
+    .flatMap((links) => (keepsShifts(links) ? [links] : connected(links.filter((link) => !isShifted(link)))))
+    .flatMap((links) => regroupingOf(versions, links) ?? []);
 }

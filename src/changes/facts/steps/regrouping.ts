@@ -22,5 +22,7 @@ export interface Regrouping {
   moved?: string[];
   /** The conditions differ too. */
   isEdited?: true;
+  /** It is one filter, in another place. */
+  isMoved?: true;
   caveats: Caveat[];
 }

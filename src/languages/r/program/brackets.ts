@@ -67,7 +67,8 @@ export function lowerBrackets(node: Syntax, scope: Scope, isTarget: boolean): Ca
   const unnamed = keys.filter(({ keyword }) => !keyword);
   const [rows, columns] = unnamed;
   const give = (key: Key | undefined, role: Role): unknown => key && Object.assign(key, { role });
-  const selects = (): boolean => rows?.syntax?.type === "name" || isCondition(rows?.syntax);
+  const selects = (): boolean =>
+    (rows?.syntax?.type === "name" && rows.syntax.value !== ".N") || isCondition(rows?.syntax);
 
   if (isTable) {
     for (const key of keys) if (/^(by|keyby)$/.test(key.keyword)) give(key, "groups");
