@@ -189,7 +189,7 @@ function rewriteClause({ kept, statements }: Of<"rewrite">, all: Fact[]): string
 }
 
 export function isLikeParameter(fact: Of<"parameter">, other: Fact): boolean {
-  return other.type === "parameter" && other.isAdded === fact.isAdded && other.isRequired === fact.isRequired;
+  return other.type === "parameter" && other.isAdded === fact.isAdded && other.isNeeded === fact.isNeeded;
 }
 
 function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined {
@@ -216,10 +216,12 @@ function ownClause(fact: Fact, all: Fact[], leads: boolean): string | undefined 
         same.map((one) => (one.default ? `${one.subject} = ${one.default}` : one.subject)),
         8,
       );
-      return fact.isAdded
-        ? `now ${fact.isRequired ? "needs" : "takes"} ${parameters}`
-        : `no longer takes ${parameters}`;
+      return fact.isAdded ? `now ${fact.isNeeded ? "needs" : "takes"} ${parameters}` : `no longer takes ${parameters}`;
     }
+    case "marker":
+      return fact.names.length > 0
+        ? `now takes ${codes(fact.names, 20)} only by ${fact.role === "keyword-only" ? "name" : "position"}`
+        : undefined;
     case "parameterRenamed":
       return textOf(fact) + (fact.hasDots ? `, so the old name falls into ${code("...")}` : "");
     case "terms":

@@ -27,6 +27,7 @@ test.each([
   inPython("return d[~(d.age > «18¦21»)]"),
   inPython("return d.drop(d[d.age > «18¦21»].index)"),
   inPython("old = d[d.age > «18¦21»]", "return d.drop(old.index)"),
+  inR("old <- d |> filter(age > «18) |> filter(¦21, »b > 1)\n  anti_join(d, old)"),
 ])("rows that are picked to be left out are not said to be kept (%#)", async (files) => {
   const sentence = await sentenceOf(files);
   expect(sentence).toContain("21");
@@ -44,6 +45,9 @@ test.each([
   [inPython("return «d¦dict(d)»"), "Its result, `d`, now passes through `dict(…)`."],
   [inR('cli::cli_abort(c("«`d`¦{.arg d}» is wrong", i = "Try again"))'), "Only the text of an error changes."],
   [{ "a.py": "«@dataclass\n¦»class A:\n    x: int = 1" }, "Removes `@dataclass`."],
+  [{ "a.py": "def f(d«¦, *», k=1):\n    return d * k" }, "Now takes `k` only by name."],
+  [inR("d«¦ * k»", "d«¦, k»"), "Now needs `k`, and now returns `d * k` instead of `d`."],
+  [inR("«¦if (!missing(k)) print(k)»\n d", "d«¦, k»"), "Now takes `k`, and now calls `print(k)` when `!missing(k)`."],
 ])("an edit is told by what it means (%#)", async (files, sentence) => {
   expect(await sentenceOf(files)).toBe(sentence);
 });

@@ -174,7 +174,8 @@ type Signature =
       fallsBack?: true;
       choices?: [string, string];
     }
-  | { type: "parameter"; subject: string; isAdded: boolean; default?: string; isRequired?: true }
+  /** One that `isRequired` has no default. One that `isNeeded` fails every call without it. */
+  | { type: "parameter"; subject: string; isAdded: boolean; default?: string; isRequired?: true; isNeeded?: true }
   | { type: "parameterRenamed"; before: string; after: string; hasDots?: true }
   | { type: "parameterOrder"; before: string[]; after: string[] }
   | { type: "marker"; role: "keyword-only" | "positional-only"; names: string[] }

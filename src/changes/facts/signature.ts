@@ -52,6 +52,7 @@ export function signatureFacts(versions: Versions, trees: Pair<Lambda>, renames:
         isAdded: true,
         default: defaultOf(versions.after, current),
         ...(isRequired && { isRequired }),
+        ...(isRequired && versions.after.file.language.program.needs(trees[1], name) && { isNeeded: true }),
       });
   }
   const order = (of: Parameter[], other: Parameter[]): string[] =>

@@ -1,8 +1,12 @@
+import { pathTo } from "../../../program/motion.js";
+import type { Node } from "../../../program/tree.js";
+import { partsOf } from "../../../program/walk.js";
 import { groupBy } from "../../../sets.js";
 import type { Pair } from "../../diff/edit.js";
 import { jobOf } from "../../diff/index.js";
 import { shiftOf, withoutDirection } from "../direction.js";
 import type { Regrouping, RowChange, Transition } from "../fact.js";
+import { isOnTheSide, isTakenAway } from "../idioms.js";
 import { caveatsOf, crossingOf } from "./caveats.js";
 import { areSame, originsOf, type Step } from "./tables.js";
 import { isFilter, type Link, type Placed, partsIn, partText, stepText, testText, type Version } from "./version.js";
@@ -27,6 +31,13 @@ const shiftIn = ([old, current]: Link): RowChange | undefined =>
   shiftOf({ before: old.step, after: current.step }, [old.part.node, current.part.node]);
 
 const isShifted = ([old, current]: Link): boolean => old.part.key !== current.part.key;
+
+/** The rows that the filter lets pass go on, and serve neither to be left out nor to work out a column. */
+function keepsRows({ statements }: Version, { node }: Step): boolean {
+  const whole: Node = { kind: "block", start: 0, end: 0, statements };
+  const around = pathTo(node, whole, partsOf)?.reverse() ?? [];
+  return node.kind === "call" && !isTakenAway(node, around) && !isOnTheSide(around);
+}
 
 /** Takes the first of `others` that fits out of them. */
 function take<T>(others: T[] | undefined, fits: (other: T) => boolean): T | undefined {
@@ -130,6 +141,8 @@ function regroupingOf(versions: Pair<Version>, links: Link[]): Regrouped | undef
     const rows = shiftIn(link);
     if (!rows) return [];
     const [before, after] = [{ code: partText(link[0]) }, { code: partText(link[1]) }];
+    if (!link.every(({ step }, side) => keepsRows(versions[side] as Version, step)))
+      return [{ fact: { type: "transition", role: "expression", before, after }, step: link[1].step }];
     // What it has moved past may outweigh the new bound.
     const isSure = caveats.every(({ of }) => of === "missing");
     const shift: Transition = { type: "transition", role: "oneCondition", before, after, rows };
