@@ -17,7 +17,7 @@ import type { Fact } from "./facts/fact.js";
 import { heldAgainst } from "./facts/held.js";
 import { hostingFinder } from "./facts/hosts.js";
 import { factsOf } from "./facts/index.js";
-import { inOrder } from "./facts/kinds.js";
+import { inOrder, isOfImport } from "./facts/kinds.js";
 import { stepsFinder } from "./facts/steps/index.js";
 import { type ChangedFiles, changedFiles } from "./files.js";
 import { changedCredentials } from "./hazards/credentials.js";
@@ -25,6 +25,7 @@ import { hazardsOf } from "./hazards/index.js";
 import { type Chore, choreOf } from "./housekeeping.js";
 import { movedImports } from "./import-order.js";
 import { type ChangedLines, changedLinesOf } from "./lines.js";
+import { changedLoading } from "./loading.js";
 import { type Match, matchUnits } from "./match.js";
 import { reboundNames } from "./origins.js";
 import { type Outline, outlineOf } from "./outline.js";
@@ -116,10 +117,10 @@ export async function changesBetween(
     { base, head, isTest: classifier.isTest },
   );
   const hazards = await hazardsOf(anew(scene), runs, new Map([...own].map(([match, { edits }]) => [match, edits])));
-  const consequences = groupBy(
-    [...breakages.findings, ...credentials.hazards, ...hazards, ...reboundNames(anew(scene))],
-    ([match]) => match,
-  );
+  const findings = [...breakages.findings, ...credentials.hazards, ...hazards, ...reboundNames(anew(scene))];
+  // That the code may still need an import adds nothing where it is known what the loss does.
+  const loading = changedLoading(anew(scene)).filter(([match]) => findings.every(([other]) => other !== match));
+  const consequences = groupBy([...findings, ...loading], ([match]) => match);
   const importMoves = new Map(movedImports(anew(scene)));
   const unowned = breakages.unowned.map(
     (fact) => `${textOf(fact)}, in ${list([...new Set(fact.places?.map(({ path }) => code(path)))], 3)}.`,
@@ -148,20 +149,18 @@ export async function changesBetween(
       const { facts = [], edits = [] } = own.get(match) ?? {};
       const more = consequences.get(match)?.map(([, fact]) => fact);
       const move = importMoves.get(match);
-      // A change is housekeeping only when nothing that is used depends on it.
       const chore =
-        more || move || status === "cosmetic"
-          ? undefined
-          : choreOf(match, compared.get(match)?.likeness, facts, written, renames);
+        status === "cosmetic" ? undefined : choreOf(match, compared.get(match)?.likeness, facts, written, renames);
+      const told = held(match, move && facts.every(({ type }) => type !== move.type) ? [move, ...facts] : facts);
+      // What an import does says more than that it came or went.
+      const isOutdone = chore !== undefined && more?.every(isOfImport);
       return {
         match,
-        facts: [
-          ...(more ?? []),
-          ...held(match, move && facts.every(({ type }) => type !== move.type) ? [move, ...facts] : facts),
-        ],
+        facts: [...(more ?? []), ...(isOutdone ? told.map((fact): Fact => ({ ...fact, minor: true })) : told)],
         edits,
         written,
-        chore,
+        // A change is housekeeping only when nothing that is used depends on it.
+        chore: more || move ? undefined : chore,
         changedLines: changedLinesOf(match, written),
       };
     }),

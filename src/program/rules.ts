@@ -69,8 +69,6 @@ export interface ProgramRules extends CallRules {
   mayImport(path: string, other: string, project: Project): boolean;
   /** Code outside the repository, or elsewhere in the package, can read the file's variables. */
   isInPackage(path: string, project: Project): boolean;
-  /** If a top-level statement sets up something that imports after it see, this says which modules may load otherwise. */
-  preparesLoads?(statement: Syntax, file: ParsedFile): ((module: string) => boolean) | undefined;
   cutsIn(file: ParsedFile, before: ParsedFile | undefined): Cut[];
   /** Whether a package offers this top-level name, or this method, to code outside the repository. */
   isOffered(name: string, file: ParsedFile, project: Project): boolean;

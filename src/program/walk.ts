@@ -140,9 +140,12 @@ export function stringsOf(node: Node | undefined): string[] | undefined {
   return items.every((item) => item !== undefined) ? items : undefined;
 }
 
-/** The words in a formula, a query or a variable's name that a call is given as a string. Any may be a variable. */
+/** The words of its strings that may be variables: all of a formula, a query or a name, and elsewhere those after `@`. */
 export function wordsGivenTo(call: Call): string[] {
-  return argumentsIn(call, "formula", "rows", "name").flatMap(({ value }) => stringOf(value)?.split(/[^\w.]+/) ?? []);
+  return call.arguments.flatMap(
+    ({ role, value }) =>
+      stringOf(value)?.match(/^(formula|rows|name)$/.test(role ?? "") ? /[\w.]+/g : /(?<=@)\w+/g) ?? [],
+  );
 }
 
 /** The variables that its calls change in place. */

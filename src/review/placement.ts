@@ -123,6 +123,7 @@ function hasConsequences(
       isBreakage(fact) ||
       fact.kind === "hazard" ||
       fact.kind === "risk" ||
+      fact.type === "loads" ||
       (fact.type === "origin" && !isEcho(fact)) ||
       (fact.kind === "analysis" && !isEcho(fact) && downstream.length > 0 && !(status === "added" && isOwnWork(fact))),
   );

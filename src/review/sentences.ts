@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Fact } from "../changes/facts/fact.js";
+import { isOfImport } from "../changes/facts/kinds.js";
 import type { UnitChange } from "../changes/index.js";
 import { headingOf, type Outline, outlineOf } from "../changes/outline.js";
 import type { Remark } from "../changes/remarks.js";
@@ -19,8 +20,14 @@ import { type Change, nameOf, type Trait, type WholeChange } from "./report.js";
 const MOST_PARAMETERS = 4;
 const MOST_MEMBERS = 2;
 
-function sentenceOf({ status, unit, facts, outline }: UnitChange): Sentence {
-  if (outline) return sentenceOfWhole(outline, facts);
+/** It is new code, and more than an import that alters old code. */
+function isNewCode({ status, unit, facts }: UnitChange): boolean {
+  return status === "added" && !(unit.form === "statements" && facts.some(isOfImport));
+}
+
+function sentenceOf(change: UnitChange): Sentence {
+  const { status, unit, facts, outline } = change;
+  if (outline && isNewCode(change)) return sentenceOfWhole(outline, facts);
   if (status === "removed" && unit.form !== "statements") return { clauses: ["is removed"], said: new Set() };
   return facts.length > 0 ? sentenceOfEdit(facts) : { clauses: ["is edited"], said: new Set() };
 }
@@ -35,7 +42,7 @@ function subjectOf(change: UnitChange, [first = ""]: string[], said: Set<Fact>):
   const [main] = said;
   const isOfScript =
     (main?.type === "presence" && /^(statement|guarded|write|seed)$/.test(main.role)) ||
-    /^(wrapped|replaced|statementMoved|exit)$/.test(main?.type ?? "") ||
+    /^(wrapped|replaced|statementMoved|exit|loads|origin)$/.test(main?.type ?? "") ||
     (/^[a-z]/.test(first) && first.includes(code(title)));
   if (main?.type === "members" && !main.callee && namesBoundBy(unit).includes(main.subject)) return code(main.subject);
   if (main?.type === "rewrite") return `A block of ${fileOf(unit.file)}`;
@@ -79,7 +86,7 @@ function remarkClause({ of, texts }: Remark): string {
 /** A change's sentence, and its facts with a mark on those that this tells. */
 export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" | "facts" | "remark" | "traits"> {
   const { change, swap } = placed;
-  const { facts, status } = change;
+  const { facts } = change;
   if (!isTold(placed)) return { sentence: null, headline: null, facts };
   if (swap) {
     const verb = swap.isRename ? "is renamed" : "is replaced by";
@@ -101,7 +108,7 @@ export function wordsFor(placed: Placed): Pick<Change, "sentence" | "headline" |
   const edit = (): string => [headlineOf(subjectOf(change, clauses, said), main) + more, ...quoted].join(". ");
   return {
     sentence: sentenceText([...clauses, ...quoted]),
-    headline: status === "added" ? headlineOfNew(change, clauses) : edit(),
+    headline: isNewCode(change) ? headlineOfNew(change, clauses) : edit(),
     ...(remark && { remark }),
     ...(change.outline && { traits: traitsOf(change, change.outline) }),
     facts: facts.map((fact) => (said.has(fact) ? { ...fact, said: true } : fact)),

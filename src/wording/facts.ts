@@ -147,6 +147,10 @@ export function textOf(fact: Fact): string {
       const [before, after] = [fact.before, fact.after].map((home) => (home === null ? "this repository" : code(home)));
       return `${code(fact.isCalled ? `${fact.subject}()` : fact.subject)} now comes from ${after} instead of ${before}`;
     }
+    case "loads": {
+      const why = fact.runs ? `runs ${code(fact.runs)}` : "the code may still need";
+      return `${fact.isAdded ? "Now" : "No longer"} loads ${code(fact.module)}, which ${why}`;
+    }
     case "runs":
       return fact.isAdded ? "Its chunk now runs" : "Its chunk no longer runs";
     case "readers":

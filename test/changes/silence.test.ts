@@ -121,3 +121,40 @@ test.each([
   const { gist } = await reviewOfMarked({ "a.R": "x «=¦<-» 1", [path]: "«a¦b»" });
   expect(gist.slice(0, start.length)).toBe(start);
 });
+
+test.each([
+  ["janitor", "a.py", 'import pandas as pd\n«import janitor\n¦»\nd = pd.read_csv("d.csv").clean_names()'],
+  [
+    "sklearn.experimental.enable_iterative_imputer",
+    "a.py",
+    "def f(x):\n    «from sklearn.experimental import enable_iterative_imputer\n    ¦»return impute.IterativeImputer()",
+  ],
+  ["xml.dom.minidom", "a.py", 'import xml«.dom.minidom¦»\n\nxml.dom.minidom.parse("a.xml")'],
+  ["broom.mixed", "a.R", "«library(broom.mixed)\n¦»library(broom)\n\nprint(tidy(fit))"],
+])("an import of %s is missed, though no name comes from it", async (module, path, code) => {
+  const { gist } = await reviewOfMarked({ [path]: code });
+  expect(gist).toContain(`no longer loads \`${module}\`, which the code may still need.`);
+});
+
+test.each([
+  ["a.py", "«import hvplot.pandas\n¦»\nprint(d.plot())"],
+  ["a.py", "import scipy«.stats¦»\n\nprint(scipy.stats.norm)"],
+  ["a.R", "«library(broom.mixed)\n¦»\nprint(broom.mixed::tidy(fit))"],
+])("%s: an import that nothing needs is housekeeping (%#)", async (path, code) => {
+  expect((await reviewOfMarked({ [path]: code })).gist).toMatch(/^Nothing to explain/);
+});
+
+test.each([
+  ["«import setup\n¦»", "np.random.seed(1)", "`a.py` no longer loads `setup.py`, which runs `np.random.seed(1)`."],
+  ["«¦import setup\n»", "np.pi = 3", "`a.py` now loads `setup.py`, which runs `np.pi = 3`."],
+  ["«import setup\n¦»", 'if __name__ == "__main__":\n    np.random.seed(1)', "Nothing to explain"],
+  ["«import setup\n¦»", "def start():\n    np.random.seed(1)", "Nothing to explain"],
+])("%j of a module with %j", async (line, code, gist) => {
+  const files = { "a.py": `${line}import numpy as np\n\nnp.random.rand()`, "setup.py": `import numpy as np\n${code}` };
+  expect((await reviewOfMarked(files)).gist).toContain(gist);
+});
+
+test("the gist on a new import is what it does to old code", async () => {
+  const { gist } = await reviewOfMarked({ "a.py": "«¦from numpy import *\n\n»print(sum([[1], [2]]))" });
+  expect(gist).toBe("In `a.py`, `sum()` now comes from `numpy` instead of `builtins`.");
+});

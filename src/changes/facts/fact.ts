@@ -197,6 +197,8 @@ type Analysis =
   | { type: "overlap"; isAdded: boolean; code: string; other: string; isGuarded?: true; isUnsure?: true }
   | { type: "tool"; role: "filter" | "join" | "grouping" | "seed" | "read" | "write"; before: string; after: string }
   | { type: "origin"; subject: string; isCalled: boolean; before: string | null; after: string | null }
+  /** An import that does more than give names. `runs` is the code in the module that does, if it is the repository's. */
+  | { type: "loads"; isAdded: boolean; module: string; runs?: string }
   | { type: "runs"; isAdded: boolean }
   | { type: "readers"; paths: string[] }
   | { type: "output"; path: string; state: "stale" | "new" | "changed"; before?: Size; after?: Size };

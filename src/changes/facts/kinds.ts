@@ -78,6 +78,7 @@ export function kindOf(fact: Fact): FactKind {
     case "conditions":
     case "overlap":
     case "origin":
+    case "loads":
     case "runs":
     case "readers":
     case "swapped":
@@ -125,6 +126,11 @@ export function kindOf(fact: Fact): FactKind {
 
 export function isBreakage({ kind }: { kind: FactKind }): boolean {
   return kind === "broken" || kind === "caller";
+}
+
+/** It tells what follows from an import that came, went or moved. */
+export function isOfImport({ type }: Fact): boolean {
+  return type === "origin" || type === "loads";
 }
 
 /** The code is written another way, and does the same. */

@@ -9,7 +9,6 @@ import { callRules, hasPlainSignature } from "../calls.js";
 import { decoratorName } from "../definitions.js";
 import { CALL_RULES } from "./catalogue.js";
 import { cutsIn } from "./cuts.js";
-import { preparesLoads } from "./loading.js";
 import { filesOf, mayImport, mentionsOf } from "./modules.js";
 import { namesIn, topBindingsOf } from "./names.js";
 
@@ -75,7 +74,6 @@ export const program: ProgramRules = {
   siblingsWith: () => [],
   mayImport,
   isInPackage: (path, project) => project.has(posix.join(posix.dirname(path), "__init__.py")),
-  preparesLoads,
   cutsIn,
   isOffered,
 };

@@ -90,7 +90,7 @@ export function lowerCall(node: Syntax, scope: Scope, isConfirmed = false): Node
   if (formatted) return formatted;
 
   const meaning = object ? methodMeant(object, name, given, scope, isConfirmed) : functionMeant(callee, code, scope);
-  const entry = meaning.entry && withEffect(withMode(meaning.entry, given), given);
+  const entry = meaning.entry && withMode(meaning.entry, given);
   const own = entry ? undefined : scope.options.formalsOf?.(callee);
   const subject = object && {
     ...spanOf(object),
@@ -130,13 +130,6 @@ function withMode(entry: Entry, given: Written[]): Entry {
     ?.value;
   const text = mode ? stringOf(mode) : "r";
   return { ...entry, does: text === undefined ? undefined : /[wax+]/.test(text) ? "write" : "read" };
-}
-
-/** With `inplace=` or `out=`, a function that otherwise only gives a value changes an object. */
-function withEffect(entry: Entry, given: Written[]): Entry {
-  return entry.isPure && given.some(({ keyword }) => /^(inplace|out)$/.test(keyword))
-    ? { ...entry, isPure: false }
-    : entry;
 }
 
 function joinOf(call: Call): string | undefined {
