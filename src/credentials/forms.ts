@@ -13,6 +13,7 @@ const UNUSED_MESSAGE = /^(AWSAccountID|AWSSecretAccessKey|Npmrc_authToken|Packag
 /** What secretlint lacks: Google, Hugging Face, GitLab, Stripe, Mapbox, keys in OpenAI's manner, and JSON web tokens. */
 const OTHER_FORMS =
   /(?<![\w-])(?:AIza[\w-]{35}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{28}|hf_[A-Za-z\d]{34,}|glpat-[\w.-]{20,}|[sr]k_(?:live|test)_[A-Za-z\d]{16,}|sk-(?=[\w-]{0,60}\d)(?:[a-z\d]+-){0,3}(?=[A-Za-z\d_]{20})[\w-]{20,}|(?:[sp]k\.)?eyJ[\w-]{10,}\.[\w-]{10,}(?:\.[\w-]+)?)/g;
+const TELEGRAM = /(?<=\d{8}:)AA[\w-]{33}/g;
 const PRIVATE_KEY = /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:(?!-----)[\s\S]){40,10000}(?=-----END)/g;
 /** Not the `n` of a `\n`. */
 const BASE64 = /(?<!\\)[A-Za-z\d+/=]{4,}/g;
@@ -41,6 +42,7 @@ export function credentialsByForm(text: string): Span[] {
   reports = [];
   for (const scanner of scanners) scanner.file?.({ content: text });
   return [
+    ...spansOf(TELEGRAM, text),
     ...reports.flatMap(({ message, range: [start, end] }) => (UNUSED_MESSAGE.test(message) ? [] : { start, end })),
     ...spansOf(OTHER_FORMS, text),
     ...spansOf(PRIVATE_KEY, text).flatMap(({ start, end }) => spansOf(BASE64, text.slice(start, end), start)),

@@ -12,9 +12,12 @@ export type Suspicion = "any" | "odd" | "random";
 const PURPOSES =
   "api|access|secret|private|auth|authorization|licen[sc]e|subscription|app|consumer|encryption|signing|account|client|service|developer|ssh";
 const ISSUERS = "bearer|refresh|session|bot|oauth|personal|github|gitlab|gh|slack|hf|redcap|qualtrics|zenodo|osf";
+/** With the words of German, Dutch, French, Spanish and Portuguese. */
+const PASSWORD =
+  "pass ?w(or)?ds?|pass ?phrase|\\b(user)?pwd|passwort|kennwort|wachtwoord|mot de passe|contrasena|\\bsenha";
 /** Each is matched against the end of a name whose words are joined by spaces. */
 const NAMES: [Suspicion, RegExp][] = [
-  ["any", new RegExp(`(pass ?w(or)?ds?|pass ?phrase|\\bpwd|secret|\\bauthorization|\\b(${PURPOSES}) ?keys?)$`)],
+  ["any", new RegExp(`(${PASSWORD}|secret|\\bauthorization|\\b(${PURPOSES}) ?keys?)$`)],
   [
     "any",
     new RegExp(
@@ -22,7 +25,7 @@ const NAMES: [Suspicion, RegExp][] = [
     ),
   ],
   ["odd", /(token|apikey|\b(pass|pw|auth|oauth|bearer|jwt|cookies?|creds?|credentials?|passcode))$/],
-  ["random", /(keys?|\b(tokens|secrets|pat|sig|signature|appid|api|sas))$/],
+  ["random", /(keys?|\b(tokens|secrets|pat|sig|signature|appid|api|sas|salt|pepper|mdp))$/],
 ];
 /** After these words, a name holds the same kind of thing. */
 const QUALIFIER =
@@ -38,7 +41,8 @@ function wordsOf(name: string): string {
 
 const LONGEST_NAME = 80;
 /** Every name that may hold a credential has one of these. */
-export const HINT = /pass|pw|secret|auth|key|token|pat|bearer|jwt|cookie|cred|sig|api|appid|sas/i;
+export const HINT =
+  /pass|pw|secret|auth|key|token|pat|bearer|jwt|cookie|cred|sig|api|appid|sas|salt|pepper|mdp|kennw|wachtw|sen[ah]/i;
 
 export function suspicionOf(name: string): Suspicion | undefined {
   if (name.length > LONGEST_NAME || !HINT.test(name)) return undefined;

@@ -51,6 +51,10 @@ const IN_SETTINGS = [
     atMost(suspicionOf(name), "odd"),
   ),
   rule(String.raw`\bcurl\b.{0,300}? (?:-u|--user) +["']?[^\s:]{1,100}:(?<value>[^\s"'\\]{1,300})`, () => "any"),
+  rule(String.raw`\b(?:mysql\w*\b.{0,300}? -p|sshpass +-p *)["']?(?<value>[^\s"'\\]{1,300})`, () => "any"),
+  rule(String.raw`\b(?:PASSWORD|IDENTIFIED BY) +'(?<value>[^\s']{1,300})'`, () => "any"),
+  // Oracle's `user/password@host`.
+  rule(String.raw`(?:^|\boracle:\w+:|\bsqlplus +)\w{1,60}/(?<value>[^\s/@"'\\]{1,300})@[\w/.-]+:\d{4}\b`, () => "any"),
   rule(
     String.raw`\b(?<name>(?:[Aa]pi |API )?(?:[Pp]assword|[Tt]oken|[Kk]ey|[Ss]ecret)) (?:is |was )?["'\x60]?(?<value>[\w+/=~-]{10,300})`,
     () => "random",
@@ -58,7 +62,7 @@ const IN_SETTINGS = [
 ];
 
 /** Each rule that asks for no name needs one of these. Most strings and comments have neither this nor a `HINT`. */
-const UNNAMED = /:\/\/|Bearer|Basic|curl/;
+const UNNAMED = /:\/\/|Bearer|Basic|curl|mysql|IDENTIFIED|@[\w/.-]+:\d{4}/;
 
 function matchesOf(rules: Rule[], text: string): Finding[] {
   return rules.flatMap(({ pattern, suspicion }) =>

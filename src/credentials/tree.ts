@@ -1,5 +1,6 @@
 import { calleeName, childrenOfType, nodesOf, parametersOf, type Syntax } from "../languages/syntax.js";
 import { atMost, isCredential, SCHEME, type Suspicion, suspicionOf } from "./names.js";
+import { type Slot, slotsByPosition, slotsInAddress, slotsInCommand } from "./positions.js";
 
 // Credentials by their place in the syntax tree.
 
@@ -9,13 +10,9 @@ export interface Held {
   literal: Syntax;
 }
 
-type Slot = [name: string | undefined, value: Syntax | undefined, most?: Suspicion];
-
 /** Calls whose first argument names a setting, and whose next gives its value or its default. */
 const BY_NAME = /^(get|set|put|add|assign|Sys\.[gs]etenv|option|config|env|header)/i;
 const FALLBACK = /^(default|unset|value|fallback)$/;
-/** Calls whose last two arguments are a user and a password. */
-const LOGS_IN = /^(login|authenticate|(HTTP)?(Basic|Digest|Proxy)Auth|req_auth_basic|basic_auth|HttpNtlmAuth)$/i;
 /** Calls that hand on their argument, and those that make one value of several. */
 const CONVERTS = /^(str|bytes|bytearray|as\.character|charToRaw|I|trimws|SecretStr|invisible)$/;
 const JOINS = /^(c|list|paste0?|str_c|glue|sprintf|join|format|b64(en|de)code|base64_?(en|de)c(ode)?|Fernet)$/;
@@ -55,9 +52,9 @@ function slotsOfCall(call: Syntax, functions: ReadonlyMap<string, Syntax>): Slot
   const parameters = own ? parametersOf(own).filter(({ name }) => name !== "self" && name !== "cls") : [];
   return [
     ...fallbacksOf(call).flatMap((value) => settings.map(({ value: name }): Slot => [name, value])),
-    ...(LOGS_IN.test(callee) && given.length > 1
-      ? [["password", given[callee.startsWith("req_") ? given.length - 1 : 1]] as Slot]
-      : []),
+    ...slotsByPosition(call, given),
+    ...slotsInAddress(call),
+    ...(callee === "c" ? slotsInCommand(given) : []),
     ...given.flatMap((value, index): Slot[] => [
       [callee, value, "random"],
       [parameters[index]?.name, value],
@@ -84,12 +81,14 @@ function slotsOf(node: Syntax, functions: ReadonlyMap<string, Syntax>): Slot[] {
     case "pair":
     case "named_expression":
       return [[nameOf(first), last]];
+    case "list":
+      return slotsInCommand(children);
     case "tuple":
       return children.length === 2 && first?.type === "string" ? [[first.value, last, "odd"]] : [];
     case "operator":
     case "comparison_operator": {
       const operator = type === "operator" ? value : children[1]?.value;
-      if (operator !== "==" && operator !== "!=") return [];
+      if (operator !== "==" && operator !== "!=") return slotsInAddress(node);
       return last?.type === "string" ? [[nameOf(first), last]] : [[nameOf(last), first]];
     }
     case "call":

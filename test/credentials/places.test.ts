@@ -29,6 +29,11 @@ test.each([
     'def f(password):\n    """Log in.\n\n    password: The password of the user.\n    >>> f(password=given)\n    """',
   ],
   ["a.py", 'p.add_argument("--password", help="what to log in with"); credentials = "keys/service.json"'],
+  ["a.py", 'sqlite3.connect("Cohort2020.db")'],
+  ["a.py", 'client = MongoClient("db1.example.org", "wave2020")'],
+  ["a.py", 'subprocess.run(["mkdir", "-p", "results", "--sort", "name"])'],
+  ["a.R", 'salt <- "NaCl_10mM"'],
+  ["a.R", 'paste0("http://localhost:", "8080", "/Wave1")'],
 ])("%s: %s holds no credential", async (path, code) => expect(await found(path, code)).toEqual([]));
 
 test.each([
@@ -41,6 +46,26 @@ test.each([
   ["a.py", 'def f(user, password): pass\nf("lab", "letmein")', "letmein"],
   ["a.Rmd", '```{r}\nx <- (\npassword <- "letmein"\n```', "letmein"],
 ])("%s: %s holds %s", async (path, code, secret) => expect(await found(path, code)).toEqual([secret]));
+
+test.each([
+  ["a.R", 'dbConnect(drv, "jdbc:mysql://host/db", "lab", "SECRET")'],
+  ["a.R", 'dbConnect(drv, "jdbc:oracle:thin:lab/SECRET@host:1521/db")'],
+  ["a.R", 'redcap_read(uri, "SECRET")'],
+  ["a.R", 'system("mysql -u lab -pSECRET db")'],
+  ["a.R", 'system2("sshpass", c("-p", "SECRET", "ssh"))'],
+  ["a.R", 'paste0("postgresql://lab:", "SECRET", "@host/db")'],
+  ["a.R", 'kennwort <- "SECRET"'],
+  ["a.R", 'salt <- "SECRET"'],
+  ["a.py", 'pymysql.connect("host", "lab", "SECRET", "db")'],
+  ["a.py", 'Census("SECRET")'],
+  ["a.py", 'subprocess.run(["psql", "--password", "SECRET"])'],
+  ["a.py", 'create_engine("postgresql://%s:%s@host/db" % ("lab", "SECRET"))'],
+  ["a.py", 'create_engine("postgresql://lab:{}@host/db".format("SECRET"))'],
+  ["a.py", `cursor.execute("CREATE USER lab WITH PASSWORD 'SECRET'")`],
+])("%s: %s holds a credential that no English name announces", async (path, code) => {
+  const secret = "Zq7vKx92mWp4Lt8R";
+  expect(await found(path, code.replace("SECRET", secret))).toEqual([secret]);
+});
 
 test("a private key is masked line by line, so every line keeps its number", async () => {
   const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} RSA PRIVATE KEY-----`);
