@@ -47,6 +47,17 @@ test.each([
     "a.R",
     'd$arm <- factor(d$arm, levels = c("a", «"b", "c"¦"c", "b"»))\n\nfit <- lm(y ~ arm, d)',
   ],
+  [
+    "the codes pick a colour",
+    "a.R",
+    "g <- factor(d$g)\n\nplot(d$x«¦, col = as.numeric(g), bg = shades[as.integer(g)]»)",
+  ],
+  ["SQL reads the result", "a.R", 'a <- head(d)\n«¦sqldf::sqldf("select * from a")\na <- tail(d)\n»\nprint(a)'],
+  [
+    "DuckDB reads it",
+    "a.py",
+    'import duckdb\n\na = d.head()\n«¦duckdb.sql("from a").show()\na = d.tail()\n»\nprint(a)',
+  ],
   ["the result is read first", "a.R", "fit <- lm(y ~ x, d)\n«¦print(fit)\nfit <- lm(y ~ z, d)\n»\nsummary(fit)"],
 ])("there is none where %s", async (_, path, code) => expect(await hazardsIn(path, code)).toEqual([]));
 

@@ -1,3 +1,5 @@
+import { runningNodes } from "../../languages/files.js";
+import type { Syntax } from "../../languages/syntax.js";
 import { reachedFrom } from "../../program/flow/cells.js";
 import type { Preparation, Split, Spot } from "../../program/flow/findings.js";
 import type { Flow } from "../../program/flow/index.js";
@@ -40,12 +42,14 @@ function slipsIn({ preparations, splits, codes, overwritten }: Flow): Slip[] {
   });
   return [
     ...leaks,
-    ...codes.map(
-      (spot): Slip => ({
-        hazard: { hazard: "codes", code: shorten(textOf(spot, spot.node), QUOTE_LENGTH) },
-        spots: [spot],
-      }),
-    ),
+    ...codes
+      .filter((spot) => !wantsCodes(spot))
+      .map(
+        (spot): Slip => ({
+          hazard: { hazard: "codes", code: shorten(textOf(spot, spot.node), QUOTE_LENGTH) },
+          spots: [spot],
+        }),
+      ),
     ...overwritten.map(
       ({ name, by, ...first }): Slip => ({ hazard: { hazard: "overwritten", name }, spots: [by, first] }),
     ),
@@ -83,4 +87,14 @@ export function flowHazards(run: Run, scene: Scene): Finding[] {
       return change ? [[change, { type: "hazard", ...hazard }]] : [];
     });
   });
+}
+
+/** As an index, a colour or a symbol, a factor's codes are what is meant. */
+function wantsCodes({ file, node }: Spot): boolean {
+  const isIt = ({ children: [value] }: Syntax): boolean => value?.start === node.start && value.end === node.end;
+  return runningNodes(file).some((one) =>
+    one.type === "index"
+      ? one.children.slice(1).some(isIt)
+      : one.type === "argument" && /^(col|bg|pch|lty)$/.test(one.value) && isIt(one),
+  );
 }
