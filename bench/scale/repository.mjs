@@ -4,7 +4,6 @@ import { edited } from "../edit.mjs";
 import { commit } from "./cpu.mjs";
 
 const LINES = 200_000;
-const FUNCTIONS = 20;
 
 /** R files go into one package: the tests into its `tests/testthat`, and all others into its `R/`. */
 function placeOf(path, number) {
@@ -29,10 +28,10 @@ function sourcesIn(folders) {
 }
 
 /**
- * Commits `copies` of the sources, then two changes to twenty functions, each in a file of its own. `HEAD~2..HEAD~1`
+ * Commits `copies` of the sources, then two changes to so many `functions`, each in a file of its own. `HEAD~2..HEAD~1`
  * warms the cache, and `HEAD~1..HEAD`, which touches other files, is measured.
  */
-export async function makeRepository(repo, folders, copies) {
+export async function makeRepository(repo, folders, copies, functions) {
   const files = sourcesIn(folders);
   const all = Array.from({ length: copies }, (_, copy) => [
     // Each copy's blobs differ, so that none is read from another's cache entry.
@@ -43,8 +42,8 @@ export async function makeRepository(repo, folders, copies) {
   const unused = new Set(files.filter(({ path }) => !/test/.test(path)));
   for (let change = 0; change < 2; change++) {
     const edits = [];
-    for (let done = 0; done < FUNCTIONS; done++) {
-      for (const file of [...unused].slice(Math.floor((unused.size * done) / FUNCTIONS))) {
+    for (let done = 0; done < functions; done++) {
+      for (const file of [...unused].slice(Math.floor((unused.size * done) / functions))) {
         const text = await edited(file, done % 4 === 0);
         if (!text) continue;
         unused.delete(file);

@@ -1,5 +1,5 @@
 // Times `review --model none` against a bare parse, in a repository of 200,000 lines and in ten copies of it.
-// Usage: node bench/scale/review.mjs [--rounds N] [--build FOLDER] [--no-copies] FOLDER_OF_SOURCES...
+// Usage: node bench/scale/review.mjs [--rounds N] [--build FOLDER] [--no-copies] [--functions N] FOLDER_OF_SOURCES...
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,17 +7,23 @@ import { cliOf, here, inTurns, reviewing, timed, workFolder } from "./cpu.mjs";
 import { makeRepository } from "./repository.mjs";
 
 const { values, positionals: folders } = parseArgs({
-  options: { rounds: { type: "string", default: "3" }, build: { type: "string" }, "no-copies": { type: "boolean" } },
+  options: {
+    rounds: { type: "string", default: "3" },
+    build: { type: "string" },
+    "no-copies": { type: "boolean" },
+    functions: { type: "string", default: "20" },
+  },
   allowPositionals: true,
 });
 const work = workFolder();
 const [small, large, cache] = ["small", "large", "cache"].map((name) => join(work, name));
-await makeRepository(small, folders, 1);
-if (!values["no-copies"]) await makeRepository(large, folders, 10);
+const functions = Number(values.functions);
+await makeRepository(small, folders, 1, functions);
+if (!values["no-copies"]) await makeRepository(large, folders, 10, functions);
 
 function review(repo, head, folder) {
   const run = timed([cliOf(values.build), ...reviewing(repo, head, folder)]);
-  if (JSON.parse(run.stdout).changes.length !== 20) throw new Error(`Not 20 changes in ${repo}.`);
+  if (JSON.parse(run.stdout).changes.length !== functions) throw new Error(`Not ${functions} changes in ${repo}.`);
   return run;
 }
 

@@ -37,6 +37,18 @@ test.each([
   expect([run(), run()]).toEqual([false, true]);
 });
 
+test("a new entry is renewed soon, and then less and less often", () => {
+  const { run, entry } = setUp();
+  run();
+  const isRenewedAfter = (minutes) => {
+    age(entry(), minutes / (24 * 60));
+    const { mtimeMs } = statSync(entry());
+    run();
+    return statSync(entry()).mtimeMs > mtimeMs;
+  };
+  expect([1.1, 1.1, 2.1, 2.1].map(isRenewedAfter)).toEqual([true, false, true, false]);
+});
+
 test("an old entry is renewed if it is in use, and removed if it is not", () => {
   const { folder, run } = setUp();
   run("review");
