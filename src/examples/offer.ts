@@ -1,6 +1,7 @@
 import { MASK } from "../credentials/names.js";
 import { quotesCredential } from "../credentials/text.js";
-import { namesIn, type RecordedTest } from "../languages/examples.js";
+import type { RecordedTest } from "../languages/example-writing.js";
+import { namesIn } from "../languages/examples.js";
 import { SANDBOX_LIMITS } from "../sandbox/limits.js";
 import { groupBy } from "../sets.js";
 import { code, shorten } from "../text.js";

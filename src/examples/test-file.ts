@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from "diff";
 import { readText } from "../git/snapshot.js";
-import type { Framework, RecordedTest } from "../languages/examples.js";
+import type { Framework, RecordedTest } from "../languages/example-writing.js";
 import type { Language } from "../languages/language.js";
 import { type Credential, lineAt } from "../languages/source.js";
 import { parseSnippet, type Snippet } from "./candidates/snippet.js";

@@ -1,4 +1,4 @@
-import type { ShowingRules } from "../../examples.js";
+import type { ShowingRules } from "../../example-writing.js";
 import { moduleAt } from "./modules.js";
 
 /** What would end the docstring, be read as an escape or a directive, or be stripped by an editor. */

@@ -1,5 +1,11 @@
 import { posix } from "node:path";
-import { type Check, type Framework, RECORDED_NOTE, type RecordedTest, type TestingRules } from "../../examples.js";
+import {
+  type Check,
+  type Framework,
+  RECORDED_NOTE,
+  type RecordedTest,
+  type TestingRules,
+} from "../../example-writing.js";
 import { literal } from "./literals.js";
 
 function filesFor(path: string, paths: ReadonlySet<string>): string[] {

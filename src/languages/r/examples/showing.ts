@@ -1,4 +1,4 @@
-import type { ShowingRules } from "../../examples.js";
+import type { ShowingRules } from "../../example-writing.js";
 
 const MOST_PRINTED = 12;
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { RECORDED_NOTE, type RecordedTest, type TestingRules } from "../../examples.js";
+import { RECORDED_NOTE, type RecordedTest, type TestingRules } from "../../example-writing.js";
 import { packageOf } from "./runtime.js";
 import { literal } from "./values.js";
 
