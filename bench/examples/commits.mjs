@@ -29,7 +29,7 @@ export function rowsOf(file) {
     .map((line) => JSON.parse(line));
 }
 
-/** Lends a repository that borrows the clone's objects, so that the benchmark writes nothing there. */
+/** Lends a repository that borrows the clone's objects, so that the benchmark writes nothing there. A written pair gets an empty one. */
 export async function withCheckout(entry, flags, work) {
   const folder = mkdtempSync(join(tmpdir(), "codegloss-bench-"));
   const dir = join(folder, "repository");
@@ -41,10 +41,12 @@ export async function withCheckout(entry, flags, work) {
       maxBuffer: 1e9,
     });
   run(folder, ["init", "--quiet", dir]);
-  const source = run(join(flags.repos, basename(entry.repository)), ["rev-parse", "--absolute-git-dir"]).trim();
-  writeFileSync(join(dir, ".git/objects/info/alternates"), `${join(source, "objects")}\n`);
   const git = (args, input) => run(dir, args, input);
-  await work({ dir, git, base: git(["rev-parse", `${entry.commit}^`]).trim() });
+  if (entry.repository) {
+    const source = run(join(flags.repos, basename(entry.repository)), ["rev-parse", "--absolute-git-dir"]).trim();
+    writeFileSync(join(dir, ".git/objects/info/alternates"), `${join(source, "objects")}\n`);
+  }
+  await work({ dir, git, base: entry.commit && git(["rev-parse", `${entry.commit}^`]).trim() });
   rmSync(folder, { recursive: true });
 }
 

@@ -28,11 +28,14 @@ function ranked(runs: Judged[], subject: Subject, batch: Batch): Judged[] {
     const { candidate, before, after, verdict } = run;
     const isBland = !showsChange(run) && (after.error || /^(function|object|none)$/.test(after.kind));
     const losesMissing = /, \d+ NA$/.test(before?.value ?? "") !== /, \d+ NA$/.test(after.value ?? "");
+    // A call whose value changed says more than one that only warns or prints otherwise.
+    const isSameValue = verdict === "differs" && !after.error && before?.checksum === after.checksum;
     const extras =
       (before && losesMissing ? -40 : 0) +
       ORIGIN_COSTS[candidate.origin] +
       50 * (candidate.distance ?? 0) +
       (isBland ? 300 : 0) +
+      (isSameValue ? 100 : 0) +
       (after.value === undefined && verdict === "differs" ? 100 : 0);
     return (
       VERDICTS.indexOf(verdict ?? "new") * 1e6 +

@@ -44,6 +44,11 @@ export function showsChange({ verdict }: Judgement): boolean {
   return verdict === "fails" || verdict === "differs" || verdict === "works";
 }
 
+/** A made-up call that has begun to work may be nonsense that the old code rightly refused. */
+export function isTelling(run: Judged): boolean {
+  return showsChange(run) && (run.verdict !== "works" || run.candidate.origin === "mined");
+}
+
 export function judge({ candidate, before, after }: Run, subject: Subject): Judgement {
   const replies = before ? [before, after] : [after];
   const call = code(shorten(oneLine(candidate.call), 60));

@@ -1,5 +1,6 @@
 import { isComparison, isLiteral, nodesOf } from "../languages/syntax.js";
-import type { Judged } from "./compare.js";
+import { isTelling, type Judged } from "./compare.js";
+import { expectsDifference } from "./expected.js";
 import { marksOf, reachOf } from "./places.js";
 import type { Subject } from "./subject.js";
 
@@ -40,6 +41,7 @@ export function exhaustionOf(subject: Subject, known: Judged[]): (runs: Judged[]
   // On each side, one of the marks is the entry of the function.
   const places = marksOf(subject, "before").length + marksOf(subject, "after").length - 2;
   const patience = movesThreshold(subject) ? PATIENCE.thresholds : PATIENCE.reworded;
+  const isExpected = expectsDifference(subject.facts ?? []);
   const reached = new Set<string>();
   let [looked, lastNew] = [0, known.length];
   return (runs) => {
@@ -50,7 +52,8 @@ export function exhaustionOf(subject: Subject, known: Judged[]): (runs: Judged[]
       if (!seen.has(reachKey(run))) lastNew = looked;
       seen.add(reachKey(run));
     }
-    // While a changed place has not run, there is more to look for.
+    // While a changed place has not run, or the facts promise what no call has shown, there is more to look for.
+    if ((isExpected || reached.size < places) && !runs.some(isTelling)) return false;
     return looked - lastNew >= (reached.size < places ? PATIENCE.thresholds : patience);
   };
 }

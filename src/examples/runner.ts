@@ -11,7 +11,7 @@ import { groupBy } from "../sets.js";
 import { blockCode, wranglingOf } from "./blocks.js";
 import type { Candidate } from "./candidates/candidate.js";
 import { snippetOf } from "./candidates/snippet.js";
-import { inputsOf } from "./candidates/vary.js";
+import { inputsOf } from "./candidates/uses.js";
 import { namesTakenBy, neededData } from "./needed-data.js";
 import { firstStatementOf, marksOf, probesOf, type SideName, tableReadsOf, wrapped } from "./places.js";
 import { loadable, loadPathOf, scriptsBehind } from "./scripts.js";

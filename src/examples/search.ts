@@ -9,8 +9,9 @@ import { writerFor } from "./candidates/generate.js";
 import { seedsAmong } from "./candidates/seeds.js";
 import { snippetOf } from "./candidates/snippet.js";
 import { synthesised } from "./candidates/synthesise.js";
+import { pairsOf, type Variation } from "./candidates/variation.js";
 import { variationsOf } from "./candidates/vary.js";
-import { type Judged, judge, type Run, showsChange } from "./compare.js";
+import { isTelling, type Judged, judge, type Run, showsChange } from "./compare.js";
 import { exhaustionOf } from "./novelty.js";
 import { reachOf } from "./places.js";
 import type { Runner } from "./runner.js";
@@ -38,9 +39,9 @@ function works({ verdict, after }: Judged): boolean {
   return verdict !== undefined && !after.error;
 }
 
-/** A made-up call that has begun to work may be nonsense that the old code rightly refused. */
-function isTelling(run: Judged): boolean {
-  return showsChange(run) && (run.verdict !== "works" || run.candidate.origin === "mined");
+/** It went through the function, though perhaps past the change. */
+function hasRun({ after }: Judged, subject: Subject): boolean {
+  return !after.error && reachOf(subject, after.marks).entered;
 }
 
 function isStopped({ before, after }: Run): boolean {
@@ -135,9 +136,10 @@ async function makeUp({ runs, run, isDone }: Attempts, { subject, head }: Search
   const suffices = (one: Judged): boolean => works(one) && (!needsOwn || isDone() || isDirect(one.candidate, subject));
   for (const unit of waysInto(subject)) {
     if (runs.some(suffices)) break;
-    const { likely, blind } = await synthesised(unit, subject, head);
+    const { likely, blind, rare } = await synthesised(unit, subject, head);
     await run(likely);
     await run(blind, () => runs.some(suffices));
+    if (!runs.some((one) => works(one) || hasRun(one, subject))) await run(rare(), () => runs.some(suffices));
   }
   const wrong = runs.some(works) ? runs.filter((judged) => isWrongGuess(judged, subject)) : [];
   for (const judged of wrong) Object.assign(judged, { verdict: undefined });
@@ -168,13 +170,20 @@ async function vary(attempts: Attempts, from: Judged[], rounds: number[], { subj
   const snippets = await Promise.all(mined.map((candidate) => snippetOf(subject.unit.file.language, candidate)));
   const known = snippets.filter((snippet) => snippet !== undefined);
   const isExhausted = exhaustionOf(subject, attempts.runs);
-  let [unplanted, queue] = [from, [] as Candidate[]];
+  let [unplanted, queue, singles] = [from, [] as Candidate[], [] as Variation[]];
   for (const [round, most] of rounds.entries()) {
     // New code has nothing to differ from, so one working call is all that is looked for.
     if (subject.before ? round > 0 && attempts.runs.some(isTelling) : attempts.isDone()) break;
     if (isExhausted(attempts.runs)) break;
     const seeds = await seedsAmong(unplanted, subject);
-    queue = interleaved([variationsOf(seeds, subject, clues, known), queue.filter((one) => !attempts.isTried(one))]);
+    const { turns, bySeed } = variationsOf(seeds, subject, clues, known);
+    // Two variations are tried together once each has had a round by itself, and has not failed.
+    const failed = new Set(
+      attempts.runs.filter(({ after }) => after.error || after.stopped).map(({ candidate }) => keyOf(candidate)),
+    );
+    const pairs = pairsOf(singles.filter(({ candidate }) => !failed.has(keyOf(candidate))));
+    singles = bySeed;
+    queue = interleaved([pairs, turns, queue].map((list) => list.filter((one) => !attempts.isTried(one))));
     const found = await attempts.run(queue, (all) => all.length >= most || isExhausted(attempts.runs));
     unplanted = [...unplanted.filter(({ candidate }) => !seeds.some((seed) => seed.candidate === candidate)), ...found];
   }

@@ -1,4 +1,5 @@
 import type { Edit } from "../changes/edits.js";
+import type { Fact } from "../changes/facts/fact.js";
 import type { Snapshot } from "../git/snapshot.js";
 import { type Home, namesIn } from "../languages/examples.js";
 import { oncePerFile, statementsOf } from "../languages/files.js";
@@ -27,6 +28,7 @@ export interface Target {
   /** Absent if it is new, or is shown as it stands. */
   before: Unit | undefined;
   edits: Edit[];
+  facts?: Fact[];
 }
 
 export interface Subject extends Target {

@@ -135,6 +135,8 @@ export const KINDS = [
   "object",
 ] as const;
 export type Kind = (typeof KINDS)[number];
+/** What can be made up. The harnesses take a matrix for an array. */
+export type Sample = Kind | "matrix";
 
 /** Null is a missing value. */
 export type Cell = number | string | boolean | null;
@@ -152,12 +154,16 @@ export interface TableRules {
   write(columns: Column[]): string;
   /** Other tables, from one that stands for `§`. */
   reshapings: string[];
+  /** One with `#` rows, all in one group. */
+  resizing: string;
 }
 
 export interface ValueRules {
   literal(cell: Cell): string;
   /** The absence of a value, as opposed to a missing one. */
   nothing: string;
+  /** A missing value among numbers. */
+  missingNumber: string;
   sequence(items: string[]): string;
   /** The items of a sequence that is written out. */
   itemsOf(node: Syntax): Syntax[] | undefined;
@@ -176,9 +182,15 @@ export interface ValueRules {
   imports: Record<string, string>;
   /** Other values of each kind, from one that stands for `§`. */
   reshapings: Partial<Record<Kind, string[]>>;
-  samples: Partial<Record<Kind, string[]>>;
+  /** Words of changed code, each with the reshapings that are likely to show such a change. */
+  aims: [word: RegExp, reshaping: RegExp][];
+  /** Words that count a value's items. */
+  counts: RegExp;
+  /** A value with `#` items, from one that stands for `§`. */
+  resizings: Partial<Record<Kind, string>>;
+  samples: Partial<Record<Sample, string[]>>;
   /** What a type annotation, or a call that a value is passed to or that is made on it, says that it is. */
-  hints: [pattern: RegExp, kind: Kind][];
+  hints: [pattern: RegExp, kind: Sample][];
 }
 
 /** Text to put round a span. */

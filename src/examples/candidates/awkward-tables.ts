@@ -73,3 +73,14 @@ export function awkwardLayoutsFor(names: string[], units: Unit[]): Layout[] {
     layout((own) => repeating(own, [0, 1, 2, 3])),
   ];
 }
+
+/** With each column in turn made of 0 and 1, as a test of two groups or a logistic model asks for. */
+export function twoGroupLayoutsFor(names: string[], units: Unit[]): Layout[] {
+  const drafts = draftsOf(names, units);
+  const free = drafts.flatMap(([, own]) => own.filter(({ cells }) => cells.length === 0)).slice(0, MOST_CONVERTED);
+  const halved = (own: Draft[], chosen: Draft): Column[] =>
+    repeating(own, [0, 2]).map((column, index) =>
+      own[index] === chosen ? { ...column, cells: column.cells.map((_, row) => (row >> 1) % 2) } : column,
+    );
+  return free.map((chosen) => new Map(drafts.map(([name, own]) => [name, halved(own, chosen)])));
+}

@@ -1,5 +1,5 @@
 import { namesIn } from "../../languages/examples.js";
-import { assignedName, isLiteral, nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
+import { assignedName, isLiteral, nodesOf, parametersOf, type Syntax, wordsOf } from "../../languages/syntax.js";
 import { editedPaths } from "../places.js";
 import { constantsFor } from "../scripts.js";
 import type { Subject } from "../subject.js";
@@ -16,6 +16,8 @@ export interface Clues {
   far: Constants;
   /** The names that those statements read, and those that these are made from. */
   read: ReadonlySet<string>;
+  /** All the names, keywords and constants in them. */
+  words: string[];
 }
 
 export function numberAt(node: Syntax): number | undefined {
@@ -57,9 +59,9 @@ export function cluesOf(subject: Subject): Clues {
   const parameters = paths.flat().filter(({ type }) => type === "parameter");
   const read = new Set([...parameters.map(({ value }) => value), ...changed.flatMap(namesIn)]);
   const assignments = units.flatMap(({ syntax }) => nodesOf(syntax)).filter(({ type }) => type === "assign");
-  for (const name of read) {
-    for (const source of assignments.filter((node) => assignedName(node) === name).flatMap(namesIn)) read.add(source);
-  }
+  const sourcesOf = (name: string): Syntax[] => assignments.filter((node) => assignedName(node) === name);
+  const words = [...changed, ...[...read].flatMap(sourcesOf)].flatMap((node) => [...wordsOf(node)]);
+  for (const name of read) for (const source of sourcesOf(name).flatMap(namesIn)) read.add(source);
   const defaults = units
     .flatMap(({ syntax }) => parametersOf(syntax))
     .flatMap((item) => (read.has(item.name) && item.default) || []);
@@ -68,6 +70,7 @@ export function cluesOf(subject: Subject): Clues {
     near: constantsIn([...changed, ...defaults, ...outer]),
     far: constantsIn(units.map(({ syntax }) => syntax)),
     read,
+    words: [...new Set(words)],
   };
 }
 

@@ -2,9 +2,13 @@ import type { Cell } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
 import { isLiteral, nodesOf, type Parameter, type Syntax } from "../../languages/syntax.js";
 import { interleaved } from "../../sets.js";
-import { boundariesOf, type Clues, constantsIn, numberAt, rounded } from "./clues.js";
+import { boundariesOf, type Clues, type Constants, constantsIn, numberAt, rounded } from "./clues.js";
+import { likelyValues } from "./guesses.js";
+import { matchesOf } from "./patterns.js";
 
 const ZONES = ["America/New_York", "Asia/Tokyo"];
+const DATE_START = /^\d{4}-\d\d-\d\d/;
+const DAY = 86_400_000;
 
 function numbersFor(n: number, { near, far }: Clues): number[] {
   const digits = Math.floor(Math.log10(Math.abs(n) || 1)) + 1;
@@ -14,11 +18,29 @@ function numbersFor(n: number, { near, far }: Clues): number[] {
   return interleaved([edges, usual, between, boundariesOf(far.numbers.slice(0, 12))]).map(rounded);
 }
 
+/** The dates that the code names and their neighbours, and this one moved by as many days as the code counts. */
+function datesFor(date: string, { numbers, strings }: Constants): string[] {
+  const moved = (from: string, days: number): string[] =>
+    new Date(Date.parse(from) + days * DAY).toJSON()?.match(DATE_START) ?? [];
+  const named = strings.filter((text) => DATE_START.test(text));
+  const spans = [...boundariesOf(numbers.slice(0, 4)), 1, 31, 366].filter(Number.isInteger);
+  return interleaved([
+    named.flatMap((other) => [0, -1, 1].flatMap((days) => moved(other.slice(0, 10), days))),
+    spans.flatMap((days) => [...moved(date, days), ...moved(date, -days)]),
+    [""],
+  ]);
+}
+
 function stringsFor(text: string, { near, far }: Clues): string[] {
   if (/^(UTC|GMT|[A-Z]\w+\/[A-Z]\w+)$/.test(text)) return ZONES;
+  if (text.length === 10 && DATE_START.test(text)) return datesFor(text, near);
+  const matches = near.strings.slice(0, 4).flatMap(matchesOf);
+  const recased = [...near.strings, ...far.strings]
+    .slice(0, 4)
+    .flatMap((part) => [part.toLowerCase(), part.toUpperCase()]);
   const usual = ["", `${text} ~`, text.toUpperCase(), ` ${text}`, `é${text}`, text + text];
   const joined = near.strings.slice(0, 4).flatMap((part) => [text + part, part + text]);
-  return interleaved([near.strings.slice(0, 8), usual, joined, far.strings.slice(0, 8)]);
+  return interleaved([matches, near.strings.slice(0, 8), usual, joined, recased, far.strings.slice(0, 8)]);
 }
 
 /** Other values for a literal, as code. */
@@ -34,12 +56,8 @@ export function othersFor(node: Syntax, clues: Clues, unit: Unit): string[] {
 }
 
 /** Values for a parameter that the call leaves out. `passed` are those that other calls give it. */
-export function valuesFor(
-  { name, default: fallback }: Parameter,
-  unit: Unit,
-  clues: Clues,
-  passed: string[],
-): string[] {
+export function valuesFor(parameter: Parameter, unit: Unit, clues: Clues, passed: string[]): string[] {
+  const { name, default: fallback } = parameter;
   const { literal, itemsOf, samples } = unit.file.language.examples.values;
   const comparisons = nodesOf(unit.syntax).filter(
     ({ type, children }) =>
@@ -50,6 +68,7 @@ export function valuesFor(
   const choices = (fallback && itemsOf(fallback)?.filter(({ type }) => type === "string")) ?? [];
   const isOpen =
     !fallback || (fallback.type === "constant" ? othersFor(fallback, clues, unit).length === 0 : !isLiteral(fallback));
+  const isFlag = [true, false].map(literal).includes(fallback?.value ?? "");
   const guesses = /^(tz|time_?zone)$/.test(name)
     ? ZONES.map(literal)
     : [
@@ -62,8 +81,9 @@ export function valuesFor(
       interleaved([
         passed.slice(0, 4),
         choices.map(({ value }) => literal(value)),
+        isOpen || fallback?.type === "string" ? likelyValues(parameter, unit).slice(0, 6) : [],
         fallback && !isOpen ? othersFor(fallback, clues, unit) : guesses,
-        [...compared.strings, ...compared.numbers].slice(0, 6).map(literal),
+        [...compared.strings, ...(isFlag ? [] : compared.numbers)].slice(0, 6).map(literal),
       ]),
     ),
   ];

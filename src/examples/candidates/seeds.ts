@@ -1,12 +1,25 @@
+import type { Kind } from "../../languages/examples.js";
 import { distinct, groupBy, interleaved } from "../../sets.js";
 import type { Judged } from "../compare.js";
 import { reachOf } from "../places.js";
 import type { Subject } from "../subject.js";
-import { isDirect, lengthOf } from "./candidate.js";
-import { snippetOf } from "./snippet.js";
-import type { Seed } from "./vary.js";
+import { type Candidate, isDirect, lengthOf } from "./candidate.js";
+import { type Snippet, snippetOf } from "./snippet.js";
+
+/** A candidate that ran, with what the run told of it. */
+export interface Seed {
+  candidate: Candidate;
+  snippet: Snippet;
+  /** One for each of `inputsOf`. */
+  kinds: Kind[];
+  result: Kind | undefined;
+  /** The code that picks each function out of its result. */
+  members: string[];
+}
 
 const MOST_SEEDS = 8;
+/** The labels of a result's parts that are also code. */
+const MEMBER = /^(\$[a-z][\w.]*|\['\w+'\])$/i;
 
 /** Short calls that got into the function, as unlike each other as can be. */
 export async function seedsAmong(runs: Judged[], subject: Subject): Promise<Seed[]> {
@@ -43,7 +56,11 @@ export async function seedsAmong(runs: Judged[], subject: Subject): Promise<Seed
   const seeds: Seed[] = [];
   for (const { candidate, after } of chosen) {
     const snippet = await snippetOf(subject.unit.file.language, candidate);
-    if (snippet) seeds.push({ candidate, snippet, kinds: after.inputs, result: after.error ? undefined : after.kind });
+    const members = after.parts.flatMap(([label, text]) =>
+      text === "a function" && MEMBER.test(label) ? [label] : [],
+    );
+    const result = after.error ? undefined : after.kind;
+    if (snippet) seeds.push({ candidate, snippet, kinds: after.inputs, result, members });
   }
   return seeds;
 }

@@ -1,4 +1,4 @@
-import { namesIn } from "../../languages/examples.js";
+import { type Column, namesIn } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
 import { freeNamesIn, lineOf } from "../../languages/lines.js";
 import { nodesOf, type Parameter, parametersOf } from "../../languages/syntax.js";
@@ -7,9 +7,9 @@ import { tablesIn } from "../columns.js";
 import { tableReadsOf } from "../places.js";
 import { scriptOf } from "../scripts.js";
 import type { Side, Subject } from "../subject.js";
-import { awkwardLayoutsFor } from "./awkward-tables.js";
+import { awkwardLayoutsFor, twoGroupLayoutsFor } from "./awkward-tables.js";
 import { type Candidate, keyOf } from "./candidate.js";
-import { blindValues, likelyValues, passedTo } from "./guesses.js";
+import { blindValues, likelyValues, passedTo, rareValues } from "./guesses.js";
 import { kindsNamed, type Layout, layoutsFor } from "./tables.js";
 
 const MOST_CALLS = 16;
@@ -49,6 +49,11 @@ function resultsReadBy({ syntax, file }: Unit): string[] {
   return freeNamesIn(syntax).filter((name) => scriptOf(file).results.has(name) && !locals.includes(name));
 }
 
+function recordOf(columns: Column[], row: number, { file }: Unit): string {
+  const { mapping, literal } = file.language.examples.values;
+  return mapping(columns.map(({ name, cells }) => [name, literal(cells[row] ?? null)]));
+}
+
 /** The part of a candidate that gives these variables, and a file that is read, their tables. */
 export function settingOf(variables: string[], layout: Layout | undefined, unit: Unit): Omit<Candidate, "call"> {
   const { assignment, tablesFor } = unit.file.language.examples.values;
@@ -64,14 +69,14 @@ export function settingOf(variables: string[], layout: Layout | undefined, unit:
 }
 
 /**
- * Calls that are made up: `likely` from how the function uses its parameters, `blind` with a value of any kind, and
- * `awkward` with tables that have factors or repeated keys.
+ * Calls that are made up: `likely` from how the function uses its parameters, `blind` with a value of any kind,
+ * `rare` with rarer kinds, and `awkward` with tables that have factors or repeated keys.
  */
 export async function synthesised(
   unit: Unit,
   subject: Subject,
   head: Side,
-): Promise<Record<"likely" | "blind" | "awkward", Candidate[]>> {
+): Promise<Record<"likely" | "blind" | "awkward", Candidate[]> & { rare(): Candidate[] }> {
   const { values, importFor } = unit.file.language.examples;
   const units = [...new Set([unit, subject.unit, subject.before ?? unit])];
   const parameters = [...new Set([constructorOf(unit) ?? unit, unit])].flatMap(requiredBy);
@@ -90,11 +95,7 @@ export async function synthesised(
     if (reads.flatMap(namesIn).includes(name)) return [values.literal("data.csv")];
     const tables = layouts.map((layout) => layout.get(name)).filter((columns) => columns !== undefined);
     // What looks like a table may be one record.
-    const records = [1, 2].flatMap((row) =>
-      tables
-        .slice(0, 1)
-        .map((all) => values.mapping(all.map((one) => [one.name, values.literal(one.cells[row] ?? null)]))),
-    );
+    const records = [1, 2].flatMap((row) => tables.slice(0, 1).map((columns) => recordOf(columns, row, unit)));
     const column = /col|var|field|by/i.test(name) && names.length > 0 ? [values.literal("value")] : [];
     const given = passed.get(name)?.slice(0, 2) ?? [];
     return [...new Set([...given, ...tables.map(write), ...records, ...column, ...likelyValues(parameter, unit)])];
@@ -109,16 +110,22 @@ export async function synthesised(
     }));
     return distinct(candidates, keyOf).slice(0, MOST_CALLS);
   };
-  const awkward = awkwardLayoutsFor(names, units).map((layout) => {
+  const callWith = (layout: Layout): Candidate => {
     const chosen = ({ name, node }: Parameter): string => {
       const columns = layout.get(name);
       const usual = likely[parameters.findIndex((other) => other.node === node)]?.[0] ?? blindValues(unit)[0];
       return columns ? write(columns) : (usual ?? values.nothing);
     };
-    return { ...settingOf(outer, layout, unit), imports, call: callOf(unit, chosen), distance: 1 };
-  });
+    return { ...settingOf(outer, layout, unit), imports, call: callOf(unit, chosen) };
+  };
+  const rareFor = ({ name }: Parameter, index: number): string[] => {
+    const columns = layoutsFor([name], units)[1]?.get(name) ?? [];
+    const records = values.sequence([0, 1, 2].map((row) => recordOf(columns, row, unit)));
+    return [...new Set([...(likely[index]?.slice(0, 1) ?? []), ...rareValues(unit), write(columns), records])];
+  };
   return {
-    awkward,
+    awkward: awkwardLayoutsFor(names, units).map((layout) => ({ ...callWith(layout), distance: 1 })),
+    rare: () => [...twoGroupLayoutsFor(names, units).map(callWith), ...callsFrom(parameters.map(rareFor))],
     likely: likely.every((options) => options.length > 0) ? callsFrom(likely) : [],
     blind: callsFrom(likely.map((options) => [...new Set([...options, ...blindValues(unit)])])),
   };

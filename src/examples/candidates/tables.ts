@@ -1,4 +1,4 @@
-import { type Cell, type Column, type Kind, namesIn, walk } from "../../languages/examples.js";
+import { type Cell, type Column, namesIn, type Sample, walk } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
 import { argumentsOf, assignedName, calleeName, nodesOf, parametersOf, type Syntax } from "../../languages/syntax.js";
 import { groupBy } from "../../sets.js";
@@ -28,15 +28,19 @@ export interface Draft extends Column {
 }
 
 /** The kinds that the calls and members round a node suggest, the nearest first. */
-export function hintedKinds(node: Syntax, above: Syntax[], unit: Unit): Kind[] {
+export function hintedKinds(node: Syntax, above: Syntax[], unit: Unit): Sample[] {
   const [parent, grandparent] = above;
   const member = parent?.type === "member" && parent.children[0] === node ? parent.children[1]?.value : undefined;
   const isFirst = parent?.type === "argument" && grandparent?.children[1] === parent;
-  const words = [member, isFirst ? calleeName(grandparent) : undefined].flatMap((word) => word ?? []);
-  return kindsNamed(words, unit);
+  const callee = parent?.type === "argument" ? calleeName(grandparent) : undefined;
+  // A function of text may take its pattern first.
+  const called = kindsNamed(callee ? [callee] : [], unit).filter(
+    (kind) => isFirst || (kind === "strings" && !parent?.value),
+  );
+  return [...kindsNamed(member ? [member] : [], unit), ...called];
 }
 
-export function kindsNamed(words: string[], { file }: Unit): Kind[] {
+export function kindsNamed(words: string[], { file }: Unit): Sample[] {
   const { hints } = file.language.examples.values;
   return words.flatMap((word) => hints.flatMap(([pattern, kind]) => (pattern.test(word) ? [kind] : [])));
 }

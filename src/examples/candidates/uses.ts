@@ -1,7 +1,8 @@
 import { walk } from "../../languages/examples.js";
 import type { Unit } from "../../languages/language.js";
-import { calleeName, type Syntax } from "../../languages/syntax.js";
+import { argumentsOf, calleeName, type Syntax } from "../../languages/syntax.js";
 import type { Subject } from "../subject.js";
+import type { Candidate } from "./candidate.js";
 import type { Snippet } from "./snippet.js";
 
 export interface Use {
@@ -33,4 +34,11 @@ export function calleeOf({ call }: Use, { entries, unit }: Subject): Unit | unde
   const name = calleeName(call) ?? "";
   const isOwn = name === unit.file.language.calledAs(unit);
   return entries.get(name) ?? (isOwn ? unit : undefined);
+}
+
+export function inputsOf(snippet: Snippet, subject: Subject, { imports }: Candidate): Syntax[] {
+  return usesIn(snippet, subject, imports).flatMap(({ call, subject: first }) => [
+    ...(first ? [first] : []),
+    ...argumentsOf(call).flatMap(({ keyword, value }) => (value && !keyword.startsWith("*") ? [value] : [])),
+  ]);
 }

@@ -13,22 +13,15 @@ import {
 import { distinct, interleaved } from "../../sets.js";
 import type { Subject } from "../subject.js";
 import { type Candidate, keyOf } from "./candidate.js";
-import { boundariesOf, type Clues } from "./clues.js";
+import type { Clues } from "./clues.js";
 import { withoutEach } from "./defaults.js";
 import { othersFor, valuesFor } from "./other-values.js";
-import { edited, operand, type Snippet } from "./snippet.js";
-import { usesIn } from "./uses.js";
+import { reshapingsOf } from "./reshape.js";
+import type { Seed } from "./seeds.js";
+import type { Snippet } from "./snippet.js";
+import { inputsOf, usesIn } from "./uses.js";
+import { further, siteAt, type Variation, variationBy } from "./variation.js";
 
-/** A candidate that ran, with what the run told of it. */
-export interface Seed {
-  candidate: Candidate;
-  snippet: Snippet;
-  /** One for each of `inputsOf`. */
-  kinds: Kind[];
-  result: Kind | undefined;
-}
-
-const ODD = /\b(None|NULL|nan|Inf)\b|\* NA|^iter\(/;
 const MOST_LITERALS = 10;
 const APPLIED: Kind[] = [
   "array",
@@ -43,20 +36,14 @@ const APPLIED: Kind[] = [
   "table",
 ];
 
-export function inputsOf(snippet: Snippet, subject: Subject, { imports }: Candidate): Syntax[] {
-  return usesIn(snippet, subject, imports).flatMap(({ call, subject: first }) => [
-    ...(first ? [first] : []),
-    ...argumentsOf(call).flatMap(({ keyword, value }) => (value && !keyword.startsWith("*") ? [value] : [])),
-  ]);
-}
-
-function further(candidate: Candidate, steps: number): Candidate {
-  const origin = candidate.origin === "mined" ? "varied" : candidate.origin;
-  return { ...candidate, origin, tested: false, distance: (candidate.distance ?? 0) + steps };
-}
-
-function replaced({ candidate }: Seed, { start, end }: Span, texts: string[], steps: number): Candidate[] {
-  return texts.map((text) => edited(further(candidate, steps), [{ start, end, text }]));
+function replaced(
+  { candidate }: Seed,
+  site: string,
+  { start, end }: Span,
+  texts: string[],
+  steps: number,
+): Variation[] {
+  return texts.map((text) => variationBy({ seed: candidate, site, replacements: [{ start, end, text }], steps }));
 }
 
 /** Calls of the function that the candidate returns. */
@@ -68,12 +55,20 @@ export function applied(candidate: Candidate, language: Language): Candidate[] {
   }));
 }
 
+/** Calls of the function that the seed returns, or of those in the list that it returns. */
+function applications({ candidate, snippet, result, members }: Seed): Variation[] {
+  const lists = (result === "function" ? [""] : members).map((member) =>
+    applied({ ...candidate, call: candidate.call + member }, snippet.file.language),
+  );
+  return interleaved(lists).map((one) => ({ candidate: one }));
+}
+
 /** With a value for a parameter that the seed leaves at its default. */
 function withOptions(
   seed: Seed,
   subject: Subject,
   valuesOf: (parameter: Parameter, callee: Unit) => string[],
-): Candidate[] {
+): Variation[] {
   const { source, language } = seed.snippet.file;
   const { keyword, nothing } = language.examples.values;
   const lists = usesIn(seed.snippet, subject, seed.candidate.imports).flatMap(({ call, subject: first }) => {
@@ -91,33 +86,18 @@ function withOptions(
     const comma = /[(,]\s*$/.test(source.text.slice(call.start, end)) ? "" : ", ";
     return open.map((parameter) => {
       const texts = valuesOf(parameter, callee).map((value) => comma + keyword(parameter.name, value));
-      return replaced(seed, { start: end, end }, texts, parameter.default?.value === nothing ? 2 : 1);
+      return replaced(seed, parameter.name, { start: end, end }, texts, parameter.default?.value === nothing ? 2 : 1);
     });
   });
   return interleaved(lists);
 }
 
-function withOtherLiterals(seed: Seed, subject: Subject, clues: Clues): Candidate[] {
+function withOtherLiterals(seed: Seed, subject: Subject, clues: Clues): Variation[] {
   const roots = [...inputsOf(seed.snippet, subject, seed.candidate), ...seed.snippet.statements];
   const literals = [...new Set(roots.flatMap(literalsIn))].slice(0, MOST_LITERALS);
-  return interleaved(literals.map((node) => replaced(seed, node, othersFor(node, clues, subject.unit), 1)));
-}
-
-/** With an argument emptied, lengthened, reversed or given a missing value. */
-function reshaped(seed: Seed, subject: Subject, clues: Clues): Candidate[] {
-  const { file } = seed.snippet;
-  const { reshapings, tablesFor, sequence, literal } = file.language.examples.values;
-  const edges = boundariesOf(clues.near.numbers.slice(0, 2)).sort((a, b) => a - b);
-  const lists = inputsOf(seed.snippet, subject, seed.candidate).map((input, index) => {
-    const kind = seed.kinds[index] ?? "object";
-    const own = kind === "table" ? tablesFor([subject.unit]).reshapings : reshapings[kind];
-    const forms = (own ?? []).map((form) => form.split("§").join(operand(file, input)));
-    const thresholds = /^(array|sequence)$/.test(kind) && edges.length > 0 ? [sequence(edges.map(literal))] : [];
-    return [...thresholds, ...forms].flatMap((text) =>
-      replaced(seed, input, [text], /^(number|string)$/.test(kind) || ODD.test(text) ? 2 : 1),
-    );
-  });
-  return interleaved(lists);
+  return interleaved(
+    literals.map((node) => replaced(seed, siteAt(node), node, othersFor(node, clues, subject.unit), 1)),
+  );
 }
 
 /** The values that these calls give to each named argument. */
@@ -136,38 +116,49 @@ function keywordsIn(known: Snippet[]): Map<string, string[]> {
   return passed;
 }
 
-/** Calls like the seeds, the likeliest to show the change first. `known` are all the calls that were mined. */
-export function variationsOf(seeds: Seed[], subject: Subject, clues: Clues, known: Snippet[]): Candidate[] {
+/**
+ * Calls like the seeds, the likeliest to show the change first: all of them in `turns`, which is the order to run them
+ * in, and again `bySeed`. `known` are all the calls that were mined.
+ */
+export function variationsOf(
+  seeds: Seed[],
+  subject: Subject,
+  clues: Clues,
+  known: Snippet[],
+): { turns: Candidate[]; bySeed: Variation[] } {
   const passed = keywordsIn(known);
-  const options =
-    (isRead: boolean) =>
-    (seed: Seed): Candidate[] =>
+  const familiesOf = (seed: Seed): Variation[][] => {
+    const options = (isRead: boolean): Variation[] =>
       withOptions(seed, subject, (parameter, callee) =>
         clues.read.has(parameter.name) === isRead
           ? valuesFor(parameter, callee, clues, passed.get(parameter.name) ?? [])
           : [],
       );
-  const omissions =
-    (isRead: boolean) =>
-    ({ candidate, snippet }: Seed): Candidate[] =>
-      withoutEach(further(candidate, 1), snippet, subject).flatMap(([name, shorter]) =>
-        clues.read.has(name) === isRead ? [shorter] : [],
-      );
-  const families: ((seed: Seed) => Candidate[])[] = [
-    ({ candidate, snippet, result }) => (result === "function" ? applied(candidate, snippet.file.language) : []),
-    omissions(true),
-    options(true),
-    (seed) => withOtherLiterals(seed, subject, clues),
-    (seed) => reshaped(seed, subject, clues),
-    options(false),
-    omissions(false),
-  ];
+    const shorter = withoutEach(further(seed.candidate, 1), seed.snippet, subject);
+    const omissions = (isRead: boolean): Variation[] =>
+      shorter.flatMap(([name, candidate]) => (clues.read.has(name) === isRead ? [{ candidate }] : []));
+    const { aimed, others } = reshapingsOf(seed, subject, clues);
+    const literals = withOtherLiterals(seed, subject, clues);
+    return [
+      applications(seed),
+      omissions(true),
+      aimed,
+      options(true),
+      literals,
+      others,
+      options(false),
+      omissions(false),
+    ];
+  };
   // Each seed starts at another point of its lists, so that a budget covers many variations and not one many times.
-  const turned = (items: Candidate[], index: number): Candidate[] => {
+  const turned = (items: Variation[], index: number): Variation[] => {
     const turn = Math.floor((items.length * index) / seeds.length);
     return [...items.slice(turn), ...items.slice(0, turn)];
   };
-  return distinct(interleaved(families.map((family) => interleaved(seeds.map(family).map(turned)))), keyOf);
+  const all = seeds.map(familiesOf);
+  const byFamily = (all[0] ?? []).map((_, family) => interleaved(all.map((own) => own[family] ?? []).map(turned)));
+  const turns = interleaved(byFamily).map(({ candidate }) => candidate);
+  return { turns: distinct(turns, keyOf), bySeed: all.flat(2) };
 }
 
 /** Of a long list of values, the first two and the last. Keys are names, not values. */

@@ -3,7 +3,7 @@ import type { ParsedFile } from "../../languages/language.js";
 import { parametersOf, type Syntax } from "../../languages/syntax.js";
 import type { Candidate } from "../candidates/candidate.js";
 import { edited, snippetOf } from "../candidates/snippet.js";
-import { inputsOf } from "../candidates/vary.js";
+import { inputsOf } from "../candidates/uses.js";
 import type { Subject } from "../subject.js";
 
 /** With a prompt and a docstring's indentation, it comes to 79. */

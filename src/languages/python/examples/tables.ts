@@ -22,6 +22,7 @@ const PANDAS: TableRules = {
       return type === "date" ? `pd.to_datetime(${items})` : items;
     }),
   reshapings: ["§.iloc[:0]", "§.iloc[:1]", "§.iloc[::-1]", "§.reindex([*§.index, -1])", "pd.concat([§, §])"],
+  resizing: "§.iloc[[0] * #]",
 };
 
 function polarsColumn({ type, cells, levels }: Column, items: string): string {
@@ -37,6 +38,7 @@ function polars(maker: string): TableRules {
   return {
     write: (columns) => tableOf(maker, columns, polarsColumn),
     reshapings: ["§.head(0)", "§.head(1)", "§.reverse()", "pl.concat([§, §.clear(1)])", "pl.concat([§, §])"],
+    resizing: "§.select(pl.all().gather([0] * #))",
   };
 }
 

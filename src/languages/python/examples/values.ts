@@ -7,6 +7,7 @@ import { tablesFor } from "./tables.js";
 export const values: ValueRules = {
   literal,
   nothing: "None",
+  missingNumber: 'float("nan")',
   sequence,
   itemsOf: (node) => (/^(list|tuple)$/.test(node.type) ? node.children : undefined),
   tablesFor,
@@ -32,7 +33,7 @@ export const values: ValueRules = {
   },
   reshapings: {
     number: ['float("nan")', 'float("inf")', "None"],
-    string: ["None"],
+    string: ["None", "iter(§)"],
     sequence: ["[]", "§[:1]", "§[::-1]", "iter(§)", "[*§, *§]", "[*§, None]", '[*§, float("nan"), *§]', "None"],
     iterator: ["[]", "list(§)", "None"],
     mapping: ["{}"],
@@ -41,7 +42,19 @@ export const values: ValueRules = {
     time: ["§.replace(tzinfo=dt.timezone(dt.timedelta(hours=13)))", "§.date()", "§ - dt.timedelta(hours=13)"],
     duration: ["-§", "§ * 0", "§ * 1.9", "§ * 60"],
   },
+  aims: [
+    [
+      /^(nan\w*|\w*(isnan|isfinite|_nulls?|_nans?)|(is|not|drop|fill|skip)na|[fb]fill|interpolate)$/,
+      /nan|None|reindex|clear/,
+    ],
+    [/^(tuple|list|iter|len|next|tee)$/, /^iter/],
+    [/^(len|size|empty|shape)$/, /\[:[01]\]|^\[\]|head/],
+    [/^(tzinfo|timezone|astimezone|utc)$/, /tzinfo/],
+  ],
+  counts: /^(len|size|shape|count|height|value_counts|rolling|min_periods)$/,
+  resizings: { sequence: "(list(§) * #)[:#]", array: "§.take(np.arange(#) % len(§))" },
   samples: {
+    matrix: ["np.array([[3.0, 1.0], [4.0, 1.0], [5.0, 9.0]])"],
     flag: ["True", "False"],
     number: ["3", "2.5", "0"],
     string: ['"a b"', '"Ab_1"', '"12"'],
@@ -51,12 +64,13 @@ export const values: ValueRules = {
     factor: ['pd.Series(["b", "a", "c", "a"], dtype="category")'],
     mapping: ['{"a": 1, "b": 2}'],
     date: ["dt.date(2024, 1, 31)"],
-    time: ["dt.datetime(2024, 1, 31, 23, 30)"],
+    time: ["dt.datetime(2024, 1, 31, 23, 30)", "dt.datetime(2024, 1, 31, 23, 30, tzinfo=dt.timezone.utc)"],
     duration: ["dt.timedelta(hours=36)"],
     function: ["lambda x: x", "lambda *given: sum(given)"],
   },
   hints: [
     [/^(DataFrame|LazyFrame|l?df\d?|data|frame|table)$/, "table"],
+    [/^(T|mat|matrix)$/, "matrix"],
     [/^(ndarray|Series|ArrayLike|mean|std|median|isna|isnan|dropna|fillna|quantile|percentile|shape|astype)$/, "array"],
     [
       /^(list|List|Sequence|Iterable|tuple|len|sum|min|max|sorted|iter|enumerate|zip|iterable|values|items|seq)$/,

@@ -35,16 +35,19 @@ function table(columns: Column[]): string {
 }
 
 const LENGTHS = ["§[0]", "§[1]", "rep(§, 2)", "rep(§[1], 2)", "rev(§)"];
+const RESIZED = "rep(§, length.out = #)";
 
 export const values: ValueRules = {
   literal,
   nothing: "NULL",
+  missingNumber: "NA",
   sequence,
   itemsOf: (node) =>
     /^(c|list)$/.test(calleeName(node) ?? "") ? argumentsOf(node).flatMap(({ value }) => value ?? []) : undefined,
   tablesFor: () => ({
     write: table,
     reshapings: ["§[0, , drop = FALSE]", "head(§, 1)", "§[c(1, NA), , drop = FALSE]", "rbind(§, §)"],
+    resizing: "§[rep(1, #), , drop = FALSE]",
   }),
   factors: {
     madeBy: /^(stringsAsFactors|factor|as[._]factor|ordered|col_factor|read\.spss|fct_\w+)$/,
@@ -63,7 +66,7 @@ export const values: ValueRules = {
     number: ["NA", "numeric()", "c(§, § + 1)", "Inf", "NULL"],
     string: ["NA_character_", "character()", 'c(§, "b")', "NULL"],
     array: ["c(§, NA)", ...LENGTHS, "-§", "c(§, Inf)", "§ / 1000", "§ * 1000", "setNames(§, seq_along(§))", "§ * NA"],
-    strings: ["c(§, NA)", ...LENGTHS, "factor(§)", 'c(§, "")'],
+    strings: ["c(§, NA)", ...LENGTHS, "factor(§)", 'c(§, "")', "setNames(§, seq_along(§))"],
     factor: [
       "§[c(seq_along(§), NA)]",
       ...LENGTHS,
@@ -77,7 +80,15 @@ export const values: ValueRules = {
     duration: ["c(§, NA)", ...LENGTHS, "-§"],
     mapping: ["list()", "§[1]", "unname(§)"],
   },
+  aims: [
+    [/^(NA(_\w+_)?|is\.(na|nan|finite)|(any|add|use)NA|na[._]\w+|\w+_na|complete\.cases|coalesce)$/, /NA/],
+    [/^(names|unname|set_?[nN]ames|USE\.NAMES)$/, /setNames/],
+    [/^(length|nrow|seq_len|seq_along|drop|[sv]apply)$/, /\[0|\[1\]$|head/],
+  ],
+  counts: /^(lengths?|nrow|NROW|n|\.N|count|table)$/,
+  resizings: { array: RESIZED, strings: RESIZED, factor: RESIZED, date: RESIZED },
   samples: {
+    matrix: ["matrix(c(3, 1, 4, 1, 5, 9), nrow = 3)"],
     flag: ["TRUE", "FALSE"],
     number: ["3", "2.5", "0"],
     string: ['"a b"', '"Ab_1"', '"12"'],
@@ -92,6 +103,7 @@ export const values: ValueRules = {
   },
   hints: [
     [/^(df\d?|data|dat|d|tbl)$/, "table"],
+    [/^((row|col)(Sums|Means)|apply|sweep|prcomp|is\.matrix|mat|matrix)$/, "matrix"],
     [/^(mean|sd|var|median|sum|range|min|max|quantile|length|diff|cumsum|is\.numeric|values|x|y)$/, "array"],
     [/^(tolower|toupper|trimws|nchar|substr|strsplit|g?sub|grepl|startsWith|str_\w+|is\.character|text)$/, "strings"],
     [/^(name|label|path|file|filename)$/, "string"],
