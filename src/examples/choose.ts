@@ -69,8 +69,11 @@ export function shortlistOf(all: Judged[], subject: Subject, batch: Batch): Judg
   const distanceOf = ({ candidate }: Judged): number => candidate.distance ?? 0;
   const nearest = Math.min(...all.filter(showsChange).map(distanceOf));
   // Beside a plain call that shows the change, a far-fetched one is noise, unless a real call's kin has stopped working.
-  const reachFor = ({ verdict, candidate }: Judged): number =>
-    verdict === "works" ? nearest : Math.max(nearest, 1) + Number(verdict === "fails" && candidate.origin === "varied");
+  // One that the old code already warned of did not quite work.
+  const isBroken = ({ verdict, candidate, before }: Judged): boolean =>
+    verdict === "fails" && candidate.origin === "varied" && !before?.warnings.length;
+  const reachFor = (run: Judged): number =>
+    run.verdict === "works" ? nearest : Math.max(nearest, 1) + Number(isBroken(run));
   const runs = ranked(
     all.filter((run) => distanceOf(run) <= reachFor(run)),
     subject,
