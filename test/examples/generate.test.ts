@@ -27,7 +27,7 @@ def report(plate):
     return str(plate.corner())
 `,
 };
-const R = { "plate.R": "corner <- function(plate) {\n  stopifnot(is.matrix(plate))\n  max(plate) * «2¦3»\n}\n" };
+const R = { "plate.R": "corner <- function(plate) {\n  stopifnot(isSymmetric(plate))\n  max(plate) * «2¦3»\n}\n" };
 
 describe.each([
   {
