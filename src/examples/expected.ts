@@ -12,8 +12,11 @@ function altersBehaviour(fact: Fact): boolean {
       return !/^(statement|guarded|branch|decorator)$/.test(fact.role);
     case "exit":
       return fact.isAdded && !fact.isEarly;
+    case "default":
+      // A call may give the very value that is now written out.
+      return !fact.fallsBack && !`${fact.before}${fact.after}`.includes("(");
     default:
-      return /^(default|passes|members|terms|conditions|join|refusal|wrapped|stepMoved)$/.test(fact.type);
+      return /^(passes|members|terms|conditions|join|refusal|wrapped|stepMoved)$/.test(fact.type);
   }
 }
 

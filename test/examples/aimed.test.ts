@@ -129,6 +129,8 @@ test.each<[string, Fact[], boolean]>([
   ["other rows", [{ ...rewritten, role: "rows" }], true],
   ["a statement that only comes", [added], true],
   ["an expression that is written otherwise", [rewritten], false],
+  ["another default", [{ type: "default", subject: "n", before: "1", after: "2" }], true],
+  ["a default that is now written out", [{ type: "default", subject: "n", before: "sqrt(4)", after: "2" }], false],
   ["a temporary", [rewritten, added], false],
   ["other names", [{ type: "respelt", how: "otherwise" }], false],
 ])("whether a difference is expected of %s", (_, facts, isExpected) => {
