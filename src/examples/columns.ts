@@ -56,10 +56,16 @@ export function columnsNeededBy(code: Code, variables: ReadonlySet<string>): Nee
   const tables = tablesOf(flow);
   const nodes = nodesOf(code.syntax);
   const { isLazy } = code.file.language.program;
+  const ofResults = allOfKind(flow.tree, "member").filter(
+    ({ object }) => object.kind === "call" && /^(model|test)$/.test(object.entry?.does ?? ""),
+  );
   // A bare name is a variable in R where one has it, and in Python an attribute of anything but a table.
   const needed = flow.columns.filter(
-    ({ name, isKnown, loss, isBare, input = "" }) =>
-      !isKnown && !loss && (!isBare || (isLazy ? !variables.has(name) && name !== "pi" : tables.includes(input))),
+    ({ name, node, isKnown, loss, isBare, input = "" }) =>
+      !isKnown &&
+      !loss &&
+      !ofResults.some((part) => part === node) &&
+      (!isBare || (isLazy ? !variables.has(name) && name !== "pi" : tables.includes(input))),
   );
   return needed.map(({ name, node, input, role }) => ({
     name,

@@ -73,7 +73,7 @@ circular <- function() {
   self
 }
 
-too_large <- function() «numeric(2e7)¦rep(0, 2e7)»
+too_large <- function() Reduce(function(inner, i) list(inner), 1:60, «0¦1 - 1»)
 `;
 
 const DEEP = ["long_list", "long_array", "in_an_object", "in_a_cell"];
