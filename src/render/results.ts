@@ -45,7 +45,11 @@ export function sectionsOf({
               because: list([...new Set(some.map((item) => becauseOf(item, nameOf)))].filter(Boolean), 3),
             },
           ];
-    const own = (item: ResultItem): Row[] => rowsOf(item).map((row) => ({ ...row, because: becauseOf(item, nameOf) }));
+    const own = (item: ResultItem): Row[] =>
+      rowsOf(item.pass ? { ...item, name: `${item.name} [${item.pass}]` } : item).map((row) => ({
+        ...row,
+        because: becauseOf(item, nameOf),
+      }));
     const rows = [
       ...[
         ...groupBy(

@@ -105,6 +105,7 @@ async function machineFor(sides: Sides, { settings, config, cache }: AnalysisOpt
     // It decides the order of a factor's levels, and so which is the reference.
     locale: [LC_ALL, LANG].find((name) => /^[\w@.-]+\.utf-?8$/i.test(name ?? "")) ?? "C.UTF-8",
     seconds: config.seconds,
+    limits: { ...ANALYSIS_LIMITS, ...settings.results?.limits },
   };
 }
 

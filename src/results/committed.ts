@@ -8,19 +8,19 @@ import { NO_PROJECT } from "../program/project.js";
 import { groupBy } from "../sets.js";
 import type { Sides } from "./analysis.js";
 import { compareFiles } from "./compare/files.js";
-import { dataIn, isTelling, recordFinder } from "./compare/records.js";
+import { dataIn, isTelling, recordFinder, wordsOfData } from "./compare/records.js";
 import type { Rules } from "./compare/rules.js";
 import type { ResultItem } from "./result.js";
 import { storedResults } from "./stored.js";
 import { type Load, TOO_LARGE } from "./tables/read.js";
 import { TABLE_LIMITS, UnreadableTable } from "./tables/table.js";
-import { codeOf, vocabularyOf } from "./vocabulary.js";
+import { codeOf, isSpelt, tokensIn, vocabularyOf } from "./vocabulary.js";
 import { isFigure, isTable, OF_RESULTS } from "./which.js";
 
 // The results that were committed with the change. Nothing is run.
 
 /** For one review. */
-const MOST = { files: 100, bytes: 600_000_000 };
+const MOST = { files: 100, bytes: 600_000_000, namesBytes: 10_000_000 };
 
 function loaderOf(snapshot: Snapshot, entry: Entry | undefined): Load | undefined {
   if (!entry) return undefined;
@@ -63,21 +63,34 @@ export async function committedResults(
     vocabulary: vocabularyOf(codeOf([...new Set(code)])),
     reworded: new Set(),
     isRecord: () => false,
+    isPrivate: () => false,
     isCoarse: false,
   };
 
   let data: Promise<Buffer[]> | undefined;
-  /** The data is read only if some number is long enough to be looked for in it. */
+  let people: Set<string> | undefined;
+  /** The data is read only if some number is long enough to be looked for in it, or a column's name is not the code's. */
   async function withRecords<T>(compare: (own: Rules) => Promise<T>): Promise<T> {
     let isNeeded = false;
     const isRecord = (number: string): boolean => {
       isNeeded ||= isTelling(number);
       return false;
     };
-    const found = await compare({ ...rules, isRecord });
-    if (!isNeeded) return found;
-    data ??= dataIn([baseFiles, headFiles], (path) => !OF_RESULTS.test(path));
-    return compare({ ...rules, isRecord: recordFinder(await data) });
+    const headings: string[] = [];
+    const noting = (name: string): boolean => {
+      headings.push(name);
+      return false;
+    };
+    const found = await compare({ ...rules, isRecord, isPrivate: noting });
+    const isInput = (path: string): boolean => !OF_RESULTS.test(path);
+    const foreign = headings.filter((name) => !isSpelt(name, rules.vocabulary));
+    if (foreign.length > 0)
+      people ??= wordsOfData(await dataIn([baseFiles, headFiles], isInput, MOST.namesBytes)).personal;
+    const isPrivate = (name: string): boolean =>
+      !isSpelt(name, rules.vocabulary) && people?.has(tokensIn(name).join(" ")) === true;
+    if (!isNeeded && !foreign.some(isPrivate)) return found;
+    data ??= dataIn([baseFiles, headFiles], isInput);
+    return compare({ ...rules, isRecord: recordFinder(await data), isPrivate });
   }
 
   const items: ResultItem[] = [];

@@ -12,7 +12,7 @@ const NETWORK =
 const NO_FILE =
   /No such file|does not exist|not exist\b|doesn't exist|cannot open|cannot change working directory|non-existent directory|FileNotFoundError|Read-only file system/i;
 const NO_ARGUMENTS = /arguments are required|Missing (option|argument)|^usage:/im;
-const NO_PROGRAM = /(?:^|: )([\w.+-]+): (?:command )?not found|^make: ([\w.+-]+): No such file/m;
+const NO_PROGRAM = /(?:\bsh|(?:sh: |line )\d+): ([\w.+-]+): (?:command )?not found|^make: ([\w.+-]+): No such file/m;
 
 /** An error's message may quote a record, so only these and the code's own words are repeated. */
 const OF_ERRORS = words(`
@@ -38,7 +38,12 @@ const OF_ERRORS = words(`
   takes target terminated test than that there this to token too true truth tuple two type typeerror types unable
   undefined unexpected unhashable unique unknown unpack unrecognized unsupported until unused use used using valid
   valueerror variables vector vectors version via was were when where which while with without wrong you zero
-  zerodivisionerror`);
+  zerodivisionerror oserror errno space left device`);
+
+/** The sandbox is to blame for it, and where the authors work there would have been a result. */
+export function isOfSandbox(message: string): boolean {
+  return NETWORK.test(message) || languages.some(({ analysis }) => analysis.missingPackage.test(message));
+}
 
 export function causeOf(
   { limit, message }: StepFailure,
@@ -72,6 +77,7 @@ export function causeOf(
   }
   if (NO_ARGUMENTS.test(message)) return { why: "arguments" };
   if (/MemoryError|cannot allocate/.test(message)) return { why: "memory" };
+  if (/File too large|File size limit exceeded/.test(message)) return { why: "disk" };
   const told = safe(message);
   // What is left of a crash's dump says nothing.
   return { why: "error", message: wordsIn(told).length >= told.split("…").length - 1 ? told : "" };

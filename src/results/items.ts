@@ -1,7 +1,8 @@
 import type { Snapshot } from "../git/snapshot.js";
 import { without } from "../sets.js";
+import { words } from "../text.js";
 import type { Blame } from "./causes.js";
-import { dataIn, recordFinder } from "./compare/records.js";
+import { dataIn, recordFinder, wordsOfData } from "./compare/records.js";
 import { countsIn } from "./compare/rows.js";
 import type { Rules } from "./compare/rules.js";
 import type { Finding } from "./compare/runs.js";
@@ -9,9 +10,13 @@ import { causeOf } from "./failures.js";
 import { FEWEST_ROWS, type ResultItem } from "./result.js";
 import type { RunOptions } from "./run/index.js";
 import type { Observation, Run } from "./run/records.js";
-import { joinedVocabulary, masked, type Vocabulary } from "./vocabulary.js";
+import { isSpelt, joinedVocabulary, masked, namesAStatistic, tokensIn, type Vocabulary } from "./vocabulary.js";
 
 // From what runs yielded to what a report may say.
+
+/** What libraries call the columns that they make. */
+const OF_HEADINGS = words("column unnamed index level group name freq size sum min max var x y len proportion");
+const OF_LOGIC = /^(true|false|na|nan|null|none|inf)$/;
 
 function vocabularyIn({ vocabulary: { names, strings, labels } }: Run): Vocabulary {
   return { names: new Set(names), strings: new Set(strings), labels: new Set(labels) };
@@ -35,10 +40,19 @@ export async function rulesForRuns(
   );
   const vocabulary = joinedVocabulary(old, current);
   const data = await dataIn(snapshots, (path) => !written.has(path));
+  const { common } = wordsOfData(data);
+  const isHeading = (word: string): boolean => common.has(word) || OF_HEADINGS.has(word) || /^(v|x|var)?\d$/.test(word);
+  const inCode = ({ names, strings }: Vocabulary): Set<string> => new Set([...names, ...strings]);
+  const onOneSide = (a: Set<string>, b: Set<string>): string[] => [...without(a, b), ...without(b, a)];
   return {
     ...given,
     vocabulary,
-    reworded: new Set([...without(old.strings, current.strings), ...without(current.strings, old.strings)]),
+    reworded: new Set([
+      ...onOneSide(old.strings, current.strings),
+      ...onOneSide(inCode(old), inCode(current)).filter((word) => !OF_LOGIC.test(word)),
+    ]),
+    isPrivate: (name) =>
+      !namesAStatistic(name) && !tokensIn(name).every((word) => isHeading(word) || isSpelt(word, vocabulary)),
     isRecord: recordFinder(data, new Set([...oldCounts, ...newCounts])),
     isCoarse: isNear(gone, newCounts) || isNear(come, oldCounts),
   };
@@ -53,6 +67,13 @@ function nameOf(one: Observation): string {
   return "type" in one && one.type === "ANOVA" && one.isNamed && /^[\w.$]+$/.test(one.name)
     ? `ANOVA of ${one.name}`
     : one.name;
+}
+
+/** A loop may go over people. */
+function mayName(pass: string, { show, vocabulary, isPrivate }: Rules): boolean {
+  return (
+    show === "values" || isSpelt(pass, vocabulary) || (show === "statistics" && /^\D+$/.test(pass) && !isPrivate(pass))
+  );
 }
 
 export function itemOf(
@@ -78,6 +99,7 @@ export function itemOf(
         path: one.path,
         line: one.line,
         ...(one.cell && { cell: one.cell }),
+        ...("pass" in one && one.pass && mayName(one.pass, rules) && { pass: one.pass }),
       };
   const isBare = rules.show === "status";
   return {

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { FilePair } from "../changes/files.js";
 import { linkedTo } from "../changes/reach.js";
+import { isCredential, MASK, suspicionOf } from "../credentials/names.js";
 import { readTexts, type Snapshot } from "../git/snapshot.js";
 import { holdsCode } from "../languages/document.js";
 import { nodesOfFile } from "../languages/files.js";
@@ -41,8 +42,11 @@ interface Script {
   writes: Location[];
   /** The relative paths that it spells. */
   paths: string[];
+  /** Those that it makes its working folder. */
+  moves: string[];
 }
 
+const MOVES = /^[^#\n]*\b(?:setwd|chdir)\(["']([^/~"':][^"':]*)["']\)/gm;
 const INSTRUCTIONS = /(^|\/)(readme[^/]*|(gnu)?makefile|dvc\.yaml|[^/]+\.sh)$/i;
 
 function scriptOf(file: ParsedFile, project: Project): Script {
@@ -66,6 +70,7 @@ function scriptOf(file: ParsedFile, project: Project): Script {
     ),
     reads: [...reads, ...named.filter((one) => !writes.some((write) => isSameFile(one, write)))],
     writes,
+    moves: [...file.source.text.matchAll(MOVES)].map(([, path = ""]) => path),
     paths: [...accesses.map(({ text }) => text), ...strings.filter(holdsCode)].filter(
       (text) => !/^([*/~]|\w+:)/.test(text),
     ),
@@ -103,9 +108,10 @@ function isEntry({ file }: Script, isUsed: boolean, project: Project): boolean {
 function folderOf(scripts: Script[], path: string, project: Project): string {
   const parts = posix.dirname(path).split("/");
   const folders = [".", ...parts.map((_, at) => parts.slice(0, parts.length - at).join("/"))];
+  const [move = "."] = scripts[0]?.moves ?? [];
   const fitOf = (folder: string): number =>
     scripts
-      .flatMap(({ paths }) => paths)
+      .flatMap(({ paths }) => [...paths, ...(move === "." ? [] : paths.map((text) => posix.join(move, text)))])
       .reduce((sum, text) => {
         const whole = posix.join(folder, text);
         if (whole.startsWith("..")) return sum - 1;
@@ -143,13 +149,20 @@ function commandFor(path: string, folder: string): string {
   return `${folder === "." ? "" : `cd ${quoted(folder.replace(/^-/, "./-"))} && `}${program} ${quoted(name)}`;
 }
 
+/** A command without the credentials that it passes, as in `--password x` or `TOKEN=x`. */
+export function titleOf(command: string): string {
+  return command.replace(/(?<![\w-])(--?[\w-]+ +|[\w-]+=)("[^"]*"|'[^']*'|[^\s-]\S*)/g, (whole, name, value) =>
+    isCredential(suspicionOf(name.replace(/^-+|[ =]+$/g, "")), value.replace(/^["']|["']$/g, "")) ? name + MASK : whole,
+  );
+}
+
 function stepOf(path: string, command: string, { pairs }: Setting): Step {
   const former = pairs.find(({ after }) => after?.path === path)?.before?.path ?? path;
   const old = command.includes(path)
     ? command.replace(path, () => former)
     : commandFor(former, command.startsWith("cd ") ? posix.dirname(former) : ".");
   return {
-    title: command.startsWith(DOCUMENT_RUNNER) ? path : command,
+    title: command.startsWith(DOCUMENT_RUNNER) ? path : titleOf(command),
     versions: [{ command, needs: path }, ...(former === path ? [] : [{ command: old, needs: former }])],
   };
 }
@@ -169,7 +182,9 @@ export function givenSteps(commands: string[], setting: Setting): Step[] {
       ?.map((word) => posix.join(folder, word.replace(/^["']|["']$/g, "")));
     const named = words?.filter((word) => head.entries.has(word) && holdsCode(word)) ?? [];
     const [path] = named;
-    return path && named.length === 1 ? stepOf(path, command, setting) : { title: command, versions: [{ command }] };
+    return path && named.length === 1
+      ? stepOf(path, command, setting)
+      : { title: titleOf(command), versions: [{ command }] };
   });
 }
 

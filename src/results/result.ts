@@ -54,6 +54,8 @@ export interface ResultItem {
   line: number | null;
   /** In a Jupyter notebook. */
   cell?: number;
+  /** In a loop: what its variable was at, if that may be posted. */
+  pass?: string;
   /** Of a file that several steps write: the script that wrote this version. */
   writer?: string;
   /** What is committed may be stale. */

@@ -29,6 +29,11 @@ export function withDependents(edit: Edit, edits: Edit[]): Edit[] {
     without(namesBoundBy(unit), [...namesBoundBy(other), ...(file?.units.flatMap(namesBoundBy) ?? [])]);
   const fileOf = (side: "before" | "after", path: string): Unit["file"] | undefined =>
     edits.find((one) => one.path === path && one.change?.[side])?.change?.[side]?.file;
+  // A script that sets a variable of that name itself does not take it from another file.
+  const takes = (user: Unit | undefined, name: string, maker: Unit | undefined): boolean =>
+    user?.file === maker?.file ||
+    maker?.form !== "statements" ||
+    !user?.file.units.some((unit) => unit.form === "statements" && namesBoundBy(unit).includes(name));
   const group = new Set([edit]);
   for (const { change, path } of group) {
     if (!change || change.keys) continue;
@@ -38,8 +43,10 @@ export function withDependents(edit: Edit, edits: Edit[]): Edit[] {
       const { before, after } = other.change;
       const uses = used(after);
       if (
-        added.some((name) => uses.has(name)) ||
-        onlyIn(before, after, fileOf("after", other.path)).some((name) => needed.has(name))
+        added.some((name) => uses.has(name) && takes(after, name, change.after)) ||
+        onlyIn(before, after, fileOf("after", other.path)).some(
+          (name) => needed.has(name) && takes(change.before, name, before),
+        )
       )
         group.add(other);
     }

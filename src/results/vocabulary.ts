@@ -26,7 +26,7 @@ export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/\p{L}[\p{L}\d]*/gu) ?? [];
 }
 
-function tokensIn(text: string): string[] {
+export function tokensIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 }
 

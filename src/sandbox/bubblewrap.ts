@@ -5,7 +5,7 @@ import { posix } from "node:path";
 import { promisify } from "node:util";
 import { onPath } from "./interpreter.js";
 import { environmentOf, type Launch, type Launcher, type Running } from "./launcher.js";
-import { ANALYSIS_LIMITS, CannotRun, SANDBOX_LIMITS } from "./limits.js";
+import { type Allowance, CannotRun, SANDBOX_LIMITS } from "./limits.js";
 import type { SandboxSettings } from "./settings.js";
 
 /** Not all of `/usr`: images keep applications and their keys in `/usr/src`. */
@@ -42,10 +42,10 @@ function walls(files: string[], hasSizes: boolean): string[] {
   ];
 }
 
-function limited(command: string[], isAnalysis = false): string[] {
+function limited(command: string[], analysis?: Allowance): string[] {
   // The libraries of a whole analysis reserve far more addresses than they use, so only its memory is counted.
-  const sizes = isAnalysis
-    ? [`--fsize=${ANALYSIS_LIMITS.diskBytes}`]
+  const sizes = analysis
+    ? [`--fsize=${analysis.diskBytes}`]
     : [`--as=${SANDBOX_LIMITS.memoryBytes}`, `--fsize=${SANDBOX_LIMITS.diskBytes * 2}`];
   const limits = [...sizes, `--nproc=${MOST_TASKS}`, "--core=0"];
   return ["--remount-ro", "/", "--", "prlimit", ...limits, "--", ...command];
@@ -100,12 +100,12 @@ export async function bubblewrap(env: SandboxSettings["env"]): Promise<Launcher>
         ...mounts(launch, places.scratch),
         ...Object.entries(environmentOf(launch, places)).flatMap(([name, value]) => ["--setenv", name, value]),
         ...["--info-fd", "3"],
-        ...limited([interpreter.program, ...command(INSIDE.harness)], analysis !== undefined),
+        ...limited([interpreter.program, ...command(INSIDE.harness)], analysis?.limits),
       ],
       { env: {}, stdio: analysis ? ["ignore", ...analysis.output, "pipe"] : ["pipe", "pipe", "pipe", "pipe"] },
     );
     const running: Running = { child, places, kill: () => child.kill("SIGKILL") };
-    const { memoryBytes } = analysis ? ANALYSIS_LIMITS : SANDBOX_LIMITS;
+    const { memoryBytes } = analysis?.limits ?? SANDBOX_LIMITS;
     child.stdio[3]?.once("data", (info) =>
       watch(running, String(info).match(/"child-pid": *(\d+)/)?.[1], { memoryBytes, hasSizes }),
     );

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import { onExit } from "signal-exit";
 import { tether } from "../tether.js";
 import type { Interpreter } from "./interpreter.js";
+import type { Allowance } from "./limits.js";
 
 export interface Launch {
   interpreter: Interpreter;
@@ -26,6 +27,7 @@ export interface AnalysisLaunch {
   variables(places: Running["places"]): Record<string, string>;
   /** Open files, for standard output and standard error. */
   output: [number, number];
+  limits: Allowance;
 }
 
 export interface Running {

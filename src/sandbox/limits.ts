@@ -28,6 +28,9 @@ export const ANALYSIS_LIMITS = {
   files: 500,
 } as const;
 
+/** What one step may use. */
+export type Allowance = Record<"memoryBytes" | "diskBytes" | "files", number>;
+
 export const OUT_OF_TIME = `The search for examples stopped at its limit of ${SANDBOX_LIMITS.reviewSeconds / 60} minutes.`;
 
 /** Repository code cannot run at all. The message has the cause and the remedy, and is fit to post: it holds no host path. */

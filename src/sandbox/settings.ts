@@ -1,3 +1,5 @@
+import type { Allowance } from "./limits.js";
+
 /** What the operator says of running the analysis. It comes before the repository's config. */
 export interface ResultSettings {
   enabled?: boolean;
@@ -8,6 +10,8 @@ export interface ResultSettings {
   dataShow?: "status" | "statistics" | "values";
   /** The report is for a page on the operator's own machine, and holds the figures. */
   keepsPictures?: boolean;
+  /** In place of `ANALYSIS_LIMITS`, so that a test can pass a limit cheaply. No flag sets it. */
+  limits?: Partial<Allowance>;
 }
 
 /** How repository code may be run. These are the operator's alone: no config key sets one. */

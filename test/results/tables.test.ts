@@ -11,6 +11,7 @@ const RULES = {
   vocabulary: vocabularyOf([]),
   reworded: new Set(),
   isRecord: () => false,
+  isPrivate: () => false,
   isCoarse: false,
   keepsPictures: false,
 };

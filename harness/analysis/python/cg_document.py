@@ -7,6 +7,7 @@ import json
 import os
 import runpy
 import sys
+import traceback
 import types
 from typing import Any
 
@@ -61,6 +62,7 @@ def run_document(path: str, names: dict[str, Any]) -> None:
         except Exception:
             if not piece.get("isTolerant"):
                 raise
+            traceback.print_exc()
 
 
 def main() -> None:

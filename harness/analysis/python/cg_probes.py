@@ -12,6 +12,7 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable
+from numbers import Real
 from typing import Any
 
 from cg_setting import FOLDER, drew_unseeded
@@ -44,7 +45,14 @@ def is_kept(site: int, kind: str, most: int, amount: Callable[[], float] | None 
     return visits[site, kind] <= most
 
 
-def note_statistics(site: int, value: Any, description: Callable[[], Description | None]) -> None:
+def pass_of(counter: object) -> str | None:
+    """What the loop around a probe is at."""
+    if isinstance(counter, tuple) and len(counter) == 1:
+        return pass_of(counter[0])
+    return str(counter)[:60] if isinstance(counter, (str, Real)) else None
+
+
+def note_statistics(site: int, value: Any, description: Callable[[], Description | None], counter: object) -> None:
     def brief() -> float:
         parts = [getattr(value, name, None) for name in ("params", "coef_", "pvalue")]
         numbers = flat(next((part for part in parts if part is not None), value))
@@ -57,45 +65,45 @@ def note_statistics(site: int, value: Any, description: Callable[[], Description
         warnings.simplefilter("ignore")
         found = attempt(description)
     if found and is_kept(site, "statistics", MOST_VALUES):
-        emit(site, **found)
+        emit(site, **found, **{"pass": pass_of(counter)})
 
 
-def note_rows(site: int, value: Any, given: Any) -> None:
+def note_rows(site: int, value: Any, given: Any, counter: object) -> None:
     rows = rows_in(value)
     if rows is not None and is_kept(site, "rows", MOST_VALUES, lambda: rows):
-        emit(site, "rows", out=rows, given=rows_in(given))
+        emit(site, "rows", out=rows, given=rows_in(given), **{"pass": pass_of(counter)})
 
 
-def value_probe(site: int, value: Any, given: Any = None, was_fitted: bool = False) -> Any:
+def value_probe(site: int, value: Any, given: Any = None, was_fitted: bool = False, counter: object = None) -> Any:
     kind = type(value)
     if kind in PLAIN:
         return value
     for item in value[:MOST_VALUES] if kind in (list, tuple) else [value]:
         library = type(item).__module__.split(".")[0]
         if was_fitted or library in ("statsmodels", "scipy", "lifelines", "pandas"):
-            note_statistics(site, item, lambda item=item: describe(item, given, was_fitted))  # type: ignore[misc]
-    note_rows(site, value, given)
+            note_statistics(site, item, lambda item=item: describe(item, given, was_fitted), counter)  # type: ignore[misc]
+    note_rows(site, value, given, counter)
     return value
 
 
-def fit_probe(site: int, value: Any, given: Any = None) -> Any:
-    return value_probe(site, value, given, was_fitted=True)
+def fit_probe(site: int, value: Any, given: Any = None, counter: object = None) -> Any:
+    return value_probe(site, value, given, was_fitted=True, counter=counter)
 
 
-def metric_probe(site: int, value: Any, given: Any = None) -> Any:
-    note_statistics(site, value, lambda: scored(value, given))
+def metric_probe(site: int, value: Any, given: Any = None, counter: object = None) -> Any:
+    note_statistics(site, value, lambda: scored(value, given), counter)
     return value
 
 
-def subset_probe(site: int, value: Any, given: Any = None) -> Any:
+def subset_probe(site: int, value: Any, given: Any = None, counter: object = None) -> Any:
     if value is None:
         # It worked in place.
-        return note_rows(site, given, None)
+        return note_rows(site, given, None, counter)
     # What has no length is one cell. A part of what was small already gives away no more than that did.
     is_few = (size_of(value) or 0) < FEW <= (size_of(given) or FEW) and "Lazy" not in type(value).__name__
     if is_few and is_kept(site, "few", 1):
         emit(site, "few")
-    note_rows(site, value, given)
+    note_rows(site, value, given, counter)
     return value
 
 

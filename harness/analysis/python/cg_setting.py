@@ -10,6 +10,7 @@ import random
 import sys
 import time
 import types
+import warnings
 from collections.abc import Callable
 from importlib.machinery import PathFinder
 from typing import Any
@@ -143,6 +144,8 @@ class AfterImport:
 def prepare() -> None:
     slow_clock(float(os.environ["CODEGLOSS_MOMENT"]))
     random.seed(0)
+    # What is left on standard error is then what the analysis itself says.
+    warnings.showwarning = lambda *_, **__: None
     hooks = {
         "numpy.random": seed_numpy,
         "matplotlib.pyplot": show_in_files,

@@ -37,7 +37,7 @@ run_document <- function(path, params = NULL, envir = globalenv(), moves = TRUE)
     if (!is.null(piece$child)) {
       run_document(file.path(home, piece$child), envir = envir, moves = FALSE)
     } else if (isTRUE(piece$isTolerant)) {
-      attempt(run_piece(piece, envir))
+      try(run_piece(piece, envir))
     } else {
       run_piece(piece, envir)
     }

@@ -29,7 +29,13 @@ is_kept <- function(site, kind, most, amount = 0) {
   is_within
 }
 
-emit_description <- function(site, one, given) {
+# What the loop around a probe is at. The variable is read only now, and the loop may have removed it.
+pass_of <- function(counter) {
+  value <- attempt(counter)
+  if (is.atomic(value) && length(value) == 1 && !is.na(value)) attempt(json_string(substr(as.character(value), 1, 60)))
+}
+
+emit_description <- function(site, one, given, counter) {
   rows <- unlist(lapply(Filter(length, one$values), function(table) {
     terms <- if (is.null(rownames(table))) character(nrow(table)) else rownames(table)
     kept <- seq_len(min(nrow(table), MOST$terms))
@@ -42,7 +48,7 @@ emit_description <- function(site, one, given) {
   support <- utils::head(one$support, MOST$terms)
   emit(
     site, one$kind,
-    type = json_string(one$type), n = count(one$n), given = count(given), degrees = count(one$degrees),
+    pass = pass_of(counter), type = json_string(one$type), n = count(one$n), given = count(given), degrees = count(one$degrees),
     isIterative = if (isTRUE(one$isIterative)) "true", values = paste0("[", paste(rows, collapse = ","), "]"),
     support = if (length(support)) paste0("{", paste0(json_string(names(support)), ":", number(support), collapse = ","), "}")
   )
@@ -57,7 +63,7 @@ quietly <- function(code) {
 
 rows_in <- function(value) if (is.data.frame(value) || is.matrix(value)) dim(value)[1]
 
-note_statistics <- function(site, value, given) {
+note_statistics <- function(site, value, given, counter = NULL) {
   tally <- seen[[paste(site, "statistics")]]
   if (!is.null(tally) && tally[1] >= MOST$values) {
     brief <- attempt(if (inherits(value, "htest")) value$p.value else unlist(estimates_of(value)))
@@ -72,28 +78,28 @@ note_statistics <- function(site, value, given) {
     state$description <- found
   }
   is_kept(site, "statistics", MOST$values)
-  for (one in state$description) emit_description(site, one, given)
+  for (one in state$description) emit_description(site, one, given, counter)
 }
 
-note <- function(site, value, given) {
+note <- function(site, value, given, counter) {
   if (is.data.frame(value)) {
     rows <- .row_names_info(value, 2L)
-    if (is_kept(site, "rows", MOST$values, rows)) emit(site, "rows", out = count(rows), given = count(given))
-    if (inherits(value, "anova") || ".metric" %in% names(value)) note_statistics(site, value, NULL)
+    if (is_kept(site, "rows", MOST$values, rows)) emit(site, "rows", out = count(rows), given = count(given), pass = pass_of(counter))
+    if (inherits(value, "anova") || ".metric" %in% names(value)) note_statistics(site, value, NULL, counter)
   } else if (is.object(value)) {
-    note_statistics(site, value, given)
+    note_statistics(site, value, given, counter)
   } else if (length(value) && is.object(value[[1]]) && !is.data.frame(value[[1]])) {
     for (item in utils::head(value, MOST$values)) if (is.object(item)) note_statistics(site, item, NULL)
   }
 }
 
 # Says how much has been printed, which ties each line to the code that printed it.
-mark <- function(site) {
+mark <- function(site, from = NULL) {
   if (!is_kept(site, "mark", MOST$marks)) {
     return()
   }
   sizes <- file.size(file.path(folder, c("stdout", "stderr")))
-  if (!identical(sizes, state$sizes)) emit(site, "mark", out = count(sizes[1]), err = count(sizes[2]))
+  if (!identical(sizes, state$sizes)) emit(site, "mark", out = count(sizes[1]), err = count(sizes[2]), from = count(from))
   state$sizes <- sizes
 }
 
@@ -112,24 +118,25 @@ settle <- function() {
 }
 
 probes <- list(
-  value = function(site, value, input = NULL) {
+  value = function(site, value, input = NULL, counter = NULL) {
     shown <- withVisible(value)
-    if (is.list(value) || is.object(value)) note(site, value, attempt(rows_in(input)))
+    if (is.list(value) || is.object(value)) note(site, value, attempt(rows_in(input)), counter)
     if (shown$visible) value else invisible(value)
   },
-  subset = function(site, value, input = NULL) {
+  subset = function(site, value, input = NULL, counter = NULL) {
     shown <- withVisible(value)
     is_few <- (is.atomic(value) || is.data.frame(value)) && NROW(value) < FEW
     given <- if (is_few || is.data.frame(value)) attempt(NROW(input))
     # A part of what was small already gives away no more than that did.
     if (is_few && !isTRUE(given > 0 && given < FEW) && is_kept(site, "few", 1)) emit(site, "few")
-    if (is.data.frame(value)) note(site, value, if (isTRUE(given > 0)) given)
+    if (is.data.frame(value)) note(site, value, if (isTRUE(given > 0)) given, counter)
     if (shown$visible) value else invisible(value)
   },
   prints = function(site, value, input = NULL) {
     settle()
+    from <- file.size(file.path(folder, "stderr"))
     shown <- withVisible(value)
-    mark(site)
+    mark(site, from)
     if (shown$visible) value else invisible(value)
   },
   statement = function(site, value, input = NULL) {

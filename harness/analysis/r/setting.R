@@ -68,6 +68,16 @@ on_load("quarto", "quarto_render", function(original) {
   function(input, ..., execute_params = NULL) run_document(input, execute_params, new.env(parent = globalenv()))
 })
 
+# What a pipeline ends in is its result, though it is neither printed nor written.
+note_last_targets <- function(store, envir) {
+  network <- targets::tar_network(targets_only = TRUE, outdated = FALSE, callr_function = NULL, envir = envir)
+  for (name in intersect(setdiff(network$vertices$name, network$edges$from), targets::tar_objects())) {
+    value <- targets::tar_read_raw(name)
+    table <- if (is.data.frame(value) || is.numeric(value) || is.logical(value)) attempt(as.data.frame(value))
+    if (length(table)) note_path(0L, normalizePath(file.path(store, "objects", name)), table)
+  }
+}
+
 # A committed store would make every target seem up to date. In this process, one target's failure spares the others.
 on_load("targets", "tar_make", function(original) {
   function(..., callr_function = NULL, reporter = NULL, envir = globalenv()) {
@@ -76,6 +86,7 @@ on_load("targets", "tar_make", function(original) {
     state$has_made <- TRUE
     targets::tar_option_set(error = "continue")
     original(..., callr_function = NULL, reporter = "silent", envir = envir)
+    quietly(note_last_targets(store, envir))
     errors <- stats::na.omit(targets::tar_meta(fields = "error")$error)
     if (length(errors)) stop(c(grep("dependency", errors, invert = TRUE, value = TRUE), errors)[1], call. = FALSE)
   }

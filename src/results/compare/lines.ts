@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { languages } from "../../languages/index.js";
 import { shorten } from "../../text.js";
-import { type Difference, type Note, type ResultValue, resultValue, SAME } from "../result.js";
+import { type Difference, FEWEST_ROWS, type Note, type ResultValue, resultValue, SAME } from "../result.js";
 import { isLabel, wordsIn } from "../vocabulary.js";
 import { isClose } from "./numbers.js";
 import { coarsened, type Rules } from "./rules.js";
@@ -16,13 +16,18 @@ export interface Lines {
 }
 
 const NUMBER =
-  /(?<![\p{L}\d_.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[+-]?\d+)?(?![\p{L}\d])|(?<![\p{L}\d_.])-?\.\d+/giu;
-const TOKEN = new RegExp(`${NUMBER.source}|[\\p{L}\\d]+`, "giu");
+  /(?<![\p{L}\d_.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+(?:e[+-]?\d+)?|(?:e[+-]?\d+)?(?![\p{L}\d]))|(?<![\p{L}\d_.])-?\.\d+/giu;
+/** A number, a word, a comparison or the stars of significance. */
+const TOKEN = new RegExp(`${NUMBER.source}|[\\p{L}\\d]+|(?<= )[<>]=?(?= )|(?<=[\\d) ])\\*{1,3}(?= |$)`, "gimu");
+/** As in `d$age`, where a printout quotes the code. */
+const TABLE_BEFORE_COLUMN = /(?<![\w.])[a-z][\w.]*\$(?=[a-z])/gi;
 const MOST = { lines: 10, length: 160, edits: 2000, repeats: 9 };
 
 const numberOf = (text: string): number => Number(text.replaceAll(",", ""));
 export const numbersIn = (text: string): string[] => text.match(NUMBER) ?? [];
 export const skeletonOf = (line: string): string => line.replace(NUMBER, "#").replace(/\s+/g, " ");
+
+export const wordingOf = ({ labels = [] }: Pick<Lines, "labels">): string => labels.toSorted().join();
 
 export function linesIn(text: string): string[] {
   const bare = languages.reduce(
@@ -35,11 +40,13 @@ export function linesIn(text: string): string[] {
 /** What a text says beside the code's own words: its numbers, and the words that came from the data. */
 export function contentOf(text: string, rules: Rules, ownWords: string[] = []): (string | number)[] {
   const own = new Set(ownWords);
-  const { names, strings } = rules.vocabulary;
-  return (linesIn(text).join("\n").toLowerCase().match(TOKEN) ?? []).flatMap((token) => {
-    if (/^[-.\d]/.test(token) && !Number.isNaN(numberOf(token))) return numberOf(token);
-    return own.has(token) || rules.reworded.has(token) || (names.has(token) && !strings.has(token)) ? [] : token;
-  });
+  return (linesIn(text).join("\n").replace(TABLE_BEFORE_COLUMN, "").toLowerCase().match(TOKEN) ?? []).flatMap(
+    (token) => {
+      if (/^[-.\d]/.test(token) && !Number.isNaN(numberOf(token))) return numberOf(token);
+      if (/^[<>*]/.test(token)) return own.size > 0 ? [] : token;
+      return own.has(token) || rules.reworded.has(token) ? [] : token;
+    },
+  );
 }
 
 /** The largest difference between two contents, or undefined if it is more than noise. */
@@ -98,6 +105,19 @@ function valuesOf(old: string | undefined, current: string | undefined): ResultV
   ).filter(({ before, after }) => before !== after);
 }
 
+/** A whole number that moved by no more than the rows did may be their count, and is kept. Any other is a sum. */
+function coarseLines(pair: (string | undefined)[]): (string | undefined)[] {
+  const [olds = [], news = []] = pair.map((line) => numbersIn(line ?? "").map(numberOf));
+  return pair.map((line) => {
+    let at = -1;
+    return line?.replace(NUMBER, (text) => {
+      at++;
+      const isSum = Math.abs((olds[at] ?? Number.NaN) - (news[at] ?? Number.NaN)) >= FEWEST_ROWS;
+      return text.includes(".") || isSum ? `${coarsened(numberOf(text))}` : text;
+    });
+  });
+}
+
 /** `isRewritten`: the code that prints it changed, so its own words may differ. */
 export function compareLines(
   before: Lines | undefined,
@@ -106,7 +126,9 @@ export function compareLines(
   isRewritten = false,
 ): Difference {
   if (before && after) {
-    const own = isRewritten ? [before, after].flatMap(({ labels = [] }) => labels) : [];
+    // Code that has kept its words and prints others has chosen between them.
+    const isReworded = isRewritten && wordingOf(before) !== wordingOf(after);
+    const own = isReworded ? [before, after].flatMap(({ labels = [] }) => labels) : [];
     const most =
       before.text === after.text
         ? 0
@@ -119,19 +141,9 @@ export function compareLines(
   const shown = all
     .filter(([old, current]) => (!old || mayShowOld?.(old)) && (!current || mayShowNew?.(current)))
     .slice(0, MOST.lines);
-  const isCoarse = rules.isCoarse && rules.show !== "values" && shown.some((pair) => /\d\.\d/.test(pair.join()));
-  const told = shown.map((pair) =>
-    pair.map(
-      (line) =>
-        line &&
-        shorten(
-          isCoarse
-            ? line.replace(NUMBER, (text) => (text.includes(".") ? `${coarsened(numberOf(text))}` : text))
-            : line,
-          MOST.length,
-        ),
-    ),
-  );
+  const rounded = rules.isCoarse && rules.show !== "values" ? shown.map(coarseLines) : shown;
+  const isCoarse = String(rounded) !== String(shown);
+  const told = rounded.map((pair) => pair.map((line) => line && shorten(line, MOST.length)));
   const notes = told.map(([old, current]): Note => ({ type: "line", before: old ?? null, after: current ?? null }));
   if (isCoarse) notes.push({ type: "coarse" });
   if (shown.length === 0) notes.push({ type: "withheld" });

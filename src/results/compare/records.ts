@@ -1,11 +1,17 @@
 import { otherFile } from "../../changes/unread.js";
 import type { Snapshot } from "../../git/snapshot.js";
 import { distinct } from "../../sets.js";
+import { FEWEST_ROWS } from "../result.js";
+import { tokensIn } from "../vocabulary.js";
 
 const MOST_BYTES = 100_000_000;
 
 /** The committed data that is text, the smallest files first. */
-export async function dataIn(snapshots: Snapshot[], isInput: (path: string) => boolean): Promise<Buffer[]> {
+export async function dataIn(
+  snapshots: Snapshot[],
+  isInput: (path: string) => boolean,
+  mostBytes = MOST_BYTES,
+): Promise<Buffer[]> {
   let bytes = 0;
   const isText = (path: string): boolean =>
     otherFile(path).kind === "data" && /\.([ctp]sv|tab|dat|txt|jsonl?)$/i.test(path);
@@ -15,7 +21,7 @@ export async function dataIn(snapshots: Snapshot[], isInput: (path: string) => b
     .sort((a, b) => a.entry.size - b.entry.size)
     .filter(({ entry }) => {
       bytes += entry.size;
-      return bytes <= MOST_BYTES;
+      return bytes <= mostBytes;
     });
   const contents = snapshots.map((side) =>
     side.read(
@@ -24,6 +30,30 @@ export async function dataIn(snapshots: Snapshot[], isInput: (path: string) => b
     ),
   );
   return (await Promise.all(contents)).flat().filter((content) => Buffer.isBuffer(content));
+}
+
+/** How the name of a column starts or ends, if it tells people apart. */
+export const PERSON =
+  "id|pid|ptid|mrn|name|surname|email|subj|usubjid|patient|participant|person|respondent|student|user|donor|sample";
+const NAMES_PEOPLE = new RegExp(`^(${PERSON}|subject)s?$|(id|name)$`);
+const SCANNED_BYTES = 1_000_000;
+
+/** The words in the data: `common` ones are headings or stand on ten rows, and `personal` ones tell people apart. */
+export function wordsOfData(data: Buffer[]): Record<"common" | "personal", Set<string>> {
+  const [common, personal, counts] = [new Set<string>(), new Set<string>(), new Map<string, number>()];
+  for (const content of data) {
+    const lines = content.toString("utf8", 0, SCANNED_BYTES).split(/\r\n?|\n/);
+    const [headings = [], ...rows] = lines.map((line) => line.split(/[,;\t|]/).map(tokensIn));
+    const arePeople = headings.map((heading) => NAMES_PEOPLE.test(heading.at(-1) ?? ""));
+    for (const word of headings.flat()) common.add(word);
+    for (const row of rows)
+      for (const [at, cell] of row.entries())
+        if (arePeople[at]) personal.add(cell.join(" "));
+        else for (const word of cell) counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
+  for (const [word, count] of counts) if (count >= FEWEST_ROWS) common.add(word);
+  personal.delete("");
+  return { common, personal };
 }
 
 /** A number with fewer digits than this is in any large table by chance. */

@@ -43,6 +43,8 @@ export function compareRows(base: Run, head: Run, hasOtherChanges: boolean): Fin
 
   const findings = paired<Rows>(olds, news, [
     { key: (one) => `${one.step} ${one.name} ${one.shape} ${one.given} ${one.out}` },
+    { key: (one) => one.pass && `${one.step} ${one.shape} ${one.pass}` },
+    { key: (one) => one.pass && `${one.step} ${one.path} ${one.owner} ${one.isStep} ${one.pass}`, isUnique: true },
     { key: (one) => `${one.step} ${one.shape}` },
     { key: (one) => `${one.step} ${one.isStep} ${one.given} ${one.out}` },
     { key: (one) => `${one.step} ${one.path} ${one.owner} ${one.isStep} ${one.out}` },

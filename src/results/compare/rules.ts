@@ -8,8 +8,10 @@ export interface Rules {
   show: Show;
   /** Of the code on both sides. */
   vocabulary: Vocabulary;
-  /** The words that the code spells on one side only. */
+  /** The words that the code spells on one side only, in a string or as a name. */
   reworded: ReadonlySet<string>;
+  /** Whether a column's name may have come from a record, as in a table with a column for each person. */
+  isPrivate(heading: string): boolean;
   /** Whether a number, as it was printed, stands in a cell of the data. */
   isRecord(number: string): boolean;
   /** Under ten rows came or went, so two exact means would give those rows away. */

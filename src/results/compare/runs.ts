@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { groupBy } from "../../sets.js";
 import { type Difference, isChange, type ResultKind, SAME } from "../result.js";
 import type { Observation, ObservationOf, Run, StepFailure } from "../run/records.js";
 import { isFigure, isTable } from "../which.js";
 import { compareFiles } from "./files.js";
-import { compareLines, contentOf, noiseBetween, skeletonOf } from "./lines.js";
+import { compareLines, contentOf, noiseBetween, skeletonOf, wordingOf } from "./lines.js";
 import { type Pair, paired } from "./pairs.js";
 import { modelShownBy } from "./printouts.js";
 import { compareRows } from "./rows.js";
@@ -41,13 +41,16 @@ function compareFitted(olds: Fitted[], news: Fitted[], rules: Rules): Finding[] 
   const [onceBefore, onceAfter] = [isUnique(olds), isUnique(news)];
   const ownName = (one: Fitted): string | undefined => {
     const key = `${placeOf(one)} ${one.kind}`;
-    return one.isNamed && onceBefore.has(key) && onceAfter.has(key) ? key : undefined;
+    return one.isNamed && !one.pass && onceBefore.has(key) && onceAfter.has(key) ? key : undefined;
   };
   const pairs = paired<Fitted>(olds, news, [
     { key: (one) => placeOf(one) + numbers(one) },
     { key: (one) => ownName(one) && ownName(one) + termsOf(one) },
     { key: numbers },
     { isSame: (a, b) => a.kind === b.kind && haveSameNumbers(a, b, rules) },
+    // A loop may have gained a pass, or changed their order.
+    { key: (one) => one.pass && `${placeOf(one)} ${one.kind} ${one.pass}` },
+    { key: (one) => one.pass && `${one.step} ${one.path} ${one.kind} ${one.pass}`, isUnique: true },
     { key: (one) => placeOf(one) + one.shape + termsOf(one) },
     { key: (one) => `${placeOf(one)} ${one.shape} ${one.kind}` },
     { key: (one) => placeOf(one) + termsOf(one) },
@@ -70,10 +73,16 @@ function compareFitted(olds: Fitted[], news: Fitted[], rules: Rules): Finding[] 
   });
 }
 
-function comparePrinted(olds: Printed[], news: Printed[], rules: Rules): Finding[] {
-  const shapes = [olds, news].map((all) => new Set(all.map(({ shape }) => shape)));
-  const rewritten = [...olds, ...news].flatMap(({ shape, labels }) =>
-    shapes.every((side) => side.has(shape)) ? [] : labels,
+/** `branches`: the shapes of the code that both sides have, and that prints only under a condition. */
+function comparePrinted(olds: Printed[], news: Printed[], branches: Set<string>, rules: Rules): Finding[] {
+  const [shapes, wordings] = [({ shape }: Printed): string => shape, wordingOf].map((key) =>
+    [olds, news].map((all) => new Set(all.map(key))),
+  ) as [Set<string>[], Set<string>[]];
+  /** The same code has decided otherwise. */
+  const isChosen = (one: Printed | undefined): boolean =>
+    one !== undefined && branches.has(one.shape) && !shapes.every((side) => side.has(one.shape));
+  const rewritten = [...olds, ...news].flatMap((one) =>
+    isChosen(one) || wordings.every((side) => side.has(wordingOf(one))) ? [] : one.labels,
   );
   const contents = new Map([...olds, ...news].map((one) => [one, contentOf(one.text, rules, rewritten)]));
   const said = (one: Printed): (string | number)[] => contents.get(one) ?? [];
@@ -101,9 +110,13 @@ function comparePrinted(olds: Printed[], news: Printed[], rules: Rules): Finding
   return pairs.map((pair) => {
     const { before, after } = pair;
     const one = (after ?? before) as Printed;
-    const found = compareLines(before, after, rules, before?.shape !== after?.shape);
+    const hasTurned = isChosen(before) || isChosen(after);
+    const lines = compareLines(before, after, rules, before?.shape !== after?.shape && !hasTurned);
+    const found: Difference = hasTurned && lines.status !== "same" ? { ...lines, status: "changed" } : lines;
     const isMessage = numbersIn(one) === 0 && found.status !== "changed";
-    const difference = sameSteps.has(one.step) && found.status !== "same" ? SAME : found;
+    // Two numbers that swap their labels leave the step with the numbers that it had.
+    const keepsLabel = before && after && one.labels.length > 0 && skeletonOf(before.text) === skeletonOf(after.text);
+    const difference = sameSteps.has(one.step) && found.status !== "same" && !keepsLabel ? SAME : found;
     return { ...pair, ...difference, kind: "printed", isSilent: isMessage || (difference.status === "same" && !after) };
   });
 }
@@ -125,12 +138,25 @@ function withShownModels(
   return { ...printout, ...compareStatistics(old, current, rules), kind: "model" };
 }
 
-async function compareWritten(olds: Written[], news: Written[], rules: Rules, store: string): Promise<Finding[]> {
+/** `hasStopped` tells the files of a step that failed or was stopped, on each side. */
+async function compareWritten(
+  olds: Written[],
+  news: Written[],
+  hasStopped: (one: Written) => boolean,
+  rules: Rules,
+  store: string,
+): Promise<Finding[]> {
   const pairs = paired<Written>(olds, news, [
     { key: (one) => (one.file ? `${one.step} ${one.file}` : `${one.step} ${one.digest}`) },
     { key: (one) => one.file ?? undefined },
+    // A target's name is no part of its value.
+    { key: (one) => (one.file?.includes("_targets/") ? one.digest : undefined) },
     { key: (one) => (one.file ? undefined : `${one.step} ${one.format}`) },
   ]);
+  // Each of a series of files that the data names may be one person's.
+  const namedByData = new Set(
+    [...olds, ...news].map(({ file }) => file).filter((file) => file && rules.isPrivate(posix.parse(file).name)),
+  );
   const findings: Finding[] = [];
   for (const pair of pairs) {
     const sides = [pair.before, pair.after];
@@ -146,11 +172,17 @@ async function compareWritten(olds: Written[], news: Written[], rules: Rules, st
     if (pair.before?.digest === pair.after?.digest) findings.push({ ...pair, ...SAME, kind });
     else {
       const contents = sides.map((one) => one && (() => readFile(join(store, one.digest))));
+      const [short, long] = sides.filter((one) => one !== undefined).sort((a, b) => a.size - b.size);
+      if (short && long && hasStopped(short)) {
+        const [start, whole] = [await readFile(join(store, short.digest)), await readFile(join(store, long.digest))];
+        // It was still being written.
+        if (whole.subarray(0, start.length).equals(start)) continue;
+      }
       const difference = await compareFiles(
         file || isTable(format) || isFigure(format) ? format : "chart.gif",
         contents,
         { ...rules, keepsPictures: rules.keepsPictures && isFigure(format) },
-        sides.some((one) => one?.isFew),
+        sides.some((one) => one?.isFew) || (namedByData.size > 1 && namedByData.has(file)),
       );
       findings.push({ ...pair, kind, ...difference });
     }
@@ -179,12 +211,14 @@ export async function compareRuns(base: Run, head: Run, rules: Rules, store: str
     before.text !== after.text &&
     ((hasFailed(head, after) && before.text.startsWith(after.text)) ||
       (hasFailed(base, before) && after.text.startsWith(before.text)));
+  const branches = new Set(base.branches.filter((shape) => head.branches.includes(shape)));
+  const hasStopped = (one: Written): boolean => hasFailed(base.observations.includes(one) ? base : head, one);
   const fitted = of((one): one is Fitted => "values" in one);
   const fits = compareFitted(...fitted, rules);
   const findings = [
     ...fits,
-    ...(await compareWritten(...of((one): one is Written => one.kind === "file"), rules, store)),
-    ...comparePrinted(...of((one): one is Printed => one.kind === "printed"), rules).map((one) =>
+    ...(await compareWritten(...of((one): one is Written => one.kind === "file"), hasStopped, rules, store)),
+    ...comparePrinted(...of((one): one is Printed => one.kind === "printed"), branches, rules).map((one) =>
       withShownModels(one, fits, fitted, rules),
     ),
   ].filter((finding) => isKnown(finding) && !isCutShort(finding));

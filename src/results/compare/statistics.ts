@@ -4,7 +4,8 @@ import { type Difference, FEWEST_ROWS, type Note, type ResultValue, resultValue 
 import type { Statistics } from "../run/records.js";
 import { isSpelt, wordsIn } from "../vocabulary.js";
 import { distance, isClose } from "./numbers.js";
-import type { Rules } from "./rules.js";
+import { PERSON } from "./records.js";
+import { coarseValue, type Rules } from "./rules.js";
 
 /** A model, a test or a score. `isFew`: it may come from under ten rows. */
 export type Fitted = Statistics & { isFew: boolean };
@@ -16,6 +17,7 @@ const CHECKSUM = "#predictions";
 const LEVEL = 0.05;
 /** Two runs of an optimiser on the same rows, in another order, end within this share of a standard error. */
 const CONVERGED = 1e-4;
+const OF_A_PERSON = new RegExp(`(^|[^a-z])(${PERSON})`, "i");
 const MOST_TERMS = 30;
 /** Two groups of five leave a t-test eight. */
 const FEWEST_DEGREES = FEWEST_ROWS - 2;
@@ -50,16 +52,26 @@ function isAlike(
   });
 }
 
+/** Two levels that the code spells on both sides, as when "treated" and "control" swap their labels. */
+function areOtherLevels(a: string, b: string, { vocabulary, reworded }: Rules): boolean {
+  const shared = [...a].findIndex((letter, at) => letter !== b[at]);
+  const isLevel = (term: string): boolean => {
+    const [word = ""] = wordsIn(term.slice(shared));
+    return vocabulary.strings.has(word) && !reworded.has(word);
+  };
+  return shared > 0 && isLevel(a) && isLevel(b);
+}
+
 /** Whether two hold the same numbers, whatever their terms are called and however they are ordered. */
 export function haveSameNumbers(a: Fitted, b: Fitted, rules: Rules): boolean {
   if (a.n !== b.n || a.values.length !== b.values.length) return false;
   const [olds, news] = [termsOf(a), termsOf(b)];
-  const renamed = [...olds].filter(([name]) => !news.has(name)).map(([, term]) => term);
+  const renamed = [...olds].filter(([name]) => !news.has(name));
   const isIterative = a.isIterative || b.isIterative;
   return [...news].every(([name, term]) =>
     olds.has(name)
       ? isAlike(olds.get(name), term, isIterative, rules)
-      : renamed.some((old) => isAlike(old, term, isIterative, rules)),
+      : renamed.some(([former, old]) => !areOtherLevels(former, name, rules) && isAlike(old, term, isIterative, rules)),
   );
 }
 
@@ -92,6 +104,8 @@ function opennessOf(term: string, sides: Fitted[], rules: Rules): "all" | "test"
   const supports = sides.flatMap(({ support }) =>
     support && Object.hasOwn(support, term) ? (support[term] ?? 0) : [],
   );
+  // One person may have many rows.
+  if (OF_A_PERSON.test(term) && !isSpelt(term, rules.vocabulary)) return "none";
   if (supports.length > 0 && Math.min(...supports) >= FEWEST_ROWS) return "all";
   if (supports.length === 0 && /^(\d{1,3}|other terms|Residual)$/.test(term)) return "all";
   if (!isSpelt(term, rules.vocabulary)) return "none";
@@ -124,7 +138,10 @@ export function compareStatistics(before: Fitted | undefined, after: Fitted | un
     const main = ["estimate", "value", "p", "sd", "median"].find((one) => one in { ...old, ...current }) ?? "";
     const errors =
       old?.error && current ? Math.abs((old.estimate ?? 0) - (current.estimate ?? 0)) / old.error : undefined;
-    const size = errors === undefined ? distance(old?.[main], current?.[main]) : (2 * errors) / (1 + errors);
+    const size =
+      errors === undefined
+        ? distance(old?.[main], current?.[main])
+        : (2 * errors) / (1 + errors) + distance(old?.error, current?.error);
     const isAside = isIntercept(name) || (name === "" && news.size + olds.size > 2);
     const rank = hasMoved ? 1 + 10 * turns.length + (isAside ? 0 : 3) + size : Number(!isAside) / 2;
     return { name, old, current, hasMoved, turns, rank, openness: opennessOf(name, sides, rules) };
@@ -151,5 +168,8 @@ export function compareStatistics(before: Fitted | undefined, after: Fitted | un
     ? values.map((value) => Math.abs((value.before ?? value.after ?? 0) - (value.after ?? value.before ?? 0)))
     : [];
   if (gaps.some(Boolean)) notes.push({ type: "noise", most: Number(Math.max(...gaps).toPrecision(2)) });
-  return { status, values: [...sizes, ...values], notes };
+  // With no term but its intercept, a model is a mean.
+  const isMean = sides.every(({ kind }) => kind === "model") && terms.every(({ name }) => !name || isIntercept(name));
+  const isCoarse = rules.isCoarse && rules.show !== "values" && isMean && terms.some(({ name }) => name) && !isSame;
+  return { status, values: [...sizes, ...(isCoarse ? values.map(coarseValue) : values)], notes };
 }

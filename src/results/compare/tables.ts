@@ -17,6 +17,15 @@ const ANY_VALUE = /^(|values?|scores?|results?|x|0|\.?estimate)$/i;
 
 const titled = (name: string): string => shorten(name, MOST.nameLength) || "(row names)";
 
+/** Gives a column its name, or its place where the name may be a record. */
+function namerFor(tables: Table[], { show, isPrivate }: Rules): (name: string) => string {
+  return (name) => {
+    if (show === "values" || /^column \d+$/.test(name) || !isPrivate(name)) return titled(name);
+    const places = tables.map(({ columns }) => columns.findIndex((column) => column.name === name));
+    return `column ${(places.findLast((at) => at >= 0) ?? 0) + 1}`;
+  };
+}
+
 /**
  * The cells of a small table of statistics, such as a row for each term or for each score. A table of records may have
  * a column or a row that is called like a statistic, so most of them must be.
@@ -45,7 +54,8 @@ async function statisticsIn(table: Table | undefined, rules: Rules): Promise<Map
     if (!isSpelt(label, rules.vocabulary) || (typeof size === "number" && size < FEWEST_ROWS)) continue;
     for (const { name, at } of numeric) {
       const [cell, what] = [cells[at], isByRow ? label : name];
-      if (typeof cell !== "number" || !isStatistic(what)) continue;
+      if (typeof cell !== "number" || !isStatistic(what) || (rules.show !== "values" && rules.isPrivate(name)))
+        continue;
       // The mean of a group is posted only beside the group's size.
       const isSafe = namesAStatistic(what) || ((size !== undefined || isByRow || !label) && !rules.isRecord(`${cell}`));
       const value = resultValue(isByRow ? "" : label, what, cell);
@@ -69,8 +79,8 @@ async function statisticsOf(before: Table | undefined, after: Table | undefined,
     );
 }
 
-function movedNote({ pair, cells, signs, share }: Movement): Note {
-  const note = { type: "moved", column: titled(pair[1].name), cells, signs } as const;
+function movedNote({ pair, cells, signs, share }: Movement, nameOf: (name: string) => string): Note {
+  const note = { type: "moved", column: nameOf(pair[1].name), cells, signs } as const;
   if (!share) return note;
   return cells >= FEWEST_ROWS
     ? { ...note, share: Number(share.toPrecision(2)) }
@@ -148,17 +158,18 @@ export async function compareTables(
   const cells = rules.show === "values" ? await cellsOf(before, after, diff) : undefined;
   const known = await statistics();
   const values = [...known, ...(cells?.values.filter(({ name }) => !known.some((one) => one.name === name)) ?? [])];
-  const some = (names: string[]): string[] => names.slice(0, MOST.columns).map(titled);
+  const nameOf = namerFor([before, after], rules);
+  const some = (names: string[]): string[] => names.slice(0, MOST.columns).map(nameOf);
   const notes: Note[] = [
     ...signsAmong(values),
-    { type: "rows", added, removed, changed: changed.length, key: diff.key.map(([, { name }]) => titled(name)) },
+    { type: "rows", added, removed, changed: changed.length, key: diff.key.map(([, { name }]) => nameOf(name)) },
     ...movements
       .toSorted((a, b) => b.signs - a.signs || b.cells - a.cells)
       .slice(0, MOST.columns)
-      .map(movedNote),
+      .map((movement) => movedNote(movement, nameOf)),
     ...(cells?.notes ?? []),
   ];
-  const renamed = columns.renamed.slice(0, MOST.columns).map(([a, b]): [string, string] => [titled(a), titled(b)]);
+  const renamed = columns.renamed.slice(0, MOST.columns).map(([a, b]): [string, string] => [nameOf(a), nameOf(b)]);
   // The only line of a file may be a record.
   if (hasOtherColumns && before.rows > 0 && after.rows > 0)
     notes.push({ type: "columns", added: some(columns.added), removed: some(columns.removed), renamed });

@@ -1,5 +1,6 @@
+import { createHash } from "node:crypto";
 import { constants, lstatSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { noScratch } from "../../disk/scratch.js";
 import type { Entry, Snapshot } from "../../git/snapshot.js";
@@ -97,11 +98,27 @@ export function filesUnder(
   return into;
 }
 
+const openLeft = (path: string): Promise<FileHandle | undefined> =>
+  open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => undefined);
+
+/** Of all that these files hold, however much that is. */
+export async function digestOf(paths: string[]): Promise<Buffer> {
+  const hash = createHash("sha1");
+  for (const path of paths) {
+    const file = await openLeft(path);
+    try {
+      if (file && (await file.stat()).isFile())
+        for await (const part of file.createReadStream({ autoClose: false })) hash.update(part);
+    } finally {
+      await file?.close();
+    }
+  }
+  return hash.digest();
+}
+
 /** At most so many bytes of a regular file, and none of anything else. */
 export async function readLeft(path: string, mostBytes: number): Promise<Buffer> {
-  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(
-    () => undefined,
-  );
+  const file = await openLeft(path);
   try {
     const stats = await file?.stat();
     const content = Buffer.alloc(stats?.isFile() ? Math.min(stats.size, mostBytes) : 0);

@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
+import { withoutCredentials } from "../../credentials/text.js";
 import { readTexts, type Snapshot } from "../../git/snapshot.js";
 import { holdsCode } from "../../languages/document.js";
 import { languageOf } from "../../languages/index.js";
@@ -7,7 +8,7 @@ import { openProject } from "../../program/open.js";
 import type { Project } from "../../program/project.js";
 import type { Classifier } from "../../sources/classify.js";
 import { searchOf } from "../../sources/search.js";
-import type { Step } from "../plan.js";
+import { type Step, titleOf } from "../plan.js";
 import { codeOf, vocabularyOf, wordsIn } from "../vocabulary.js";
 import { copyAll, filesUnder, writeUnder } from "./copy.js";
 import { instrumented } from "./instrument.js";
@@ -27,15 +28,20 @@ export interface RunOptions {
 const UNNAMED_BYTES = 300_000;
 const WORKFLOW = /(^|\/)((gnu)?makefile|snakefile|justfile|dvc\.yaml)$|\.(sh|mk|smk)$/i;
 
-/** The files that get probes: those that the commands name, those that these name, and then some others. */
-async function watchedIn(snapshot: Snapshot, project: Project, commands: string[]): Promise<string[]> {
-  const left = new Set([...snapshot.entries.keys()].filter((path) => holdsCode(path) && !project.isTest(path)));
+/** The commands, and the text of the shell scripts and workflows that they may start. */
+async function withWorkflows(snapshot: Snapshot, commands: string[]): Promise<string[]> {
   const isStarted = (path: string): boolean =>
     commands.some(
       (command) => command.includes(posix.basename(path)) || /\b(make|snakemake|just|dvc|bash|sh)\b/.test(command),
     );
   const workflows = [...snapshot.entries.keys()].filter((path) => WORKFLOW.test(path) && isStarted(path));
-  const texts = [...commands, ...(await readTexts(snapshot, workflows.slice(0, 50))).values(), "__init__"];
+  return [...commands, ...(await readTexts(snapshot, workflows.slice(0, 50))).values()];
+}
+
+/** The files that get probes: those that the commands name, those that these name, and then some others. */
+function watchedIn(snapshot: Snapshot, project: Project, commands: string[]): string[] {
+  const left = new Set([...snapshot.entries.keys()].filter((path) => holdsCode(path) && !project.isTest(path)));
+  const texts = [...commands, "__init__"];
   if (commands.some((command) => command.includes("tar_make"))) texts.push("_targets");
   const named: string[] = [];
   for (const text of texts) {
@@ -64,6 +70,14 @@ export function commandsFor(steps: Step[], snapshot: Snapshot): (Step["versions"
   return steps.map(({ versions }) => versions.find(({ needs }) => !needs || snapshot.entries.has(needs)));
 }
 
+function removeLeft(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {
+    // It goes with the folder around it.
+  }
+}
+
 /** Runs the steps in order, in one copy of the snapshot. */
 export async function runAnalysis(
   snapshot: Snapshot,
@@ -72,11 +86,11 @@ export async function runAnalysis(
   const commands = commandsFor(steps, snapshot);
   const project = await openProject(snapshot, classifier, []);
   const { contentOf } = await searchOf(snapshot, classifier);
-  const watched = await watchedIn(
+  const shell = await withWorkflows(
     snapshot,
-    project,
     commands.flatMap((one) => (one ? [one.command, one.needs ?? ""] : [])),
   );
+  const watched = watchedIn(snapshot, project, shell);
   const code = new Map(
     watched.flatMap((path) => {
       const content = contentOf(path);
@@ -89,10 +103,11 @@ export async function runAnalysis(
     failures: [],
     isUnseeded: false,
     code: watched,
+    branches: [...code.values()].flatMap(({ sites }) => sites.flatMap((one) => (one.isConditional ? one.shape : []))),
     steps: commands.flatMap((one, step) => (one ? step : [])),
     vocabulary: {
       names: [...names],
-      strings: [...new Set([...strings, ...commands.flatMap((one) => wordsIn(one?.command ?? ""))])],
+      strings: [...new Set([...strings, ...shell.flatMap((text) => wordsIn(titleOf(withoutCredentials(text))))])],
       labels: [...labels],
     },
   };
@@ -112,6 +127,8 @@ export async function runAnalysis(
       const written = [...filesUnder(tree)].flatMap(([path, { stamp }]) =>
         before.get(path)?.stamp === stamp || holdsCode(path) ? [] : path,
       );
+      // Any of them may be cut short, and must be neither compared nor read by a later step.
+      if (ending.limit === "disk") for (const path of written.splice(0)) removeLeft(join(tree, path));
       const path = version.needs ?? "";
       const found = await observed({
         ...ending,
@@ -119,6 +136,8 @@ export async function runAnalysis(
         path,
         tree,
         folder: join(scratch, "step"),
+        home: join(scratch, "home"),
+        mostFiles: machine.limits.files,
         written: written.sort(),
         store: join(folder, "store"),
         code: [...code.values()],
@@ -129,10 +148,6 @@ export async function runAnalysis(
     }
     return run;
   } finally {
-    try {
-      rmSync(home, { recursive: true, force: true });
-    } catch {
-      // It goes with the folder around it.
-    }
+    removeLeft(home);
   }
 }

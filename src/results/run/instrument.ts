@@ -5,7 +5,8 @@ import { lineAt } from "../../languages/source.js";
 import type { Project } from "../../program/project.js";
 import { groupBy } from "../../sets.js";
 import { openDocument } from "../../sources/read.js";
-import { type Site, type Statement, sitesIn } from "./sites.js";
+import type { Statement } from "./few.js";
+import { type Site, sitesIn } from "./sites.js";
 
 /** A file with its probes. */
 export interface Instrumented {
@@ -30,7 +31,7 @@ function withProbes(lines: string[], sites: Site[]): string[] {
     const [open, close] = site.isTuple ? "()" : ["", ""];
     const texts = [
       `${language.analysis.probe(site.kind)}(${site.id}, ${open}`,
-      `${close}${site.input ? `, ${site.input}` : ""})`,
+      `${close}${site.input ? `, ${site.input}` : ""}${site.counter ? `, counter=${site.counter}` : ""})`,
     ];
     return ends.map((end, at) => ({ ...end, text: texts[at] as string, order: at === 0 ? order : -order - 1 }));
   });

@@ -6,14 +6,15 @@ import { oneLine } from "../../languages/source.js";
 import { ANALYSIS_LIMITS } from "../../sandbox/limits.js";
 import { groupBy } from "../../sets.js";
 import { shorten } from "../../text.js";
-import { TABLE_LIMITS } from "../tables/table.js";
-import { filesUnder, readLeft, writeUnder } from "./copy.js";
+import { isOfSandbox } from "../failures.js";
+import { readLeft } from "./copy.js";
 import { fewFinder } from "./few.js";
 import type { Instrumented } from "./instrument.js";
 import { type Observation, type ProbeRecord, type Run, recordsIn, type StepFailure } from "./records.js";
 import type { Ending } from "./shell.js";
 import type { Site } from "./sites.js";
-import { isRowStep } from "./watched.js";
+import { isMessage, isRowStep } from "./watched.js";
+import { filesOf } from "./written.js";
 
 /** One command that has ended, with what it left. */
 export interface Ended extends Ending {
@@ -23,6 +24,10 @@ export interface Ended extends Ending {
   tree: string;
   /** Where its records, output and figures are. */
   folder: string;
+  /** Its home folder, which was empty. */
+  home: string;
+  /** Of those that are compared one by one. */
+  mostFiles: number;
   /** The paths in the tree that it wrote. */
   written: string[];
   /** The files of all runs go here, under their digests. */
@@ -33,10 +38,12 @@ export interface Ended extends Ending {
 const MOST = { recordBytes: 50_000_000, codeLength: 50, printed: 1_000_000, message: 2000 };
 /** The start of a probe, where an error quotes the code. */
 const PROBE = /[._]+cg_\w+\(\d+, /g;
-const NO_RESULT =
-  /(^|\/)(\.[^/]+|__pycache__|_targets|renv|[^/]+_cache|node_modules)(\/|$)|\.(pyc|rout|log|aux|lock|o|so)$/i;
+const WARNING = /^Warning( in .*|: .*)\n( {2}.*\n)*/gm;
 
-type Place = Pick<Observation, "step" | "path" | "line" | "cell" | "name" | "isNamed" | "owner" | "shape" | "isFew">;
+export type Place = Pick<
+  Observation,
+  "step" | "path" | "line" | "cell" | "name" | "isNamed" | "owner" | "shape" | "isFew"
+>;
 
 function codeOf({ file, call, start, end, kind }: Site): string {
   const whole = oneLine(file.source, { start, end });
@@ -63,7 +70,7 @@ function statisticsAndRows(
     if (record.kind === "rows") {
       lastRows.set(site, record.out);
       const given = site.feeder ? lastRows.get(site.feeder) : record.given;
-      found.push({ ...place, kind: "rows", out: record.out, given, isStep: isRowStep(site.call) });
+      found.push({ ...place, kind: "rows", out: record.out, given, isStep: isRowStep(site.call), pass: record.pass });
     } else if (record.kind === "rest") {
       const first = lastAt.get(site);
       if (first && "values" in first && record.sum !== 0)
@@ -72,6 +79,7 @@ function statisticsAndRows(
           type: "rest",
           name: `${first.name}, the later ones`,
           n: undefined,
+          pass: undefined,
           given: undefined,
           support: undefined,
           isFew: true,
@@ -82,8 +90,12 @@ function statisticsAndRows(
       const key = JSON.stringify([record.kind, record.values]);
       const earlier =
         /^(model|test)$/.test(site.call?.entry?.does ?? "") || site.kind === "metric" ? undefined : seen.get(key);
-      if (earlier && place.isNamed && (earlier.owner !== place.owner || !earlier.isNamed) && !lastAt.has(site))
-        Object.assign(earlier, { name: place.name, isNamed: true });
+      if (earlier && "values" in earlier) {
+        // The loop around the call knows the pass, which the function that fits does not.
+        if (earlier.owner !== place.owner) earlier.pass ??= record.pass;
+        if (place.isNamed && (earlier.owner !== place.owner || !earlier.isNamed) && (earlier.pass || !lastAt.has(site)))
+          Object.assign(earlier, { name: place.name, isNamed: true });
+      }
       const { site: _, ...statistics } = record;
       const observation = earlier ?? { ...statistics, ...place };
       if (!earlier) found.push(observation);
@@ -107,53 +119,12 @@ function printedBy(
     const site = sites.get(record.site);
     add(site, out?.toString("utf8", outAt, record.out));
     // The rest of standard error is warnings, and what packages say as they load.
-    if (site?.kind === "prints" && site.call?.entry?.says)
-      add(site, err?.toString("utf8", errAt, record.err).match(/.*\n?$/)?.[0]);
+    if (site?.kind === "prints" && isMessage(site.call))
+      add(site, err?.toString("utf8", record.from ?? errAt, record.err).replace(WARNING, ""));
     [outAt, errAt] = [Math.max(outAt, record.out), Math.max(errAt, record.err)];
   }
   add(undefined, out?.toString("utf8", outAt));
   return new Map([...texts].filter(([, text]) => text.trim() !== ""));
-}
-
-async function filesOf(
-  ended: Ended,
-  records: ProbeRecord[],
-  sites: ReadonlyMap<number, Site>,
-  placeAt: (site?: Site) => Place,
-): Promise<Observation[]> {
-  const { tree, folder, root, store } = ended;
-  const notes = new Map(
-    records.flatMap((record) => (record.kind === "path" ? [[posix.relative(root, record.path), record]] : [])),
-  );
-  const copies = filesUnder(folder, "tables");
-  const sources = [
-    ...ended.written
-      .filter((path) => !NO_RESULT.test(path) && !notes.get(path)?.holdsCode)
-      .map((file) => {
-        const copy = `tables/${notes.get(file)?.copy}`;
-        return copies.has(copy) ? { file, from: join(folder, copy) } : { file, from: join(tree, file) };
-      }),
-    ...[...filesUnder(folder, "figures").keys()].sort().map((path) => ({ file: null, from: join(folder, path) })),
-  ];
-  const found: Observation[] = [];
-  for (const { file, from } of sources.slice(0, ANALYSIS_LIMITS.files)) {
-    // One byte more than can be compared tells that it is too large.
-    const content = await readLeft(from, TABLE_LIMITS.bytes + 1);
-    const digest = createHash("sha1").update(content).digest("hex");
-    writeUnder(store, digest, content, 0o600);
-    const place = placeAt(sites.get(notes.get(file ?? "")?.site ?? 0));
-    const name = file ?? `plot ${found.filter((one) => one.kind === "file" && !one.file).length + 1}`;
-    found.push({
-      ...place,
-      kind: "file",
-      name,
-      file,
-      format: posix.basename(from).replace(/^[^.]*/, "file"),
-      digest,
-      size: content.length,
-    });
-  }
-  return found;
 }
 
 function failureOf(ended: Ended, stderr: string, last: Site | undefined): StepFailure {
@@ -225,13 +196,16 @@ export async function observed(ended: Ended): Promise<Pick<Run, "observations" |
     };
   });
   const stop = sites.get(records.findLast(({ kind }) => kind === "stop")?.site ?? 0);
+  const stderr = streams[1]?.subarray(-100_000).toString() ?? "";
+  // A step may catch an error and go on, without the result that it would have given.
+  const isPartial = languages.some(({ analysis }) => isOfSandbox(analysis.failureIn(stderr)?.message ?? ""));
   return {
     observations: [
       ...statisticsAndRows(records, sites, placeAt),
       ...printed,
-      ...(await filesOf(ended, records, sites, placeAt)),
+      ...(await filesOf(ended, records, (id = 0) => placeAt(sites.get(id)))),
     ],
-    failures: ended.hasFailed ? [failureOf(ended, streams[1]?.subarray(-100_000).toString() ?? "", stop)] : [],
+    failures: ended.hasFailed || isPartial ? [failureOf(ended, stderr, stop)] : [],
     isUnseeded: records.some(({ kind }) => kind === "unseeded"),
   };
 }

@@ -4,9 +4,12 @@ import { z } from "zod";
 
 const size = z.number().min(0);
 const site = z.number();
+/** What the loop around it was at. It may be a record. */
+const pass = z.string().max(200).optional();
 
 export const statisticsSchema = z.object({
   kind: z.enum(["model", "test", "metric"]),
+  pass,
   /** Its class. */
   type: z.string().max(100),
   /** The rows that it used, and those that it was given. */
@@ -28,8 +31,14 @@ export type Statistics = z.infer<typeof statisticsSchema>;
 
 const recordSchema = z.union([
   /** So many bytes of each stream had been printed when this place was done. Place 0 is none in particular. */
-  z.object({ site, kind: z.literal("mark"), out: size, err: size }),
-  z.object({ site, kind: z.literal("rows"), out: size, given: size.optional() }),
+  z.object({
+    site,
+    kind: z.literal("mark"),
+    out: size,
+    err: size,
+    /** Of standard error, when it started. */ from: size.optional(),
+  }),
+  z.object({ site, kind: z.literal("rows"), out: size, given: size.optional(), pass }),
   statisticsSchema.extend({ site }),
   /** `copy` names a CSV of the table that is saved there. `holdsCode`: it is a model or a plot. */
   z.object({
@@ -77,7 +86,7 @@ const place = {
 
 const observationSchema = z.union([
   /** `isStep`: the code is of a kind that drops or joins rows. */
-  z.object({ ...place, kind: z.literal("rows"), out: size, given: size.optional(), isStep: z.boolean() }),
+  z.object({ ...place, kind: z.literal("rows"), out: size, given: size.optional(), isStep: z.boolean(), pass }),
   statisticsSchema.extend(place),
   z.object({ ...place, kind: z.literal("printed"), text: z.string(), labels: z.array(z.string()) }),
   /** `file` is null for a figure that went to the screen. `format` is a name whose extension says how to read it. */
@@ -112,6 +121,8 @@ export const runSchema = z.object({
   /** The files of code that it may have run, and the steps that it had a command for. */
   code: words,
   steps: z.array(z.number()),
+  /** The shapes of the code that prints only under a condition, whether or not that held. */
+  branches: words,
   vocabulary: z.object({ names: words, strings: words, labels: words }),
   isUnseeded: z.boolean(),
 });

@@ -6,7 +6,7 @@ import type { Language } from "../../languages/language.js";
 import { packagePath } from "../../package-files.js";
 import type { Interpreter } from "../../sandbox/interpreter.js";
 import type { Launcher } from "../../sandbox/launcher.js";
-import { ANALYSIS_LIMITS, type CannotRun } from "../../sandbox/limits.js";
+import { type Allowance, ANALYSIS_LIMITS, type CannotRun } from "../../sandbox/limits.js";
 import type { ResultSettings } from "../../sandbox/settings.js";
 import { filesUnder, writeUnder } from "./copy.js";
 import type { StepFailure } from "./records.js";
@@ -21,6 +21,7 @@ export interface Machine {
   moment: number;
   locale: string;
   seconds: number;
+  limits: Allowance;
 }
 
 export interface Ending {
@@ -80,7 +81,7 @@ export async function runCommand(command: string, tree: string, scratch: string,
   for (const [name, script] of programsOf(machine)) writeUnder(scratch, `bin/${name}`, `#!/bin/sh\n${script}\n`);
   const output = ["stdout", "stderr"].map((name) => openSync(join(scratch, "step", name), "a")) as [number, number];
   const interpreters = [...machine.interpreters.values()].filter((one) => "program" in one);
-  const allowed = bytesUnder(tree) + ANALYSIS_LIMITS.diskBytes;
+  const allowed = bytesUnder(tree) + machine.limits.diskBytes;
   const running = await machine.launcher({
     interpreter: {
       program: "/bin/sh",
@@ -106,6 +107,7 @@ export async function runCommand(command: string, tree: string, scratch: string,
       scratch,
       data: machine.data,
       output,
+      limits: machine.limits,
       variables: (places) => ({
         PATH: [
           `${places.scratch}/bin`,
@@ -142,7 +144,7 @@ export async function runCommand(command: string, tree: string, scratch: string,
     const [status] = await once(running.child, "exit");
     running.kill();
     if (hasSaidTooMuch()) limit ??= "output";
-    if (status !== 0 && bytesUnder(tree, scratch) >= allowed) limit ??= "disk";
+    if (bytesUnder(tree, scratch) >= allowed) limit ??= "disk";
     limit ??= running.passed;
     return { hasFailed: status !== 0 || limit !== undefined, limit, root: running.places.tree };
   } finally {

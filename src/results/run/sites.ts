@@ -6,21 +6,24 @@ import type { Syntax } from "../../languages/syntax.js";
 import { namesOf } from "../../program/program.js";
 import type { Project } from "../../program/project.js";
 import type { Call, Lambda, Node, Variable } from "../../program/tree.js";
-import { allOfKind, partsOf, rootOf, runsAtOnce, subjectOf, valueIn, variablesSetBy } from "../../program/walk.js";
+import { partsOf, rootOf, subjectOf, valueIn, variablesSetBy } from "../../program/walk.js";
 import { digest } from "../../text.js";
-import { pickedIn, tableBehind } from "../picks.js";
+import { tableBehind } from "../picks.js";
 import { vocabularyOf } from "../vocabulary.js";
-import { inputOf, isBalanced, kindOf, mayGiveResult, type Room, roomIn, variableIn } from "./watched.js";
+import { type Statement, statementFor } from "./few.js";
+import {
+  counterOf,
+  inputOf,
+  isBalanced,
+  kindOf,
+  mappedCounterOf,
+  mayGiveResult,
+  type Room,
+  roomIn,
+  variableIn,
+} from "./watched.js";
 
 // Where probes go. It depends on the file alone, and not on the change, so that one run of base serves every push.
-
-/** What a statement does with variables. A local one has its function's name before its own. */
-export interface Statement {
-  sets: string[];
-  reads: string[];
-  /** Those of which it takes a row, if they are tables. */
-  picks: string[];
-}
 
 export interface Site extends Span {
   id: number;
@@ -32,6 +35,10 @@ export interface Site extends Span {
   shape: string;
   /** A variable to pass along: the table that goes in. */
   input: string | undefined;
+  /** The variable of the loop around it, whose value tells its passes apart. */
+  counter: string | undefined;
+  /** It prints only under a condition. */
+  isConditional: boolean;
   /** Its commas would part it into arguments. */
   isTuple: boolean;
   /** The step before it in a chain, whose rows go in. */
@@ -49,6 +56,8 @@ interface Context {
   /** It may run very often. */
   isHot: boolean;
   room: Room;
+  counter?: string;
+  isConditional?: boolean;
 }
 
 const EXPRESSION = /^(call|variable|export|member|operation|template|collection|comprehension)$/;
@@ -90,6 +99,8 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
       owner,
       shape,
       input: input || undefined,
+      counter: /^(value|fit|metric|subset)$/.test(kind) ? context.counter : undefined,
+      isConditional: kind === "prints" && context.isConditional === true,
       isTuple: node.kind === "collection" && node.type === "tuple",
       call,
       statement,
@@ -101,7 +112,10 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
 
   function visitCall(call: Call, context: Context, isValue: boolean): Site | undefined {
     const own = kindOf(call, context.room);
-    const kind = own ?? (isValue && mayGiveResult(call, context.isHot, names) ? "value" : undefined);
+    // What the code's own function fits is named by the pass that called it.
+    const isPass =
+      context.counter && context.room === "any" && call.style === "function" && names.meaningOf(call.name) === "own";
+    const kind = own ?? (isPass || (isValue && mayGiveResult(call, context.isHot, names)) ? "value" : undefined);
     const fitted = kind === "fit" ? variableIn(subjectOf(call)?.value) : undefined;
     const variable = isValue || kind === "metric" || kind === "subset" ? (context.variable ?? fitted) : fitted;
     const site = kind && add(kind, call, { ...context, variable }, { input: inputOf(call, kind) });
@@ -127,6 +141,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
         visit(value, {
           ...context,
           room,
+          counter: value.kind === "function" ? mappedCounterOf(value, call) : context.counter,
           variable: call.entry?.isElementwise || /^(round|float)$/.test(call.name) ? context.variable : undefined,
         });
     }
@@ -142,26 +157,19 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
   }
 
   function statementOf(parts: (Node | undefined)[], sets: (Variable | undefined)[], context: Context): Context {
-    const keyOf = ({ name, isLocal }: Variable): string => (isLocal ? `${context.owner} ${name}` : name);
-    const calls = parts.flatMap((part) => allOfKind(part, "call", runsAtOnce));
-    const altered = calls.flatMap((call) =>
-      call.entry?.effect === "mutates" ? rootOf(subjectOf(call)?.value) : undefined,
-    );
-    const statement = {
-      // What a function is given reaches its parameters.
-      sets: [
-        ...[...sets, ...altered].flatMap((one) => (one ? keyOf(one) : [])),
-        ...calls.flatMap(({ entry, name }) => (entry ? [] : `${name}()`)),
-      ],
-      reads: parts.flatMap((part) => allOfKind(part, "variable", runsAtOnce)).map(keyOf),
-      picks: parts.flatMap(pickedIn).map(keyOf),
-    };
+    const statement = statementFor(parts, sets, context.owner);
     statements.push(statement);
     return { ...context, statement, variable: undefined };
   }
 
   function visitFunction({ parameters, body }: Lambda, owner: string, context: Context): void {
-    statements.push({ sets: parameters.map(({ name }) => `${owner} ${name}`), reads: [`${owner}()`], picks: [] });
+    const sets = parameters.map(({ name }) => `${owner} ${name}`);
+    statements.push({
+      sets,
+      reads: [`${owner}()`],
+      picks: [],
+      copies: sets.map((name, at) => [name, `${owner}(${at})`]),
+    });
     visit(body, { ...context, owner, variable: undefined, isHot: true });
   }
 
@@ -172,8 +180,23 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
         visitCall(node, context, false);
         return;
       case "function":
-        visitFunction(node, context.variable ?? context.owner, context);
+        visitFunction(node, context.variable ?? context.owner, {
+          ...context,
+          counter: node.parameters[0]?.name === context.counter ? context.counter : undefined,
+        });
         return;
+      case "branch":
+        visit(node.condition, inner);
+        for (const part of [node.body, node.otherwise ?? []].flat())
+          visit(part, { ...inner, isConditional: context.isConditional || !node.isMain });
+        return;
+      case "comprehension": {
+        const [first] = node.clauses;
+        const counter = first && "variable" in first ? counterOf(first.variable, first.over, node.element) : undefined;
+        for (const part of partsOf(node))
+          visit(part, { ...inner, isHot: true, counter: part === node.element ? counter : undefined });
+        return;
+      }
       case "block":
         for (const statement of node.statements) visitStatement(statement, inner);
         return;
@@ -187,7 +210,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
         if (table && node.variable)
           own.statement.picks.push(table.isLocal ? `${context.owner} ${table.name}` : table.name);
         if (node.head) visit(node.head, own);
-        visit(node.body, { ...inner, isHot: true });
+        visit(node.body, { ...inner, isHot: true, counter: counterOf(node.variable, node.head, node.body) });
         return;
       }
       case "operation":
@@ -209,8 +232,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
         return;
       }
       default:
-        for (const part of partsOf(node))
-          visit(part, node.kind === "comprehension" ? { ...inner, isHot: true } : inner);
+        for (const part of partsOf(node)) visit(part, inner);
     }
   }
 
@@ -238,7 +260,7 @@ export function sitesIn(file: ParsedFile, project: Project): { sites: Site[]; st
 
   const outermost: Context = {
     owner: "",
-    statement: { sets: [], reads: [], picks: [] },
+    statement: { sets: [], reads: [], picks: [], copies: [] },
     variable: undefined,
     isHot: false,
     room: "any",

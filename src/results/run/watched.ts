@@ -1,7 +1,7 @@
 import type { ProbeKind } from "../../languages/analysis.js";
 import type { Names } from "../../program/rules.js";
-import type { Argument, Call, Node } from "../../program/tree.js";
-import { argumentsIn, subjectOf } from "../../program/walk.js";
+import type { Argument, Call, Lambda, Node } from "../../program/tree.js";
+import { allOfKind, argumentsIn, subjectOf } from "../../program/walk.js";
 import { tableBehind } from "../picks.js";
 
 // Which calls are worth a probe, and where one would alter what the code does.
@@ -9,6 +9,7 @@ import { tableBehind } from "../picks.js";
 /** Whether any probe may go in, or only one around a fit, since a table's library may read or translate the code. */
 export type Room = "any" | "fits";
 
+const NAME = /^\p{L}[\p{L}\d_.]*$/u;
 const DROPS_ROWS = /^(rows|first|distinct|join)$/;
 
 export function isRowStep(call: Call | undefined): boolean {
@@ -24,12 +25,28 @@ function isSubset(call: Call): boolean {
   return isRowStep(call) || (key?.kind === "operation" && /^([<>=!]=|[<>&|]|%in%)$/.test(key.operator));
 }
 
+/** What it says goes to standard error, unless a log takes it. A logger is often made where it cannot be followed. */
+export function isMessage(call: Call | undefined): boolean {
+  if (!call) return false;
+  const isLogged = call.style === "method" && /^(info|warning|error)$/.test(call.name) && call.arguments.length > 1;
+  const namesStderr = call.arguments.some(({ value }) => {
+    const stream = value?.kind === "call" && value.style === "function" ? value.callee : value;
+    return stream !== undefined && "name" in stream && stream.name === "stderr";
+  });
+  return (
+    call.entry?.says === "message" ||
+    (isLogged && !call.entry) ||
+    namesStderr ||
+    (call.name === "write" && /stderr$/.test(call.callee?.kind === "export" ? call.callee.module : ""))
+  );
+}
+
 export function kindOf(call: Call, room: Room): ProbeKind | undefined {
-  const { does, effect, says, isScore } = call.entry ?? {};
+  const { does, effect, isScore } = call.entry ?? {};
   if (isScore) return "metric";
   if (does === "model" || does === "test") return effect === "learns" ? "fit" : "value";
   if (room === "fits") return undefined;
-  if (effect === "prints" || says === "message") return "prints";
+  if (effect === "prints" || isMessage(call)) return "prints";
   return isSubset(call) && effect !== "mutates" ? "subset" : undefined;
 }
 
@@ -41,7 +58,27 @@ export function roomIn({ evaluation, verbatim, isSubject }: Argument, call: Call
 }
 
 export const variableIn = (node: Node | undefined): string | undefined =>
-  node?.kind === "variable" && /^\p{L}[\p{L}\d_.]*$/u.test(node.name) ? node.name : undefined;
+  node?.kind === "variable" && NAME.test(node.name) ? node.name : undefined;
+
+/** Its passes are only numbered, and may be very many. */
+const isRange = (node: Node | undefined): boolean =>
+  node?.kind === "operation"
+    ? node.operator === ":"
+    : node?.kind === "call" && /^(a?range|seq(_\w+)?)$/.test(node.name);
+
+/** The variable whose value names each pass of a loop over outcomes, groups or models. */
+export function counterOf(variable: Node | undefined, over: Node | undefined, body: Node): string | undefined {
+  if (isRange(over) || allOfKind(body, "assignment").some(({ how }) => how === "remove")) return undefined;
+  const at = over?.kind === "call" && over.name === "enumerate" ? 1 : 0;
+  const first = variable?.kind === "collection" ? variable.items[at] : variable;
+  if (first?.kind === "collection") return variableIn(first.items[0]);
+  return first?.kind === "parameter" ? NAME.exec(first.name)?.[0] : variableIn(first);
+}
+
+/** A function that is handed to `lapply()` or `map()` is the body of a loop. */
+export function mappedCounterOf({ parameters, body }: Lambda, { name, arguments: [over] }: Call): string | undefined {
+  return /^([lsv]apply|map|walk)(_\w+)?$/.test(name) ? counterOf(parameters[0], over?.value, body) : undefined;
+}
 
 export function inputOf(call: Call, kind: ProbeKind): string | undefined {
   if (kind === "subset") return variableIn(call.style === "brackets" ? tableBehind(call) : subjectOf(call)?.value);
