@@ -4,7 +4,7 @@ import { holdsCode } from "../languages/document.js";
 import { without } from "../sets.js";
 import type { Finding } from "./compare/runs.js";
 import type { Note } from "./result.js";
-import { type Edit, withDependents } from "./revert.js";
+import { type Edit, onlyRenames, withDependents } from "./revert.js";
 import type { Observation, Run } from "./run/records.js";
 import { wordsIn } from "./vocabulary.js";
 
@@ -73,7 +73,7 @@ function suspicionOf({ change, path }: Edit, results: Observation[], runs: Run[]
 
 /** Of edits that only work together, those that are more than the housekeeping around them. */
 function telling(edits: Edit[]): Edit[] {
-  const own = edits.filter(({ change }) => !change?.chore);
+  const own = edits.filter((edit) => !edit.change?.chore && !onlyRenames(edit));
   return own.length > 0 ? own : edits;
 }
 

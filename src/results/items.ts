@@ -16,6 +16,7 @@ import { isSpelt, joinedVocabulary, masked, namesAStatistic, tokensIn, type Voca
 
 /** What libraries call the columns that they make. */
 const OF_HEADINGS = words("column unnamed index level group name freq size sum min max var x y len proportion");
+const OF_STORES = words("targets objects");
 const OF_LOGIC = /^(true|false|na|nan|null|none|inf)$/;
 
 function vocabularyIn({ vocabulary: { names, strings, labels } }: Run): Vocabulary {
@@ -91,7 +92,10 @@ export function itemOf(
     file &&
     (isCommitted(file) || rules.show === "values"
       ? file
-      : file.replace(/^(.*?)(\.\w{1,7})?$/s, (_, stem, extension = "") => masked(stem, rules.vocabulary) + extension));
+      : file.replace(
+          /^(.*?)(\.\w{1,7})?$/s,
+          (_, stem, extension = "") => masked(stem, rules.vocabulary, OF_STORES) + extension,
+        ));
   const place = shown
     ? { name: shown, path: shown, line: null }
     : {

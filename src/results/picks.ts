@@ -4,7 +4,7 @@ import { allOfKind, runsAtOnce, stringsOf, subjectOf } from "../program/walk.js"
 /** Each gives the value of one row. */
 const EXTREME = /^((nan)?(min|max)|range|fivenum|idxmin|idxmax|first|last|nth|nlargest|nsmallest|item)$/;
 const KEEPS_VALUES =
-  /^(sort|sorted|rev|reversed|unique|unlist|list|array|asarray|na\.omit|as\.\w+|float|int|round|cut|summary)$/;
+  /^(sort|sorted|rev|reversed|unique|unlist|list|dict|set|zip|c|array|asarray|na\.omit|as\.\w+|float|int|round|cut|summary)$/;
 const SUMS_UP = /^(mean|median|std|var|sum|count|corr|cov|value_counts|summari[sz]e|agg|aggregate|fit|score)$/;
 const ABOUT_THE_TABLE = /^(shape|columns|dtypes|schema)$/;
 
@@ -25,7 +25,8 @@ export function sourcesOf(node: Node | undefined): Variable[] {
   if (node?.kind !== "call" || SUMS_UP.test(node.name) || picksARow(node)) return [];
   const { style, entry, name } = node;
   const keeps = style !== "function" || entry?.table || entry?.isElementwise || KEEPS_VALUES.test(name);
-  return keeps ? sourcesOf((subjectOf(node) ?? node.arguments[0])?.value) : [];
+  const subject = subjectOf(node);
+  return keeps ? (subject ? [subject] : node.arguments).flatMap(({ value }) => sourcesOf(value)) : [];
 }
 
 /** It is asked for the least or the greatest value, as `quantile(x, 1)` and `quantile(x)` are. */
@@ -48,7 +49,14 @@ function picksARow(call: Call): boolean {
 
 /** The variables from which this code takes single rows or cells, if they are tables. */
 export function pickedIn(node: Node | undefined): Variable[] {
-  return allOfKind(node, "call", runsAtOnce).flatMap((call) =>
-    picksARow(call) ? sourcesOf((subjectOf(call) ?? call.arguments[0])?.value) : [],
-  );
+  const calls = allOfKind(node, "call", runsAtOnce);
+  // In `with(d, max(age))` or `summarise(d, top = max(age))`, the table is named outside the call.
+  const takesColumn = (call: Call): boolean =>
+    /^(min|max)$/.test(call.name) && call.arguments.filter(({ keyword }) => !keyword).length === 1;
+  const isAmongColumns = (call: Call): boolean =>
+    call.arguments.some(
+      ({ evaluation, value }) => evaluation === "masked" && allOfKind(value, "call").some(takesColumn),
+    );
+  if (calls.some(isAmongColumns)) return allOfKind(node, "variable", runsAtOnce);
+  return calls.flatMap((call) => (picksARow(call) ? sourcesOf((subjectOf(call) ?? call.arguments[0])?.value) : []));
 }

@@ -54,6 +54,28 @@ export function withDependents(edit: Edit, edits: Edit[]): Edit[] {
   return [...group];
 }
 
+/** Its code differs only in names that the file no longer has, each for one that is new to it. */
+export function onlyRenames({ change }: Edit): boolean {
+  if (!change?.before || !change.after) return false;
+  const [olds, news] = [nodesOf(change.before.syntax), nodesOf(change.after.syntax)];
+  const [oldNames, newNames] = [change.before, change.after].map(
+    ({ file }) => new Set(file.units.flatMap(namesBoundBy)),
+  );
+  const isOnlyIn = (name: string, own?: Set<string>, other?: Set<string>): boolean =>
+    !!own?.has(name) && !other?.has(name);
+  return (
+    olds.length === news.length &&
+    olds.every(({ type, value }, at) => {
+      const now = news[at];
+      if (now?.type !== type) return false;
+      return (
+        now.value === value ||
+        (type === "name" && isOnlyIn(value, oldNames, newNames) && isOnlyIn(now.value, newNames, oldNames))
+      );
+    })
+  );
+}
+
 function linesOf(path: string, content: Buffer | undefined): string[] {
   if (!content) return [];
   const text = content.toString(isUtf8(content) ? "utf8" : "latin1").replace(/^\uFEFF/, "");

@@ -78,6 +78,17 @@ export function isSpelt(text: string, vocabulary: Vocabulary): boolean {
   return tokensIn(text).every((token) => isKnownToken(token, vocabulary) || (token.length < 60 && isJoined(token)));
 }
 
+/** The last word that the code spells before a level that it does not: `id` in `patient_idP7` and in `C(id)[T.7]`. */
+export function factorOf(term: string, vocabulary: Vocabulary): string | undefined {
+  const tokens = tokensIn(term.replace("[T.", "["));
+  const at = tokens.findIndex((token) => !isSpelt(token, vocabulary));
+  const starts = [...(tokens[at] ?? "")].map((_, end, all) => all.slice(0, end).join(""));
+  return (
+    starts.findLast((start) => start.length > 1 && isKnownToken(start, vocabulary)) ??
+    (at > 0 ? tokens[at - 1] : undefined)
+  );
+}
+
 export function isLabel(text: string, { labels }: Vocabulary): boolean {
   return wordsIn(text).every((word) => labels.has(word) || isOfStatistics(word));
 }

@@ -168,12 +168,14 @@ list(
   tar_target(raw, read.csv("d.csv")),
   tar_target(data, «raw¦subset(raw, age > 20)»),
   tar_target(page, notinstalled::render(data)),
+  tar_target(means, aggregate(mood ~ site, data, mean)),
   tar_target(fit, lm(mood ~ sleep, data))
 )
 `,
   });
   expect(report.value("fit", "n")).toEqual([200, 150]);
   expect(report.causesOf("fit")).toEqual(["data"]);
+  expect(report.changed).toContain("_targets/objects/means: changed");
   expect(report.markdown).toContain("could not run: it needs the package `notinstalled`.");
 });
 

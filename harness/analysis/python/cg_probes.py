@@ -80,7 +80,7 @@ def value_probe(site: int, value: Any, given: Any = None, was_fitted: bool = Fal
         return value
     for item in value[:MOST_VALUES] if kind in (list, tuple) else [value]:
         library = type(item).__module__.split(".")[0]
-        if was_fitted or library in ("statsmodels", "scipy", "lifelines", "pandas"):
+        if was_fitted or library in ("statsmodels", "scipy", "lifelines", "pandas", "sklearn"):
             note_statistics(site, item, lambda item=item: describe(item, given, was_fitted), counter)  # type: ignore[misc]
     note_rows(site, value, given, counter)
     return value

@@ -85,6 +85,18 @@ def seed_numpy(module: Any) -> None:
     module.default_rng = lambda seed=None: default_rng(next(seeds) if seed is None else seed)
 
 
+def log_without_places(logging: Any) -> None:
+    """Code that only moves must log the same."""
+    make = logging.getLogRecordFactory()
+
+    def record(*arguments: Any, **keywords: Any) -> Any:
+        made = make(*arguments, **keywords)
+        vars(made).update(lineno=0, funcName="", filename="", module="", pathname="", msecs=0, relativeCreated=0)
+        return made
+
+    logging.setLogRecordFactory(record)
+
+
 def figure_path(extension: str) -> str:
     return os.path.join(FOLDER, "figures", f"{os.getpid():07}-{next(figure_numbers):04}.{extension}")
 
@@ -147,6 +159,7 @@ def prepare() -> None:
     # What is left on standard error is then what the analysis itself says.
     warnings.showwarning = lambda *_, **__: None
     hooks = {
+        "logging": log_without_places,
         "numpy.random": seed_numpy,
         "matplotlib.pyplot": show_in_files,
         "torch": lambda torch: torch.manual_seed(0),

@@ -32,10 +32,9 @@ export async function dataIn(
   return (await Promise.all(contents)).flat().filter((content) => Buffer.isBuffer(content));
 }
 
-/** How the name of a column starts or ends, if it tells people apart. */
-export const PERSON =
-  "id|pid|ptid|mrn|name|surname|email|subj|usubjid|patient|participant|person|respondent|student|user|donor|sample";
-const NAMES_PEOPLE = new RegExp(`^(${PERSON}|subject)s?$|(id|name)$`);
+/** The last word in the name of a column that tells people apart. */
+export const NAMES_PEOPLE =
+  /^(p?id|ptid|mrn|email|(first|last|full|sur)?name|(u?subj|subject|patient|participant|person|respondent|student|user|donor|sample)(s|id|no|name)?)$/;
 const SCANNED_BYTES = 1_000_000;
 
 /** The words in the data: `common` ones are headings or stand on ten rows, and `personal` ones tell people apart. */

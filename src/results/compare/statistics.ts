@@ -2,9 +2,9 @@ import { groupBy } from "../../sets.js";
 import { shorten } from "../../text.js";
 import { type Difference, FEWEST_ROWS, type Note, type ResultValue, resultValue } from "../result.js";
 import type { Statistics } from "../run/records.js";
-import { isSpelt, wordsIn } from "../vocabulary.js";
+import { factorOf, isSpelt, wordsIn } from "../vocabulary.js";
 import { distance, isClose } from "./numbers.js";
-import { PERSON } from "./records.js";
+import { NAMES_PEOPLE } from "./records.js";
 import { coarseValue, type Rules } from "./rules.js";
 
 /** A model, a test or a score. `isFew`: it may come from under ten rows. */
@@ -17,7 +17,8 @@ const CHECKSUM = "#predictions";
 const LEVEL = 0.05;
 /** Two runs of an optimiser on the same rows, in another order, end within this share of a standard error. */
 const CONVERGED = 1e-4;
-const OF_A_PERSON = new RegExp(`(^|[^a-z])(${PERSON})`, "i");
+/** A factor with fewer levels is a group, as `student` is with yes and no. */
+const FEWEST_PEOPLE = 3;
 const MOST_TERMS = 30;
 /** Two groups of five leave a t-test eight. */
 const FEWEST_DEGREES = FEWEST_ROWS - 2;
@@ -98,14 +99,14 @@ function isSmall({ n, degrees, isFew }: Fitted): boolean {
 }
 
 /** What may be told of a term: all, only its test, or not even its name. */
-function opennessOf(term: string, sides: Fitted[], rules: Rules): "all" | "test" | "none" {
+function opennessOf(term: string, sides: Fitted[], people: Set<string>, rules: Rules): "all" | "test" | "none" {
   if (term === CHECKSUM) return "none";
   if (rules.show === "values" || term === "") return "all";
   const supports = sides.flatMap(({ support }) =>
     support && Object.hasOwn(support, term) ? (support[term] ?? 0) : [],
   );
-  // One person may have many rows.
-  if (OF_A_PERSON.test(term) && !isSpelt(term, rules.vocabulary)) return "none";
+  // One person may have many rows, and the intercept stands for the first of them.
+  if (people.size >= FEWEST_PEOPLE && (people.has(term) || isIntercept(term))) return "none";
   if (supports.length > 0 && Math.min(...supports) >= FEWEST_ROWS) return "all";
   if (supports.length === 0 && /^(\d{1,3}|other terms|Residual)$/.test(term)) return "all";
   if (!isSpelt(term, rules.vocabulary)) return "none";
@@ -131,7 +132,9 @@ export function compareStatistics(before: Fitted | undefined, after: Fitted | un
 
   const [olds, news] = [termsOf(before), termsOf(after)];
   const isIterative = sides.some((side) => side.isIterative);
-  const terms = [...new Set([...news.keys(), ...olds.keys()])].map((name) => {
+  const names = [...new Set([...news.keys(), ...olds.keys()])];
+  const people = new Set(names.filter((name) => NAMES_PEOPLE.test(factorOf(name, rules.vocabulary) ?? "")));
+  const terms = names.map((name) => {
     const [old, current] = [olds.get(name), news.get(name)];
     const hasMoved = !isSame && !isAlike(old, current, isIterative, rules);
     const turns = hasMoved ? turnsOf(shorten(name, 60), old, current) : [];
@@ -144,7 +147,7 @@ export function compareStatistics(before: Fitted | undefined, after: Fitted | un
         : (2 * errors) / (1 + errors) + distance(old?.error, current?.error);
     const isAside = isIntercept(name) || (name === "" && news.size + olds.size > 2);
     const rank = hasMoved ? 1 + 10 * turns.length + (isAside ? 0 : 3) + size : Number(!isAside) / 2;
-    return { name, old, current, hasMoved, turns, rank, openness: opennessOf(name, sides, rules) };
+    return { name, old, current, hasMoved, turns, rank, openness: opennessOf(name, sides, people, rules) };
   });
   const told = terms
     .filter(({ openness }) => openness !== "none")
@@ -171,5 +174,6 @@ export function compareStatistics(before: Fitted | undefined, after: Fitted | un
   // With no term but its intercept, a model is a mean.
   const isMean = sides.every(({ kind }) => kind === "model") && terms.every(({ name }) => !name || isIntercept(name));
   const isCoarse = rules.isCoarse && rules.show !== "values" && isMean && terms.some(({ name }) => name) && !isSame;
+  if (isCoarse) notes.push({ type: "coarse" });
   return { status, values: [...sizes, ...(isCoarse ? values.map(coarseValue) : values)], notes };
 }

@@ -38,7 +38,8 @@ export interface Ended extends Ending {
 const MOST = { recordBytes: 50_000_000, codeLength: 50, printed: 1_000_000, message: 2000 };
 /** The start of a probe, where an error quotes the code. */
 const PROBE = /[._]+cg_\w+\(\d+, /g;
-const WARNING = /^Warning( in .*|: .*)\n( {2}.*\n)*/gm;
+/** On standard error: a warning, or a progress bar. */
+const ASIDE = /^Warning( in .*|: .*)\n( {2}.*\n)*|\r[^\n]*/gm;
 
 export type Place = Pick<
   Observation,
@@ -120,7 +121,7 @@ function printedBy(
     add(site, out?.toString("utf8", outAt, record.out));
     // The rest of standard error is warnings, and what packages say as they load.
     if (site?.kind === "prints" && isMessage(site.call))
-      add(site, err?.toString("utf8", record.from ?? errAt, record.err).replace(WARNING, ""));
+      add(site, err?.toString("utf8", record.from ?? errAt, record.err).replace(ASIDE, ""));
     [outAt, errAt] = [Math.max(outAt, record.out), Math.max(errAt, record.err)];
   }
   add(undefined, out?.toString("utf8", outAt));

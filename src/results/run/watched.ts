@@ -29,16 +29,12 @@ function isSubset(call: Call): boolean {
 export function isMessage(call: Call | undefined): boolean {
   if (!call) return false;
   const isLogged = call.style === "method" && /^(info|warning|error)$/.test(call.name) && call.arguments.length > 1;
-  const namesStderr = call.arguments.some(({ value }) => {
-    const stream = value?.kind === "call" && value.style === "function" ? value.callee : value;
-    return stream !== undefined && "name" in stream && stream.name === "stderr";
-  });
-  return (
-    call.entry?.says === "message" ||
-    (isLogged && !call.entry) ||
-    namesStderr ||
-    (call.name === "write" && /stderr$/.test(call.callee?.kind === "export" ? call.callee.module : ""))
-  );
+  const isStream = (node: Node | undefined): boolean =>
+    node?.kind === "export"
+      ? /\bstderr\b/.test(`${node.module} ${node.name}`)
+      : node?.kind === "call" && node.name === "stderr";
+  const namesStream = [call.callee, ...call.arguments.map(({ value }) => value)].some(isStream);
+  return call.entry?.says === "message" || (isLogged && !call.entry) || namesStream;
 }
 
 export function kindOf(call: Call, room: Room): ProbeKind | undefined {
