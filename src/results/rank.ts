@@ -23,7 +23,7 @@ function weightOf(item: ResultItem): number {
   const turn = has("significance") ? 220 : has("sign") ? 200 : hasOtherSize(item) ? 100 : 0;
   const size = Math.min(1, distance(values[0]?.before, values[0]?.after));
   // A model that is known only by its predictions has no figure to lead with, and its scores do.
-  const isMute = kind === "model" && values.every(({ before, after }) => before === after);
+  const isMute = kind === "model" && values.length > 0 && values.every(({ before, after }) => before === after);
   const weight = has("withheld", "unread")
     ? 10
     : KINDS[isMute ? "printed" : kind] + (kind === "model" || kind === "test" ? turn : turn / 10) + 4 * size;

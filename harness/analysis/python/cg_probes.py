@@ -65,7 +65,7 @@ def note_statistics(site: int, value: Any, description: Callable[[], Description
         warnings.simplefilter("ignore")
         found = attempt(description)
     if found and is_kept(site, "statistics", MOST_VALUES):
-        emit(site, **found, **{"pass": pass_of(counter)})
+        emit(site, **{**found, "pass": pass_of(counter)})
 
 
 def note_rows(site: int, value: Any, given: Any, counter: object) -> None:

@@ -158,7 +158,12 @@ def describe(value: Any, given: Any, was_fitted: bool) -> Description | None:
         return values and {"kind": "test", "type": "ANOVA", "values": values} or None
     if library == "sklearn" and hasattr(value, "explained_variance_ratio_") and not hasattr(value, "predict"):
         shares = cells([], value=value.explained_variance_ratio_)
-        return {"kind": "model", "type": type(value).__name__, "n": getattr(value, "n_samples_", None), "values": shares}
+        return {
+            "kind": "model",
+            "type": type(value).__name__,
+            "n": getattr(value, "n_samples_", None),
+            "values": shares,
+        }
     if was_fitted and (hasattr(value, "predict") or hasattr(value, "labels_")) and hasattr(value, "get_params"):
         return fitted_estimator(value, given)
     return None

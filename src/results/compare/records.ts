@@ -35,13 +35,16 @@ export async function dataIn(
 /** The last word in the name of a column that tells people apart. */
 export const NAMES_PEOPLE =
   /^(p?id|ptid|mrn|email|(first|last|full|sur)?name|(u?subj|subject|patient|participant|person|respondent|student|user|donor|sample)(s|id|no|name)?)$/;
-const SCANNED_BYTES = 1_000_000;
+/** Of all files together. Each gets an equal share, which holds at least its headings. */
+const SCANNED = { bytes: 3_000_000, leastBytes: 2000 };
 
 /** The words in the data: `common` ones are headings or stand on ten rows, and `personal` ones tell people apart. */
 export function wordsOfData(data: Buffer[]): Record<"common" | "personal", Set<string>> {
   const [common, personal, counts] = [new Set<string>(), new Set<string>(), new Map<string, number>()];
   for (const content of data) {
-    const lines = content.toString("utf8", 0, SCANNED_BYTES).split(/\r\n?|\n/);
+    const lines = content
+      .toString("utf8", 0, Math.max(SCANNED.bytes / data.length, SCANNED.leastBytes))
+      .split(/\r\n?|\n/);
     const [headings = [], ...rows] = lines.map((line) => line.split(/[,;\t|]/).map(tokensIn));
     const arePeople = headings.map((heading) => NAMES_PEOPLE.test(heading.at(-1) ?? ""));
     for (const word of headings.flat()) common.add(word);
