@@ -46,7 +46,7 @@ export function sectionsOf({
             },
           ];
     const own = (item: ResultItem): Row[] =>
-      rowsOf(item.pass ? { ...item, name: `${item.name} [${item.pass}]` } : item).map((row) => ({
+      rowsOf(item).map((row) => ({
         ...row,
         because: becauseOf(item, nameOf),
       }));
@@ -62,7 +62,7 @@ export function sectionsOf({
         return [
           ...own(first),
           {
-            label: `${titleOf(first)}, ${count(others.length, "more time")}`,
+            label: `${titleOf({ ...first, pass: undefined })}, ${count(others.length, "more time")}`,
             before: "",
             after: first.status === "removed" ? "gone" : first.status === "added" ? "new" : "changed",
             because: "",

@@ -19,7 +19,8 @@ export function notesOf<Type extends Note["type"]>({ notes }: ResultItem, type: 
   return notes.filter((note): note is Note & { type: Type } => note.type === type);
 }
 
-export function titleOf({ name, kind, cell, path, line, writer }: ResultItem): string {
+export function titleOf({ name: own, pass, kind, cell, path, line, writer }: ResultItem): string {
+  const name = pass ? `${own} [${pass}]` : own;
   if (writer) return `${code(name)}, from ${code(writer)}`;
   const [, anova] = /^ANOVA of (.*)/s.exec(name) ?? [];
   if (anova && kind === "test") return `ANOVA of ${code(anova)}`;
@@ -48,7 +49,7 @@ export function termPair(values: ResultValue[]): [string, string] {
   const showsError = error && moves(error) && (!p || mains[0] === mains[1]);
   const errors = showsError ? numberPair(error.before, error.after) : ["", ""];
   const lead = main && /^(sd|median|statistic)$/.test(statisticOf(main)) ? `${statisticOf(main)} ` : "";
-  const others = main || p ? [] : values.filter(moves).slice(0, 2);
+  const others = (main && moves(main)) || p || showsError ? [] : values.filter(moves).slice(0, 2);
   return (["before", "after"] as const).map((side, at) =>
     [
       mains[at] && `${lead}${mains[at]}${errors[at] && ` (SE ${errors[at]})`}`,

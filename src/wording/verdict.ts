@@ -108,11 +108,12 @@ function changeText(item: ResultItem): string {
   const estimates =
     row &&
     [row.before, row.after].map((text) =>
-      /^[−\d]/.test(text) && !/SE/.test(text) ? text.replace(/, p .*/, "") : text,
+      /^[−\d]/.test(text) && !/SE/.test(text) ? text.replace(/, p .*/, "") : text.replace(/^now /, ""),
     );
   return (
-    [size, estimates && `${label} goes from ${estimates.join(" to ")}`].filter(Boolean).join(", and ") ||
-    `${title} changes`
+    [size, estimates && `${label} ${label?.startsWith("Terms of") ? "go" : "goes"} from ${estimates.join(" to ")}`]
+      .filter(Boolean)
+      .join(", and ") || `${title} changes`
   );
 }
 
