@@ -1,31 +1,33 @@
 import { isCredential, suspicionOf } from "../credentials/names.js";
-import { type Doc, type DocEntry, type Fault, question, type Splice, Unmendable } from "../languages/docs.js";
+import { type Doc, type Fault, question, Unmendable } from "../languages/docs.js";
 import type { Unit } from "../languages/language.js";
 import { oneLine } from "../languages/source.js";
 import { assignedName, nodesOf, parametersOf, type Syntax } from "../languages/syntax.js";
 import { code, shorten } from "../text.js";
+import { defaultEdits } from "./default-edits.js";
 import { literalOf } from "./literals.js";
 import { type Statement, statementsIn } from "./stated-defaults.js";
 
-/** The sentence goes on to say what the value does, which would be false of another. */
-const EXPLAINS = /^\)?\s*(,|\(|-|;|:)\s*(?!optional)\S|^\)?\s+(which|meaning|means|i\.e|so|\w+s\s+\w+|\w+ing|will)\b/;
-/** A unit at most, and then the end of the clause. */
-const ENDS = /^\s*(?:[\p{L}°/]+\s*)?(?:[)\]]|,\s*optional|$|\n)/u;
 /** Like `None`, these leave the choice to the body. */
 const SENTINEL = /^(auto|default|deprecated|warn|unset|missing|infer)$/i;
 const UNIT_FACTORS = [7, 12, 24, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 2 ** 20];
 
 /** Undefined where the two cannot be compared. */
-function agrees({ literal: stated, isBare, after }: Statement, node: Syntax, unit: Unit): boolean | undefined {
+function agrees(statement: Statement, node: Syntax, unit: Unit): boolean | undefined {
+  const { literal: stated, isBare, after, written, wasTrue } = statement;
   const actual = literalOf(node);
   // `None` asks the body to choose, and what it chooses may well be what is stated.
   if (!actual || (actual.type === "none" && stated.type !== "none")) return undefined;
   if (actual.type === "string" && SENTINEL.test(actual.value)) return undefined;
   if (isBare && parametersOf(unit.syntax).some(({ name }) => name === stated.value)) return undefined;
+  // An empty string and -1 often ask the body to choose too, and one letter is often a word's code, as "k" is black's.
+  const isShorthand = actual.type === "string" && actual.value.length < 2 && /^\w{3}/.test(String(stated.value));
+  if (!wasTrue && stated.type === actual.type && (isShorthand || (actual.value === -1 && Number(stated.value) > 1)))
+    return undefined;
   if (actual.type === "string") {
     const spelt = (value: unknown): string => JSON.stringify(String(value)).replaceAll("\\\\", "\\").toLowerCase();
     // `match.arg()` and many a Python function take the start of a choice for all of it.
-    const isShortFor = actual.value.length >= 3 && String(stated.value).startsWith(actual.value);
+    const isShortFor = !wasTrue && actual.value.length >= 3 && String(stated.value).startsWith(actual.value);
     const letters = (value: unknown): string => spelt(value).replace(/\W|_/g, "");
     const keyOf = isBare ? letters : spelt;
     if (isShortFor || keyOf(stated.value) === keyOf(actual.value)) return true;
@@ -37,62 +39,32 @@ function agrees({ literal: stated, isBare, after }: Statement, node: Syntax, uni
   if (stated.type === "none") return actual.type === "none";
   const [a, b] = [Number(stated.value), Number(actual.value)];
   const inOtherUnits = /^\s*\p{L}/u.test(after) && UNIT_FACTORS.some((factor) => a * factor === b || b * factor === a);
-  return a === b || inOtherUnits;
-}
-
-function spellingOf(node: Syntax, unit: Unit, { isBare, written }: Statement): string {
-  const text = node.type === "string" ? node.value : oneLine(unit.file.source, node).replace(/(?<=\d)L$/, "");
-  const quote = node.type !== "string" || isBare ? "" : written.startsWith("'") ? "'" : '"';
-  // The code is the repository's, and so no more fit to be run as documentation than a model's words are.
-  if (!/^[\w .,:/+*=-]*$/.test(text) || (isBare && !/^[\w.-]+$/.test(text))) {
-    throw new Unmendable("the new default cannot be written in documentation as it is");
-  }
-  return quote + text + quote;
-}
-
-function mendOf(statement: Statement, entry: DocEntry, node: Syntax | null, unit: Unit, doc: Doc): Splice[] {
-  const { start, end, mark, after } = statement;
-  if (mark && /\([^)]*$/.test(unit.file.source.text.slice(mark.start, mark.end))) {
-    throw new Unmendable("the default is part of a longer remark");
-  }
-  if (!node) {
-    const sentence = /\s+(The d|D)efault[^.\n]*\.?$/.exec(entry.text);
-    if (mark) return [{ ...mark, text: "" }];
-    if (sentence && entry.start + sentence.index < start)
-      return [{ start: entry.start + sentence.index, end: entry.end, text: "" }];
-    throw new Unmendable("the default is part of a longer sentence");
-  }
-  const text = spellingOf(node, unit, statement);
-  if (!mark) {
-    const isHeading =
-      /^[ \t]*\n/.test(after) && !entry.text.slice(0, start - entry.start).includes("\n") && entry.text.includes(" : ");
-    if (!isHeading && (EXPLAINS.test(after) || !ENDS.test(after) || statement.isExplained))
-      throw new Unmendable("the sentence goes on to say what the old default does");
-    return [{ start, end, text }];
-  }
-  // "If TRUE (the default), …" stays true of TRUE.
-  const stop = /[.!?]$/.test(entry.text) ? "" : ".";
-  const added = `${stop} ${doc.markUp(`Defaults to ${code(text)}.`)}`;
-  const comma = Number(
-    /^,.*,$/s.test(unit.file.source.text.slice(mark.start, mark.end + 1)) &&
-      !/\b[Ii]f\s+\S+$/.test(entry.text.slice(0, mark.start - entry.start)),
-  );
-  return [
-    { start: mark.start, end: mark.end + comma, text: "" },
-    { start: entry.end, end: entry.end, text: added },
-  ];
+  const decimals = /\.(\d{2,9})$/.exec(written)?.[1]?.length;
+  const isRounded = !!decimals && String(b).length > written.length + 1 && Number(b.toFixed(decimals)) === a;
+  return a === b || (!wasTrue && (inOtherUnits || isRounded));
 }
 
 /** As in `n = n or 10`, where the signature has 0 and the documentation rightly says 10. */
-function fallsBackOn({ literal }: Statement, name: string, unit: Unit): boolean {
+function fallsBackOn({ literal, wasTrue }: Statement, name: string, unit: Unit): boolean {
   const isStated = (node: Syntax): boolean => literalOf(node)?.value === literal.value;
-  return nodesOf(unit.syntax).some(
-    (node) =>
-      node.children[0]?.type === "name" &&
-      assignedName(node) === name &&
-      literal.type !== "flag" &&
-      nodesOf(node).some(isStated),
-  );
+  const isName = (node: Syntax): boolean => node.type === "name" && node.value === name;
+  const chooses = (node: Syntax): boolean =>
+    node.children[0]?.type === "name" && assignedName(node) === name
+      ? nodesOf(node).some(isStated)
+      : (node.value === "or" || node.type === "conditional_expression") &&
+        node.children.some(isStated) &&
+        nodesOf(node).some(isName);
+  // The body may come to a number in any way, unless that number has just been the signature's.
+  const isFree = !wasTrue && literal.type === "number" && Math.abs(literal.value) > 1;
+  if (
+    isFree &&
+    unit.syntax.children
+      .slice(-1)
+      .flatMap((body) => nodesOf(body))
+      .some(isStated)
+  )
+    return true;
+  return literal.type !== "flag" && nodesOf(unit.syntax).some(chooses);
 }
 
 /** An entry is at fault only if none of the defaults that it states is one that the code has. */
@@ -131,7 +103,13 @@ export function defaultFaults(unit: Unit, doc: Doc, before: Unit | undefined): F
           if (new Set(defaults.map((value) => value?.shape)).size > 1) {
             throw new Unmendable("the entry covers several defaults");
           }
-          return mendOf(statement, entry, own, unit, doc);
+          const borrowed = (await doc.borrowersOf(first.name)).find(({ syntax }) =>
+            parametersOf(syntax).some(
+              (one) => one.name === first.name && one.default && agrees(statement, one.default, unit),
+            ),
+          );
+          if (borrowed) throw new Unmendable(`${code(`${borrowed.name}()`)} inherits the entry, and has that default`);
+          return defaultEdits(statements, entry, own, unit, doc);
         },
       },
     ];

@@ -13,6 +13,7 @@ import { isOfTheWorld, isPartOfTerm, type Mention, type Role, roleOf, surelyStat
 
 const NUMBER =
   /(?<![\p{L}\d_.#/:$-])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e-?\d+)?(?![\p{L}\d_/]|[.:,-]\d)(?: ?%)?/gu;
+const OFFERS_CHOICE = /^\W*(?:@\w+\s+)?(?:set|use|pass|give|choose|try|if|when|with|for)\b/i;
 
 interface NumberChange {
   old: number;
@@ -83,11 +84,11 @@ function mentionsIn(
   if (numbers.some(({ text }) => states(text, value))) return [];
   const free = numbers.filter(({ mention }) => !isPartOfTerm(mention, role));
   const olds = free.filter(({ text }) => states(text, old));
-  // Another number may follow from this one, as in "30 days (1 month)".
+  // Another number may follow from this one, as in "30 days (1 month)", and so may a ratio.
   const hasDependant = free.some(
     ({ text }) => !states(text, old) && ![...kept].some((other) => other !== undefined && states(text, other)),
   );
-  const isClear = isAlone && olds.length === 1 && !hasDependant;
+  const isClear = isAlone && olds.length === 1 && !hasDependant && !/\d[/:]\d/.test(sentence.text);
   return olds.map(({ text, start, mention }) => ({
     start,
     end: start + text.length,
@@ -115,8 +116,13 @@ export function numberFaults(unit: Unit, before: Unit, doc: Doc | undefined): Fa
     };
     const lines = [unit.startLine, ...[node, ...around].map(({ start }) => lineAt(source, start))];
     const role = roleOf(node, around);
+    // "Set `type` to 2 for Wald tests" is about a value that callers can still give.
+    const isAboutChoice = ({ start }: Splice, { text }: Sentence): boolean =>
+      !!parameter && (OFFERS_CHOICE.test(text) || !!doc?.entries.some((one) => one.start <= start && start < one.end));
     const found = sentencesAbout(unit, lines).flatMap((sentence) =>
-      mentionsIn(sentence, change, role, kept).filter((mention) => !isOthers(mention, sentence)),
+      mentionsIn(sentence, change, role, kept)
+        .filter((mention) => !isOthers(mention, sentence))
+        .map((mention) => ({ ...mention, isSure: mention.isSure && !isAboutChoice(mention, sentence) })),
     );
     const sure = found.filter(({ isSure }) => isSure);
     const doubtful = found.find(({ isSure }) => !isSure);

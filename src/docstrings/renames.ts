@@ -1,6 +1,16 @@
 import type { Unit } from "../languages/language.js";
-import { assignedName, isComparison, nodesOf, parametersOf, type Syntax, syntax } from "../languages/syntax.js";
+import {
+  assignedName,
+  calleeName,
+  childrenOfType,
+  isComparison,
+  nodesOf,
+  parametersOf,
+  type Syntax,
+  syntax,
+} from "../languages/syntax.js";
 import { without } from "../sets.js";
+import { literalOf } from "./literals.js";
 
 // Whether a new parameter is an old one under another name. Only then are the old words true of it.
 
@@ -37,6 +47,21 @@ export function isSameKind(old: string, name: string, before: Unit | undefined, 
   return old !== "..." && name !== "..." && (!was || !is || was === is);
 }
 
+/** A new type, a new star or a flag that is turned over shows a new meaning, whatever the body does. */
+function isDeclaredAlike(old: string, name: string, before: Unit, unit: Unit): boolean {
+  const declarationOf = ({ syntax: root }: Unit, wanted: string): (string | undefined)[] => {
+    const one = parametersOf(root).find((other) => other.name.replace(/^\*+/, "") === wanted);
+    const literal = one?.default && literalOf(one.default);
+    return [
+      one?.name.replace(wanted, ""),
+      one && childrenOfType(one.node, "annotation")[0]?.shape,
+      literal?.type === "flag" ? String(literal.value) : undefined,
+    ];
+  };
+  const is = declarationOf(unit, name);
+  return declarationOf(before, old).every((was, at) => was === undefined || is[at] === undefined || was === is[at]);
+}
+
 /** As `na.rm` and `na_rm`, or `nRows` and `n_rows`. */
 export function isRespelt(old: string, name: string): boolean {
   const letters = (text: string): string => text.toLowerCase().replace(/[._]/g, "");
@@ -52,13 +77,24 @@ function usesOf(name: string, { syntax: root }: Unit): Syntax[] {
   return nodesOf(root).flatMap((node) => (node.type === "block" ? node.children.filter(has) : []));
 }
 
-/** A message may name the parameter, and a callee's keyword may be renamed along with it. */
-function shapeWith(node: Syntax, renames: ReadonlyMap<string, string>): string {
+/**
+ * A message may name the parameter. A keyword is renamed along with it only where `follows` says that its callee was,
+ * since `g(width = width)` and `g(height = height)` do different things.
+ */
+function shapeWith(
+  node: Syntax,
+  renames: ReadonlyMap<string, string>,
+  follows: (call: Syntax, keyword: string) => boolean,
+  parent?: Syntax,
+): string {
   if (node.type === "raise") return node.type;
-  const value = /^(name|argument|string)$/.test(node.type) ? (renames.get(node.value) ?? node.value) : node.value;
+  const name = renames.get(node.value);
+  const isRenamed =
+    name && (node.type === "argument" ? parent && follows(parent, node.value) : /^(name|string)$/.test(node.type));
+  const value = isRenamed ? name : node.value;
   // A new threshold leaves what is compared with it the same thing.
   const parts = isComparison(node) ? node.children.filter(({ type }) => type !== "number") : node.children;
-  return `${syntax(node.type, node, value).shape}[${parts.map((child) => shapeWith(child, renames)).join("")}]`;
+  return `${syntax(node.type, node, value).shape}[${parts.map((child) => shapeWith(child, renames, follows, node)).join("")}]`;
 }
 
 function isUsedAlike(
@@ -70,9 +106,17 @@ function isUsedAlike(
 ): boolean {
   // Both sides are renamed, since a keyword or a column of the old name may stay.
   const renames = new Map([...others, [old, name]]);
-  const was = usesOf(old, before).map((node) => shapeWith(node, renames));
+  const follows = (call: Syntax, keyword: string): boolean => {
+    const [then = [], now = []] = [before, unit].map(({ file }) =>
+      parameterNames(
+        file.units.find((one) => one.name.split(".").at(-1) === calleeName(call) || one.name === calleeName(call)),
+      ),
+    );
+    return successorsIn(then, now).get(keyword) === renames.get(keyword);
+  };
+  const was = usesOf(old, before).map((node) => shapeWith(node, renames, follows));
   const uses = usesOf(name, unit);
-  const is = uses.map((node) => shapeWith(node, renames));
+  const is = uses.map((node) => shapeWith(node, renames, follows));
   const isConverted = uses.some((node, at) => assignedName(node) === name && !was.includes(is[at] ?? ""));
   return was.length > 0 && without(was, is).length === 0 && !isConverted;
 }
@@ -83,10 +127,12 @@ export function renamesBetween(before: Unit, unit: Unit): Map<string, string> {
   const successors = successorsIn(then, now);
   const renames = new Map<string, string>();
   for (const old of without(then, now)) {
+    // `n` and `N` are two symbols.
     const fits = without(now, [...then, ...renames.values()]).filter(
       (name) =>
         isSameKind(old, name, before, unit) &&
-        (isRespelt(old, name) || isUsedAlike(old, name, before, unit, successors)),
+        ((isRespelt(old, name) && !(old.length === 1 && name.length === 1)) ||
+          (isDeclaredAlike(old, name, before, unit) && isUsedAlike(old, name, before, unit, successors))),
     );
     if (fits[0] && fits.length === 1) renames.set(old, fits[0]);
   }

@@ -15,6 +15,10 @@ export interface Statement extends Span {
   mark?: Span;
   /** It is surely about this parameter. Those that are surely about something else are left out. */
   isSure: boolean;
+  /** All of the words that state it. */
+  whole: Span;
+  /** It is the default that the code had before a change. */
+  wasTrue: boolean;
   /** The next sentence goes on about the value. */
   isExplained: boolean;
 }
@@ -32,6 +36,9 @@ const STATEMENTS = [
 /** The value is part of an expression, a range or a choice. */
 const GOES_ON =
   /^(\s*[%*/+^]| \d{3}\b|\s+-\s|[-:[(]?\w|\s+(is|are|times|x|or|if|for|when|unless|plus|minus|per\w*|of|to)\b)/;
+/** The text ends inside a list's item that has a name of its own, such as a key of the parameter. */
+const NAMED_ITEM =
+  /(?:\\item\{|\n[ \t]*(?:[-*] +(?![Dd]efault)\S+ ?[:(]|(?!default)[a-z_]+(?: \([^)\n]*\))?: ))(?:(?!\n[ \t]*\n|\n[ \t]*[-*] |\n[ \t]*\}).)*$/s;
 /** Past this, an entry tells of other things than its default. */
 const LONGEST_ENTRY = 2000;
 
@@ -91,11 +98,17 @@ function ownerOf(
 
 export function statementsIn(entry: DocEntry, old: Literal | undefined): Statement[] {
   const { text, start } = entry;
-  // An entry that is indented too far reads as a part of the one above.
-  const [own = ""] = text.slice(0, LONGEST_ENTRY).split(/\n[ \t]*\w+ : /);
-  return STATEMENTS.flatMap((pattern) => [...own.matchAll(pattern)]).flatMap((match): Statement[] => {
+  // An entry that is indented too far reads as a part of the one above. A note on a version is about that version.
+  const [own = ""] = text.slice(0, LONGEST_ENTRY).split(/\n[ \t]*(?:\w+ : |\.\. (?:version\w+|deprecated)::)/);
+  // In "By default, `k = 3`", the name is only a way to give the value.
+  const unnamed = own.replace(/(?<=[Dd]efault[\w ,:]{0,8}\s)(`*)([\w.]+) ?= ?/g, (all, mark: string, name: string) =>
+    entry.names.length === 1 && name === entry.names[0]?.name ? mark.padStart(all.length) : all,
+  );
+  return STATEMENTS.flatMap((pattern) => [...unnamed.matchAll(pattern)]).flatMap((match): Statement[] => {
     const { marked, plain, mark } = match.indices?.groups ?? {};
     const [from = 0, to = 0] = marked ?? plain ?? [];
+    // A parameter can be called `default`.
+    if (entry.names.some(({ end }) => start + match.index < end)) return [];
     const written = text.slice(from, to);
     const rest = text.slice(match.index + match[0].length);
     const named = /^["']/.test(written) ? undefined : literalNamed(written);
@@ -104,18 +117,21 @@ export function statementsIn(entry: DocEntry, old: Literal | undefined): Stateme
       return [];
     const [after = "", next = ""] = rest.split(/\.(?:\s+|$)|\n\s*\n/);
     const owner = ownerOf(own.slice(0, match.index), match[0], after, entry, !!mark);
-    if (owner === "other") return [];
+    if (owner === "other" || (!mark && NAMED_ITEM.test(own.slice(0, match.index)))) return [];
+    const literal: Literal = named ?? { type: "string", value: isBare ? written : written.slice(1, -1) };
     return [
       {
         start: start + from,
         end: start + to,
         written,
-        literal: named ?? { type: "string", value: isBare ? written : written.slice(1, -1) },
+        literal,
+        whole: { start: start + match.index, end: start + match.index + match[0].length },
+        wasTrue: literal.value === old?.value,
         isBare,
         after,
         isSure: owner === "own",
         isExplained:
-          /^(?:(?:This|That|Which) (?!argument|parameter|option|is (?:only|ignored|passed|used))|I\.e|In other words)/.test(
+          /^(?:(?:This|That|Which) (?!argument|parameter|option|is (?:only|ignored|passed|used))|I\.e|In other words|In th(?:is|at) case|Then\b|(?!If|When).*\bthen$)/.test(
             next,
           ),
         mark: mark && { start: start + mark[0], end: start + mark[1] },

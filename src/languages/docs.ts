@@ -65,6 +65,8 @@ export interface Doc {
   takes(name: string): "yes" | "maybe" | "no";
   /** Under each function that shares the documentation and takes the parameter. Null where callers must give it. */
   defaultsOf(name: string): (Syntax | null)[];
+  /** The functions that take this parameter, and get its entry from here. */
+  borrowersOf(name: string): Promise<Unit[]>;
   add(name: string, words: string): Promise<Splice[]>;
   rename(entry: DocEntry, old: DocName, name: string): Splice[];
   /** Throws `Unmendable` if lines next to it may or may not be its own. */
@@ -130,10 +132,16 @@ export function neighbourOf<Entry extends DocEntry>(
   return entries.findLast(({ names }) => names.some((other) => earlier.includes(other.name)));
 }
 
+/** The words take the entry's names in turn, as in "Longitude and latitude". */
+const ENUMERATES = /\b(and|respectively|first|second|former|latter)\b|\w[/&]\w/i;
+
 /** Takes one name out of an entry that has several. Undefined if it is the only one. */
-export function nameRemoval({ names }: DocEntry, old: DocName): Splice[] | undefined {
+export function nameRemoval({ names, start, text, description }: DocEntry, old: DocName): Splice[] | undefined {
+  if (names.length > 1 && ENUMERATES.test(description)) throw new Unmendable("its words describe each name in turn");
+  // Stars and a module's name belong to the name that follows them.
+  const startOf = (name: DocName): number => start + text.slice(0, name.start - start).search(/[\w.~*\\]*$/);
   const index = names.indexOf(old);
   const [previous, next] = [names[index - 1], names[index + 1]];
-  if (next) return [{ start: old.start, end: next.start, text: "" }];
+  if (next) return [{ start: startOf(old), end: startOf(next), text: "" }];
   return previous && [{ start: previous.end, end: old.end, text: "" }];
 }

@@ -116,7 +116,7 @@ test.each(["py", "R"])(
       expect(after.match(RUNNABLE)).toEqual(before.match(RUNNABLE));
       expect((await result.again()).rewrites).toEqual([]);
     }
-    expect(written).toBeGreaterThan(2 * CASES);
+    expect(written).toBeGreaterThan(CASES);
   },
 );
 

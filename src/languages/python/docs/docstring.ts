@@ -56,6 +56,8 @@ const FIELDS: [RegExp, SectionKind][] = [
 /** What a closing note starts with. A parameter's name is seldom capitalised. */
 const PROSE_LABEL =
   /^(\p{Lu}\p{Ll}{2,}|[A-Z]{4,}|notes?|nb|NB|refs?|references?|warning|caveat|todo|authors?|examples?|see|returns?|usage)$/u;
+/** The end of a line that announces a list, or stops in the middle of a sentence. */
+const UNFINISHED = /(:|\b(of|are|is|be|either|following|form|keys|as|like|the|a|with|or|and))$/;
 const UNDERLINE = /^[-=]{3,}$/;
 const FIELD = /^:(\w+)(?: .*?)?:(?!`)/;
 const PLACEHOLDER = /^(\{\w+\}|%\(\w+\)s|%s|\$\{?\w+\}?)\\?$/m;
@@ -188,7 +190,10 @@ function entriesOf(body: Line[], style: Style, kind: SectionKind, source: Source
     if (opens && line.text === "None" && head) continue;
     if (opens && (!head || (match && !isAside))) {
       const from = line.start + (match?.[0].length ?? 0);
-      groups.push({ lines: [line], names, from, isOpenEnded: false, followsProse: inProse });
+      const above = current ? source.text.slice(current.from, current.lines.at(-1)?.end) : "";
+      const isItem =
+        UNFINISHED.test(above) || (line.text.startsWith("- ") && !!current && !body[0]?.text.startsWith("- "));
+      groups.push({ lines: [line], names, from, isOpenEnded: false, followsProse: inProse || isItem });
       inProse = false;
       continue;
     }

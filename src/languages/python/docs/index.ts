@@ -91,7 +91,12 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
     (isWrapped && (isAltered || decoratorsMention(unit, name))) ||
     (starred.length > 0 && !isAmongOwn(name));
   const isDescribed = (name: string): boolean => listed.includes(name) || hasEntryElsewhere(docstring, name);
-  const isWhole = entries.length > 0 && !docstring.isTemplate && !parts.some(({ vague }) => vague);
+  // In `:param size int:`, the name stands where the type should.
+  const isMisread = entries.some(
+    ({ text, names }) =>
+      order.includes(/^:\w+ +(\w+) /.exec(text)?.[1] ?? "") && !names.some(({ name }) => order.includes(name)),
+  );
+  const isWhole = entries.length > 0 && !docstring.isTemplate && !isMisread && !parts.some(({ vague }) => vague);
   // A wrapper may supply the first argument itself.
   const expected = given
     .slice(isAltered ? 1 : 0)
@@ -114,7 +119,10 @@ function docOf(unit: Unit, docstring: Docstring, project: DocProject): Doc {
         : isOpenTo(name) || !isWhole || mayBeProse(name) || (isOnClass && isTakenByMethod(name, unit))
           ? "maybe"
           : "no",
-    defaultsOf: (name) => given.filter((one) => one.name === name).map((one) => one.default ?? null),
+    // A decorator may supply a default, as click's do.
+    defaultsOf: (name) =>
+      given.filter((one) => one.name === name && (one.default || !isAltered)).map((one) => one.default ?? null),
+    borrowersOf: async () => [],
     markUp: (words) => markUp(words, style),
     remove: (entry) => entryRemoval(docstring, entry),
     rename(entry, old, text) {

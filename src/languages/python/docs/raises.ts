@@ -1,6 +1,6 @@
 import { without } from "../../../sets.js";
 import { code } from "../../../text.js";
-import { type Fault, nameRemoval, question, type Splice } from "../../docs.js";
+import { type Fault, nameRemoval, question, type Splice, Unmendable } from "../../docs.js";
 import type { Unit } from "../../language.js";
 import { calleeName, childrenOfType, dottedName, nodesOf, type Syntax } from "../../syntax.js";
 import { raisesLines } from "./compose.js";
@@ -114,7 +114,11 @@ export function raiseFaults(subject: Subject): Fault[] {
   if (only && other && gone.length === 1 && lacking.length === 1 && isSwapped(only.old.name, other, subject)) {
     const { name, start, end } = only.old;
     const text = `Says that it raises ${code(name)}, where it raises ${code(other)}`;
-    return [{ kind: "stale", text, at: start, mend: async () => [{ start, end, text: other }] }];
+    const mend = async (): Promise<Splice[]> => {
+      if (only.entry.description.includes(name)) throw new Unmendable("its words name the old exception too");
+      return [{ start, end, text: other }];
+    };
+    return [{ kind: "stale", text, at: start, mend }];
   }
   // Adding comes first, since the last entry to go takes its section with it.
   return [

@@ -1,5 +1,5 @@
 import { code } from "../../../text.js";
-import { type Fault, question } from "../../docs.js";
+import { type Fault, question, type Splice, Unmendable } from "../../docs.js";
 import type { Unit } from "../../language.js";
 import { assignedName, calleeName, nodesOf, type Syntax } from "../../syntax.js";
 import { joined, type Layout, resultLines } from "./compose.js";
@@ -21,6 +21,7 @@ const ONLY_NOTHING = /^`*(None|NoneType|Nothing)`*\.?$/i;
 /** Says in some way that there is no value, or tells of an effect. */
 const NO_VALUE =
   /\b(None|NoneType|nothing|no|not|never|void|N\/A|in.?place|prints?|plots?|saves?|writes?|displays?|shows?|saved|written|printed|figures?|files?|side.effects?|modifie[sd]|update[sd]|creates|sets|raises|exits)\b/i;
+const EFFECT = /\b(also|in.?place|saved|written|printed|shown|side.effects?)\b/i;
 /** No two of these can name one type. */
 const PLAIN_TYPE = "(?:int|str|bool|bytes|list|dict|set|tuple|DataFrame|Series)";
 const STATED_TYPE = {
@@ -33,7 +34,7 @@ export function returnFaults({ unit, before, docstring, layout, isAltered }: Sub
   const parts = partsOn(docstring, "returns", "yields", "rtype");
   const [first] = parts;
   if (!first && !before) return [];
-  const { returned, yields, isStub } = outcomesOf(unit);
+  const { returned, yields, isStub, callees } = outcomesOf(unit);
   if (isStub || /\.__(init|new)__$/.test(unit.name)) return [];
   const stale = (text: string, mend: Fault["mend"]): Fault[] => [{ kind: "stale", text, at: first?.start, mend }];
   const was = before && outcomesOf(before);
@@ -61,7 +62,12 @@ export function returnFaults({ unit, before, docstring, layout, isAltered }: Sub
     const old = before && docstringOf(before);
     if (mayBeTrue && old && !said.every((text) => old.source.text.slice(old.start, old.end).includes(text))) return [];
     const what = first.kind === "yields" ? "what it yields, and it yields" : "a return value, and it returns";
-    return stale(`Documents ${what} nothing`, async () => partRemovals(docstring, parts));
+    return stale(`Documents ${what} nothing`, async () => {
+      // Scientists put what a function draws or saves under this heading too.
+      const mayTellOfEffect = callees.size > 0 && (!gaveValue || said.some((text) => EFFECT.test(text)));
+      if (mayTellOfEffect) throw new Unmendable("its words may tell what the function does");
+      return partRemovals(docstring, parts);
+    });
   }
   if (isAltered) return [];
   // What a call returns may be `None`.
@@ -90,7 +96,13 @@ function typeFault(part: Part, unit: Unit, { source }: Docstring): Fault | undef
   // The annotation can be the one that is wrong.
   const isBorneOut = made.some((type) => type.toLowerCase().startsWith(stated.replace(/^.*\./, "").toLowerCase()));
   if (isBorneOut) return question(`${text}. Which is right?`, start);
-  return { kind: "stale", text, at: start, mend: async () => [{ start, end, text: annotation }] };
+  const word = stated === "bool" ? "true|false|whether|bool" : stated.replace(/^.*\./, "");
+  const isRepeated = new RegExp(`\\b(${word})(s|ing|eger|ean|ionary)?\\b`, "i").test(source.text.slice(end, part.end));
+  async function mend(): Promise<Splice[]> {
+    if (isRepeated) throw new Unmendable("its words describe the old type too");
+    return [{ start, end, text: annotation }];
+  }
+  return { kind: "stale", text, at: start, mend };
 }
 
 function assignedTo({ type, value }: Syntax, { syntax }: Unit): Syntax[] {

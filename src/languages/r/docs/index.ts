@@ -1,20 +1,25 @@
 import { summariseComments } from "../../comments.js";
-import { type Doc, type DocRules, type Documented, neighbourOf } from "../../docs.js";
+import { type Doc, type DocProject, type DocRules, type Documented, neighbourOf, Unmendable } from "../../docs.js";
 import type { Unit } from "../../language.js";
 import { lineAt, linesOf } from "../../source.js";
 import { calleeName, nodesOf, parametersOf, type Syntax } from "../../syntax.js";
 import { commented, markUp, newBlock, parameterLines } from "./compose.js";
 import { packageOf, type RPackage } from "./package.js";
 import { blockAbove, entriesOf, ownPartOf, ROXYGEN, valuesOf } from "./roxygen.js";
-import { type Member, membersOf, pagesOf, type Topic, topicsOf } from "./topics.js";
+import { type Member, membersOf, pagesOf, sourcesOf, type Topic, topicsOf } from "./topics.js";
 
 /** Tags that write nothing on a help page. */
 const UNSEEN = /^(export\w*|import\w*|method|useDynLib|include|md|keywords|autoglobal)$/;
 const COMMON_GENERICS = /^(print|format|summary|plot|predict|as\.\w+|toString|length|c|\[+(<-)?|\$(<-)?|Ops)\./;
 
 /** With `match.arg()`, the default is the first of the choices. */
-function effectiveDefault(value: Syntax, unit: Unit): Syntax {
-  const matches = nodesOf(unit.syntax).some((node) => /^(match\.arg|arg_match0?)$/.test(calleeName(node) ?? ""));
+function effectiveDefault(name: string, value: Syntax, unit: Unit): Syntax {
+  const matches = nodesOf(unit.syntax).some((node) => {
+    const words = /^(match\.arg|arg_match0?)$/.test(calleeName(node) ?? "")
+      ? nodesOf(node).map((one) => one.value)
+      : [];
+    return words.includes(name) && !words.includes("several.ok") && !words.includes("multiple");
+  });
   return (matches && calleeName(value) === "c" && value.children[1]?.children[0]) || value;
 }
 
@@ -27,7 +32,31 @@ function isTakenBelow(name: string, member: Member): boolean {
   );
 }
 
-function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | undefined): Doc {
+/** The functions on other pages that take a parameter, have no entry for it, and inherit from this page. */
+async function borrowersOf(
+  name: string,
+  { members }: Topic,
+  inPackage: RPackage | undefined,
+  project: DocProject,
+): Promise<Unit[]> {
+  const names = members.flatMap(({ topic, object }) => [topic, object ?? topic]);
+  const others = (await project.files([...new Set(inPackage?.heirsOf(names))])).flatMap(membersOf);
+  const pages = others.filter((other) => sourcesOf(other).some((source) => names.includes(source)));
+  const describes = ({ block }: Member): boolean =>
+    entriesOf(block, new Set([name])).some((entry) => entry.names.some((one) => one.name === name));
+  return pages
+    .map(({ topic }) => others.filter((other) => other.topic === topic))
+    .flatMap((page) => (page.some(describes) ? [] : page.flatMap(({ unit }) => unit ?? [])))
+    .filter(({ syntax }) => parametersOf(syntax).some((one) => one.name === name));
+}
+
+/** Code was put between the block and its function, or that function is commented out inside the block. */
+function mayBeAnothers(name: string, member: Member, { start }: Syntax): boolean {
+  const text = member.file.source.text.slice(member.block.start, start);
+  return isTakenBelow(name, member) || /^[ \t]*#(?!#*').*\bfunction ?\(/m.test(text);
+}
+
+function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | undefined, project: DocProject): Doc {
   const { file, block } = member;
   const { source } = file;
   const order = parametersOf(unit.syntax).map(({ name }) => name);
@@ -56,15 +85,20 @@ function docOf(unit: Unit, member: Member, topic: Topic, inPackage: RPackage | u
       functions.flatMap((other) =>
         // `missing()` can stand in for a default, so a parameter with none says nothing.
         parametersOf(other.syntax).flatMap((one) =>
-          one.name === name && one.default ? effectiveDefault(one.default, other) : [],
+          one.name === name && one.default ? effectiveDefault(name, one.default, other) : [],
         ),
       ),
     markUp: (words) => markUp(words, usesMarkdown),
     rename: (_entry, { start, end }, text) => [{ start, end, text }],
-    remove: (entry) =>
-      linesOf(source, ownPartOf(entry, source))
+    borrowersOf: (name) => borrowersOf(name, topic, inPackage, project),
+    remove(entry) {
+      if (entry.names.some(({ name }) => mayBeAnothers(name, member, unit.syntax))) {
+        throw new Unmendable("the entry may be another function's");
+      }
+      return linesOf(source, ownPartOf(entry, source))
         .filter((line) => ROXYGEN.test(source.lines[line - 1] ?? ""))
-        .map((line) => ({ start: source.lineStarts[line - 1] ?? 0, end: source.lineStarts[line] ?? 0, text: "" })),
+        .map((line) => ({ start: source.lineStarts[line - 1] ?? 0, end: source.lineStarts[line] ?? 0, text: "" }));
+    },
     async add(name, words) {
       const neighbour = neighbourOf(name, order, own);
       const next = own[0] ?? block.tags.find((tag) => tag.name && !/^(title|description|details)$/.test(tag.name));
@@ -113,7 +147,7 @@ export const docs: DocRules = {
       if (!member) return { kind: "elsewhere" };
       const topic = topicOf(member);
       const hasText = ({ block }: Member): boolean => block.tags.some(({ name }) => !UNSEEN.test(name));
-      if (hasText(member)) return { kind: "here", doc: docOf(unit, member, topic, inPackage) };
+      if (hasText(member)) return { kind: "here", doc: docOf(unit, member, topic, inPackage, project) };
       if (topic.members.some(hasText) || aliases.has(unit.name) || !needsDocs(unit, member, inPackage))
         return { kind: "elsewhere" };
       return {

@@ -72,6 +72,8 @@ const GOES_ON =
  * the entry's own if it is indented, or is a list that a colon announced.
  */
 export function ownPartOf({ start, text, names }: DocEntry, source: Source): Span {
+  // A line of a code block that starts with `@` has cut the entry short.
+  if (text.split("```").length % 2 === 0) throw new Unmendable(UNCLEAR_END);
   const column = start - source.text.lastIndexOf("\n", start) - 1;
   const breaks = [...text.matchAll(/\n(?:[ \t]*\n)+([ \t]*)(?=\S)/g)];
   const loose = breaks.find(({ 0: gap, 1: indent = "", index }) => {

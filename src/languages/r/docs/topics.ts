@@ -35,6 +35,12 @@ export function firstWord(text: string | undefined): string | undefined {
   return text?.split(" ")[0]?.replaceAll("`", "");
 }
 
+/** The names that a block inherits parameters from. */
+export function sourcesOf({ block }: Member): string[] {
+  const whole = valuesOf(block, /^inherit$/).filter((value) => !/ (?!.*params)/.test(value));
+  return [...valuesOf(block, /^inheritParams$/), ...whole].map((value) => firstWord(value) ?? "");
+}
+
 export function membersOf(file: ParsedFile): Member[] {
   const members =
     KNOWN.get(file) ??
@@ -44,7 +50,9 @@ export function membersOf(file: ParsedFile): Member[] {
       const byLine = new Map(units.toReversed().map((unit) => [unit.startLine, unit]));
       return [...new Set([...objects.keys(), ...byLine.keys()])].map((line): Member => {
         const block = blockAbove(file.source, line, chunk.startLine);
-        const unit = byLine.get(line);
+        const first = byLine.get(line);
+        // The block above a class is the class's, even if a method starts on the same line.
+        const unit = first?.owner && first.owner === objects.get(line) ? undefined : first;
         const object = unit?.name ?? objects.get(line);
         const named = valuesOf(block, /^(rdname|describeIn)$/)[0] ?? valuesOf(block, /^name$/)[0];
         const own = unit?.variant ? `${object} ${unit.variant}` : object;
@@ -91,12 +99,8 @@ export function topicsOf(files: ParsedFile[]): (member: Member) => Topic {
     );
     const entries = members.flatMap(({ block }) => entriesOf(block, formals));
     const own = entries.flatMap(({ names }) => names.map((one) => one.name));
-    const sources = [
-      ...values(/^inheritParams$/),
-      ...values(/^inherit$/).filter((value) => !/ (?!.*params)/.test(value)),
-    ];
-    const inherited = sources.map((value) => {
-      const source = firstWord(value) ?? "";
+    const sources = members.flatMap(sourcesOf);
+    const inherited = sources.map((source) => {
       const parent = byTopic.has(source) ? source : byObject.get(source);
       return parent === undefined ? undefined : topicNamed(parent)?.described;
     });
