@@ -24,6 +24,8 @@ const [edits, questions, masks] = ["edits.diff", "questions.txt", "masks.txt"].m
   return (text) => appendFileSync(join(flags.out, name), `${text}\n`);
 });
 
+const cache = { get: async () => undefined, set: async () => {} };
+
 /** Those that modify R or Python, without merges. */
 function commitsOf(repo) {
   const code = ["*.R", "*.r", "*.py", "*.Rmd", "*.qmd", "*.ipynb"];
@@ -58,7 +60,7 @@ for (const repo of positionals.map((path) => resolve(path))) {
     for (const text of masked) masks(`${place} ${text}`);
 
     const sides = { ...comparison, changes: comparison.changes.filter(({ isTest }) => !isTest) };
-    const { findings, files } = await introducedBy(sides, defaultConfig, { openModel: null });
+    const { findings, files } = await introducedBy(sides, defaultConfig, { openModel: null, cache });
     for (const { path, patch } of files) {
       const reasons = findings.filter((finding) => finding.mended && finding.path === path);
       edits(`# ${place}\n${reasons.map(({ name, text }) => `# ${name}: ${text}\n`).join("")}${patch}`);
