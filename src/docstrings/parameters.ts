@@ -27,11 +27,13 @@ async function refuseIfBorrowed(name: string, doc: Doc): Promise<void> {
   if (borrower) throw new Unmendable(`${code(`${borrower.name}()`)} inherits the entry, and takes that parameter`);
 }
 
-/** A decorator is new, or names the parameter. */
+/** A decorator is new, or is one that keeps old names working and has this one. */
 function isNowWrapped(name: string, before: Unit, unit: Unit): boolean {
   const earlier = childrenOfType(before.syntax, "decorator").map(({ shape }) => shape);
   return childrenOfType(unit.syntax, "decorator").some(
-    (one) => !earlier.includes(one.shape) || nodesOf(one).some(({ value }) => value === name),
+    (one) =>
+      !earlier.includes(one.shape) ||
+      (/deprecat|renam|alias|legacy/i.test(one.shape) && nodesOf(one).some(({ value }) => value === name)),
   );
 }
 

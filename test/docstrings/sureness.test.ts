@@ -212,6 +212,8 @@ test.each([
   ["nothing", def("f(a)", ":param a int: One.")],
   ["left", def("f(a«, b¦»)", ":param a: One.\n:param b: Two.\n    :return: The sum.")],
   ["left", def("f(a«, b¦»)", "Parameters\n----------\na : int\nb : int\n    Both are counts.")],
+  ["nothing", `@deprecated_keyword("b")\n${args("a«, b¦»", "a: One.\nb: Two.")}`],
+  ["edit", `@graph_tool(attrs="b")\n${args("a«, b¦»", "a: One.\nb: Two.")}`],
   ["left", tags("a«, b¦»", "@param a,b Longitude and latitude.")],
   ["left", tags("a«, b¦»", "@param a One.\n@param b Two. @return The sum.")],
   ["left", tags("a, «b, ¦»...", "@param a One.\n@param b Two.\n@param ... More.", 'UseMethod("f")')],

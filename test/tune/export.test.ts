@@ -122,8 +122,9 @@ const DISPATCHING = {
   R: {
     ...R_PACKAGE,
     "R/lab.R":
-      'summed <- function(kind, xs) {\n  get(paste0("by_", kind))(xs)\n}\nby_mass <- function(xs) {\n  stopifnot(is.matrix(xs))\n  max(xs) * 2\n}\n',
-    "tests/testthat/test-lab.R": 'test_that("it", {\n  expect_equal(get("summed")("mass", matrix(2)), 4)\n})\n',
+      'summed <- function(kind, xs) {\n  get(paste0("by_", kind))(xs)\n}\nby_mass <- function(xs) {\n  stopifnot(is.environment(attr(xs, "lab")))\n  max(xs) * 2\n}\n',
+    "tests/testthat/test-lab.R":
+      'test_that("it", {\n  expect_equal(get("summed")("mass", structure(2, lab = new.env())), 4)\n})\n',
     "tests/testthat/test-broken.R": "library(nosuchpackage)\n",
   },
 };
