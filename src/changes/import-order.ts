@@ -86,7 +86,8 @@ function crossingsIn({ before, after }: Required<FilePair>, scene: Scene): Findi
 
 /** In each file, the first import that moved past code which may bear on it. */
 export function movedImports(scene: Scene): Finding[] {
+  const withBlocks = new Set(scene.changes.flatMap(({ after }) => (after?.form === "statements" ? after.file : [])));
   return scene.pairs.flatMap(({ before, after }) =>
-    before && after && !after.host ? crossingsIn({ before, after }, scene) : [],
+    before && after && !after.host && withBlocks.has(after) ? crossingsIn({ before, after }, scene) : [],
   );
 }

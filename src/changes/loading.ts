@@ -1,7 +1,7 @@
 import { oncePerFile, runningNodes } from "../languages/files.js";
-import type { Import, ParsedFile } from "../languages/language.js";
+import type { Import, ParsedFile, Unit } from "../languages/language.js";
 import type { Span } from "../languages/parser.js";
-import { dottedName, type Syntax } from "../languages/syntax.js";
+import { dottedName, nodesOf, type Syntax } from "../languages/syntax.js";
 import { statementsIn } from "../program/program.js";
 import { fileLike, modulePath, type Project, submoduleName } from "../program/project.js";
 import type { Node } from "../program/tree.js";
@@ -88,7 +88,9 @@ function lostExtensions(before: ParsedFile, after: ParsedFile, scene: Scene): Fi
 }
 
 export function changedLoading(scene: Scene): Finding[] {
-  const changed = new Set(scene.changes.flatMap(({ before, after }) => [before?.file, after?.file]));
+  const imports = ({ syntax, file }: Unit): boolean => nodesOf(syntax).some((node) => loadsAt(node, file).length > 0);
+  const units = scene.changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const changed = new Set(units.filter(imports).map(({ file }) => file));
   const listOf = (file: ParsedFile): string => String(loadsIn(file).map(({ dotted }) => dotted));
   return scene.pairs.flatMap(({ before, after }) => {
     if (!before || !after || after.host || !(changed.has(before) || changed.has(after))) return [];
