@@ -13,6 +13,7 @@ import { languages } from "../../dist/src/languages/index.js";
 import { runAnalysis } from "../../dist/src/results/run/index.js";
 import { launcherFor } from "../../dist/src/sandbox/index.js";
 import { interpreterFor } from "../../dist/src/sandbox/interpreter.js";
+import { ANALYSIS_LIMITS } from "../../dist/src/sandbox/limits.js";
 import { classifierFor } from "../../dist/src/sources/classify.js";
 
 const text = (fallback) => ({ type: "string", default: fallback });
@@ -99,6 +100,7 @@ async function measure(file, program, command) {
     moment: 1.8e9,
     locale: "C.UTF-8",
     seconds: 600,
+    limits: ANALYSIS_LIMITS,
   };
   const classifier = await classifierFor(await commitSnapshot(repo, head), defaultConfig);
   const steps = [{ title: command, versions: [{ command, needs: file }] }];
